@@ -1,0 +1,1 @@
+"""Forest Explorer: decision trees and their relatives, one decision at a time."""

@@ -1,0 +1,1 @@
+"""The algorithms. They use NumPy and the standard library, and nothing else."""

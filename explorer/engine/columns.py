@@ -1,0 +1,101 @@
+"""Columns as users hold them (lists, arrays, DataFrames) into the numbers the engine uses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats
+from explorer.engine.errors import InputError
+
+# Sums and squares of anything smaller stay finite.
+LARGEST = 1e150
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column's name and, unless it holds numbers, its categories. Code i is `categories[i]`."""
+
+    name: str
+    categories: tuple[Any, ...] | None = None
+
+    @property
+    def kind(self) -> str:
+        return "number" if self.categories is None else "category"
+
+    @classmethod
+    def of(cls, name: str, values: Array, category: bool = False) -> "Feature":
+        """Return the feature that `values` are a column of: numbers, if all known ones are."""
+        if not category and holds_numbers(values):
+            return cls(name)
+        return cls(name, tuple(in_order(v for v in set(values.tolist()) if not is_missing(v))))
+
+    def encode(self, values: Array) -> Floats:
+        """Return numbers or category codes; NaN where a value is missing or is a new category."""
+        if self.categories is not None:
+            codes = {category: code for code, category in enumerate(self.categories)}
+            return np.array([codes.get(value, np.nan) for value in values.tolist()], dtype=float)
+        try:
+            numbers = values.astype(float)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"Column {self.name!r} must hold numbers: {error}.") from None
+        if (huge := np.abs(numbers) > LARGEST).any():
+            row = int(huge.argmax())
+            what = "infinite" if np.isinf(numbers[row]) else f"beyond ±{LARGEST:g}"
+            raise InputError(f"Column {self.name!r} is {what} in row {row} (counting from 0).")
+        return numbers
+
+    def decode(self, codes: Floats) -> Array:
+        if self.categories is None:
+            return codes
+        return np.array([*self.categories, None], dtype=object)[
+            np.nan_to_num(codes, nan=-1).astype(int)
+        ]
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or value != value
+
+
+def holds_numbers(values: Array) -> bool:
+    if values.dtype != object:
+        return values.dtype.kind in "iuf"
+    kinds = set(map(type, values.tolist())) - {type(None)}
+    return all(issubclass(kind, Real) and kind is not bool for kind in kinds)
+
+
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """Sort labels, even of mixed types: numbers first, then the rest as text."""
+    return sorted(values, key=lambda v: (0, v, "") if isinstance(v, Real) else (1, 0, str(v)))
+
+
+def as_column(values: Any) -> Array:
+    """Return an array that keeps each value's type, with None for pandas' missing values."""
+    if hasattr(values, "to_numpy"):
+        if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iufb":
+            return values.to_numpy()
+        return values.to_numpy(dtype=object, na_value=None)
+    if isinstance(values, np.ndarray):
+        return values
+    # NumPy would turn [1, "a"] into ["1", "a"].
+    objects = np.array(values, dtype=object)
+    return np.array(values) if len(set(map(type, objects.ravel().tolist()))) == 1 else objects
+
+
+def as_columns(X: Any) -> tuple[list[str] | None, list[Array]]:
+    """Return the names (if it has any) and the columns of a table."""
+    if hasattr(X, "items"):  # a DataFrame, or a dict of columns
+        names = [str(name) for name, _ in X.items()]
+        columns = [as_column(column) for _, column in X.items()]
+        if any(column.ndim != 1 or len(column) != len(columns[0]) for column in columns):
+            raise InputError("Every column of X must be a list of the same length.")
+        return names, columns
+    table = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+    if table.ndim != 2:
+        raise InputError(
+            f"X must be a table with as many values in every row, but its shape is {table.shape}. "
+            "Write one row as [[a, b]], and one column as [[a], [b]]."
+        )
+    return None, list(np.asarray(table).T)

@@ -1,0 +1,158 @@
+"""Settings, each declared once: checks, widgets, flags, links and the docs derive from it."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from numbers import Integral, Real
+from typing import Any, Self
+
+from explorer.engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Option:
+    """One setting: a number in a range, one of some words, either of those, or a switch."""
+
+    default: Any
+    label: str
+    help: str
+    kind: type = str  # int, float, bool or str; a str with no choices is free text
+    low: float = -math.inf
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    strict: bool = False  # the ends of the range are themselves refused
+    optional: bool = False  # None is allowed; links and flags spell it "none"
+
+    def but(self, **changes: Any) -> Self:
+        """Return the same setting with, say, a narrower range."""
+        return replace(self, **changes)
+
+    @property
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+        words = [*self.choices, *["none"] * self.optional]
+        if self.kind is bool:
+            words = ["true", "false"]
+        elif self.kind is not str:
+            words.insert(0, self._range())
+        return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "text"
+
+    def _range(self) -> str:
+        noun = "a whole number" if self.kind is int else "a number"
+        low, high = f"{self.low:,.12g}", f"{self.high:,.12g}"
+        if self.high < math.inf:
+            span = f"above {low} and below {high}" if self.strict else f"from {low} to {high}"
+            return f"{noun} {span}"
+        if self.low > -math.inf:
+            return f"{noun} above {low}" if self.strict else f"{noun} of at least {low}"
+        return noun
+
+    def accepts(self, value: Any) -> bool:
+        if value is None:
+            return self.optional
+        if isinstance(value, str):
+            return value in self.choices or (self.kind is str and not self.choices)
+        if self.kind is bool:
+            return value in (True, False)
+        number = {int: Integral, float: Real}.get(self.kind)
+        if number is None or isinstance(value, bool) or not isinstance(value, number):
+            return False
+        x: Any = value
+        inside = self.low < x < self.high if self.strict else self.low <= x <= self.high
+        return bool(inside and abs(x) < math.inf)
+
+    def check(self, name: str, value: Any) -> Any:
+        if not self.accepts(value):
+            raise InputError(f"{name} must be {self.allowed}, not {value!r:.60}.")
+        return value
+
+    def parse(self, name: str, text: str) -> Any:
+        """Return the value that `text` spells in a link or a flag."""
+        word = text.strip().lower()
+        value: Any = text
+        if word in self.choices:
+            value = word
+        elif self.optional and word in ("none", ""):
+            value = None
+        elif self.kind is bool:
+            value = {"true": True, "1": True, "false": False, "0": False}.get(word, text)
+        elif self.kind is not str:
+            try:
+                value = self.kind(word)
+            except ValueError:
+                value = text
+        return self.check(name, value)
+
+    @staticmethod
+    def spell(value: Any) -> str:
+        """The reverse of `parse`."""
+        return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def setting(default: Any, label: str, help: str, kind: type = str, **limits: Any) -> Any:
+    """Declare a dataclass field together with its `Option`."""
+    option = Option(default, label, help, kind, **limits)
+    return field(default=default, metadata={"option": option})
+
+
+@dataclass(repr=False, eq=False)
+class Configured:
+    """A dataclass of settings that checks them, and prints as the code that builds it."""
+
+    def __post_init__(self) -> None:
+        self.check()
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {f.name: f.metadata["option"] for f in fields(cls) if f.metadata}
+
+    def check(self) -> None:
+        """Refuse settings that make no sense, alone or together."""
+        for name, option in self.options().items():
+            option.check(name, getattr(self, name))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the settings by name; with `deep`, those of the parts too, as `part__name`."""
+        params = {f.name: getattr(self, f.name) for f in fields(self)}
+        for name, part in list(params.items()):
+            if deep and isinstance(part, Configured):
+                params |= {f"{name}__{key}": value for key, value in part.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings, named as in `get_params`. If one is refused, none changes."""
+        vars(self).update(self._with(params).get_params(deep=False))
+        return self
+
+    def _with(self, params: dict[str, Any]) -> Self:
+        own = self.get_params(deep=False)
+        inner: dict[str, dict[str, Any]] = {}
+        for key, value in params.items():
+            name, _, rest = key.partition("__")
+            if name not in own:
+                raise InputError(f"{type(self).__name__} has no setting called {name!r}.")
+            if rest:
+                inner.setdefault(name, {})[rest] = value
+            else:
+                own[name] = value
+        for name, changes in inner.items():
+            if not isinstance(own[name], Configured):
+                raise InputError(f"{name} is {own[name]!r}, which has no settings to change.")
+            own[name] = own[name]._with(changes)
+        return type(self)(**own)
+
+    def code(self, prefix: str = "") -> str:
+        """Return Python that builds this object, with `prefix` ("ex.") before each class."""
+        arguments = []
+        for position, f in enumerate(fields(self)):
+            value = getattr(self, f.name)
+            nested = isinstance(value, Configured)
+            text = value.code(prefix) if nested else repr(value)
+            if nested and position == 0:
+                arguments.append(text)
+            elif nested or value != f.default:
+                arguments.append(f"{f.name}={text}")
+        ours = type(self).__module__.startswith("explorer.")
+        return f"{prefix * ours}{type(self).__name__}({', '.join(arguments)})"
+
+    def __repr__(self) -> str:
+        return self.code()
