@@ -1,6 +1,30 @@
 """Data to learn from: toy shapes, bundled tables and users' own files."""
 
 from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED, Entry
+from explorer.datasets.column import KIND, Column
+from explorer.datasets.limits import APP_LIMITS, LIMITS, Limits
 from explorer.datasets.loading import load
+from explorer.datasets.reader import DECIMAL, HEADER, SHEET, read, read_text
+from explorer.datasets.table import Table
+from explorer.datasets.writing import to_csv
 
-__all__ = ["CATALOGUE", "NOISE", "ROWS", "SEED", "Entry", "load"]
+__all__ = [
+    "APP_LIMITS",
+    "CATALOGUE",
+    "DECIMAL",
+    "HEADER",
+    "KIND",
+    "LIMITS",
+    "NOISE",
+    "ROWS",
+    "SEED",
+    "SHEET",
+    "Column",
+    "Entry",
+    "Limits",
+    "Table",
+    "load",
+    "read",
+    "read_text",
+    "to_csv",
+]

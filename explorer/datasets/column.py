@@ -1,0 +1,129 @@
+"""One column of a user's table, and whether it looks like something to learn from."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats
+from explorer.engine.columns import Feature
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+
+KIND = Option(
+    "number",
+    "Kind",
+    "Numbers are cut at a threshold; categories are grouped.",
+    choices=("number", "category"),
+)
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)([\W_]|$))|[a-z](ID|Id)$")
+_COUNTER_NAME = re.compile(r"(?i)#|no\.?|nr\.?|index|row( ?(number|no\.?))?|rownames|unnamed: \d+")
+_COORDINATE_NAME = re.compile(r"[xyz]_?\d*")
+_PROSE_NAME = re.compile(r"(?i)\b(comment|note|remark|description)s?\b")
+_DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T].*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    feature: Feature
+    values: Floats  # numbers or category codes, NaN where missing
+    named: bool = True  # False if the file gave it no name
+    numbers: Floats | None = None  # for categories: those cells that are numbers, if any are
+    doubt: str = ""  # why its kind must be chosen before it is used
+
+    @classmethod
+    def of_labels(cls, name: str, labels: list[Any]) -> Self:
+        cells = np.array([None if label == "" else label for label in labels], dtype=object)
+        feature = Feature.of(name, cells, category=True)
+        return cls(feature, feature.encode(cells))
+
+    @property
+    def name(self) -> str:
+        return self.feature.name
+
+    @property
+    def kind(self) -> str:
+        return self.feature.kind
+
+    @cached_property
+    def missing(self) -> int:
+        """How many cells have no value."""
+        return int(np.isnan(self.values).sum())
+
+    @cached_property
+    def levels(self) -> Floats:
+        """The different values (or codes), in order."""
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @property
+    def distinct(self) -> int:
+        return len(self.levels)
+
+    @property
+    def whole(self) -> bool:
+        return self.kind == "number" and not (self.levels % 1).any()
+
+    def cells(self, rows: Array | slice = slice(None)) -> Array:
+        """Return values as the user would write them, with None where one is missing."""
+        values = self.values[rows]
+        if self.kind == "category":
+            return self.feature.decode(values)
+        gaps = np.isnan(values)
+        exact = self.whole and np.abs(self.levels).max(initial=0) < 2**53
+        cells = (np.where(gaps, 0, values).astype(np.int64) if exact else values).astype(object)
+        cells[gaps] = None
+        return cells
+
+    def as_kind(self, kind: str) -> "Column":
+        """Return it as numbers (any other cell is then missing) or as categories."""
+        if KIND.check(f"The kind of {self.name!r}", kind) == self.kind:
+            return Column(self.feature, self.values, self.named)
+        if kind == "category":
+            return Column.of_labels(self.name, self.cells().tolist())
+        categories = self.feature.categories or ()
+        if self.numbers is not None:
+            return Column(Feature(self.name), self.numbers)
+        if any(isinstance(category, str) for category in categories):
+            raise InputError(
+                f"{self.name!r} holds words, such as {categories[-1]!r:.40}, and no numbers."
+            )
+        return Column(Feature(self.name), self.cells().astype(float))
+
+    @cached_property
+    def left_out(self) -> str:
+        """Why a model should not learn from it, or "" if it should."""
+        known = len(self.values) - self.missing
+        if not known:
+            return "no values"
+        if not self.named and 10 * known < len(self.values):
+            return "no name and few values"
+        called_id = bool(_ID_NAME.search(self.name))
+        if self.kind == "category" and not self.doubt:
+            return self._why_not_text(known, called_id)
+        if not self.whole and not self.doubt:
+            return ""
+        unique = self.distinct == known > 2
+        if unique and self.whole and self.levels[0] in (0, 1) and np.ptp(self.levels) == known - 1:
+            long_enough = known >= 10 and not _COORDINATE_NAME.fullmatch(self.name)
+            if long_enough or _COUNTER_NAME.fullmatch(self.name):
+                return "row numbers"
+        if (called_id and 2 * self.distinct > known) or (
+            unique and _COUNTER_NAME.fullmatch(self.name)
+        ):
+            return "identifiers"
+        return ""
+
+    def _why_not_text(self, known: int, called_id: bool) -> str:
+        texts = [str(label) for label in (self.feature.categories or ())[:200]]
+        words = np.mean([len(text.split()) for text in texts])
+        if self.distinct > 10 and all(map(_DATE.fullmatch, texts)):
+            return "dates"
+        # Categories repeat. What hardly ever repeats can only be learnt by heart.
+        varied = 2 * self.distinct > known and (self.distinct > 20 or called_id)
+        if varied or self.distinct == known > 5:
+            unique = called_id or self.distinct > 0.9 * known
+            return "free text" if words > 3 else "identifiers" if unique else "one-off labels"
+        return "free text" if words > 3 and _PROSE_NAME.search(self.name) else ""

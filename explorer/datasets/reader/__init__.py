@@ -1,0 +1,78 @@
+"""A user's file into a `Table`: bytes -> records -> a grid under its header -> typed columns."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from explorer.datasets.limits import LIMITS, Limits
+from explorer.datasets.reader.cells import read_frame, read_grid
+from explorer.datasets.reader.layout import lay_out
+from explorer.datasets.reader.records import Source, open_bytes, open_text
+from explorer.datasets.table import Table
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+
+HEADER = Option(None, "Header", "Whether the first row names the columns.", bool, optional=True)
+DECIMAL = Option(
+    None,
+    "Decimal mark",
+    "Whether one and a half is 1.5 or 1,5.",
+    choices=("point", "comma"),
+    optional=True,
+)
+SHEET = Option(None, "Sheet", "Which sheet of a workbook to read.", optional=True)
+
+
+def read(
+    source: Any,
+    *,
+    name: str | None = None,
+    limits: Limits = LIMITS,
+    header: bool | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Read a path, a file's bytes, or a DataFrame. Bytes never touch the disk."""
+    if isinstance(source, str | PathLike):
+        name = name or Path(source).name
+        source = _file_bytes(Path(source), limits)
+    name = name or "data"
+    if isinstance(source, bytes | bytearray):
+        opened = open_bytes(bytes(source), name, limits, SHEET.check("sheet", sheet))
+        return _table(opened, name, limits, header, decimal)
+    if not hasattr(source, "items"):
+        raise InputError(
+            "Data must be a built-in name, a path, a file's bytes or a DataFrame, "
+            f"not {type(source).__name__}."
+        )
+    return Table.of(name, *read_frame(source, limits, DECIMAL.check("decimal", decimal)))
+
+
+def read_text(
+    text: str,
+    *,
+    name: str = "pasted data",
+    limits: Limits = LIMITS,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> Table:
+    """Read a table that was pasted or typed."""
+    data = text.encode(errors="replace")
+    limits.check_size(len(data), "The text is")
+    return _table(open_text(data, "utf-8-sig"), name, limits, header, decimal)
+
+
+def _table(
+    source: Source, name: str, limits: Limits, header: bool | None, decimal: str | None
+) -> Table:
+    grid = lay_out(source, limits, HEADER.check("header", header))
+    return Table.of(name, *read_grid(grid, DECIMAL.check("decimal", decimal)))
+
+
+def _file_bytes(path: Path, limits: Limits) -> bytes:
+    try:
+        limits.check_size(path.expanduser().stat().st_size)
+        with path.expanduser().open("rb") as file:
+            return file.read(limits.size + 1)  # a pipe has no size until it is read
+    except OSError as error:
+        raise InputError(f"Cannot read {str(path)!r:.200}: {error.strerror}.") from None

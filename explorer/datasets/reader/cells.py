@@ -1,0 +1,200 @@
+"""Columns of text into numbers or categories, with notes on what that took."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from explorer.datasets.column import Column
+from explorer.datasets.limits import Limits
+from explorer.datasets.reader import labels, numerals
+from explorer.datasets.reader.layout import Grid
+from explorer.datasets.wording import counted, some
+from explorer.engine.arrays import Array, Ints
+from explorer.engine.columns import LARGEST, Feature, as_columns, holds_numbers, is_missing
+from explorer.engine.errors import InputError
+
+FEW = 10  # so few different numbers beside a word may well be categories: 2, 4, more
+# Among numbers these mean "no value". Among words they may be real answers.
+DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
+BLANK_WORDS = frozenset({"none", "missing", "unknown", "nil", "nd", "n.d."})
+INFINITIES = frozenset({"inf", "infinity", "∞"})
+
+
+def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
+    reader = CellReader(grid.lines, "line", grid.separator, decimal, grid.notes)
+    names = _distinct_names(grid.names, grid.notes)
+    reader.survey(grid.cells[:2000].T.tolist())
+    columns = [
+        reader.column(name, grid.cells[:, j].tolist(), named=bool(grid.names[j]))
+        for j, name in enumerate(names)
+    ]
+    return columns, reader.all_notes()
+
+
+def read_frame(frame: Any, limits: Limits, decimal: str | None) -> tuple[list[Column], list[str]]:
+    """A DataFrame's own types stand. Only its text is read as a file's would be."""
+    given, arrays = as_columns(frame)
+    if not given or not len(arrays[0]):
+        raise InputError("The table has no rows of data.")
+    limits.check_shape(len(arrays[0]), len(arrays))
+    reader = CellReader(np.arange(len(arrays[0])), "row", None, decimal, [])
+    names = _distinct_names([labels.clean(name) for name in given], reader.notes)
+    declared = [str(getattr(values, "dtype", "")) == "category" for _, values in frame.items()]
+    return list(map(reader.typed_column, names, arrays, declared)), reader.all_notes()
+
+
+def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    taken = set(given)
+    for j, name in enumerate(given, 1):
+        if not name or name in names:
+            new = f"{name} (column {j})" if name else f"column {j}"
+            while new in taken:
+                new += "'"
+            if name:
+                notes.append(f"Named a second {name!r} {new!r}.")
+            name = new
+        names[name] = None
+    return list(names)
+
+
+@dataclass
+class CellReader:
+    """Reads one table's columns. They share a way of writing numbers, and the notes."""
+
+    lines: Ints
+    place: str  # what `lines` count: "line" or "row"
+    separator: str | None
+    decimal: str | None  # the user's word, which overrules what the file shows
+    notes: list[str]
+    shown: set[str] = field(default_factory=set)  # the decimal marks seen for certain
+    commas: bool = False
+    gaps: Counter[str] = field(default_factory=Counter)
+
+    def survey(self, columns: list[list[str]]) -> None:
+        """See which decimal marks the table's numbers use."""
+        for cells in columns:
+            parts = [numerals.undress(cell.strip()) for cell in list(dict.fromkeys(cells))[:50]]
+            digits = [part[0] for part in parts if part]
+            if 2 * len(digits) > len(parts) and (mark := numerals.decimal_shown(digits)):
+                self.shown.add(mark)
+
+    def all_notes(self) -> list[str]:
+        notes = self.notes + ["Read commas in numbers as decimal marks."] * self.commas
+        if gaps := {mark: count for mark, count in self.gaps.items() if mark}:
+            cells = counted(sum(gaps.values()), "cell")
+            notes.append(f"Read {some(map(repr, gaps))} as missing, in {cells}.")
+        return notes
+
+    def typed_column(self, name: str, values: Array, category: bool) -> Column:
+        if not category and holds_numbers(values):
+            return Column(Feature(name), Feature(name).encode(values))
+        cells = [v.item() if isinstance(v, np.generic) else v for v in values.tolist()]
+        kinds = {type(cell) for cell in cells if not is_missing(cell)}
+        if kinds == {bool} or (category and kinds <= {str, int, float}):
+            return Column.of_labels(name, cells)
+        texts = ["" if is_missing(cell) else str(cell) for cell in cells]
+        return Column.of_labels(name, texts) if category else self.column(name, texts)
+
+    def column(self, name: str, cells: list[str], named: bool = True) -> Column:
+        for decimal in numerals.MARKS:
+            numbers = numerals.plain(cells, decimal)
+            if numbers is None or (np.abs(numbers) > LARGEST).any():
+                continue
+            whole = not any(numerals.MARKS[decimal] in cell for cell in cells)
+            if whole or self._decimal(name, cells, cells) == decimal:
+                return Column(Feature(name), numbers, named)
+        return self._mixed_column(name, cells, named)
+
+    def _mixed_column(self, name: str, cells: list[str], named: bool) -> Column:
+        """Each different cell is read once, however often it comes."""
+        raw = Counter(cells)
+        text = {cell: labels.clean(cell) for cell in raw}
+        counts: Counter[str] = Counter()
+        for cell, label in text.items():
+            (self.gaps if label in labels.MISSING else counts)[label] += raw[cell]
+        cleaned = list(map(text.__getitem__, cells))
+        if not counts:
+            return Column(Feature(name), np.full(len(cells), np.nan), named)
+
+        numbers = self._numbers(name, counts, cleaned)
+        as_numbers = np.array([numbers.get(cell, np.nan) for cell in cleaned]) if numbers else None
+        many = len(set(numbers.values())) > FEW
+        measured = many or any(number % 1 for number in numbers.values())
+        blanks = DASHES | BLANK_WORDS if measured else DASHES
+        strays = [x for x in counts if x not in numbers and x.casefold() not in blanks]
+        if as_numbers is not None and not strays:
+            self.gaps.update({x: count for x, count in counts.items() if x not in numbers})
+            return Column(Feature(name), as_numbers, named)
+
+        doubt = ""
+        share = sum(counts[x] for x in numbers) / counts.total()
+        if numbers and (
+            (measured and share > 0.5 and len(strays) <= FEW)
+            or (many and share > 0.9)
+            or share > 0.98
+            or all(x.casefold().lstrip("+-−") in INFINITIES for x in strays)
+        ):
+            doubt = (
+                f"{self._where(name, cleaned, strays[0])} is not a number that can be used, though "
+                "most of the column is. Correct or empty the cell, or set the column's kind."
+            )
+        spelt = self._spellings(name, counts)
+        column = Column.of_labels(name, list(map(spelt.get, cleaned)))
+        return Column(column.feature, column.values, named, as_numbers, doubt)
+
+    def _numbers(self, name: str, counts: Counter[str], cells: list[str]) -> dict[str, float]:
+        """Return the value of each cell that is a number, in the column's usual unit."""
+        parts = {x: part for x in counts if (part := numerals.undress(x))}
+        if not parts:
+            return {}
+        units = Counter(unit.strip() for _, unit in parts.values())
+        unit = units.most_common(1)[0][0]
+        # 12 mm and 12% are amounts; 2WD and 4WD are names, unless there are many such.
+        glued = unit.isalpha() and not any(u.startswith(" ") for _, u in parts.values())
+        if glued and len(parts) <= FEW:
+            unit = ""
+        digits = {x: d for x, (d, u) in parts.items() if u.strip() == unit}
+        mostly = 2 * sum(counts[x] for x in digits) > counts.total()
+        decimal = self._decimal(name, list(digits.values()), cells) if mostly else "point"
+        if unit and mostly:
+            self.notes.append(f"Read {name!r} as numbers, without the unit {unit!r}.")
+        values = {x: numerals.value(d, decimal) for x, d in digits.items()}
+        return {x: number for x, number in values.items() if abs(number) <= LARGEST}
+
+    def _decimal(self, name: str, digits: list[str], cells: list[str]) -> str:
+        """Return a column's decimal mark: the user's, its own, the table's, or the format's."""
+        decimal = self.decimal or numerals.decimal_shown(digits)
+        if decimal is None:
+            unclear = next(filter(numerals.reads_two_ways, digits), None)
+            if unclear is None or (self.separator is None and "." in unclear):
+                return "point"
+            if len(self.shown) == 1:
+                (decimal,) = self.shown
+            elif self.separator == "," or (self.separator == "\t" and "." in unclear):
+                decimal = "point"
+            else:
+                cell = next((cell for cell in cells if unclear in cell), cells[0])
+                whole, part = unclear[:-4], unclear[-3:]
+                raise InputError(
+                    f"{self._where(name, cells, cell)} may be {whole}{part}, or {whole} and "
+                    f"{int(part)} thousandths. Say whether the decimal mark is a point or a comma, "
+                    "or write one such number with a fourth decimal or without its thousands mark."
+                )
+        self.commas |= decimal == "comma" and any("," in numeral for numeral in digits)
+        return decimal
+
+    def _spellings(self, name: str, counts: Counter[str]) -> dict[str, str]:
+        if labels.all_guarded(list(counts)):
+            return {label: label[1:] for label in counts}
+        slips = labels.slips(counts)
+        if slips:
+            mended = some(f"{slip!r} as {label!r}" for slip, label in slips.items())
+            self.notes.append(f"In {name!r}, read {mended}.")
+        return {label: labels.unguard(slips.get(label, label)) for label in counts}
+
+    def _where(self, name: str, cells: list[str], cell: str) -> str:
+        line = self.lines[cells.index(cell)]
+        return f"{self.place.capitalize()} {line}, column {name!r}: {cell!r:.40}"

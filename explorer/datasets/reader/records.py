@@ -1,0 +1,171 @@
+"""Bytes into numbered records of text. Libraries do the decoding, the dialect and the workbook."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from explorer.datasets.limits import Limits
+from explorer.engine.errors import InputError
+
+Record = tuple[int, list[str]]  # a line's number, counting from 1, and its cells
+
+# What spreadsheets save. Left to choose among all that it knows, chardet misreads short files.
+ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp1253",
+    "cp1254",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5",
+)
+SEPARATORS = ",;\t|"
+SAMPLE_LINES, SAMPLE_SIZE = 60, 16_000
+
+# Formats that we refuse by name: their file endings, and how their content starts.
+FOREIGN = {
+    "ARFF": (".arff", rb"(%[^\n]*\n\s*)*@relation\s"),
+    "JSON": (".json .jsonl", rb'[\[\s]*\{\s*"|\[\s*\['),
+    "HTML or XML": (".html .htm .xml", rb"<(\?xml|!doctype|html|table)\b"),
+    "an old or password-protected Excel workbook": (".xls", rb"\xd0\xcf\x11\xe0"),
+    "Parquet": (".parquet", rb"PAR1[\x00-\x1f]"),
+    "PDF": (".pdf", rb"%PDF-"),
+    "a compressed archive": (".zip .gz .bz2 .xz .7z", rb"\x1f\x8b"),
+    "another program's own format": (".ods .xlsb .numbers .docx .sav .dta .rds .pkl", rb"\$FL2"),
+}
+SAVE_AS = "Save the table as CSV, TSV or xlsx."
+
+
+@dataclass
+class Source:
+    """The records of a file that are not blank, read as they are asked for."""
+
+    records: Iterator[Record]
+    separator: str | None  # None in a workbook
+    notes: list[str] = field(default_factory=list)
+
+
+def open_bytes(data: bytes, name: str, limits: Limits, sheet: str | None) -> Source:
+    limits.check_size(len(data))
+    ending = PurePath(name).suffix.lower()
+    is_zip = data.startswith(b"PK\x03\x04")
+    for what, (endings, _) in FOREIGN.items():
+        if ending in endings.split():
+            raise InputError(f"{name!r} is {what} ({ending}), which is not read here. {SAVE_AS}")
+    if is_zip:
+        return _open_workbook(data, limits, sheet)
+
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, prefer_superset=True
+    )
+    source = open_text(data, found["encoding"])
+    if not data.isascii() and not str(found["encoding"]).lower().startswith("utf"):
+        source.notes.append(
+            f"Read the text as {found['encoding']}. If accents look wrong, save it as UTF-8."
+        )
+    return source
+
+
+def open_text(data: bytes, encoding: str | None) -> Source:
+    import clevercsv
+
+    for what, (_, start) in FOREIGN.items():
+        if re.match(start, data[:SAMPLE_SIZE].removeprefix(b"\xef\xbb\xbf").lstrip(), re.I):
+            raise InputError(f"This is {what}, which is not read here. {SAVE_AS}")
+    if encoding is None:
+        raise InputError(f"This file holds neither text nor a workbook. {SAVE_AS}")
+    lines = data[:SAMPLE_SIZE].decode(encoding, errors="ignore").strip().splitlines()
+    if not lines:
+        raise InputError("The file is empty.")
+    if len(data) > SAMPLE_SIZE and len(lines) > 1:
+        lines.pop()  # it was cut short
+    sample = "\n".join(lines[:SAMPLE_LINES]).replace("\0", "")
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS))
+    separator = (dialect and dialect.delimiter) or ","
+    return Source(_csv_records(data, encoding, separator), separator)
+
+
+def _csv_records(data: bytes, encoding: str, separator: str) -> Iterator[Record]:
+    text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    # Strict, or a quote that is never closed would swallow the rows after it.
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 0
+    try:
+        for cells in filter(any, reader):
+            line = reader.line_num
+            yield line, cells
+    except csv.Error as error:
+        raise InputError(
+            f"The row that starts after line {line} has a quotation mark that is not closed, or "
+            f'is not doubled ("") inside its cell, or a very long cell: {error}.'
+        ) from None
+    except UnicodeError:
+        raise InputError(
+            f"Some text after line {line} is not {encoding}. Save it as UTF-8."
+        ) from None
+
+
+def _open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Source:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        _check_unpacked(zipfile.ZipFile(io.BytesIO(data)), limits)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if wanted is not None and wanted not in book.sheet_names:
+            raise InputError(f"There is no sheet {wanted!r}. There are: {', '.join(names)}.")
+        sheets = map(book.get_sheet_by_name, names if wanted is None else [wanted])
+        sheet = next((s for s in sheets if s.height > 1 and s.width > 1), None)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"The workbook is damaged, and cannot be read: {error}.") from None
+    if sheet is None:
+        raise InputError("The workbook has no sheet with a table: two columns and two rows.")
+    rows = enumerate(sheet.iter_rows(), 1)
+    texts = ((line, list(map(_cell_text, cells))) for line, cells in rows)
+    source = Source(((line, cells) for line, cells in texts if any(cells)), None)
+    if others := [repr(name) for name in names if name != sheet.name]:
+        source.notes.append(f"Read the sheet {sheet.name!r}, and not {', '.join(others)}.")
+    return source
+
+
+def _check_unpacked(archive: zipfile.ZipFile, limits: Limits) -> None:
+    """A small file can unpack to a huge one, and one far-off cell stands for a huge rectangle."""
+    parts = archive.infolist()
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError(f"This is a zip archive, but not an xlsx workbook. {SAVE_AS}")
+    limits.check_size(sum(part.file_size for part in parts), "Unpacked, the workbook is")
+    for part in parts:
+        with archive.open(part) as file:
+            xml = file.read(part.file_size)
+        cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^/>]*>', xml)
+        columns = {column for column, _ in cells}
+        last = max(columns, key=lambda letters: (len(letters), letters), default=b"")
+        width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last)))
+        height = max(map(int, {row for _, row in cells}), default=0)
+        if width * height > limits.size / 2:  # the most cells that a CSV file could hold
+            raise InputError(
+                f"A sheet reaches to column {last.decode()} and row {height:,}, over the limit of "
+                f"{limits.size // 2:,} cells. Delete any stray cells far from the table."
+            )
+
+
+def _cell_text(value: Any) -> str:
+    if type(value) is float:
+        return repr(value).removesuffix(".0")
+    return str(value).upper() if type(value) is bool else str(value)

@@ -1,0 +1,227 @@
+"""A user's table as it was read, before anyone has said what to predict from what."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.datasets.column import Column
+from explorer.datasets.limits import LIMITS, Limits
+from explorer.datasets.wording import counted, some
+from explorer.engine.arrays import Array, Floats
+from explorer.engine.columns import Feature
+from explorer.engine.dataset import MOST_WHOLE_CLASSES, TASK, Dataset, guess_task
+from explorer.engine.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Columns with their guessed kinds. `dataset` adds the user's choices."""
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()  # what was done to the file
+
+    @classmethod
+    def of(cls, name: str, columns: list[Column], notes: list[str]) -> Self:
+        """A column with neither a name nor a value is only a stray separator."""
+        columns = [column for column in columns if column.named or column.distinct]
+        if sum(column.distinct > 0 for column in columns) < 2:
+            raise InputError("A table needs two columns with values: a feature and a target.")
+        return cls(name, tuple(columns), tuple(notes))
+
+    @classmethod
+    def from_dataset(cls, data: Dataset) -> Self:
+        columns = list(map(Column, data.features, data.matrix.T))
+        target = data.target + " (target)" * (data.target in data.names)
+        classes = None if data.classes is None else tuple(data.classes.tolist())
+        columns.append(Column(Feature(target, classes), data.outcome.astype(float)))
+        return cls(data.name, tuple(columns), data.notes)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {len(self):,} rows, columns {some(map(repr, self.names))}>"
+
+    def __getitem__(self, name: str) -> Column:
+        """Find a column by name. Outer spaces never matter, nor case unless it tells two apart."""
+        for spell in (str, lambda text: " ".join(str(text).casefold().split())):
+            found = [column for column in self.columns if spell(column.name) == spell(name)]
+            if len(found) == 1:
+                return found[0]
+        raise InputError(
+            f"There is no column {name!r}. There are: {some(map(repr, self.names), 30)}."
+        )
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def target(self) -> str:
+        """The default target: the last column, not counting empty ones and margin notes."""
+        real = [c for c in self.columns if c.distinct and (c.named or not c.left_out)]
+        return (real or self.columns)[-1].name
+
+    def head(self, rows: int = 5) -> list[list[Any]]:
+        """Return the first rows, with None where a value is missing."""
+        return np.column_stack([column.cells(slice(rows)) for column in self.columns]).tolist()
+
+    def left_out(
+        self, target: str | None = None, keep: Iterable[str] = (), drop: Iterable[str] = ()
+    ) -> dict[str, str]:
+        """Return the columns that will not be features, each with the reason."""
+        goal = self[self.target if target is None else target]
+        kept, dropped = self._named(keep), self._named(drop)
+        others = [c for c in self.columns if c is not goal and c.name not in dropped]
+        reasons = {c.name: c.left_out for c in others if c.left_out and c.name not in kept}
+        first = self.columns[0]
+        # pandas writes its index first and nameless, even after rows were filtered or shuffled.
+        is_index = not first.named and self.columns[1].named and first.distinct == len(self)
+        if is_index and first.whole and first in others and first.name not in kept:
+            reasons[first.name] = "row numbers"
+        if len(reasons) == len(others):  # doubtful features are better than none
+            reasons = {c.name: c.left_out for c in others if not c.distinct}
+        return reasons | {name: "as asked" for name in dropped if name != goal.name}
+
+    def dataset(
+        self,
+        *,
+        target: str | None = None,
+        task: str | None = None,
+        kinds: Mapping[str, str] | None = None,
+        keep: Iterable[str] = (),
+        drop: Iterable[str] = (),
+        limits: Limits = LIMITS,
+    ) -> Dataset:
+        """Return rows to learn from. `keep` puts columns back, and `drop` leaves more out."""
+        target = self[self.target if target is None else target].name
+        kinds = {self[name].name: kind for name, kind in (kinds or {}).items()}
+        left_out = self.left_out(target, [*self._named(keep), *kinds], drop)
+        if TASK.check("task", task) == "classification":
+            kinds[target] = "category"
+        elif task == "regression" and not self[target].doubt:
+            kinds[target] = "number"
+
+        notes = [*self.notes, *_left_out_notes(left_out)]
+        used = {
+            c.name: _settled(c, kinds.get(c.name), notes)
+            for c in self.columns
+            if c.name not in left_out
+        }
+        goal = used.pop(target)
+        if not used:
+            raise InputError(f"No column is left to predict {target!r} from.")
+        if not goal.distinct:
+            raise InputError(f"The target {target!r} has no values. Choose another column.")
+        if goal.kind == "category" and goal.left_out and goal.distinct > 50 and target not in kinds:
+            raise InputError(
+                f"The target {target!r} has {goal.distinct:,} different values, which look like "
+                f"{goal.left_out} and not like classes. Choose another column as the target."
+            )
+        if goal.missing:
+            notes.append(f"Dropped {counted(goal.missing, 'row')} with no value for {target!r}.")
+
+        rows = ~np.isnan(goal.values)
+        outcome: Array = goal.values[rows]
+        classes = None
+        if (task or _guess_task(goal)) == "classification":
+            limits.check_classes(target, goal.distinct)
+            _, first, outcome = np.unique(outcome, return_index=True, return_inverse=True)
+            classes = goal.cells(rows)[first]
+            if not any(isinstance(label, str) for label in classes):
+                classes = np.array(classes.tolist())
+        matrix = np.column_stack([column.values[rows] for column in used.values()])
+        features = tuple(column.feature for column in used.values())
+        return Dataset(matrix, outcome, features, classes, target, self.name, tuple(notes))
+
+    def _named(self, names: Iterable[str]) -> list[str]:
+        return [self[name].name for name in ([names] if isinstance(names, str) else names)]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain lists and dicts, ready for `json.dumps`."""
+        columns = [
+            {
+                "name": column.name,
+                "categories": None
+                if column.kind == "number"
+                else list(column.feature.categories or ()),
+                "values": _listed(column.values),
+                "named": column.named,
+                "numbers": None if column.numbers is None else _listed(column.numbers),
+                "doubt": column.doubt,
+            }
+            for column in self.columns
+        ]
+        return {"name": self.name, "notes": list(self.notes), "columns": columns}
+
+    @classmethod
+    def from_json(cls, saved: Any, limits: Limits = LIMITS) -> Self:
+        """The reverse of `to_json`. A saved file may have been edited, so all of it is checked."""
+        try:
+            rows = len(saved["columns"][0]["values"])
+            limits.check_shape(rows, len(saved["columns"]))
+            columns = [_restored(column, rows) for column in saved["columns"]]
+            if len({column.name for column in columns}) < len(columns):
+                raise ValueError("two columns share a name")
+            return cls.of(str(saved["name"]), columns, [str(note) for note in saved["notes"]])
+        except InputError:
+            raise
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(f"The saved table is damaged ({error!r:.100}).") from None
+
+
+def _settled(column: Column, kind: str | None, notes: list[str]) -> Column:
+    if kind is None:
+        if column.doubt:
+            raise InputError(column.doubt)
+        return column
+    changed = column.as_kind(kind)
+    if lost := changed.missing - column.missing:
+        notes.append(
+            f"Read {column.name!r} as numbers, so words in {counted(lost, 'cell')} are missing."
+        )
+    return changed
+
+
+def _guess_task(goal: Column) -> str:
+    if goal.kind == "category":
+        return "classification"
+    # A short list of prices has few values only because it is short: they are wide apart, and
+    # hardly one repeats.
+    known = len(goal.values) - goal.missing
+    amounts = goal.distinct > max(known / 2, 2) and np.ptp(goal.levels) > MOST_WHOLE_CLASSES
+    return "regression" if amounts else guess_task(goal.levels)
+
+
+def _left_out_notes(left_out: dict[str, str]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for name, reason in left_out.items():
+        names.setdefault(reason, []).append(repr(name))
+    return [f"Left out {some(names[reason], 12)} ({reason})." for reason in names]
+
+
+def _listed(values: Floats) -> list[float | None]:
+    return [
+        None if v != v else int(v) if v.is_integer() and abs(v) < 2**53 else v
+        for v in values.tolist()
+    ]
+
+
+def _restored(saved: dict[str, Any], rows: int) -> Column:
+    name = str(saved["name"])
+    values, numbers = (
+        None if cells is None else Feature(name).encode(np.array(cells, dtype=object))
+        for cells in (saved["values"], saved["numbers"])
+    )
+    if values is None or any(v is not None and v.shape != (rows,) for v in (values, numbers)):
+        raise ValueError(f"{name} does not have {rows} values")
+    column = Column(Feature(name), values, bool(saved["named"]), numbers, str(saved["doubt"]))
+    if (categories := saved["categories"]) is None:
+        return column
+    labels = {label for label in categories if isinstance(label, str | int | float)}
+    if len(labels) < len(categories) or not np.isin(column.levels, range(len(labels))).all():
+        raise ValueError(f"{name} does not match its categories")
+    return replace(column, feature=Feature(name, tuple(categories)))

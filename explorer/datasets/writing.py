@@ -1,0 +1,41 @@
+"""A data set as CSV that a spreadsheet will not run, and that the reader reads back."""
+
+import csv
+import io
+
+import numpy as np
+
+from explorer.datasets.column import Column
+from explorer.datasets.reader.cells import CellReader
+from explorer.datasets.reader.labels import FORMULA
+from explorer.datasets.table import Table
+from explorer.engine.dataset import Dataset
+
+
+def to_csv(data: Dataset) -> str:
+    """Return the rows, target last. Save it as "utf-8-sig", or Excel will garble accents."""
+    *features, target = Table.from_dataset(data).columns
+    columns = [_texts(column, False) for column in features] + [_texts(target, True)]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_guarded(column.name) for column in [*features, target])
+    writer.writerows(zip(*columns, strict=True))
+    return text.getvalue()
+
+
+def _texts(column: Column, is_target: bool) -> list[str]:
+    cells = column.cells().tolist()
+    labels = column.feature.categories or ()
+    if column.kind == "number" or (is_target and not any(isinstance(x, str) for x in labels)):
+        return ["" if cell is None else str(cell) for cell in cells]
+    typed = [None if cell is None else str(cell) for cell in cells]
+    texts = [_guarded(text or "") for text in typed]
+    # Labels such as NA or 007 would come back changed, unless the whole column is marked as text.
+    back = CellReader(np.arange(len(texts)), "row", ",", "point", []).column(column.name, texts)
+    if back.doubt or back.cells().tolist() != typed:
+        return ["" if text is None else f"'{text}" for text in typed]
+    return texts
+
+
+def _guarded(text: str) -> str:
+    return f"'{text}" if FORMULA.match(text.lstrip()) else text
