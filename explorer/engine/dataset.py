@@ -1,13 +1,13 @@
 """A table to learn from: features, and one target."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats
 from explorer.engine.columns import Feature, as_column, as_columns, holds_numbers
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -94,12 +94,12 @@ class Dataset:
         return self.outcome if self.classes is None else self.classes[self.outcome]
 
     @cached_property
-    def ranked(self) -> tuple[list[Floats], Ints]:
-        """Each column's distinct values in order, and each cell's place among them."""
-        distinct, ranks = zip(
-            *(np.unique(column, return_inverse=True) for column in self.matrix.T), strict=True
-        )
-        return list(distinct), np.column_stack(ranks)
+    def ranks(self) -> Array:
+        """The `rank` of every column: features × rows."""
+        return np.array([rank(column) for column in self.matrix.T])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self)}
 
     def column(self, feature: str | int) -> int:
         """Return the index of a feature, given its name or its index."""
@@ -147,12 +147,28 @@ class Dataset:
             )
         return np.column_stack(list(map(Feature.encode, self.features, columns)))
 
+    def outcomes(self, other: "Dataset") -> Array:
+        """Return another table's target in our codes; −1 for a class that we have not seen."""
+        if self.classes is None:
+            return Feature(self.target).encode(other.y)
+        codes = Feature(self.target, tuple(self.classes.tolist())).encode(other.y)
+        return np.nan_to_num(codes, nan=-1).astype(np.int64)
+
     def for_task(self, task: str | None) -> Self:
         """Return the same rows, with the target read as classes or as numbers."""
         if task in (None, self.task):
             return self
         outcome, classes = _read_target(self.y, len(self), task)
         return replace(self, outcome=outcome, classes=classes)
+
+
+def rank(values: Floats) -> Array:
+    """Number the distinct values from 1 up. A missing value is 0."""
+    order = values.argsort()
+    ordered = values.take(order)
+    ranks = np.empty(len(values), dtype=np.int32)
+    ranks[order] = np.append(True, ordered[1:] != ordered[:-1]).cumsum() * ~np.isnan(ordered)
+    return ranks
 
 
 def guess_task(y: Array) -> str:

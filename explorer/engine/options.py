@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields, replace
+from inspect import get_annotations
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -90,8 +91,11 @@ class Option:
 
 def setting(default: Any, label: str, help: str, kind: type = str, **limits: Any) -> Any:
     """Declare a dataclass field together with its `Option`."""
-    option = Option(default, label, help, kind, **limits)
-    return field(default=default, metadata={"option": option})
+    return declared(Option(default, label, help, kind, **limits))
+
+
+def declared(option: Option) -> Any:
+    return field(default=option.default, metadata={"option": option})
 
 
 @dataclass(repr=False, eq=False)
@@ -143,11 +147,13 @@ class Configured:
     def code(self, prefix: str = "") -> str:
         """Return Python that builds this object, with `prefix` ("ex.") before each class."""
         arguments = []
-        for position, f in enumerate(fields(self)):
+        # The class's own settings come first, then those that it inherits.
+        names = [name for cls in type(self).__mro__ for name in get_annotations(cls)]
+        for f in sorted(fields(self), key=lambda f: (bool(f.kw_only), names.index(f.name))):
             value = getattr(self, f.name)
             nested = isinstance(value, Configured)
             text = value.code(prefix) if nested else repr(value)
-            if nested and position == 0:
+            if nested and not f.kw_only:
                 arguments.append(text)
             elif nested or value != f.default:
                 arguments.append(f"{f.name}={text}")

@@ -1,0 +1,159 @@
+"""Where the layers meet: a sharpener hands over nodes and a goal, and gets a question for each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from explorer.engine import arrays
+from explorer.engine.arrays import Array, Floats, Ints, Runs
+from explorer.engine.batch import Batch
+from explorer.engine.dataset import Dataset
+from explorer.engine.goals import Goal
+from explorer.engine.pivots.pivot import Menu, Nodes, Pivot
+from explorer.engine.questions import UNDECIDED, Questions
+from explorer.engine.searches.search import Search
+from explorer.engine.searches.trial import Trial
+
+
+@dataclass
+class Record:
+    """What a search looked at, kept only when somebody asks to see it."""
+
+    rounds: list[Questions] = field(default_factory=list)
+    scored: int = 0
+
+
+@dataclass(eq=False, repr=False)
+class Asker:
+    data: Dataset
+    inputs: Array  # the training rows as the pivot reads them
+    pivot: Pivot
+    menu: Menu
+    columns: Array  # members × features
+    search: Search
+    features: int | str
+    report: Callable[[float], None] | None = None  # may raise, to cancel the work
+    stage: tuple[float, float] = (0, 1)  # the part of all the work that is now in hand
+    done: float = 0
+    record: Record | None = None
+
+    def ask(self, batch: Batch, goal: Goal) -> tuple[Questions, Ints]:
+        """Return each node's question and each item's branch.
+
+        A node that cannot be split gets a question with no branches.
+        """
+        found, branches = [], []
+        for part in batch.parts(self._room(batch)):
+            questions = self._choose(part, goal)
+            if (useless := np.isinf(questions.score)).any():
+                questions = questions.silenced(useless)
+            branch = self.branch(questions, part.rows, part.owner)
+            _send_missing_to_heaviest(questions, part, branch)
+            found.append(questions)
+            branches.append(branch)
+        return Questions.join(found), np.concatenate(branches)
+
+    def _choose(self, batch: Batch, goal: Goal) -> Questions:
+        """Let each node try some responses, and more of them only if none of those can split."""
+        open_slots = self.menu.open[batch.member]
+        offered = open_slots.sum(axis=1)
+        wanted = self.search.wants(allowance(self.features, offered, batch.classes > 0))
+        lots = np.zeros(open_slots.shape)
+        if (wanted < offered).any():
+            lots = batch.dice.fork("features").uniform(open_slots.shape[1])
+        shuffled = np.argsort(lots + ~open_slots, axis=1, kind="stable")
+
+        def attempt(nodes: Ints, part: Batch, turn: int) -> Questions:
+            step = np.arange(max(1, wanted[nodes].max()))[:, None]
+            place = turn * wanted[nodes] + step
+            valid = (step < wanted[nodes]) & (place < offered[nodes])
+            # In menu order, so that the first feature wins a tie; −1, at the end, is no slot.
+            slots = np.where(valid, shuffled[nodes, place * valid], -1)
+            slots.view(np.uint64).sort(axis=0)
+            return self.search.choose(self, part, goal, slots)
+
+        questions = attempt(np.arange(len(batch)), batch, 0)
+        for turn in count(1):
+            nodes = (np.isinf(questions.score) & (turn * wanted < offered)).nonzero()[0]
+            if not len(nodes):
+                break
+            part = batch.take(nodes)
+            part.dice = part.dice.fork("again").fork(turn)
+            questions = questions.replaced(nodes, attempt(nodes, part, turn))
+        return questions
+
+    def _room(self, batch: Batch) -> int:
+        """How many items fit in one call; fewer when each has a long tally."""
+        return max(1, 4 * arrays.BATCH // max(4, batch.classes))
+
+    def trials(self, batch: Batch, goal: Goal, slots: Ints) -> Iterator[Trial]:
+        """Yield trials for each row of `slots`, as many rows at a time as there is room for."""
+        step = max(1, self._room(batch) // len(batch.rows))
+        copies = batch
+        for first in range(0, len(slots), step):
+            some = slots[first : first + step]
+            if len(copies) != some.size:
+                copies = batch.copies(len(some))
+            _ = copies.totals  # worked out before it is shared
+            if self.search.by_chance or self.pivot.by_chance:
+                place = np.arange(first, first + len(some)).repeat(len(batch))
+                yield self.trial(copies.rolled(copies.dice.fork("try").fork(place)), goal, some)
+            else:
+                yield self.trial(copies, goal, some)
+
+    def trial(self, batch: Batch, goal: Goal, slots: Ints) -> Trial:
+        if self.report is not None:
+            self.report(self.done)
+        if self.menu.parameters is not None:
+            return Trial(self, batch, goal, self.menu.parameters[batch.member, slots.ravel()])
+        nodes = Nodes(batch, self.inputs, self.columns[batch.member] & self.data.numeric)
+        return Trial(self, batch, goal, np.reshape(self.pivot.draw(nodes), (len(batch), -1)))
+
+    def responses(self, rows: Ints, parameters: Array, which: Ints) -> Floats:
+        return self.pivot.responses(self.inputs, rows, parameters, which)
+
+    def branch(self, questions: Questions, rows: Ints, which: Ints) -> Ints:
+        return self.pivot.branch(questions, self.inputs, rows, which)
+
+    def rescore(self, batch: Batch, goal: Goal, questions: Questions) -> Floats:
+        """Return what `goal` makes of one finished question for each node."""
+        branch = self.branch(questions, batch.rows, batch.owner).clip(0)
+        if self.pivot.multiway:
+            branches = Runs(questions.branches.clip(2))
+            scores = goal.of_many(batch, branches.starts[batch.owner] + branch, branches)
+        else:
+            scores = goal.of(batch, branch)
+        return np.where(np.isinf(questions.score), -np.inf, scores)
+
+    def settled(self, share: float) -> None:
+        """Note, for the progress report, that this share of the present stage is done."""
+        self.done = self.stage[0] + share * (self.stage[1] - self.stage[0])
+
+    def note(self, questions: Questions) -> None:
+        if self.record is not None:
+            self.record.rounds.append(questions.take(np.isfinite(questions.score).nonzero()[0]))
+
+    def count(self, scores: Floats) -> None:
+        if self.record is not None:
+            self.record.scored += int(np.isfinite(scores).sum())
+
+
+def allowance(features: int | str, offered: Ints, classes: bool) -> Ints:
+    """Return how many of the responses on offer a node may try."""
+    if features == "all":
+        return offered
+    if features == "sqrt":  # Breiman's defaults: √p for classes, p/3 for numbers
+        return np.maximum(np.sqrt(offered).astype(int) if classes else offered // 3, 1)
+    return np.minimum(offered, features)
+
+
+def _send_missing_to_heaviest(questions: Questions, batch: Batch, branch: Ints) -> None:
+    """Where training met no missing value, a later one had best follow the crowd."""
+    branches = Runs(np.maximum(questions.branches, 1))
+    weights = np.bincount(
+        branches.starts.take(batch.owner) + branch, batch.weight, len(branches.owner)
+    )
+    heaviest = branches.first_best(weights, batch.total * 1e-12) - branches.starts
+    questions.missing = np.where(questions.missing == UNDECIDED, heaviest, questions.missing)

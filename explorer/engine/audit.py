@@ -1,0 +1,106 @@
+"""One node's search, run again with the lights on.
+
+Fitting keeps only the winner. A node has its own dice, so running its search again finds the same
+winner, and this time all that was tried can be kept.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.asker import Asker, Record
+from explorer.engine.batch import Batch
+from explorer.engine.goals import Goal
+from explorer.engine.question import Question
+from explorer.engine.questions import Questions
+from explorer.engine.searches.exhaustive import Exhaustive
+from explorer.engine.searches.thresholds import midpoint, missing_last, scan
+from explorer.engine.searches.trial import Trial
+from explorer.engine.wording import amount
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The score of every threshold on one response, missing values going the better way."""
+
+    thresholds: Floats
+    scores: Floats
+
+
+@dataclass(eq=False, repr=False)
+class Audit:
+    asker: Asker
+    batch: Batch  # the one node
+    goal: Goal
+
+    @cached_property
+    def _record(self) -> Record:
+        record = Record()
+        replace(self.asker, record=record).ask(self.batch, self.goal)
+        return record
+
+    @cached_property
+    def rounds(self) -> list[list[Question]]:
+        """The contenders, with the scores that the search saw: a list for each generation.
+
+        A search that scans has one contender for each response: that response's best cut.
+        """
+        return [self._each(questions) for questions in self._record.rounds]
+
+    @property
+    def tried(self) -> list[Question]:
+        return [question for contenders in self.rounds for question in contenders]
+
+    @property
+    def count(self) -> int:
+        """How many candidate questions were scored."""
+        if self.asker.search.scans:
+            return self._record.scored
+        return sum(map(len, self._record.rounds))
+
+    @property
+    def how(self) -> str:
+        """How the winner was found: "Best of 166 questions"."""
+        if self.count == 1 and self.asker.search.scans:
+            return "The only question possible"
+        return self.asker.search.how.format(count=amount(self.count, "question"))
+
+    @cached_property
+    def best(self) -> Question | None:
+        """What an exhaustive search finds, among every response offered or drawn."""
+        asker = replace(self.asker, search=Exhaustive(), features="all")
+        found = self._each(asker.ask(self.batch, self.goal)[0])
+        if asker.pivot.by_chance:  # other searches may have drawn or bred other responses
+            found += [self.best_on(question.parameters) for question in self.tried]
+        return max((q for q in found if np.isfinite(q.score)), key=lambda q: q.score, default=None)
+
+    def best_on(self, parameters: Array) -> Question:
+        """Return the best question about one response. Its score is −∞ if there is none."""
+        return self._each(Exhaustive().cut(self._trial(parameters)))[0]
+
+    def curve(self, parameters: Array) -> Curve:
+        """Return the score of every cut of one numeric response; for `Axis`, of `[column]`."""
+        trial = self._trial(parameters)
+        ranks = self.asker.pivot.ranks(trial)
+        known = int((ranks > 0).sum())
+        if known < 2:
+            return Curve(np.zeros(0), np.zeros(0))
+        order, scores = scan(trial, ranks)
+        values, scores = trial.responses[order[-known:]], scores[-known:-1]
+        if known < len(ranks):
+            scores = np.maximum(scores, scan(trial, missing_last(ranks))[1][: known - 1])
+        cuts = np.isfinite(scores)
+        return Curve(midpoint(values[:-1][cuts], values[1:][cuts]), scores[cuts].clip(0))
+
+    def _trial(self, parameters: Array) -> Trial:
+        return Trial(self.asker, self.batch, self.goal, np.array([parameters]))
+
+    def _each(self, questions: Questions) -> list[Question]:
+        questions.missing = questions.missing.clip(0)
+        return [self.question(questions, i, self.batch.rows) for i in range(len(questions))]
+
+    def question(self, questions: Questions, index: int, rows: Ints) -> Question:
+        pivot = self.asker.pivot
+        return pivot.question(pivot, questions, index, self.asker.inputs, rows)

@@ -1,0 +1,190 @@
+"""The rows of many nodes, laid end to end so that all the nodes are searched at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs, sort
+from explorer.engine.dataset import Dataset
+from explorer.engine.dice import Dice
+from explorer.engine.measures import Measure
+
+TIE = 1e-9  # scores this close are equal, and the first candidate wins
+
+
+@dataclass(eq=False, repr=False)
+class Batch(Runs):
+    """One run for each node. An *item* is one row in one node, with its weight there."""
+
+    member: Ints  # for each node: which member of the forest it belongs to
+    dice: Dice
+    rows: Ints  # for each item
+    weight: Array  # whole numbers as long as they are counts
+    outcome: Array
+    classes: int  # 0 for a numeric target
+    cell: Ints | None = None  # in a fern, the cell that the item is in so far
+
+    def regroup(self, items: Ints | slice, sizes: Ints, parent: Ints | slice) -> "Batch":
+        """Return new nodes with these items, each with the member and dice of its `parent`."""
+        cell = None if self.cell is None else self.cell[items]
+        per_item = self.rows[items], self.weight[items], self.outcome[items]
+        return Batch(sizes, self.member[parent], self.dice[parent], *per_item, self.classes, cell)
+
+    def take(self, nodes: Ints) -> "Batch":
+        return self.regroup(self.items(nodes), self.sizes.take(nodes), nodes)
+
+    def where(self, keep: Bools) -> "Batch":
+        """Return the nodes for which `keep` is true."""
+        return self if keep.all() else self.take(keep.nonzero()[0])
+
+    def filter(self, keep: Bools) -> "Batch":
+        """Return the items for which `keep` is true. A node left with none is dropped."""
+        sizes = np.bincount(self.owner[keep], minlength=len(self))
+        nodes = sizes.nonzero()[0]
+        return self.regroup(keep.nonzero()[0], sizes[nodes], nodes)
+
+    def copies(self, count: int) -> "Batch":
+        """Return all the nodes, `count` times over."""
+        return self if count == 1 else self.take(np.tile(np.arange(len(self)), count))
+
+    def parts(self, items: int) -> Iterator["Batch"]:
+        """Yield the nodes in turn, in batches of at most so many items (or of one larger node)."""
+        first = 0
+        while first < len(self):
+            start = self.starts[first]
+            last = max(first + 1, int(self.ends.searchsorted(start + items, side="right")))
+            nodes = slice(first, last)
+            part = slice(start, self.ends[last - 1])
+            yield (
+                self if last - first == len(self) else self.regroup(part, self.sizes[nodes], nodes)
+            )
+            first = last
+
+    def split(self, branch: Ints, branches: Ints) -> "Batch":
+        """Return the children, given each item's branch and each node's number of branches."""
+        children = Runs(branches)
+        count = len(children.owner)
+        # The items of a node with no branches sort to the end, and are left out.
+        first = np.where(branches > 0, children.starts, count)
+        child, order = sort(first.take(self.owner) + branch)
+        edges = child.searchsorted(np.arange(count + 1))
+        batch = self.regroup(order[: edges[-1]], edges[1:] - edges[:-1], children.owner)
+        batch.dice = batch.dice.fork(children.place)
+        return batch
+
+    def rolled(self, dice: Dice) -> "Batch":
+        """Return the same nodes with other dice, sharing all that has been worked out."""
+        twin = replace(self)
+        twin.__dict__ = self.__dict__ | {"dice": dice}
+        return twin
+
+    @cached_property
+    def total(self) -> Array:
+        """The weight of each node."""
+        return self.each(np.add, self.weight)
+
+    @cached_property
+    def pure(self) -> Bools:
+        return self.each(np.minimum, self.outcome) == self.each(np.maximum, self.outcome)
+
+    @cached_property
+    def mean(self) -> Floats:
+        # Measured from one of the node's own values, the mean of equal values is exact.
+        origin = self.outcome.take(self.starts)
+        offsets = self.outcome - origin.take(self.owner)
+        return origin + self.each(np.add, self.weight * offsets) / self.total
+
+    @cached_property
+    def scale(self) -> Floats:
+        """What turns a node's tallied impurity into the target's units: its variance, or 1."""
+        if self.classes:
+            return np.ones(len(self))
+        deviation = self.outcome - self.mean.take(self.owner)
+        return self.each(np.add, self.weight * deviation**2) / self.total
+
+    @property
+    def tie(self) -> Floats:
+        return TIE * self.scale
+
+    @cached_property
+    def tallies(self) -> Array:
+        """Each item's own tally, as a column."""
+        if self.classes:
+            return (self.outcome == np.arange(self.classes)[:, None]) * self._exact(self.weight)
+        # In z-scores, squares lose no digits however large the target's values are.
+        spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
+        z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)
+        return self._exact(np.array([self.weight, self.weight * z, self.weight * z * z]))
+
+    def _exact(self, values: Array) -> Array:
+        """Round off the last few binary digits, so that a node's sums are exact in any order."""
+        if values.dtype.kind == "i":
+            return values
+        grain = np.ldexp(1.0, np.frexp(self.total)[1] - 51).take(self.owner)
+        return np.rint(values / grain) * grain
+
+    @cached_property
+    def totals(self) -> Array:
+        """Each node's tally, as a column."""
+        return self.each(np.add, self.tallies)
+
+    def tally(self, bin: Ints, bins: int) -> Array:
+        """Return the tally of each bin, given the bin of each item."""
+        sums = [np.bincount(bin, weights=row, minlength=bins) for row in self.tallies]
+        return np.array(sums, dtype=self.tallies.dtype)
+
+    def summary(self, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """Return each node's class counts, class shares and impurity; or weight, mean, variance."""
+        if not self.classes:
+            return self.total[:, None].astype(float), self.mean[:, None], self.scale
+        counts = self.totals.T.astype(float)
+        return counts, counts / counts.sum(axis=1, keepdims=True), measure.impurity(self.totals)
+
+    def random_item(self, dice: Dice, among: Bools | bool = True) -> Ints:
+        """Return an item of each node, drawn in proportion to its weight."""
+        weight = self._exact(self.weight * among)
+        point = dice.uniform() * self.each(np.add, weight)
+        passed = self.running(weight) <= point.take(self.owner)
+        return self.starts + self.each(np.add, passed.astype(np.int64)) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """What a conditioner hands to each member: row weights, usable columns and dice."""
+
+    weights: Array  # members × rows
+    outcome: Array  # members × rows: the target or, in boosting, what is left of it
+    columns: Bools  # members × features
+    dice: Dice
+    classes: int
+
+    @classmethod
+    def whole(cls, data: Dataset, weights: Array, dice: Dice) -> "Samples":
+        """Return the whole table for each die."""
+        shape = len(dice), len(data)
+        per_row = np.broadcast_to(weights, shape), np.broadcast_to(data.outcome, shape)
+        columns = np.ones((len(dice), len(data.features)), dtype=bool)
+        return cls(*per_row, columns, dice, 0 if data.classes is None else len(data.classes))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def lottery(self, purpose: str, share: float) -> Bools:
+        """Return for each member a random `share` of the rows that it has."""
+        has = self.weights > 0
+        lots = self.dice.fork(purpose).uniform(has.shape[1]) + ~has
+        return lots.argsort().argsort() < np.rint(share * has.sum(axis=1, keepdims=True))
+
+    def roots(self) -> Batch:
+        """Return one node for each member, with all its rows of any weight."""
+        drawn = self.weights > 0
+        per_item = drawn.nonzero()[1], self.weights[drawn], self.outcome[drawn]
+        return Batch(drawn.sum(axis=1), np.arange(len(self)), self.dice, *per_item, self.classes)
+
+    def node(self, rows: Ints, dice: Dice) -> Batch:
+        """Return the one node that holds the first member's share of `rows`."""
+        rows = rows[self.weights[0, rows] > 0]
+        per_item = rows, self.weights[0, rows], self.outcome[0, rows]
+        return Batch(np.array([len(rows)]), np.zeros(1, dtype=int), dice, *per_item, self.classes)

@@ -1,0 +1,60 @@
+"""Chance that does not depend on the order of the work.
+
+Every member and every node has its own key, made from its parent's, and its random numbers are
+hashes of that key. So a seed gives the same model whether nodes are searched one by one, all at
+once or on several machines, and one node's search can be run again to show it.
+"""
+
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints
+
+
+def _hash(keys: Array, salt: Array) -> Array:
+    """SplitMix64 (Steele, Lea and Flood, 2014): output number `salt` of the stream `keys`."""
+    x = keys + (salt + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EB
+    return x ^ (x >> 31)
+
+
+@dataclass(frozen=True, eq=False)
+class Dice:
+    """One die for each of many members or nodes. A die always shows the same face: fork it."""
+
+    keys: Array
+
+    @classmethod
+    def seeded(cls, seed: int) -> "Dice":
+        return cls(np.array([seed], dtype=np.uint64)).fork("seed")
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, which: Array | slice) -> "Dice":
+        return Dice(self.keys[which])
+
+    def fork(self, purpose: str | int | Ints) -> "Dice":
+        """Return independent dice, named by a word, by a number, or by a number each."""
+        salt = crc32(purpose.encode()) if isinstance(purpose, str) else purpose
+        return Dice(_hash(self.keys, np.atleast_1d(salt)))
+
+    def uniform(self, size: int | None = None) -> Floats:
+        """Return a number in [0, 1) for each die, or a row of `size` numbers."""
+        keys = self.keys if size is None else _hash(self.keys[:, None], np.arange(size))
+        return (keys >> 11).astype(np.int64) * 2.0**-53
+
+    def integers(self, below: int | Ints) -> Ints:
+        return (self.uniform() * below).astype(np.int64)
+
+    def normal(self, size: int) -> Floats:
+        """Return rows of standard normal numbers (Box and Muller, 1958)."""
+        radius = np.sqrt(-2 * np.log1p(-self.fork("radius").uniform(size)))
+        return radius * np.cos(2 * np.pi * self.fork("angle").uniform(size))
+
+    def generators(self) -> list[np.random.Generator]:
+        """Return an ordinary NumPy generator for each die."""
+        return [np.random.default_rng(key) for key in self.keys.tolist()]

@@ -1,0 +1,106 @@
+"""How mixed some rows are.
+
+A measure reads *tallies*, one column for each set of rows: the weight of every class or, for a
+numeric target, the sums of w, w·y and w·y². Tallies add up, so the right side of a cut is the
+whole minus the left.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats
+
+TINY = np.finfo(float).tiny  # in place of a 0 that would be divided by, or have its log taken
+
+
+def x_log_x(x: Array) -> Floats:
+    """Return x·log2(x), which is 0 at 0."""
+    if x.dtype.kind == "i":  # looking a count up is several times faster than its logarithm
+        return _table(int(x.max(initial=0)).bit_length()).take(x)
+    return x * np.log2(np.maximum(x, TINY))
+
+
+@cache
+def _table(bits: int) -> Floats:
+    return x_log_x(np.arange(2.0**bits))
+
+
+class Measure:
+    name: str
+    symbol: str
+    unit = ""
+    ratio = False  # whether gains are divided by the entropy of the branches' sizes
+
+    def weight(self, tally: Array) -> Array:
+        return tally.sum(axis=0)
+
+    def cost(self, tally: Array) -> Floats:
+        """Return weight × impurity: unlike impurity, it adds up over branches."""
+        raise NotImplementedError
+
+    def impurity(self, tally: Array) -> Floats:
+        return np.maximum(self.cost(tally), 0) / np.maximum(self.weight(tally), TINY)
+
+    def gain(self, *branches: Array) -> Floats:
+        """Return the parent's impurity minus the weighted mean impurity of its branches."""
+        parent = np.sum(branches, axis=0)
+        removed = self.cost(parent) - sum(self.cost(branch) for branch in branches)
+        return removed / np.maximum(self.weight(parent), TINY)
+
+
+class Entropy(Measure):
+    """H = −Σ q·log2 q over the class shares q. With counts c, n·H = n·log2 n − Σ c·log2 c."""
+
+    name, symbol, unit = "entropy", "H", "bits"
+
+    def cost(self, tally: Array) -> Floats:
+        return x_log_x(self.weight(tally)) - x_log_x(tally).sum(axis=0)
+
+
+class GainRatio(Entropy):
+    """Entropy, with C4.5's handicap for questions that shatter the rows."""
+
+    ratio = True
+
+
+class Gini(Measure):
+    """1 − Σ q²: the chance that two rows drawn at random differ in class."""
+
+    name, symbol = "Gini impurity", "Gini"
+
+    def cost(self, tally: Array) -> Floats:
+        n = self.weight(tally)
+        return n - (tally * tally).sum(axis=0) / np.maximum(n, TINY)
+
+
+class Variance(Measure):
+    """The mean of (y − mean)²."""
+
+    name, symbol = "variance", "variance"
+
+    def weight(self, tally: Array) -> Array:
+        return tally[0]
+
+    def cost(self, tally: Array) -> Floats:
+        n, total, squares = tally
+        return squares - total * total / np.where(n > 0, n, np.inf)
+
+
+MEASURES = {"entropy": Entropy(), "gini": Gini(), "gain-ratio": GainRatio()}
+VARIANCE = Variance()
+
+
+def entropy(counts: Array | list[float]) -> float:
+    """Return the entropy of class counts or shares, in bits."""
+    return float(Entropy().impurity(np.asarray(counts, dtype=float)))
+
+
+def gini(counts: Array | list[float]) -> float:
+    """Return the Gini impurity of class counts or shares."""
+    return float(Gini().impurity(np.asarray(counts, dtype=float)))
+
+
+def information_gain(*branches: Array | list[float]) -> float:
+    """Return the entropy that a split removes, in bits, given each branch's class counts."""
+    return max(0.0, float(Entropy().gain(*np.asarray(branches, dtype=float))))

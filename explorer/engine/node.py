@@ -1,0 +1,59 @@
+"""A set of rows inside a model: a node of a tree, a cell of a fern, a verdict of a trunk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.dataset import Dataset
+from explorer.engine.question import Question
+from explorer.engine.wording import number
+
+
+@dataclass(eq=False, repr=False)
+class Node:
+    number: int  # in a tree, from 1 at the root, level by level
+    counts: Floats  # the weight of each class; in regression, just the total
+    value: Floats  # its prediction: class shares, or just the mean
+    impurity: float
+    rows: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))  # also those of weight 0
+    depth: int = 0
+    question: Question | None = None
+    children: list["Node"] = field(default_factory=list)
+    reason: str = ""  # why it is a leaf
+
+    @property
+    def weight(self) -> float:
+        return float(self.counts.sum())
+
+    @property
+    def gain(self) -> float:
+        """Its impurity minus the weighted mean impurity of its children; 0 for a leaf."""
+        after = sum(child.weight * child.impurity for child in self.children)
+        gain = self.impurity - after / self.weight if self.children else 0.0
+        return gain if gain > 1e-12 * self.impurity else 0.0
+
+    def verdict(self, data: Dataset) -> str:
+        """Return what it predicts, in words."""
+        if data.classes is None:
+            return number(self.value[0], 4)
+        return str(data.classes[first_largest(self.value)])
+
+    def walk(self) -> Iterator["Node"]:
+        """Yield it and all below it, each parent before its children, left to right."""
+        stack = [self]  # not recursion: a tree can be thousands of levels deep
+        while stack:
+            node = stack.pop()
+            yield node
+            stack += reversed(node.children)
+
+    def path(self, row: Array) -> list["Node"]:
+        """Return the nodes that one row of a matrix like `Dataset.matrix` passes through."""
+        path = [self]
+        while (question := path[-1].question) is not None:
+            path.append(path[-1].children[question.branch(row[None])[0]])
+        return path
+
+    def __repr__(self) -> str:
+        return f"<Node {self.number}: {self.question or 'leaf'}, counts {self.counts.tolist()}>"

@@ -1,0 +1,147 @@
+"""The innermost layer. A pivot turns a row into one number, its *response*; a search cuts it."""
+
+from copy import copy
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
+from explorer.engine.batch import Batch, Samples
+from explorer.engine.dataset import Dataset, rank
+from explorer.engine.errors import InputError
+from explorer.engine.options import Configured
+from explorer.engine.question import Question
+from explorer.engine.questions import Questions
+
+if TYPE_CHECKING:
+    from explorer.engine.searches.trial import Trial
+
+
+@dataclass(frozen=True)
+class Menu:
+    """The responses that each member may try, one in each slot."""
+
+    open: Bools  # members × slots
+    parameters: Array | None = None  # members × slots × parameters; None if drawn at each node
+
+
+class Nodes:
+    """The nodes for which a pivot draws responses. Every method returns one row for each node."""
+
+    def __init__(self, batch: Batch, inputs: Array, columns: Bools) -> None:
+        self.columns = columns  # the numeric columns that each node may use
+        self._batch, self._inputs = batch, inputs
+        self._dice = (batch.dice.fork("draw").fork(throw) for throw in count())
+
+    def uniform(self, low: float = 0, high: float = 1, size: int = 1) -> Floats:
+        return low + (high - low) * next(self._dice).uniform(size)
+
+    def random_row(self) -> Floats:
+        """Return one of the node's own rows, with NaN in the columns that it may not use."""
+        rows = self._batch.rows[self._batch.random_item(next(self._dice))]
+        return np.where(self.columns, self._inputs[rows], np.nan)
+
+
+@dataclass(repr=False, eq=False)
+class Pivot(Configured):
+    """A family of responses, each picked out by a row of numbers, its *parameters*.
+
+    To make your own, write `draw`, `respond` and `describe`. All else has a default.
+    """
+
+    draws: ClassVar[int] = 10  # responses drawn at each node
+    by_chance: ClassVar[bool] = True  # whether the seed changes its responses
+    multiway: ClassVar[bool] = False  # whether every category gets a branch of its own
+    reads_categories: ClassVar[bool] = False
+    question: ClassVar[type[Question]] = Question
+
+    def draw(self, nodes: Nodes) -> Array:
+        """Return a row of random parameters for each node."""
+        raise NotImplementedError
+
+    def respond(self, X: Floats, parameters: Array) -> Floats:
+        """Return the response of row i of X under row i of `parameters`; NaN counts as missing."""
+        raise NotImplementedError
+
+    def describe(self, parameters: Array, names: list[str]) -> str:
+        """Return one response in words, to be followed by "≥ 0.5"."""
+        raise NotImplementedError
+
+    def check_data(self, data: Dataset) -> None:
+        """Refuse a table that it can ask nothing about."""
+        if not (self.reads_categories or data.numeric.any()):
+            raise InputError(
+                f"The {type(self).__name__.lower()} pivot does arithmetic on numbers, "
+                "and every feature here is a category."
+            )
+
+    def effort(self, data: Dataset) -> tuple[int, float]:
+        """Return how many responses a node is offered, and their cost next to reading a column."""
+        return self.draws, 2 + len(data.features) / 5
+
+    def adapted(self, data: Dataset) -> Self:
+        """Return a copy that knows the training rows: their names, scales or quantiles."""
+        self.check_data(data)
+        pivot = copy(self)
+        pivot.data = data
+        pivot.learn(data)
+        return pivot
+
+    def learn(self, data: Dataset) -> None:
+        """Work out whatever `inputs` and `respond` need to know about the training rows."""
+        self.data: Dataset
+
+    def inputs(self, matrix: Floats) -> Array:
+        """Return rows in the form that `respond` reads."""
+        return np.ascontiguousarray(matrix)
+
+    def menu(self, inputs: Array, samples: Samples) -> Menu:
+        usable = (samples.columns & self.data.numeric).any(axis=1, keepdims=True)
+        return Menu(usable.repeat(self.draws, axis=1))
+
+    def responses(self, inputs: Array, rows: Ints, parameters: Array, which: Ints) -> Floats:
+        """Return the response of each of `rows` under `parameters[which]`."""
+        responses = np.empty(len(rows))
+        step = max(1, 8 * BATCH // inputs.shape[1])
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            X, own = inputs.take(rows[part], axis=0), parameters.take(which[part], axis=0)
+            responses[part] = self.respond(X, own)
+        # An infinite response would leave no midpoint to cut at.
+        return responses.clip(-1e300, 1e300)
+
+    def branch(self, questions: Questions, inputs: Array, rows: Ints, which: Ints) -> Ints:
+        """Put question `which` to each of `rows`."""
+        return questions.branch(which, self.responses(inputs, rows, questions.parameters, which))
+
+    def ranks(self, trial: "Trial") -> Array:
+        """Return whole numbers in the order of the trial's responses, with 0 for missing."""
+        return rank(trial.responses)
+
+    def categorical(self, parameters: Array) -> Bools:
+        """Return which of these responses are category codes."""
+        return np.zeros(len(parameters), dtype=bool)
+
+    def column(self, parameters: Array) -> int | None:
+        """Return the one feature that a response reads, if its regions are rectangles."""
+        return None
+
+    def anchor(self, parameters: Array) -> Floats | None:
+        """Return a point to mark on the plane: a value, or NaN, for each feature."""
+        return None
+
+    def ranges(self, parameters: Array) -> Floats:
+        """Return the range within which each parameter can be nudged; 0 if it cannot."""
+        return np.zeros(parameters.shape)
+
+    def rounded(self, parameters: Array, digits: int) -> Array:
+        """Return the parameters as `describe` should print them."""
+        return parameters
+
+    def expression(self, parameters: Array, x: list[str]) -> str:
+        """Return one response as Python (with `math`), given Python for each feature's value."""
+        raise InputError(
+            f"To export Python code, {type(self).__name__} needs an expression() method."
+        )

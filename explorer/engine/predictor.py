@@ -1,0 +1,101 @@
+"""What every model can do once it has learnt, whether from a table or from a stream."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, first_largest
+from explorer.engine.columns import as_column
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError, NotFittedError
+from explorer.engine.options import Configured
+
+
+@dataclass(repr=False, eq=False)
+class Predictor(Configured):
+    """As in scikit-learn, what has been learnt is kept under names that end in an underscore."""
+
+    def outputs(self, matrix: Floats) -> Floats:
+        """Return class probabilities, or one column of numbers, for rows like `Dataset.matrix`."""
+        raise NotImplementedError
+
+    @property
+    def fitted(self) -> bool:
+        return "data_" in vars(self)
+
+    @property
+    def data(self) -> Dataset:
+        """The table that it learnt from."""
+        if not self.fitted:
+            raise NotFittedError(f"This {type(self).__name__} has seen no rows yet: fit it first.")
+        return vars(self)["data_"]
+
+    @property
+    def classes_(self) -> Array | None:
+        return self.data.classes
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.data.features)
+
+    def predict(self, X: Any) -> Array:
+        """Return a label, as it was given in training, or a number for each row."""
+        classes = self.data.classes
+        outputs = self.outputs(self.data.encode(X))
+        return outputs[:, 0] if classes is None else classes[first_largest(outputs)]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return each row's probability of each class, in the order of `classes_`."""
+        if self.data.classes is None:
+            raise InputError(
+                f"The target {self.data.target!r} was read as a number, so it has no class "
+                'probabilities. To read it as classes, pass task="classification".'
+            )
+        return self.outputs(self.data.encode(X))
+
+    def error(self, X: Any, y: Any = None) -> float:
+        """Return the share of rows predicted wrongly or, for numbers, the mean squared error."""
+        predicted, y = self.predict(X), self._truth(X, y)
+        if y.shape != predicted.shape or not len(y):
+            raise InputError(
+                f"Scoring needs one y for each row, not {y.size} for {len(predicted)}."
+            )
+        return float(np.mean((predicted - y) ** 2 if self.classes_ is None else predicted != y))
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """Return the accuracy or, for numbers, R²."""
+        error = self.error(X, y)
+        if self.classes_ is not None:
+            return 1 - error
+        variance = float(np.var(self._truth(X, y)))
+        return 1 - error / variance if variance else float(error == 0)
+
+    @staticmethod
+    def _truth(X: Any, y: Any) -> Array:
+        return X.y if y is None and isinstance(X, Dataset) else as_column(y).ravel()
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings, and forget what was learnt under the old ones."""
+        super().set_params(**params)
+        self.__dict__ = self.get_params(deep=False)
+        return self
+
+    @property
+    def regressor(self) -> bool:
+        """Whether it is known, before or after fitting, to predict numbers."""
+        return self.fitted and self.classes_ is None
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self.fitted
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn import utils  # only scikit-learn itself ever calls this
+
+        return utils.Tags(
+            estimator_type="regressor" if self.regressor else "classifier",
+            target_tags=utils.TargetTags(required=True),
+            input_tags=utils.InputTags(allow_nan=True, categorical=True, string=True),
+            classifier_tags=None if self.regressor else utils.ClassifierTags(),
+            regressor_tags=utils.RegressorTags() if self.regressor else None,
+        )

@@ -1,0 +1,71 @@
+"""A search picks one question for each node, among the responses that the node may try."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, Runs, group
+from explorer.engine.batch import TIE, Batch
+from explorer.engine.goals import Goal
+from explorer.engine.measures import TINY, x_log_x
+from explorer.engine.options import Configured
+from explorer.engine.questions import Questions
+from explorer.engine.searches.trial import Trial
+
+if TYPE_CHECKING:
+    from explorer.engine.asker import Asker
+
+
+@dataclass(repr=False, eq=False)
+class Search(Configured):
+    """To make your own, write `cut`."""
+
+    by_chance: ClassVar[bool] = True  # whether the seed changes its choice
+    scans: ClassVar[bool] = False  # whether it scores every cut of a response
+    how: ClassVar[str] = "Best of {count}"  # opens the sentence about its choice
+
+    def cut(self, trial: Trial) -> Questions:
+        """Return a scored question for each node, about the one response that it is trying."""
+        raise NotImplementedError
+
+    def wants(self, allowed: Ints) -> Ints:
+        """Return how many responses each node should draw, given how many it may."""
+        return allowed
+
+    def effort(self, allowed: int) -> int:
+        """Return how many trials it makes at a node that may try so many responses."""
+        return int(self.wants(np.array(allowed)))
+
+    def choose(self, asker: "Asker", batch: Batch, goal: Goal, slots: Ints) -> Questions:
+        """Return each node's question. `slots` has a column of menu slots for each node."""
+        found, spread = [], []
+        for trial in asker.trials(batch, goal, slots):
+            found.append(self.cut(trial))
+            if goal.ratio:
+                spread.append(split_entropy(trial, found[-1]))
+        questions = Questions.join(found)
+        questions.score[slots.ravel() < 0] = -np.inf
+        asker.note(questions)
+        scores, tie = questions.score.reshape(slots.shape), batch.tie
+        if goal.ratio:
+            scores = gain_ratio(scores, np.concatenate(spread).reshape(slots.shape))
+        winner = (scores >= scores.max(axis=0) - tie).argmax(axis=0)
+        return questions.take(winner * len(batch) + np.arange(len(batch)))
+
+
+def split_entropy(trial: Trial, questions: Questions) -> Floats:
+    """Return the entropy of the branches' sizes: how much each question shatters its rows."""
+    batch, width = trial.batch, int(questions.branches.max()) + 1
+    branch = questions.branch(batch.owner, trial.responses).clip(0)
+    keys, order, runs = group(batch.owner * width + branch)
+    share = runs.each(np.add, batch.weight[order]) / batch.total[keys // width]
+    return -Runs(np.bincount(keys // width)).each(np.add, x_log_x(share))
+
+
+def gain_ratio(gain: Floats, split_entropy: Floats) -> Floats:
+    """C4.5's rule: among the questions of at least average gain, rank by gain / split entropy."""
+    usable = np.isfinite(gain)
+    gain = np.where(usable, gain, 0)
+    average = gain.sum(axis=0) / usable.sum(axis=0).clip(1)
+    return np.where(usable & (gain >= average - TIE), gain / split_entropy.clip(TINY), -np.inf)

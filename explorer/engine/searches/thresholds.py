@@ -1,0 +1,62 @@
+"""The best threshold on a response: sort the rows once, and score every gap between them."""
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints, sort
+from explorer.engine.questions import UNDECIDED, Questions
+from explorer.engine.searches.trial import Trial
+
+
+def scan(trial: Trial, ranks: Array) -> tuple[Ints, Floats]:
+    """Return each node's items in order of rank, and the score of a cut after each."""
+    batch = trial.batch
+    keys, order = sort(batch.owner * (int(ranks.max()) + 1) + ranks)
+    scores = trial.goal.along(batch, order)
+    np.putmask(scores[:-1], keys[:-1] == keys[1:], -np.inf)  # no cut between equal values
+    scores[batch.ends - 1] = -np.inf  # nor after the last row
+    return order, scores
+
+
+def best_cut(trial: Trial, ranks: Array) -> tuple[Floats, Ints, Ints]:
+    """Return each node's best score, and the items just below and just above that cut."""
+    order, scores = scan(trial, ranks)
+    trial.asker.count(scores)
+    best = trial.batch.first_best(scores, trial.batch.tie)
+    return scores.take(best), order.take(best), order.take(best + 1, mode="clip")
+
+
+def best_threshold(trial: Trial) -> Questions:
+    def cut(trial: Trial, ranks: Array, missing: Ints) -> Questions:
+        score, below, above = best_cut(trial, ranks)
+        threshold = midpoint(trial.response_of(below), trial.response_of(above))
+        return Questions.cuts(trial.parameters, score, threshold, missing)
+
+    # Missing values have rank 0, so the first scan sends them left.
+    ranks = trial.asker.pivot.ranks(trial)
+    gaps = trial.batch.each(np.minimum, ranks) == 0
+    left = cut(trial, ranks, np.where(gaps, 0, UNDECIDED))
+    if not gaps.any():
+        return left
+
+    nodes = gaps.nonzero()[0]
+    ranks = missing_last(ranks)[trial.batch.items(nodes)]
+    right = cut(trial.where(gaps), ranks, np.ones(len(nodes), dtype=int))
+    rival, tie = left.score[nodes], trial.batch.tie[nodes]
+    earlier = (right.score >= rival - tie) & (right.threshold < left.threshold[nodes])
+    wins = ((right.score > rival + tie) | earlier) & np.isfinite(right.threshold)
+    return left.replaced(nodes[wins], right.take(wins.nonzero()[0]))
+
+
+def missing_last(ranks: Array) -> Array:
+    return np.where(ranks == 0, ranks.max() + 1, ranks)
+
+
+def midpoint(below: Floats, above: Floats) -> Floats:
+    """Return a threshold with below < t ≤ above; −∞, "is it known?", next to a missing value."""
+    middle = (below + above) / 2
+    # (1.6 + 1.8) / 2 is a hair over 1.7 in binary. Make it the 1.7 that a reader will see.
+    size = np.maximum(np.abs(below), np.abs(above)).clip(1e-10, 1e12)
+    unit = 10.0 ** (12 - np.floor(np.log10(size)))
+    for candidate in (above, middle, np.rint(middle * unit) / unit):
+        middle = np.where((below < candidate) & (candidate <= above), candidate, middle)
+    return np.where(np.isnan(middle), -np.inf, middle)

@@ -1,0 +1,69 @@
+"""What a sharpener builds: several members at once, in shared arrays."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from explorer.engine import arrays
+from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.questions import Questions
+
+Ask = Callable[[Questions, Ints, Ints], Ints]  # (questions, rows, which question) → branches
+
+
+class Grove:
+    """Its methods take pairs: row `rows[i]` is given to member `member[i]`."""
+
+    members: int
+    classes: int  # 0 for a numeric target
+
+    def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
+        """Return a number that is the same for two rows only if they end in the same place."""
+        raise NotImplementedError
+
+    def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
+        """Return class probabilities, or one column of numbers."""
+        raise NotImplementedError
+
+    def size(self, member: int) -> int:
+        """Return how many questions a member holds."""
+        raise NotImplementedError
+
+    def places(self, ask: Ask, member: int, rows: Ints) -> list[Ints]:
+        """Return the `leaves` of the rows in each part of one member."""
+        return [self.leaves(ask, np.full(len(rows), member), rows)]
+
+    def ballots(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
+        """Return what a member adds to a forest's vote: 1 for its class, or its number."""
+        return self.as_ballots(self.outputs(ask, member, rows))
+
+    def as_ballots(self, outputs: Floats) -> Floats:
+        return (
+            np.eye(self.classes).take(first_largest(outputs), axis=0) if self.classes else outputs
+        )
+
+    def elect(self, mean_ballot: Floats, voters: Array, class_weights: Floats) -> Floats:
+        """Return a forest's `outputs`, given its voters' mean ballot."""
+        return mean_ballot
+
+    def loss(self, ballots: Floats, outcome: Array) -> Floats:
+        """Return how far each ballot is from the truth."""
+        if self.classes:
+            return -ballots[np.arange(len(outcome)), outcome] * (outcome >= 0)
+        return (ballots[:, 0] - outcome) ** 2
+
+
+def for_each(
+    method: Callable[[Ask, Ints, Ints], Floats], ask: Ask, members: range, rows: int
+) -> Iterator[Floats]:
+    """Yield what a grove's method gives on all the rows, for one member after another."""
+    together = max(1, arrays.BATCH // max(rows, 1))
+    for first in range(0, len(members), together):
+        some = np.array(members[first : first + together])
+        member, row = some.repeat(rows), np.tile(np.arange(rows), len(some))
+        starts = range(0, max(len(row), 1), arrays.BATCH)
+        parts = [
+            method(ask, member[i : i + arrays.BATCH], row[i : i + arrays.BATCH]) for i in starts
+        ]
+        results = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        yield from results.reshape(len(some), rows, results.shape[1])

@@ -1,0 +1,191 @@
+"""The decision tree: ask the best question, then do the same on each side."""
+
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+from itertools import count
+from typing import Self
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.asker import Asker
+from explorer.engine.audit import Audit
+from explorer.engine.batch import TIE, Batch, Samples
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.goals import Gain, Goal
+from explorer.engine.model import ORDER, check_step
+from explorer.engine.node import Node
+from explorer.engine.options import setting
+from explorer.engine.sharpeners.pruning import Pruning, weakest_links
+from explorer.engine.sharpeners.sharpener import Sharpener
+from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove
+from explorer.engine.sharpeners.tree_steps import LeafStep, PruneStep, SplitStep, why_leaf
+from explorer.engine.step import Step
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Tree(Sharpener[TreeGrove]):
+    form = "tree"
+
+    min_split: int = setting(
+        2, "Fewest rows to split", "A node with fewer rows becomes a leaf.", int, low=2
+    )
+    min_leaf: int = setting(
+        1, "Fewest rows in a leaf", "No question may leave a branch fewer rows.", int, low=1
+    )
+    min_gain: float = setting(
+        0.0, "Least gain", "A node whose question gains less becomes a leaf.", float, low=0
+    )
+    prune: Pruning | None = None
+
+    def check(self) -> None:
+        super().check()
+        if not isinstance(self.prune, Pruning | None):
+            raise InputError(f"prune must be a method such as Twigs(), not {self.prune!r}.")
+
+    def check_data(self, data: Dataset) -> None:
+        super().check_data(data)
+        if self.prune is not None:
+            self.prune.check_data(data)
+
+    @property
+    def by_chance(self) -> bool:
+        return super().by_chance or (self.prune is not None and self.prune.by_chance)
+
+    @property
+    def goal(self) -> Goal:
+        return Gain(self.impurity, self.min_leaf)
+
+    def sharpen(self, asker: Asker, samples: Samples) -> TreeGrove:
+        """Grow all the trees together, a level at a time."""
+        batch = self._growing_rows(samples).roots()
+        items, levels = len(batch.rows), []
+        for depth in count():
+            level = Level(batch.member, batch.dice, *batch.summary(self.impurity))
+            level.stop = self._stops(batch, depth)
+            levels.append(level)
+            is_open = level.stop == Stop.NONE
+            if not is_open.any():
+                break
+            batch = batch.where(is_open)
+            questions, branch = asker.ask(batch, self.goal)
+            if (weak := questions.score < self.min_gain - batch.tie).any():
+                stop = np.where(questions.branches == 0, Stop.NO_QUESTION, Stop.LOW_GAIN)
+                level.stop[is_open] = np.where(weak, stop, Stop.NONE)
+                questions = questions.silenced(weak)
+            level.asked, level.questions = is_open, questions
+            if weak.all():
+                break
+            batch = batch.split(branch, questions.branches)
+            asker.settled(1 - len(batch.rows) / items)
+        grove = TreeGrove.of(levels, samples.classes)
+        return grove if self.prune is None else self.prune.apply(grove, asker.branch, samples)
+
+    def _stops(self, batch: Batch, depth: int) -> Ints:
+        stop = np.full(len(batch), Stop.DEEP if depth == self.depth else Stop.NONE)
+        if self.min_split > 2:
+            stop[batch.total < self.min_split - 1e-9] = Stop.SMALL
+        stop[batch.pure] = Stop.PURE
+        return stop
+
+    def _growing_rows(self, samples: Samples) -> Samples:
+        return samples if self.prune is None else self.prune.set_aside(samples)[0]
+
+    # Looking at the fitted tree.
+
+    @property
+    def root(self) -> Node:
+        """The tree as linked nodes."""
+        return self._linked(self.grove.state)[self.index_]
+
+    @property
+    def validation_rows(self) -> Ints:
+        """The training rows that were kept back from the growth, for pruning to judge by."""
+        kept_back = self.sample_.weights - self._growing_rows(self.sample_).weights
+        return kept_back[0].nonzero()[0]
+
+    def pruning_path(self) -> list[tuple[float, int]]:
+        """Return each α at which cost-complexity pruning cuts this tree, and the leaves left."""
+        grove = self.grove
+        asks, own = grove.branches > 0, grove.member == self.index_
+        path = [(0.0, int((own & ~asks).sum()))]
+        for node, alpha, lost in weakest_links(grove):
+            if own[node]:
+                leaves = path[-1][1] - lost
+                if alpha <= path[-1][0] * (1 + TIE):
+                    alpha = path.pop()[0]
+                path.append((alpha, leaves))
+        return path
+
+    def leaves(self, matrix: Floats) -> Ints:
+        return self.grove.own(self.index_).searchsorted(super().leaves(matrix)) + 1
+
+    def _linked(self, state: Ints) -> dict[int, Node]:
+        """Return a `Node` for each place in the grove that this tree reaches."""
+        grove, nodes = self.grove, {}
+        own = grove.own(self.index_)
+        pending = [(self.index_, np.arange(len(self.data)), 0)]
+        for i, rows, depth in pending:
+            summary = grove.counts[i], grove.value[i], float(grove.impurity[i])
+            nodes[i] = node = Node(int(own.searchsorted(i)) + 1, *summary, rows, depth)
+            if depth:
+                nodes[int(grove.parent[i])].children.append(node)
+            if state[i] == Stop.NONE:
+                node.question = self.question(grove.grown, grove.question[i], rows)
+                children = zip(grove.children(i), node.question.divide(), strict=True)
+                pending += [(child, part, depth + 1) for child, part in children]
+            else:
+                node.reason = why_leaf(self, state[i], i, node)
+        return nodes
+
+    def _visits(self, order: str) -> list[int]:
+        """Return the nodes as they would be opened one by one. Any order gives the same tree."""
+        ORDER.check("order", order)
+        grove = self.grove
+        visits: list[int] = []
+        waiting = [(0.0, self.index_)]
+        while waiting:
+            visits.append(heappop(waiting)[1])
+            for child in grove.children(visits[-1]):
+                if order == "best":  # a leaf needs no work, so it is closed at once
+                    urgency = grove.removed[child] if grove.children(child) else np.inf
+                else:
+                    urgency = len(visits) if order == "depth" else 0
+                heappush(waiting, (-urgency, child))
+        return visits
+
+    def steps(self, order: str = "breadth") -> list[Step]:
+        """Return a step for each node as grown, then one for each subtree pruned."""
+        grove, sample = self.grove, self._growing_rows(self.sample_)
+        nodes, about = self._linked(grove.stop), (self.data, self.impurity)
+        steps: list[Step] = []
+        for i in self._visits(order):
+            node, audit = nodes[i], None
+            if grove.stop[i] in (Stop.NONE, Stop.LOW_GAIN):
+                audit = Audit(self.asker_, sample.node(node.rows, grove.dice[i : i + 1]), self.goal)
+            steps.append((SplitStep if node.children else LeafStep)(*about, node, audit))
+        for cut in grove.cuts(self.index_):
+            assert self.prune is not None
+            steps.append(
+                PruneStep(*about, nodes[cut.node], cut, self.prune.explain(cut, self.data))
+            )
+        return steps
+
+    def at(self, step: int, order: str = "breadth") -> Self:
+        grove, visits = self.grove, self._visits(order)
+        cuts = [cut.node for cut in grove.cuts(self.index_)]
+        check_step(step, len(visits) + len(cuts))
+        state = np.full_like(grove.stop, Stop.WAITING)
+        state[visits[:step]] = grove.stop[visits[:step]]
+        state[cuts[: max(0, step - len(visits))]] = Stop.PRUNED
+        return self.with_state(grove_=replace(grove, state=state))
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Null(Tree):
+    """No arrangement at all: one question, and a leaf for each answer."""
+
+    depth: int | None = setting(
+        1, "Depth", "A null sharpener asks one question.", int, low=1, high=1
+    )

@@ -1,0 +1,50 @@
+"""One decision in the making of a model."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from explorer.engine.dataset import Dataset
+from explorer.engine.measures import Measure
+from explorer.engine.node import Node
+from explorer.engine.wording import amount, number
+
+NAMED = 4  # classes that a sentence counts one by one
+
+
+@dataclass(eq=False, repr=False)
+class Step:
+    """Prints as a sentence. Each kind of step also carries the numbers behind its sentence."""
+
+    kind: ClassVar[str]
+
+    data: Dataset
+    measure: Measure
+
+    def __repr__(self) -> str:
+        return f"<Step: {self}>"
+
+    def __str__(self) -> str:
+        raise NotImplementedError
+
+    def contents(self, node: Node) -> str:
+        """Return "14 rows (5 no, 9 yes)", or "14 rows (mean 23.5)"."""
+        rows = amount(node.weight, "row")
+        if self.data.classes is None:
+            return f"{rows} (mean {node.verdict(self.data)})"
+        present = [(n, c) for n, c in zip(node.counts, self.data.classes, strict=True) if n]
+        if len(present) > NAMED:
+            return f"{rows} of {len(present)} classes"
+        return f"{rows} ({', '.join(f'{number(n)} {c}' for n, c in present)})"
+
+    def impurity(self, value: float) -> str:
+        """Return "H = 0.94 bits"."""
+        return f"{self.measure.symbol} = {number(value)} {self.measure.unit}".strip()
+
+
+def inseparable(node: Node, data: Dataset, pure: bool) -> str:
+    """Return why there is nothing to ask about these rows."""
+    if not pure:
+        return "its rows differ in the target, but no question tells them apart"
+    if node.weight == 1:
+        return "one row cannot be split"
+    return f"every row {'has the value' if data.classes is None else 'is'} {node.verdict(data)}"

@@ -1,0 +1,27 @@
+"""Numbers and lists as the engine's sentences print them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Round to significant digits, but never inside the whole part: 0.918, 2.45, 3750."""
+    if 10**digits <= abs(value) + 0.5 < 1e15:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
+
+
+def amount(count: float, noun: str, plural: str = "") -> str:
+    """Return "1 row", "1,200 rows" or, for a sum of weights, "12.5 rows"."""
+    text = f"{count:,.0f}" if abs(count - round(count)) < 1e-9 else number(count)
+    return f"{text} {noun if text == '1' else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+def listed(items: Iterable[Any], last: str = "and") -> str:
+    """Return "a", "a and b" or "a, b and c"."""
+    *most, final = map(str, items)
+    return f"{', '.join(most)} {last} {final}" if most else final
