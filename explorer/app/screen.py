@@ -1,0 +1,114 @@
+"""What a workspace is: a module in this package, with a function `screen(visit) -> Screen`.
+
+    OPTIONS = {"rows": Option(20, "Rows", "How many rows to draw.", int, 1, 500)}
+
+    def screen(visit: Visit) -> Screen:
+        values = visit.read(OPTIONS)
+        model = fit(values["rows"], progress=visit.progress)
+
+        def probe(act: Act) -> Patch:
+            return Patch(Reel(panels={"answer": explain(model, act.number("x"), act.step)}))
+
+        return Screen(reel_of(model), controls.fields(OPTIONS, values), actions={"probe": probe})
+
+It runs in a worker thread whenever the link changes, so it keeps nothing in globals that belongs
+to a visitor. If it or an action raises `InputError`, the visitor sees the message and the page
+stays as it was. Actions stay in memory: let them hold the model, not the reel.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+from explorer.views.reel import Reel
+
+# By `view`: the name in the header, and the module, which is imported when first asked for.
+WORKSPACES = {
+    "grow": ("Grow", "explorer.app.grow"),
+    "compare": ("Compare", "explorer.app.compare"),
+    "stream": ("Stream", "explorer.app.stream"),
+    "bits": ("Bits", "explorer.app.bits"),
+    "learn": ("Learn", "explorer.app.learn"),
+}
+
+UPLOAD_LIMIT = 25_000_000
+
+
+def _unwatched(done: float, total: float) -> None:
+    """Take progress that nobody is waiting on."""
+
+
+@dataclass
+class Visit:
+    """One visitor's request for a screen."""
+
+    # The link's values. What is here when the workspace returns becomes the page's address.
+    link: dict[str, str] = field(default_factory=dict)
+    # This visitor's own things, such as an uploaded table; shared by all of their workspaces.
+    own: dict[str, Any] = field(default_factory=dict)
+    # Call it often during long work: it draws the bar, and raises once the work is unwanted.
+    progress: Callable[[float, float], None] = _unwatched
+    changed: frozenset[str] = frozenset()  # keys that differ from the last screen of this view
+    notes: list[str] = field(default_factory=list)  # shown over the stage
+    offline: bool = False  # the reel is for a saved page, so no action will ever be called
+
+    def read(self, options: Mapping[str, Option]) -> dict[str, Any]:
+        """Return each option's value. A bad one leaves the link, with a note, for its default."""
+        values = {name: option.default for name, option in options.items()}
+        for name in [name for name in options if name in self.link]:
+            try:
+                values[name] = options[name].parse(name, self.link[name])
+            except InputError as error:
+                self.notes.append(f"{error} Using {Option.spell(values[name])}.")
+                del self.link[name]
+        return values
+
+
+@dataclass
+class File:
+    name: str
+    content: bytes | str
+
+
+@dataclass
+class Act:
+    """One call of an action. `values` come from the browser: check them as you would a link's."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    step: int = 0
+    link: dict[str, str] = field(default_factory=dict)  # as it is now, switches included
+    own: dict[str, Any] = field(default_factory=dict)
+    progress: Callable[[float, float], None] = _unwatched
+    file: File | None = None  # an upload, in bytes
+
+    def number(self, name: str) -> float:
+        option = Option(math.nan, name, "", float)
+        return float(option.parse(name, str(self.values.get(name))))
+
+
+@dataclass
+class Patch:
+    """An action's answer. Every part is optional."""
+
+    # Its tables, props, panels, focus, switches and stops replace those of the same names;
+    # its narration, counter, start and more, if set, replace the old ones.
+    reel: Reel | None = None
+    append: bool = False  # instead, its narration, counter, stops, rows and `Steps` add to the old
+    link: Mapping[str, Any] | None = None  # changes (None removes a key); {} only redraws
+    redraw: bool = True  # False: note the changes in the address, and keep this screen
+    notes: Sequence[str] = ()
+    download: File | None = None
+    dialog: str | None = None  # markup to show in the page's dialog; "" closes it
+    then: str | None = None  # an action to call next, for a result that comes in parts
+
+
+@dataclass
+class Screen:
+    reel: Reel
+    controls: Sequence[str] = ()  # markup for the side bar (see `controls`); with none, no bar
+    actions: Mapping[str, Callable[[Act], Patch | None]] = field(default_factory=dict)
+    exports: Sequence[str] = ()  # markup for the Export menu, which adds the stand-alone page
+    later: Sequence[str] = ()  # actions to call as soon as the screen shows, for slow panels

@@ -1,0 +1,81 @@
+// Form elements, links and the header's buttons, wherever they are on the page.
+
+function valueOf(input) {
+  if (input.type === "checkbox") return String(input.checked);
+  return input.dataset.stops?.split("|")[input.value] ?? input.value;
+}
+
+function sendFile(input) {
+  const [file] = input.files;
+  const { upload, limit, ...values } = input.dataset;
+  if (!file) return;
+  if (file.size > limit) {
+    page.notify([], `${file.name} is ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${limit / 1e6} MB. The command line takes larger files.`);
+  } else {
+    page.work(() => new Promise((resolve) => {
+      const reader = new FileReader();
+      reader.onloadend = resolve;
+      reader.onerror = () => page.notify([], `${file.name} could not be read.`);
+      reader.onload = () => page.act(upload, values, { file: { name: file.name, content: reader.result.split(",")[1] ?? "" } });
+      reader.readAsDataURL(file);
+    }));
+  }
+  input.value = "";
+}
+
+function submit(form, extra) {
+  const { action, ...values } = form.dataset;
+  const inputs = all(form, "input[name], select[name], textarea[name]").filter((input) => input.type !== "radio" || input.checked);
+  page.act(action, { ...values, ...Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)])), ...extra });
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.dataset.words) return;
+  target.ariaValueText = target.nextElementSibling.textContent = target.dataset.words.split("|")[target.value];
+});
+
+// Each form control is named after its key in the link. A form with data-live submits at once.
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.upload) sendFile(target);
+  else if (target.dataset.share) showShareLink();
+  else if (target.form?.hasAttribute("data-live")) submit(target.form, { changed: target.name });
+  else if (target.name && !target.form) page.change({ [target.name]: valueOf(target) });
+});
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  submit(event.target, event.submitter?.dataset);
+});
+
+document.addEventListener("click", (event) => {
+  const owner = event.target.closest("a[href^='?'], [data-link], [data-action]:not(form), #dialog > .close");
+  if (!owner || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const { action, link, view, ...values } = owner.dataset;
+  if (action) page.act(action, values);
+  else if (link) page.change(parseLink(link));
+  else if (owner.matches(".close")) byId("dialog").close();
+  else if (view !== page.link.view) {
+    const remembered = Object.entries(page.visited[view] ?? {}).filter(([key]) => !PAGE_KEYS.includes(key));
+    page.go({ ...parseLink(owner.getAttribute("href")), ...mapValues(Object.fromEntries(remembered), String) });
+  }
+});
+
+byId("theme").onclick = () => {
+  theme.set(theme.dark ? "light" : "dark");
+  page.change({ theme: theme.dark ? "dark" : "light" }, false);
+  page.work(() => page.player.rebuild());
+};
+
+function showShareLink() {
+  const extras = all(document, "[data-share]:checked").map((box) => parseLink(box.dataset.share));
+  byId("share-link").value = new URL(spellLink(Object.assign({}, page.address, ...extras)), location).href;
+  byId("copy").textContent = "Copy";
+}
+
+byId("share").addEventListener("beforetoggle", showShareLink);
+byId("copy").onclick = () => {
+  byId("share-link").select();
+  // navigator.clipboard does not exist on a classroom's plain-HTTP address.
+  byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+};

@@ -1,0 +1,156 @@
+"""One visitor's requests: run off the event loop, and given up when a newer one comes."""
+
+import base64
+import json
+import logging
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from explorer.app.screen import UPLOAD_LIMIT, WORKSPACES, Act, File, Patch, Screen, Visit
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+from explorer.export.page import page
+from explorer.views.packing import dumps, pack
+
+Message = dict[str, Any]
+
+# What every link may hold, whatever its workspace.
+PAGE = {
+    "view": Option("grow", "View", "The workspace.", choices=tuple(WORKSPACES)),
+    "step": Option(0, "Step", "The step to open on.", int, 0, 10**9, choices=("last",)),
+    "theme": Option(None, "Theme", "Light or dark.", choices=("light", "dark"), optional=True),
+    "hide": Option("", "Hide", "Names of controls to hide, with commas between."),
+    "embed": Option(False, "Embed", "Leave out the header, for a course page.", bool),
+    "present": Option(False, "Present", "Type large enough for a projector.", bool),
+}
+LONGEST_MESSAGE = UPLOAD_LIMIT * 4 // 3 + 1_000_000  # an upload travels in base 64
+PROGRESS_INTERVAL = 0.15
+
+_log = logging.getLogger(__name__)
+_workers = ThreadPoolExecutor(32, thread_name_prefix="workspace")
+
+
+class Unwanted(BaseException):
+    """Raised from `progress`, through whatever is at work, once nobody waits for the result."""
+
+
+class Visitor:
+    def __init__(self, send: Callable[[str], None]) -> None:
+        self.send = send
+        self.own: dict[str, Any] = {}
+        self.links: dict[str, dict[str, str]] = {}  # by view, as last drawn
+        self.actions: dict[int, Mapping[str, Callable[[Act], Patch | None]]] = {}  # by screen
+        self.newest = 0  # the number of the last request for a screen
+        self.pieces: list[str] = []
+
+    def receive(self, piece: str) -> None:
+        """Take part of a request: "+" and text if more follows, "." and text if that is all."""
+        if sum(map(len, self.pieces)) <= LONGEST_MESSAGE:
+            self.pieces.append(piece[1:])
+        if piece[0] == "+":
+            return
+        text, self.pieces = "".join(self.pieces), []
+        request = json.loads(text)
+        if "action" not in request:
+            self.newest = request["id"]
+        _workers.submit(self._answer, request, self.newest)
+
+    def leave(self) -> None:
+        self.newest = -1
+        self.own, self.actions, self.pieces = {}, {}, []
+
+    def _answer(self, request: Message, newest: int) -> None:
+        reported = time.monotonic()
+
+        def progress(done: float, total: float) -> None:
+            nonlocal reported
+            if self.newest != newest:
+                raise Unwanted
+            if time.monotonic() > reported + PROGRESS_INTERVAL:
+                reported = time.monotonic()
+                self.send(dumps({"id": request["id"], "progress": float(done / (total or 1))}))
+
+        reply: Message = {"id": request["id"]}
+        try:
+            if "action" in request:
+                text = dumps(reply | self._act(request, progress))
+            else:
+                progress(0, 1)
+                text = dumps(reply | self._screen(request, progress))
+        except Unwanted:
+            text = dumps(reply)
+        except InputError as error:
+            text = dumps(reply | {"error": str(error)})
+        except Exception as error:
+            _log.exception("Could not answer %.300s", request.get("link"))
+            problem = f"Something went wrong on our side ({type(error).__name__})."
+            text = dumps(reply | {"error": f"{problem} The server's log has the details."})
+        self.send(text)
+
+    def _screen(self, request: Message, progress: Callable[[float, float], None]) -> Message:
+        visit = Visit(dict(request["link"]), self.own, progress)
+        values = visit.read(PAGE)
+        view = visit.link["view"] = values["view"]
+        before = self.links.get(view, visit.link)
+        keys = (before.keys() | visit.link.keys()) - PAGE.keys()
+        visit.changed = frozenset(key for key in keys if before.get(key) != visit.link.get(key))
+        screen = screen_of(visit)
+        reel = pack(screen.reel, request["known"])
+        if (step := visit.read({"step": PAGE["step"]})["step"]) or "step" in visit.link:
+            reel["start"] = -1 if step == "last" else step
+        progress(1, 1)
+        self.links[view] = dict(visit.link)
+        # The browser may never show this screen, so the one that it shows now must still work.
+        shown = request["screen"]
+        self.actions = {shown: self.actions.get(shown, {}), request["id"]: screen.actions}
+        return {
+            "reel": reel,
+            "link": visit.link,
+            "page": values,
+            "notes": list(dict.fromkeys(visit.notes)),
+            "controls": Markup().join(screen.controls),
+            "exports": Markup().join(screen.exports),
+            "later": list(screen.later),
+        }
+
+    def _act(self, request: Message, progress: Callable[[float, float], None]) -> Message:
+        act = Act(request["values"], int(request["step"]), request["link"], self.own, progress)
+        if upload := request.get("file"):
+            act.file = File(str(upload["name"]), base64.b64decode(upload["content"]))
+        actions = {"save-page": _save_page, **self.actions.get(request["screen"], {})}
+        action = actions.get(request["action"])
+        patch = action(act) if action else None
+        return {} if patch is None else _pack_patch(patch, request["known"])
+
+
+def screen_of(visit: Visit) -> Screen:
+    """Run the workspace that a visit's link names."""
+    _, module = WORKSPACES[visit.link.get("view", "grow")]
+    screen: Screen = import_module(module).screen(visit)
+    return screen
+
+
+def _save_page(act: Act) -> Patch:
+    reel = screen_of(Visit(dict(act.link), act.own, act.progress, offline=True)).reel
+    return Patch(download=File(f"forest-explorer-{act.link['view']}.html", page(reel)))
+
+
+def _pack_patch(patch: Patch, known: list[str]) -> Message:
+    reply: Message = {"notes": list(patch.notes), "then": patch.then}
+    if patch.reel is not None:
+        reply |= {"reel": pack(patch.reel, known), "append": patch.append}
+    if patch.link is not None:
+        changes = {k: "" if v is None else Option.spell(v) for k, v in patch.link.items()}
+        reply |= {"changes": changes, "redraw": patch.redraw}
+    if patch.dialog is not None:
+        reply["dialog"] = escape(patch.dialog)
+    if patch.download is not None:
+        content = patch.download.content
+        encoded = base64.b64encode(content.encode() if isinstance(content, str) else content)
+        reply["download"] = {"name": patch.download.name, "content": encoded.decode()}
+    return reply

@@ -1,0 +1,1 @@
+"""Steps into regions, curves, layouts and sentences, with no drawing library."""

@@ -1,0 +1,1 @@
+"""Bokeh figures, and the player that replays a run in the browser."""

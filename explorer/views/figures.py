@@ -1,0 +1,82 @@
+"""What every picture starts from: a themed, empty figure, and sources for the player to fill."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bokeh import plotting
+from bokeh.models import ColumnDataSource, Range1d
+
+from explorer.story.palette import FAINT, GRID, INK, MUTED
+
+FONT = "system-ui, sans-serif"
+
+
+def source(name: str, *columns: str) -> ColumnDataSource:
+    """Return an empty source, which the reel's table "slot.name" fills."""
+    return ColumnDataSource({column: [] for column in columns}, name=name)
+
+
+def figure(prefix: str = "", *, grid: bool = True, **options: Any) -> Any:
+    """Return a figure that fills its slot, with no tools: the player handles the pointer.
+
+    Its ranges and axes are named x_range, y_range, x_axis and y_axis, after `prefix` if one
+    picture holds several figures. `options` go to Bokeh's `figure`.
+    """
+    defaults = {
+        "x_range": Range1d(1, 10, name=f"{prefix}x_range"),
+        "y_range": Range1d(1, 10, name=f"{prefix}y_range"),
+        "sizing_mode": "stretch_both",
+        "tools": "",
+        "toolbar_location": None,
+        "background_fill_color": None,
+        "border_fill_color": None,
+        "outline_line_color": None,
+        "min_border": 6,
+        "lod_threshold": None,
+        "name": f"{prefix}figure",
+    }
+    plot: Any = plotting.figure(**defaults | options)
+    plot.xaxis.name, plot.yaxis.name = f"{prefix}x_axis", f"{prefix}y_axis"
+    plot.grid.grid_line_color = GRID if grid else None
+    for axis in plot.axis:
+        axis.update(
+            axis_line_color=FAINT,
+            major_tick_line_color=FAINT,
+            major_tick_in=0,
+            major_tick_out=4,
+            minor_tick_line_color=None,
+            major_label_text_color=MUTED,
+            major_label_text_font=FONT,
+            major_label_text_font_size="11px",
+            major_label_standoff=3,
+            axis_label_text_color=INK,
+            axis_label_text_font=FONT,
+            axis_label_text_font_size="12px",
+            axis_label_text_font_style="normal",
+            axis_label_standoff=3,
+        )
+    return plot
+
+
+def axes(
+    slot: str,
+    *,
+    x: tuple[float, float] | None = None,
+    y: tuple[float, float] | None = None,
+    x_label: str | None = None,
+    y_label: str | None = None,
+    x_ticks: Mapping[float, str] | None = None,
+    y_ticks: Mapping[float, str] | None = None,
+    prefix: str = "",
+) -> dict[str, Any]:
+    """Return a reel's `props` for a figure's ranges, labels and (if given) labelled ticks.
+
+    Any of them may be `Steps` or `Cases`.
+    """
+    props: dict[str, Any] = {}
+    for name, span, label, ticks in (("x", x, x_label, x_ticks), ("y", y, y_label, y_ticks)):
+        if span is not None:
+            props[f"{slot}.{prefix}{name}_range"] = {"span": span}
+        if label is not None or ticks is not None:
+            props[f"{slot}.{prefix}{name}_axis"] = {"axis_label": label, "ticks": ticks}
+    return props

@@ -1,0 +1,76 @@
+"""HTML from templates. Whatever is not `Markup` is escaped, so users' text stays text."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup
+
+from explorer.story import palette
+from explorer.story.glossary import GLOSSARY
+
+_JINJA = Environment(
+    autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+
+
+@cache
+def _compiled(template: str) -> Template:
+    return _JINJA.from_string(template)
+
+
+def html(template: str, /, **values: Any) -> Markup:
+    """Render a Jinja template, which must be a constant. It may call `term` and `swatch`."""
+    return Markup(_compiled(template).render(values))
+
+
+def term(words: str, entry: str | None = None) -> Markup:
+    """Return words that explain themselves on hover and focus, from the glossary."""
+    tip = GLOSSARY[(entry or words).lower()]
+    return Markup('<dfn tabindex="0" data-tip="{}">{}</dfn>').format(tip, words)
+
+
+@cache
+def swatch(index: int) -> Markup:
+    """Return a class's marker in its colour, as large as a letter."""
+    corners = " ".join(f"{x:.2f},{y:.2f}" for x, y in palette.outline(index))
+    return Markup(
+        '<svg class="swatch" viewBox="-1 -1 2 2" aria-hidden="true">'
+        '<polygon points="{}" fill="{}"/></svg>'
+    ).format(corners, palette.colour(index))
+
+
+def legend(classes: Iterable[Any]) -> Markup:
+    return html(
+        '<span class="legend">{% for label in classes %}'
+        "<span>{{ swatch(loop.index0) }}{{ label }}</span>{% endfor %}</span>",
+        classes=classes,
+    )
+
+
+def ramp_legend(low: str, high: str) -> Markup:
+    """Return the regression colours as a bar between two labels."""
+    return html(
+        '<span class="legend">{{ low }}<i class="ramp"></i>{{ high }}</span>', low=low, high=high
+    )
+
+
+def tabs(switch: str, labels: dict[str, str]) -> Markup:
+    """Return a button for each value of one of the reel's switches."""
+    return html(
+        '<span class="tabs">{% for value, label in labels.items() %}<button type="button" '
+        'data-set="{{ switch }}={{ value }}">{{ label }}</button>{% endfor %}</span>',
+        switch=switch,
+        labels=labels,
+    )
+
+
+def toggle(switch: str, label: str) -> Markup:
+    """Return a checkbox that turns one of the reel's switches "true" or "false"."""
+    return Markup(
+        '<label class="toggle"><input type="checkbox" data-toggle="{}">{}</label>'
+    ).format(switch, label)
+
+
+_JINJA.globals.update(term=term, swatch=swatch, legend=legend, tabs=tabs, toggle=toggle)

@@ -1,0 +1,149 @@
+"""A reel as compact JSON. static/unpack.js is the other half."""
+
+import base64
+import json
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import fields
+from functools import partial
+from numbers import Real
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from markupsafe import escape
+
+from explorer.engine.arrays import Array
+from explorer.engine.options import Option
+from explorer.views.reel import Cases, Picture, Reel, Steps
+
+_drawn: dict[str, str] = {}
+_drawing = Lock()
+
+
+def pack(reel: Reel, known: Collection[str] = ()) -> dict[str, Any]:
+    """Return the parts of a reel that are set, leaving out pictures that the browser has."""
+    packed = {f.name: getattr(reel, f.name) for f in fields(reel)} | {
+        "stage": _text(reel.stage),
+        "narration": [_text(sentence) for sentence in reel.narration],
+        "figures": {slot: _name(picture) for slot, picture in reel.figures.items()},
+        "pictures": {_name(p): _draw(p) for p in reel.figures.values() if _name(p) not in known},
+        "tables": _each(reel.tables, partial(_each, convert=_column)),
+        "props": _each(reel.props, partial(_each, convert=_plain)),
+        "panels": _each(reel.panels, _text),
+        "focus": _each(reel.focus, _plain),
+        "switches": {name: Option.spell(value) for name, value in reel.switches.items()},
+        "stops": _plain(reel.stops),
+        "counter": list(reel.counter),
+        "start": _plain(reel.start),
+        "poster": "",
+    }
+    return {
+        name: part
+        for name, part in packed.items()
+        if part or (part is not None and name in ("start", "more"))
+    }
+
+
+def dumps(message: Any) -> str:
+    return json.dumps(message, separators=(",", ":"), allow_nan=False)
+
+
+def _name(picture: Any) -> str:
+    if isinstance(picture, partial):
+        return f"{_name(picture.func)}{picture.args}{picture.keywords}"
+    return f"{picture.__module__}.{picture.__qualname__}"
+
+
+def _draw(picture: Picture) -> str:
+    from bokeh.embed import json_item
+
+    name = _name(picture)
+    if name not in _drawn:
+        with _drawing:
+            _drawn[name] = dumps(json_item(picture(), theme=None))
+    return _drawn[name]
+
+
+def _each(parts: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+    return {name: _varying(part, convert) for name, part in parts.items()}
+
+
+def _varying(value: Any, convert: Callable[[Any], Any]) -> Any:
+    """Convert a value, or each value that it takes. One that comes again is sent once."""
+    if isinstance(value, Steps):
+        places: dict[Any, int] = {}
+        distinct, which = [], []
+        for item in value.values.values():
+            place = places.setdefault(item if isinstance(item, str) else id(item), len(places))
+            if place == len(distinct):
+                distinct.append(_varying(item, convert))
+            which.append(place)
+        return {"$": "steps", "at": list(map(int, value.values)), "which": which, "of": distinct}
+    if isinstance(value, Cases):
+        cases = {Option.spell(case): _varying(item, convert) for case, item in value.values.items()}
+        default = _varying(value.default, convert)
+        return {"$": "cases", "switch": value.switch, "of": cases, "default": default}
+    return None if value is None else convert(value)
+
+
+def _text(text: Any) -> str:
+    return str(escape(text))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not np.isfinite(value) else value
+
+
+def _column(values: Any) -> Any:
+    """Numbers go as bytes, words as codes; a cell may be a line's points, or an image."""
+    if not isinstance(values, np.ndarray | list | tuple | range):
+        return _plain(values)
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf" and values.ndim == 1:
+        return _bytes(_narrow(values))
+    cells = values.tolist() if isinstance(values, np.ndarray) and values.ndim == 1 else values
+    kinds = set(map(type, cells))
+    if all(issubclass(kind, Real | np.bool_) for kind in kinds):
+        return _bytes(_narrow(np.array(cells, dtype=float)))
+    if all(issubclass(kind, str | None) for kind in kinds):
+        codes: dict[str | None, int] = {}
+        coded = np.array([codes.setdefault(cell, len(codes)) for cell in cells])
+        return {"$": "words", "words": list(codes), "codes": _bytes(_narrow(coded))}
+    return [_image(cell) if getattr(cell, "ndim", 0) > 1 else _column(cell) for cell in cells]
+
+
+def _image(pixels: Array) -> dict[str, Any]:
+    """For `image_rgba`: height × width × 4 bytes, or uint32. For `image`: any other numbers."""
+    if pixels.ndim == 3:
+        pixels = np.ascontiguousarray(pixels, dtype=np.uint8).view(np.uint32)[..., 0]
+    elif pixels.dtype != np.uint32:
+        pixels = _narrow(pixels)
+    return _bytes(pixels) | {"shape": pixels.shape}
+
+
+def _narrow(numbers: Array) -> Array:
+    """Return the numbers in the smallest type that draws the same."""
+    numbers = numbers.astype(float, copy=False)
+    finite = numbers[np.isfinite(numbers)]
+    if not finite.size:
+        return numbers.astype(np.float32)
+    low, high = finite.min(), finite.max()
+    whole = (finite == np.rint(finite)).all()
+    if whole and finite.size == numbers.size:
+        for kind in (np.uint8, np.int16, np.int32):
+            if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
+                return numbers.astype(kind)
+    # Seven digits are too few for values that lie close together far from zero.
+    size = max(-low, high)
+    coarse = size > 2**24 or size < 1e-30 or (not whole and size > 100 * (high - low))
+    return numbers if coarse else numbers.astype(np.float32)
+
+
+def _bytes(numbers: Array) -> dict[str, Any]:
+    data = base64.b64encode(numbers.tobytes()).decode()
+    return {"$": "bytes", "type": numbers.dtype.name, "data": data}

@@ -1,0 +1,41 @@
+"""The player's markup, style and script, as text for a page to include."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+from explorer.story import palette
+from explorer.story.glossary import GLOSSARY
+from explorer.views.markup import html
+
+SCRIPTS = ("unpack.js", "dom.js", "figure.js", "stage.js", "zoom.js", "player.js")
+
+
+@cache
+def asset(name: str, package: str = "explorer.views") -> Markup:
+    """Return the text of a file in a package's `static` folder, such as a reel's style."""
+    return Markup((files(package) / "static" / name).read_text(encoding="utf-8"))
+
+
+def markup() -> Markup:
+    return html(asset("player.html"))
+
+
+def style() -> Markup:
+    light, dark = (
+        "".join(f"--{name}:{colour};" for name, colour in theme.items())
+        for theme in (palette.LIGHT, palette.DARK)
+    )
+    ramp = f"--ramp:linear-gradient(90deg,{','.join(palette.RAMP)})"
+    colours = f":root{{{light}{ramp}}}:root[data-theme=dark]{{{dark}}}"
+    return Markup("\n".join([colours, asset("base.css"), asset("stage.css")]))
+
+
+def script(host: str) -> Markup:
+    """Return the player's code followed by its host's, in a scope of their own."""
+    dark = {palette.LIGHT[name]: colour for name, colour in palette.DARK.items()}
+    settings = htmlsafe_json_dumps({"dark": dark, "glossary": GLOSSARY})
+    parts = [f"const SETTINGS = {settings};", *map(asset, SCRIPTS), host]
+    return Markup("\n".join(['(() => {"use strict";', *parts, "})();"]))

@@ -1,0 +1,113 @@
+// Small things that any page needs: updating HTML in place, tooltips and themes.
+
+const all = (root, selector) => [...root.querySelectorAll(selector)];
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+// Give `element` this content, keeping the nodes that match, and so focus, scrolling and folds.
+function morph(element, html) {
+  const template = document.createElement("template");
+  template.innerHTML = html ?? "";
+  morphChildren(element, template.content);
+}
+
+function morphChildren(old, wanted) {
+  const identity = (node) => `${node.nodeName} ${node.id ?? ""} ${node.dataset?.control ?? ""}`;
+  let place = old.firstChild;
+  for (const node of [...wanted.childNodes]) {
+    let match = place;
+    if (node.id || node.dataset?.control) {
+      while (match && identity(match) !== identity(node)) match = match.nextSibling;
+    }
+    if (!match || identity(match) !== identity(node)) {
+      old.insertBefore(node, place);
+      continue;
+    }
+    while (place !== match) place = drop(place);
+    place = match.nextSibling;
+    morphNode(match, node);
+  }
+  while (place) place = drop(place);
+}
+
+function drop(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
+}
+
+function morphNode(old, wanted) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== wanted.data) old.data = wanted.data;
+    return;
+  }
+  if (old.matches("input[type=range]:active")) return; // not from under the visitor's hand
+  const { value, checked } = wanted;
+  for (const { name } of [...old.attributes]) {
+    if (!wanted.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  morphChildren(old, wanted);
+  if (old.matches("input:not([type=file]), select")) Object.assign(old, { value, checked });
+}
+
+const tooltip = {
+  show(text, box) {
+    const tip = document.getElementById("tip");
+    if (!text) return this.hide();
+    tip.textContent = text;
+    tip.hidePopover();
+    tip.showPopover();
+    const { width, height } = tip.getBoundingClientRect();
+    const left = Math.min(box.left + box.width / 2 - width / 2, innerWidth - width - 6);
+    const below = box.top + box.height + 8;
+    tip.style.left = `${Math.max(6, left)}px`;
+    tip.style.top = `${below + height < innerHeight ? below : box.top - height - 8}px`;
+  },
+  hide: () => document.getElementById("tip").hidePopover(),
+};
+
+for (const type of ["pointerover", "focusin"]) {
+  document.addEventListener(type, ({ target }) => {
+    const owner = target.closest?.("[data-tip]");
+    const wanted = owner && (type === "pointerover" || target.matches(":focus-visible"));
+    tooltip.show(wanted && owner.dataset.tip, owner?.getBoundingClientRect());
+  });
+}
+document.addEventListener("pointerleave", tooltip.hide);
+document.addEventListener("change", tooltip.hide);
+document.addEventListener("keydown", ({ key }) => key === "Escape" && tooltip.hide());
+
+const theme = {
+  get dark() {
+    return document.documentElement.dataset.theme === "dark";
+  },
+  set(name) {
+    const dark = name ? name === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    document.documentElement.dataset.theme = dark ? "dark" : "light";
+  },
+  colour(light) {
+    return this.dark && Object.hasOwn(SETTINGS.dark, light) ? SETTINGS.dark[light] : light;
+  },
+};
+
+// Wrap the first use of each term of art, so that it explains itself.
+function explainTerms(element) {
+  const terms = Object.keys(SETTINGS.glossary).sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(`\\b(${terms.join("|")})\\b`, "i");
+  const seen = new Set();
+  for (let node = element.firstChild; node; node = node.nextSibling) {
+    const found = node.nodeType === Node.TEXT_NODE && pattern.exec(node.data);
+    if (!found) continue;
+    node = node.splitText(found.index);
+    node.splitText(found[0].length);
+    const term = found[0].toLowerCase();
+    if (seen.has(term)) continue;
+    seen.add(term);
+    const mark = Object.assign(document.createElement("dfn"), { tabIndex: 0, textContent: node.data });
+    mark.dataset.tip = SETTINGS.glossary[term];
+    node.replaceWith(mark);
+    node = mark;
+  }
+}

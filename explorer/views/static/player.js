@@ -1,0 +1,203 @@
+// The player: transport, narration and pointer. It knows nothing of trees.
+// Its host, if it has one, hears of changes and can call the workspace's actions.
+
+const PARTS = ["figures", "tables", "props", "panels", "focus", "switches", "stops"];
+
+class Player {
+  constructor(root, host = {}) {
+    Object.assign(this, { root, host, step: 0, switches: {}, ready: false, playing: false });
+    this.part = Object.fromEntries(all(root, "[data-part]").map((element) => [element.dataset.part, element]));
+    this.stage = new Stage(this.part.stage);
+    this.building = Promise.resolve();
+    this.listenToTransport();
+    this.listenToStage();
+  }
+
+  get last() {
+    return Math.max(this.reel.narration.length - 1, 0);
+  }
+
+  load({ pictures, ...packed }) {
+    Object.assign(this.stage.pictures, pictures);
+    return this.rebuild(() => {
+      const empty = Object.fromEntries(PARTS.map((name) => [name, {}]));
+      this.reel = { narration: [], counter: [], ...empty, ...unpack(packed) };
+      this.switches = { ...this.reel.switches };
+      this.step = this.reel.start ?? 0;
+      this.asked = false;
+      if (this.part.style.textContent !== (this.reel.style ?? "")) this.part.style.textContent = this.reel.style ?? "";
+    });
+  }
+
+  patch(packed, append) {
+    const change = unpack(packed);
+    return this.rebuild(() => {
+      const { reel } = this;
+      for (const [name, part] of Object.entries(change)) {
+        if (append && ["tables", "stops", "narration", "counter"].includes(name)) reel[name] = extend(reel[name], part);
+        else if (PARTS.includes(name)) reel[name] = { ...reel[name], ...(append ? extendSteps(reel[name], part) : part) };
+        else reel[name] = part;
+      }
+      Object.assign(this.stage.pictures, change.pictures);
+      Object.assign(this.switches, change.switches);
+      this.step = change.start ?? this.step;
+      if ("more" in change) this.asked = false;
+    }, "figures" in change || "stage" in change);
+  }
+
+  // Changes wait their turn, as embedding figures takes a while: two reels never mix.
+  rebuild(change = () => {}, layout = true) {
+    this.building = this.building.then(async () => {
+      this.ready = false;
+      change();
+      if (!this.reel) return;
+      if (layout) await this.stage.build(this.reel);
+      const button = (name) => Object.assign(document.createElement("button"), { textContent: name, name }).outerHTML;
+      morph(this.part.stops, Object.keys(this.reel.stops).map(button).join(""));
+      this.ready = true;
+      this.show(this.step < 0 ? this.last : this.step);
+    }).catch(console.error);
+    return this.building;
+  }
+
+  show(step) {
+    if (!this.ready) return;
+    const { reel, part, last } = this;
+    this.step = step = Math.min(Math.max(step, 0), last);
+    this.stage.draw(reel, { step, switches: this.switches });
+    const sentence = reel.narration[step] ?? "";
+    if (sentence !== this.sentence) {
+      this.sentence = part.narration.innerHTML = sentence;
+      explainTerms(part.narration);
+    }
+    const count = reel.counter[step] ?? `${step} / ${last}`;
+    part.counter.textContent = part.scrubber.ariaValueText = count;
+    Object.assign(part.scrubber, { max: last, value: step });
+    part.transport.hidden = reel.narration.length < 2;
+    this.root.dataset.step = step;
+    this.root.dataset.at = step === 0 ? "start" : step === last ? "end" : "middle";
+    if (reel.more && !this.asked && this.host.act && step >= last - 20) {
+      this.asked = true;
+      this.host.act(reel.more, { steps: last + 1 }, { background: true });
+    }
+    this.host.moved?.();
+  }
+
+  seek(step) {
+    this.play(false);
+    this.show(step);
+  }
+
+  play(playing) {
+    if (playing === this.playing) return;
+    this.playing = this.part.play.ariaPressed = this.part.narration.ariaBusy = playing;
+    cancelAnimationFrame(this.frame);
+    if (!playing) return;
+    if (this.step === this.last && !this.reel.more) this.show(0);
+    let [owed, then] = [0.8, performance.now()];
+    const tick = (now) => {
+      owed += (Math.min(now - then, 200) / 1000) * (this.reel.pace ?? 1.5) * this.part.speed.value;
+      then = now;
+      if (owed >= 1) this.show(this.step + Math.floor(owed));
+      owed %= 1;
+      if (this.step === this.last && !(this.reel.more && this.host.act)) this.play(false);
+      else this.frame = requestAnimationFrame(tick);
+    };
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  set(name, value) {
+    this.switches[name] = value;
+    this.host.switched?.(name, value);
+    this.show(this.step);
+  }
+
+  listenToTransport() {
+    const moves = {
+      reset: () => this.seek(0),
+      back: () => this.seek(this.step - 1),
+      step: () => this.seek(this.step + 1),
+      play: () => this.play(!this.playing),
+      finish: () => this.seek(this.last),
+    };
+    for (const [name, move] of Object.entries(moves)) this.part[name].onclick = () => this.reel && move();
+    this.part.scrubber.oninput = ({ target }) => this.seek(+target.value);
+    this.part.stops.onclick = ({ target }) => {
+      if (target.name) this.seek(this.reel.stops[target.name].find((step) => step > this.step) ?? this.last);
+    };
+    const keys = { ArrowLeft: moves.back, ArrowRight: moves.step, Home: moves.reset, End: moves.finish };
+    window.addEventListener("keydown", (event) => {
+      const taken = event.target.closest?.("input:not([type=checkbox]), select, textarea, dialog");
+      if (taken || event.defaultPrevented || event.altKey || event.metaKey || event.ctrlKey || !this.ready) return;
+      const move = event.key === " " && event.target === document.body ? moves.play : keys[event.key];
+      if (move) event.preventDefault();
+      move?.();
+      // Shapes in an SVG can be buttons too.
+      if ([" ", "Enter"].includes(event.key) && event.target.matches("[role=button]")) {
+        event.preventDefault();
+        event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+      }
+    });
+  }
+
+  listenToStage() {
+    const { stage } = this;
+    const on = (type, respond) => stage.element.addEventListener(type, (event) => this.ready && respond(event));
+    const pointAt = ({ target }) => {
+      const keyed = target.closest("[data-key]");
+      if (!stage.figureAt(target)) stage.point(target, keyed && rangeOf(keyed.dataset));
+    };
+    on("pointerover", pointAt);
+    on("focusin", (event) => event.target.matches(":focus-visible") && pointAt(event));
+    on("focusout", () => stage.point(null, null));
+    on("pointerleave", () => stage.point(null, null));
+    on("pointermove", (event) => {
+      const figure = stage.figureAt(event.target);
+      if (!figure) return;
+      if (this.drag) return this.dragTo(event, "move");
+      const row = figure.locate(event)?.row;
+      stage.point(figure.element, row ? rangeOf(row) : null);
+      figure.element.style.cursor = row?.set ? "pointer" : "";
+      tooltip.show(row?.tip, { left: event.clientX, top: event.clientY, width: 0, height: 10 });
+    });
+    on("pointerdown", (event) => {
+      const slot = event.target.closest("[data-figure][data-drag]");
+      const figure = slot && this.host.act && stage.figureAt(slot);
+      const plot = figure?.locate(event)?.plot;
+      if (!plot || event.button) return;
+      slot.setPointerCapture(event.pointerId);
+      this.drag = { figure, plot, action: slot.dataset.drag, slot: slot.dataset.figure };
+      this.dragTo(event, "start");
+    });
+    for (const type of ["pointerup", "pointercancel"]) {
+      window.addEventListener(type, (event) => {
+        if (this.drag) this.dragTo(event, "end");
+        this.drag = null;
+      });
+    }
+    on("change", ({ target }) => target.dataset.toggle && this.set(target.dataset.toggle, String(target.checked)));
+    on("click", (event) => {
+      const { target } = event;
+      const place = stage.figureAt(target)?.locate(event);
+      const { click, figure: slot } = target.closest("[data-figure]")?.dataset ?? {};
+      if (place && click) this.host.act?.(click, { x: place.x, y: place.y, key: place.row?.key ?? null, slot });
+      const owner = target.closest("[data-set], [data-seek], [data-fold]");
+      const { set, seek, fold } = { ...owner?.dataset, ...place?.row };
+      if (set) this.set(...set.split("="));
+      if (seek !== undefined) this.seek(+seek);
+      if (fold !== undefined) stage.fold(owner);
+    });
+  }
+
+  dragTo(event, phase) {
+    const { figure, plot, action, slot } = this.drag;
+    const { x, y } = figure.locate(event, plot);
+    this.host.act(action, { x, y, phase, slot, path: [[x, y]] });
+  }
+}
+
+// Outside tables a list is one value, such as a range, so only steps accumulate.
+function extendSteps(old, added) {
+  if (added?.constructor !== Object) return isColumn(added) ? added : extend(old, added);
+  return { ...old, ...mapValues(added, (value, key) => extendSteps(old?.[key], value)) };
+}

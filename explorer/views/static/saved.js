@@ -1,0 +1,24 @@
+// The host of a saved page or a notebook's view: Bokeh and the reel are in the page, compressed.
+
+function inflate(id) {
+  const bytes = new Blob([fromBase64(document.getElementById(id).textContent)]);
+  return new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+const asked = new URLSearchParams(location.search);
+const player = new Player(document.getElementById("player"));
+window.explorer = { player };
+theme.set(asked.get("theme") ?? (window.frameElement?.ownerDocument.body.dataset.jpThemeLight === "false" ? "dark" : null));
+document.documentElement.classList.toggle("present", asked.has("present"));
+document.getElementById("theme").onclick = () => {
+  theme.set(theme.dark ? "light" : "dark");
+  player.rebuild();
+};
+
+Promise.all([inflate("bokeh"), inflate("reel")]).then(async ([bokeh, reel]) => {
+  document.head.append(Object.assign(document.createElement("script"), { textContent: bokeh }));
+  Bokeh.set_log_level("warn");
+  await player.load(JSON.parse(reel));
+  if (/^\d+$/.test(asked.get("step"))) player.show(+asked.get("step"));
+  document.documentElement.dataset.state = "ready";
+});

@@ -1,0 +1,145 @@
+// The stage: draws a reel at one step, and lights what is linked to the pointer.
+
+const groupOf = (element) => element.closest("[data-group]")?.dataset.group ?? "";
+const rangeOf = ({ key, last }) => (key == null || key < 0 ? null : [+key, +(last ?? key)]);
+
+class Stage {
+  constructor(element) {
+    this.element = element;
+    this.pictures = {}; // Bokeh's JSON, by name
+    this.figures = new Map(); // by slot
+    this.hover = null; // {group, range}
+    this.folds = new Set();
+  }
+
+  // Lay out a reel's stage, keeping the figures that it shares with the last one.
+  async build(reel) {
+    this.folds.clear();
+    this.hover = null;
+    if (reel.stage !== this.html) {
+      this.html = this.element.innerHTML = reel.stage ?? "";
+      this.panels = new Map();
+      this.marked = null;
+    }
+    const old = this.figures;
+    this.figures = new Map();
+    const embedding = [];
+    for (const slot of all(this.element, "[data-figure]")) {
+      const name = slot.dataset.figure;
+      const picture = reel.figures[name];
+      let figure = old.get(name);
+      if (!picture) continue;
+      if (figure?.picture === picture && figure.dark === theme.dark) old.delete(name);
+      else embedding.push((figure = new Figure(picture)));
+      if (figure.element.parentNode !== slot) slot.prepend(figure.element);
+      this.figures.set(name, figure);
+    }
+    old.forEach((figure) => figure.remove());
+    await Promise.all(embedding.map((figure) => figure.embed(this.pictures[figure.picture])));
+  }
+
+  draw(reel, state) {
+    Object.assign(this, { reel, state });
+    for (const panel of all(this.element, "[data-panel]")) {
+      const html = resolve(reel.panels[panel.dataset.panel], state);
+      if (this.panels.get(panel) === html) continue;
+      this.panels.set(panel, html);
+      morph(panel, html);
+      all(panel, "[data-zoom]").concat(panel.closest("[data-zoom]") ?? []).forEach(applyZoom);
+      this.marked = null;
+    }
+    this.drawElements();
+    for (const [slot, figure] of this.figures) {
+      for (const name of figure.models.keys()) {
+        figure.setProperties(name, resolveFields(reel.props[`${slot}.${name}`], state));
+      }
+    }
+    this.feed(false);
+    this.light();
+  }
+
+  drawElements() {
+    const { step, switches } = this.state;
+    this.marked ??= {
+      shown: all(this.element, "[data-born], [data-gone], [data-when], [data-key]"),
+      keyed: all(this.element, "[data-key]").map((element) => [element, groupOf(element), rangeOf(element.dataset)]),
+      timed: all(this.element, "[data-now]"),
+      setters: all(this.element, "button[data-set], [data-toggle]"),
+    };
+    const folds = all(this.element, "[data-fold]").filter((element) => {
+      const folded = this.folds.has(foldName(element));
+      element.setAttribute("aria-expanded", !folded);
+      return element.classList.toggle("folded", folded);
+    }).map((element) => [element.closest("[data-panel]"), rangeOf(element.closest("[data-key]").dataset)]);
+    for (const element of this.marked.shown) {
+      const { born = 0, gone = Infinity, when, key } = element.dataset;
+      const [name, values] = when?.split("=") ?? [];
+      const shown = born <= step && step < gone
+        && (!when || values.split("|").includes(switches[name]))
+        && !folds.some(([panel, [first, last]]) => first < key && key <= last && panel.contains(element));
+      element.classList.toggle("absent", !shown);
+    }
+    for (const element of this.marked.timed) {
+      const [from, to = from + 1] = element.dataset.now.split(" ").map(Number);
+      element.classList.toggle("now", from <= step && step < to);
+    }
+    for (const element of this.marked.setters) {
+      const [name, value] = element.dataset.set?.split("=") ?? [element.dataset.toggle];
+      if (value === undefined) element.checked = switches[name] === "true";
+      else element.setAttribute("aria-pressed", switches[name] === value);
+    }
+  }
+
+  litRange(group) {
+    return this.hover?.group === group ? this.hover.range : resolve(this.reel.focus[group], this.state);
+  }
+
+  // Fill either the ordinary sources or their ":lit" twins.
+  feed(lit) {
+    const { step } = this.state;
+    for (const [slot, figure] of this.figures) {
+      const range = this.litRange(groupOf(figure.element));
+      for (const source of figure.sources) {
+        if (source.name.endsWith(":lit") !== lit) continue;
+        const table = resolveFields(this.reel.tables[`${slot}.${source.name.replace(/:lit$/, "")}`], this.state);
+        const [born, gone] = [cells(table.born, 0), cells(table.gone, Infinity)];
+        const [key, last] = [cells(table.key, -1), cells(table.last ?? table.key, -1)];
+        const alive = (i) => born(i) <= step && step < gone(i);
+        figure.feed(source, table, lit ? (i) => range && alive(i) && overlaps(range, key(i), last(i)) : alive);
+      }
+    }
+  }
+
+  light() {
+    this.feed(true);
+    const ranges = new Map();
+    for (const [element, group, own] of this.marked.keyed) {
+      if (!ranges.has(group)) ranges.set(group, this.litRange(group));
+      const range = ranges.get(group);
+      const lit = Boolean(range && own && overlaps(range, ...own));
+      element.classList.toggle("lit", lit);
+      element.classList.toggle("hot", lit && own[0] === range[0]);
+    }
+  }
+
+  point(element, range) {
+    const hover = range && { group: groupOf(element), range };
+    if (JSON.stringify(hover) === JSON.stringify(this.hover)) return;
+    this.hover = hover;
+    this.element.classList.toggle("pointing", Boolean(hover));
+    this.light();
+  }
+
+  fold(element) {
+    if (!this.folds.delete(foldName(element))) this.folds.add(foldName(element));
+    this.drawElements();
+  }
+
+  figureAt(target) {
+    return this.figures.get(target.closest("[data-figure]")?.dataset.figure);
+  }
+}
+
+function foldName(element) {
+  return `${element.closest("[data-panel]").dataset.panel} ${element.closest("[data-key]").dataset.key}`;
+}

@@ -1,0 +1,216 @@
+"""Starting the server and Chromium, and using the app as a visitor does.
+
+To look at a link: python -m tests.app.driver "view=grow&step=3" picture.png [WIDTH HEIGHT]
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+ROOT = Path(__file__).parents[2]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def serving(before="", **options):
+    """Yield a server's process and its URL. `before` is Python to run in it first."""
+    options = {"port": free_port(), "browser": False} | options
+    code = f"{before}\nfrom explorer.app import serve\nserve(**{options!r})"
+    command = [sys.executable, "-c", code]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
+        try:
+            words = process.stdout.readline().split()
+            yield process, next(word for word in words if word.startswith("http"))
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def running(before="", **options):
+    with serving(before, **options) as (_, url):
+        yield url
+
+
+@contextmanager
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("Browser tests need Chromium on PATH.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+class App:
+    def __init__(self, browser, url="", size=(1366, 768), **options):
+        self.url = url
+        self.problems = []
+        viewport = {"width": size[0], "height": size[1]}
+        self.context = browser.new_context(viewport=viewport, **options)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
+        self.page.on("console", self._heard)
+        self.page.on("request", self._requested)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, error, trace):
+        self.context.close()
+        assert not self.problems, self.problems
+
+    def _heard(self, message):
+        if message.type == "error":
+            self.problems.append(message.text)
+
+    def _requested(self, request):
+        address = urlsplit(request.url)
+        if address.scheme.startswith("http") and address.hostname not in ("127.0.0.1", "localhost"):
+            self.problems.append(f"Outside request: {request.url}")
+
+    def open(self, link=""):
+        """Open a query such as "view=grow&step=3", or the `Path` of a saved page."""
+        self.page.goto(link.as_uri() if isinstance(link, Path) else f"{self.url}?{link}")
+        return self.settle()
+
+    def settle(self, slow_panels=True):
+        """Wait until every request is answered and the answer is painted."""
+        states = ["ready"] if slow_panels else ["ready", "filling"]
+        self.page.wait_for_function(
+            "states => states.includes(document.documentElement.dataset.state)",
+            arg=states,
+            timeout=90_000,
+        )
+        self.page.evaluate("""async () => {
+            for (const figure of explorer.player.stage.figures.values())
+                for (const plot of figure.plots()) await plot.ready;
+            await new Promise(requestAnimationFrame);
+        }""")
+        return self
+
+    def press(self, name, times=1):
+        """Click the button, or else the link, of this accessible name."""
+        target = self.page.get_by_role("button", name=name, exact=True)
+        target = target.or_(self.page.get_by_role("link", name=name, exact=True))
+        for _ in range(times):
+            target.first.click()
+        return self.settle()
+
+    def choose(self, name, value):
+        """Set the control for a link key, as a link would spell the value."""
+        value = str(value).lower() if value is None or isinstance(value, bool) else str(value)
+        inputs = self.page.locator(f':is(input, select)[name="{name}"]')
+        inputs.first.evaluate("""input => {
+            for (let up = input; (up = up.parentElement.closest("details")); ) up.open = true;
+        }""")
+        kind = inputs.first.evaluate("input => input.type")
+        if kind == "radio":
+            inputs.and_(self.page.locator(f'[value="{value}"]')).click()
+        elif kind == "checkbox":
+            inputs.set_checked(value == "true")
+        elif kind == "select-one":
+            inputs.select_option(value)
+        elif kind == "range":
+            inputs.fill(str(inputs.get_attribute("data-stops").split("|").index(value)))
+        else:
+            inputs.fill(value)
+            inputs.blur()
+        return self.settle()
+
+    def seek(self, step):
+        self.page.get_by_label("Position in the run").fill(str(step))
+        return self.settle()
+
+    def place(self, slot, x, y):
+        """Return where on the page a figure draws the point (x, y)."""
+        return self.page.evaluate(
+            """([slot, x, y]) => {
+                const [plot] = explorer.player.stage.figures.get(slot).plots();
+                const {left, top} = plot.el.getBoundingClientRect();
+                return [left + plot.frame.x_scale.compute(x), top + plot.frame.y_scale.compute(y)];
+            }""",
+            [slot, x, y],
+        )
+
+    def hover(self, slot, x, y):
+        self.page.mouse.move(*self.place(slot, x, y))
+        return self.settle()
+
+    def click(self, slot, x, y):
+        self.page.mouse.click(*self.place(slot, x, y))
+        return self.settle()
+
+    def drag(self, slot, start, end):
+        self.page.mouse.move(*self.place(slot, *start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.place(slot, *end), steps=5)
+        self.page.mouse.up()
+        return self.settle()
+
+    def download(self, name):
+        """Press a button of the Export menu, and return the file's name and bytes."""
+        if not self.page.locator("#export").is_visible():
+            self.press("Export")
+        with self.page.expect_download() as pending:
+            self.press(name)
+        return pending.value.suggested_filename, pending.value.path().read_bytes()
+
+    def rows(self, table):
+        """Return the columns that Bokeh is drawing now for "slot.source"."""
+        return self.page.evaluate(
+            """([slot, name]) => {
+                const {data} = explorer.player.stage.figures.get(slot).models.get(name);
+                const plain = cell => ArrayBuffer.isView(cell) ? Array.from(cell) : cell;
+                return Object.fromEntries(Object.entries(data).map(([k, v]) => [k, v.map(plain)]));
+            }""",
+            table.split(".", 1),
+        )
+
+    def panel(self, name):
+        return self.page.locator(f'[data-panel="{name}"]')
+
+    @property
+    def narration(self):
+        return self.page.get_by_role("status").inner_text()
+
+    @property
+    def step(self):
+        return self.page.evaluate("explorer.player.step")
+
+    @property
+    def last(self):
+        return self.page.evaluate("explorer.player.last")
+
+    @property
+    def notes(self):
+        return self.page.locator(".note").all_inner_texts()
+
+    @property
+    def link(self):
+        """The values in the address bar."""
+        self.page.wait_for_function("!explorer.writing")
+        return dict(parse_qsl(self.page.evaluate("location.search")[1:]))
+
+
+if __name__ == "__main__":
+    link, picture, *size = sys.argv[1:]
+    with running() as url, chromium() as browser:
+        app = App(browser, url, tuple(map(int, size)) or (1366, 768)).open(link)
+        app.page.screenshot(path=picture, full_page=True)
+        print(*app.notes, *app.problems, sep="\n")

@@ -1,0 +1,160 @@
+"""The page, the wire and the player, driven through a sample workspace."""
+
+import pytest
+
+from tests.app.driver import App, running
+
+SAMPLE = "import tests.app.sample as sample; sample.install()"
+AWKWARD = "R&D <b>$$x$$</b></script>"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running(SAMPLE) as url:
+        yield url
+
+
+def test_the_transport_steps_with_no_request(app):
+    app.open()
+    asked = app.page.evaluate("explorer.wire.count")
+    app.press("Step", 3).press("Back")
+    assert app.rows("plane.points")["x"] == [1, 2]
+    assert (app.narration, app.panel("sum").inner_text()) == ("Row 2 of width arrives.", "3")
+    assert app.press("Next even").step == 4
+    app.page.keyboard.press("ArrowRight")
+    assert app.link["step"] == "5"
+    assert app.press("Finish").step == 6
+    assert app.press("Reset").rows("plane.points")["x"] == []
+    assert app.seek(3).step == 3
+    app.page.get_by_label("Speed").select_option("16")
+    app.press("Play").page.wait_for_selector('[data-at="end"] [aria-pressed="false"]')
+    assert app.page.evaluate("explorer.wire.count") == asked
+
+
+def test_a_bad_link_value_falls_back_and_the_others_hold(app):
+    app.open("rows=99&side=right&step=2&theme=pink")
+    assert len(app.notes) == 2
+    assert "rows must be a whole number from 1 to 40" in app.notes[1]
+    assert app.link == {"side": "right", "step": "2", "view": "grow"}
+
+
+def test_a_control_redraws_and_keeps_focus_folds_and_figures(app):
+    app.open("step=last")
+    app.page.evaluate("window.before = explorer.player.stage.figures.get('plane')")
+    app.choose("named", True).choose("rows", 9)
+    assert app.link == {"view": "grow", "named": "true", "rows": "9", "step": "9"}
+    assert app.page.evaluate("document.activeElement.name") == "rows"
+    assert app.page.get_by_role("switch").is_visible()
+    assert app.page.evaluate("before === explorer.player.stage.figures.get('plane')")
+    assert app.seek(2).choose("side", "right").step == 2
+    assert app.page.get_by_role("radio", name="Up").is_disabled()
+
+
+@pytest.mark.parametrize(("mood", "words"), [("cross", "<b>mood</b>"), ("broken", "went wrong")])
+def test_a_failure_keeps_the_page_as_it_was(app, mood, words):
+    app.open("rows=3&step=2").choose("mood", mood)
+    assert words in app.notes[0]
+    assert app.link == {"view": "grow", "rows": "3", "step": "2"}
+    assert app.page.locator("[name=mood]").input_value() == "quick"
+    assert app.press("Step").rows("plane.points")["x"] == [1, 2, 3]
+    assert words in app.open(f"mood={mood}").notes[0]
+    assert app.last == 6
+
+
+def test_long_work_shows_progress_and_a_newer_choice_wins(app):
+    app.open().page.locator("[name=mood]").select_option("slow")
+    app.page.wait_for_selector('#progress[style*="--done"]')
+    assert app.choose("mood", "quick").link["mood"] == "quick"
+    assert app.page.evaluate("explorer.wire.waiting.size") == 0
+
+
+def test_hovering_links_rows_and_elements_within_a_group(app):
+    app.open("step=4&tab=list")
+    assert app.rows("plane.points:lit")["x"] == [4]
+    app.hover("plane", 2, 1)
+    assert app.page.locator(".lit").all_inner_texts() == ["All", "Row 2"]
+    assert app.page.get_by_role("tooltip").inner_text() == "width 2"
+    app.page.get_by_role("button", name="All").hover()
+    assert app.rows("plane.points:lit")["x"] == [1, 2, 3, 4]
+    assert app.rows("copy.points:lit")["x"] == []
+
+
+def test_switches_folds_and_zoom_need_no_server(app):
+    app.open("step=4").press("List")
+    rows = app.panel("list").locator("p:visible")
+    assert (rows.count(), app.link["tab"]) == (4, "list")
+    assert app.press("All") and rows.count() == 0
+    assert app.press("All") and rows.count() == 4
+    height = rows.first.bounding_box()["height"]
+    app.page.keyboard.press("+")
+    assert rows.first.bounding_box()["height"] == pytest.approx(1.5 * height, rel=0.01)
+    app.page.keyboard.press("0")
+    rows.nth(1).click()
+    assert app.step == 2
+    app.page.get_by_label("Shade").check()
+    assert len(app.rows("plane.shade")["image"]) == 1
+
+
+def test_actions_patch_the_reel_and_the_link(app):
+    app.open("step=2")
+    assert app.panel("slow").inner_text() == "Filled in."
+    assert app.click("plane", 5, 4).panel("answer").inner_text() == "5 at step 2"
+    assert app.drag("copy", (2, 2), (7, 7)).panel("answer").inner_text() == "start to end at 7"
+    app.press("Finish").press("Add").press("Step")
+    assert (app.narration, app.rows("plane.points")["y"][-2:]) == ("A late row.", [3, 3])
+    assert app.panel("sum").inner_text() == "late"
+    assert app.press("Back").panel("sum").inner_text() == "21"
+    app.press("Ask").choose("who", "height").press("Go")
+    assert app.narration == "Row 6 of height arrives."
+    assert app.download("Step as text") == ("step.txt", "晴れ 6".encode())
+
+
+def test_an_upload_arrives_whole_and_stays_with_its_visitor(app, app_browser):
+    def upload(size):
+        file = {"name": "big.csv", "mimeType": "text/csv", "buffer": b"7" * size}
+        app.page.get_by_label("Upload").set_input_files(file)
+        return app.settle().panel("answer").inner_text()
+
+    app.open()
+    assert upload(25_000_000) == upload(25_000_001) == "big.csv: 25000000 bytes"
+    assert "the limit is 25 MB" in app.notes[0]
+    with App(app_browser, app.url) as other:
+        assert other.open().panel("answer").inner_text() == ""
+
+
+def test_users_text_stays_text(app):
+    app.open("step=1&named=true").choose("label", AWKWARD)
+    assert app.narration == f"Row 1 of {AWKWARD} arrives."
+    assert app.hover("plane", 1, 0.5).page.get_by_role("tooltip").inner_text() == f"{AWKWARD} 1"
+    assert app.page.locator("main b").count() == 0
+
+
+def test_the_theme_changes_the_figures_and_goes_in_the_link(app):
+    assert app.open("step=1").rows("copy.points")["colour"] == ["#1c2733"]
+    assert app.press("Theme").rows("copy.points")["colour"] == ["#e8edf3"]
+    assert app.link["theme"] == "dark"
+
+
+def test_the_header_and_the_back_button_return_to_where_one_was(app):
+    app.open("rows=3&step=2&theme=dark").press("Bits")
+    assert app.link == {"view": "bits", "theme": "dark"}
+    assert (app.press("Grow").last, app.step) == (3, 2)
+    app.page.go_back()
+    assert (app.settle().last, app.link["view"]) == (6, "bits")
+
+
+def test_an_instructor_can_hide_controls_and_the_header(app):
+    app.open("hide=rows,side&embed=true&present=true")
+    visible = app.page.locator(".field:visible, header.bar:visible")
+    assert [field.get_attribute("data-control") for field in visible.all()] == ["mood"]
+
+
+def test_a_saved_page_steps_offline(app, tmp_path):
+    app.open("step=2&rows=5").choose("label", AWKWARD)
+    name, content = app.download("Stand-alone page (HTML)")
+    (tmp_path / name).write_bytes(content)
+    app.context.set_offline(True)
+    app.open(tmp_path / name).press("Finish")
+    assert app.rows("plane.points")["x"] == [1, 2, 3, 4, 5]
+    assert app.narration == f"Row 5 of {AWKWARD} arrives."
+    assert len(content) < 700_000
