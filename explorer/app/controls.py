@@ -10,7 +10,6 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from explorer.app.screen import UPLOAD_LIMIT
 from explorer.engine.options import Option
 from explorer.views.markup import html
 
@@ -192,10 +191,9 @@ def upload(label: str, action: str, accept: Iterable[str] = ()) -> Markup:
     """Return a button that sends a file to an action. `accept` lists endings, such as ".csv"."""
     return html(
         '<label class="button">{{ label }}<input type="file" class="unseen" '
-        'data-upload="{{ action }}" data-limit="{{ limit }}" accept="{{ accept }}"></label>',
+        'data-upload="{{ action }}" accept="{{ accept }}"></label>',
         label=label,
         action=action,
-        limit=UPLOAD_LIMIT,
         accept=",".join(accept),
     )
 

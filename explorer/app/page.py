@@ -7,7 +7,7 @@ import panel as pn
 from bokeh.document import Document
 from panel.custom import JSComponent
 
-from explorer.app.screen import WORKSPACES
+from explorer.app.screen import UPLOAD_LIMIT, WORKSPACES
 from explorer.app.visitor import Visitor
 from explorer.views import player
 from explorer.views.markup import html
@@ -19,6 +19,7 @@ asset = partial(player.asset, package="explorer.app")
 
 class Wire(JSComponent):
     _esm = "export function render({ model }) { window.explorer.wire.connect(model); }"
+    visitor: Visitor
 
     def _handle_msg(self, data: Any) -> None:
         self.visitor.receive(data)
@@ -46,7 +47,9 @@ def _template() -> Any:
 
 @cache
 def _parts() -> dict[str, str]:
-    body = html(asset("page.html"), workspaces=WORKSPACES, player=player.markup())
+    body = html(
+        asset("page.html"), workspaces=WORKSPACES, player=player.markup(), limit=UPLOAD_LIMIT
+    )
     return {
         "page_style": player.style() + asset("page.css") + asset("controls.css"),
         "page_body": body,

@@ -1,11 +1,20 @@
-"""Starting the server."""
+"""Starting and stopping the server."""
 
 import errno
-import ipaddress
+import gc
+import os
+import sys
 import webbrowser
 from collections.abc import Sequence
+from contextlib import suppress
+from threading import Thread
+from typing import Any
 
 from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+
+PORT = Option(5006, "Port", "The port to listen on.", int, 1, 65535)
+PROCESSES = Option(1, "Processes", "How many processes share the visitors.", int, 1, 64)
 
 
 def serve(
@@ -21,30 +30,70 @@ def serve(
     Behind a reverse proxy, `prefix` is the path that the app appears under, and `origins` are
     the public names (host or host:port) by which browsers reach it.
     """
+    from tornado.ioloop import PeriodicCallback
+    from tornado.process import task_id
+
+    PORT.check("port", port)
+    if PROCESSES.check("processes", processes) > 1 and not hasattr(os, "fork"):
+        raise InputError("Windows can serve with one process only. Leave out --processes.")
+    # NumPy lets go of the interpreter often, and by default waits 5 ms each time to have it back.
+    sys.setswitchinterval(0.0005)
+    parent = os.getpid()
+    with suppress(KeyboardInterrupt):
+        server = _listen(port, address, processes, prefix, origins)
+        loop = server.io_loop
+        if processes > 1:
+            PeriodicCallback(lambda: os.getppid() == parent or loop.stop(), 500).start()
+        if not task_id():
+            host = "localhost" if address == "0.0.0.0" or ":" in address else address
+            url = f"http://{host}:{port}{server.prefix}/"
+            print(f"Forest Explorer is at {url} (press Ctrl+C to stop)", flush=True)
+            if browser:
+                Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        Thread(target=_warm_up, daemon=True).start()
+        server.start()
+        loop.start()
+
+
+def _listen(port: int, address: str, processes: int, prefix: str, origins: Sequence[str]) -> Any:
     from bokeh.application.handlers import FunctionHandler
     from panel.io.application import Application
     from panel.io.server import get_server
 
     from explorer.app.page import build
 
-    local = address == "localhost" or ipaddress.ip_address(address).is_loopback
-    names = [f"{host}:{port}" for host in ("localhost", "127.0.0.1", address)]
+    apps: Any = {"/": Application(FunctionHandler(build))}
+    local = address in ("localhost", "::1") or address.startswith("127.")
+    own = {f"{host}:{port}" for host in ("localhost", "127.0.0.1", address) if ":" not in host}
     try:
-        server = get_server(
-            {"/": Application(FunctionHandler(build))},
+        return get_server(
+            apps,
             port=port,
             address=address,
-            websocket_origin=[*names, *origins] if local or origins else ["*"],
             num_procs=processes,
             prefix=prefix,
+            # On a classroom's network, students may know this machine by any name.
+            websocket_origin=[*own, *origins] if local or origins else ["*"],
+            websocket_compression_level=None if local and not origins else 1,
+            # A visitor who has left is forgotten, and their work stopped, within seconds.
+            unused_session_lifetime_milliseconds=3000,
+            check_unused_sessions_milliseconds=1000,
         )
     except OSError as error:
-        if error.errno != errno.EADDRINUSE:
-            raise
-        raise InputError(f"Port {port} is in use. Choose another with --port.") from None
-    url = f"http://{address}:{server.port}{server.prefix}/"
-    print(f"Forest Explorer is at {url} (press Ctrl+C to stop)", flush=True)
-    if browser:
-        server.io_loop.add_callback(webbrowser.open, url)
-    server.start()
-    server.io_loop.start()
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port.") from None
+        raise InputError(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"An origin must be a host, or host:port. {error}.") from None
+
+
+def _warm_up() -> None:
+    """Draw the opening screen while the browser starts, so that its imports are done."""
+    from explorer.app.screen import Visit
+    from explorer.app.visitor import screen_of, turns
+    from explorer.views.packing import pack
+
+    with turns.take(lambda: None):
+        pack(screen_of(Visit()).reel)
+    # Bokeh collects garbage whenever a visitor leaves; spare it the libraries' own objects.
+    gc.freeze()

@@ -5,13 +5,14 @@ import json
 import logging
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from threading import Thread
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from explorer.app.screen import UPLOAD_LIMIT, WORKSPACES, Act, File, Patch, Screen, Visit
+from explorer.app.turns import Turns
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.export.page import page
@@ -28,11 +29,12 @@ PAGE = {
     "embed": Option(False, "Embed", "Leave out the header, for a course page.", bool),
     "present": Option(False, "Present", "Type large enough for a projector.", bool),
 }
-LONGEST_MESSAGE = UPLOAD_LIMIT * 4 // 3 + 1_000_000  # an upload travels in base 64
+LONGEST_MESSAGE = 2 * UPLOAD_LIMIT + 1_000_000  # base 64 and JSON both lengthen what they carry
+LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 PROGRESS_INTERVAL = 0.15
 
 _log = logging.getLogger(__name__)
-_workers = ThreadPoolExecutor(32, thread_name_prefix="workspace")
+turns = Turns()
 
 
 class Unwanted(BaseException):
@@ -50,38 +52,49 @@ class Visitor:
 
     def receive(self, piece: str) -> None:
         """Take part of a request: "+" and text if more follows, "." and text if that is all."""
-        if sum(map(len, self.pieces)) <= LONGEST_MESSAGE:
-            self.pieces.append(piece[1:])
-        if piece[0] == "+":
+        self.pieces.append(piece[1:])
+        if sum(map(len, self.pieces)) > LONGEST_MESSAGE:
+            self.pieces = []  # the page refuses these itself, with a message
+        if piece[0] == "+" or not self.pieces:
             return
         text, self.pieces = "".join(self.pieces), []
         request = json.loads(text)
         if "action" not in request:
             self.newest = request["id"]
-        _workers.submit(self._answer, request, self.newest)
+        # Daemons, so that Ctrl+C does not wait for anyone's forest.
+        Thread(target=self._answer, args=(request, self.newest), daemon=True).start()
 
     def leave(self) -> None:
         self.newest = -1
         self.own, self.actions, self.pieces = {}, {}, []
 
     def _answer(self, request: Message, newest: int) -> None:
-        reported = time.monotonic()
+        reply: Message = {"id": request["id"]}
+        reported, began = time.monotonic(), time.thread_time()
+
+        def check() -> None:
+            if self.newest != newest:
+                raise Unwanted
+            if time.thread_time() > began + LONGEST_WORK:
+                raise InputError(
+                    f"That takes more than the {LONGEST_WORK} seconds that the app allows. "
+                    "Choose something smaller, or run it on the command line."
+                )
 
         def progress(done: float, total: float) -> None:
             nonlocal reported
-            if self.newest != newest:
-                raise Unwanted
+            give_way()
             if time.monotonic() > reported + PROGRESS_INTERVAL:
                 reported = time.monotonic()
-                self.send(dumps({"id": request["id"], "progress": float(done / (total or 1))}))
+                self.send(dumps(reply | {"progress": float(done / (total or 1))}))
 
-        reply: Message = {"id": request["id"]}
         try:
-            if "action" in request:
-                text = dumps(reply | self._act(request, progress))
-            else:
-                progress(0, 1)
-                text = dumps(reply | self._screen(request, progress))
+            with turns.take(check) as give_way:
+                if "action" in request:
+                    text = dumps(reply | self._act(request, progress))
+                else:
+                    check()
+                    text = dumps(reply | self._screen(request, progress))
         except Unwanted:
             text = dumps(reply)
         except InputError as error:
@@ -101,7 +114,8 @@ class Visitor:
         visit.changed = frozenset(key for key in keys if before.get(key) != visit.link.get(key))
         screen = screen_of(visit)
         reel = pack(screen.reel, request["known"])
-        if (step := visit.read({"step": PAGE["step"]})["step"]) or "step" in visit.link:
+        if "step" in visit.link:
+            step = visit.read(PAGE)["step"]
             reel["start"] = -1 if step == "last" else step
         progress(1, 1)
         self.links[view] = dict(visit.link)

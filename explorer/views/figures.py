@@ -22,7 +22,7 @@ def figure(prefix: str = "", *, grid: bool = True, **options: Any) -> Any:
     Its ranges and axes are named x_range, y_range, x_axis and y_axis, after `prefix` if one
     picture holds several figures. `options` go to Bokeh's `figure`.
     """
-    defaults = {
+    defaults: dict[str, Any] = {
         "x_range": Range1d(1, 10, name=f"{prefix}x_range"),
         "y_range": Range1d(1, 10, name=f"{prefix}y_range"),
         "sizing_mode": "stretch_both",

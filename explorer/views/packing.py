@@ -140,7 +140,7 @@ def _narrow(numbers: Array) -> Array:
                 return numbers.astype(kind)
     # Seven digits are too few for values that lie close together far from zero.
     size = max(-low, high)
-    coarse = size > 2**24 or size < 1e-30 or (not whole and size > 100 * (high - low))
+    coarse = size > 2**24 or 0 < size < 1e-30 or (not whole and size > 100 * (high - low))
     return numbers if coarse else numbers.astype(np.float32)
 
 

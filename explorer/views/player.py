@@ -10,7 +10,7 @@ from explorer.story import palette
 from explorer.story.glossary import GLOSSARY
 from explorer.views.markup import html
 
-SCRIPTS = ("unpack.js", "dom.js", "figure.js", "stage.js", "zoom.js", "player.js")
+SCRIPTS = ("unpack.js", "dom.js", "figure.js", "stage.js", "zoom.js", "pointer.js", "player.js")
 
 
 @cache

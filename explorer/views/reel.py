@@ -93,7 +93,7 @@ class Reel:
     switches: dict[str, Any] = field(default_factory=dict)  # first values; changes go in the link
     stops: dict[str, Sequence[int]] = field(default_factory=dict)  # "Next split": its steps
     counter: Sequence[str] = ()  # for each step, what to show in place of "3 / 11"
-    start: int | None = None  # the step to open on (-1: the last); by default the link's, or 0
+    start: int | None = None  # the step to open on (-1: the last), unless the link names one
     pace: float | None = None  # steps a second at normal speed; 1.5 by default
     more: str | None = None  # an action that brings further steps, called near the end; "": none
     style: str = ""  # CSS

@@ -38,13 +38,8 @@ class View:
         return f"<{self.reel.title or 'View'}: {max(len(self.reel.narration) - 1, 0)} steps>"
 
     def _repr_html_(self) -> str:
-        # Viewers that run no scripts also strip the frame, which leaves the picture. Those that
-        # keep the frame run its handler, which takes the picture away.
         view = html(
-            '<div><iframe title="{{ title }}" srcdoc="{{ page }}" height="{{ height }}" hidden '
-            'style="width:100%;border:0;border-radius:8px" '
-            'onload="this.hidden=false;this.nextElementSibling.hidden=true"></iframe>'
-            "<div>{{ poster }}</div></div>",
+            player.asset("notebook.html"),
             title=self.reel.title or "Forest Explorer",
             page=document(self.reel, bare=True),
             height=self.height,

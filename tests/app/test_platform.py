@@ -2,7 +2,9 @@
 
 import pytest
 
+from explorer.views.saved import View
 from tests.app.driver import App, running
+from tests.app.sample import reel_of
 
 SAMPLE = "import tests.app.sample as sample; sample.install()"
 AWKWARD = "R&D <b>$$x$$</b></script>"
@@ -158,3 +160,27 @@ def test_a_saved_page_steps_offline(app, tmp_path):
     assert app.rows("plane.points")["x"] == [1, 2, 3, 4, 5]
     assert app.narration == f"Row 5 of {AWKWARD} arrives."
     assert len(content) < 700_000
+
+
+def test_a_figure_can_be_clicked_from_the_keyboard(app):
+    app.open("step=2").page.get_by_label("Shade").focus()
+    for key in ["Tab", *["ArrowRight"] * 7, "Enter"]:
+        app.page.keyboard.press(key)
+    # From the middle, seven strides of 4% each reach 78% of the way from 0 to 7.
+    assert app.settle().panel("answer").inner_text() == "5 at step 2"
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_notebook_view_steps_or_else_shows_a_picture(app_browser, tmp_path, scripts):
+    reel = reel_of(4)
+    reel.poster = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="60"/>'
+    (tmp_path / "cell.html").write_text(View(reel)._repr_html_(), encoding="utf-8")
+    with App(app_browser, size=(800, 700), java_script_enabled=scripts) as app:
+        app.page.goto((tmp_path / "cell.html").as_uri())
+        if scripts:
+            frame = app.page.frame_locator("iframe")
+            frame.locator('html[data-state="ready"]').wait_for()
+            frame.get_by_role("button", name="Step").press("Enter")
+            assert frame.get_by_role("status").inner_text() == "Row 1 of width arrives."
+            assert app.page.locator("iframe").bounding_box()["width"] == pytest.approx(784, abs=1)
+        assert app.page.get_by_alt_text("Sample").is_visible() != scripts

@@ -1,5 +1,7 @@
 // Form elements, links and the header's buttons, wherever they are on the page.
 
+const LIMIT = +byId("main").dataset.limit; // bytes in a file, or in pasted text
+
 function valueOf(input) {
   if (input.type === "checkbox") return String(input.checked);
   return input.dataset.stops?.split("|")[input.value] ?? input.value;
@@ -7,10 +9,10 @@ function valueOf(input) {
 
 function sendFile(input) {
   const [file] = input.files;
-  const { upload, limit, ...values } = input.dataset;
+  const { upload, ...values } = input.dataset;
   if (!file) return;
-  if (file.size > limit) {
-    page.notify([], `${file.name} is ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${limit / 1e6} MB. The command line takes larger files.`);
+  if (file.size > LIMIT) {
+    page.notify([], `${file.name} is ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${LIMIT / 1e6} MB. The command line takes larger files.`);
   } else {
     page.work(() => new Promise((resolve) => {
       const reader = new FileReader();
@@ -26,11 +28,22 @@ function sendFile(input) {
 function submit(form, extra) {
   const { action, ...values } = form.dataset;
   const inputs = all(form, "input[name], select[name], textarea[name]").filter((input) => input.type !== "radio" || input.checked);
-  page.act(action, { ...values, ...Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)])), ...extra });
+  const fields = Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
+  if (new Blob(Object.values(fields)).size > LIMIT) return page.notify([], `That text is over the limit of ${LIMIT / 1e6} MB.`);
+  page.act(action, { ...values, ...fields, ...extra });
 }
 
+function choose(input) {
+  clearTimeout(resting);
+  if (page.link[input.name] !== valueOf(input)) page.change({ [input.name]: valueOf(input) });
+}
+
+// A slider takes effect when it is let go, or when it rests for a moment.
+let resting;
 document.addEventListener("input", ({ target }) => {
   if (!target.dataset.words) return;
+  clearTimeout(resting);
+  if (!target.form) resting = setTimeout(choose, 120, target);
   target.ariaValueText = target.nextElementSibling.textContent = target.dataset.words.split("|")[target.value];
 });
 
@@ -39,7 +52,7 @@ document.addEventListener("change", ({ target }) => {
   if (target.dataset.upload) sendFile(target);
   else if (target.dataset.share) showShareLink();
   else if (target.form?.hasAttribute("data-live")) submit(target.form, { changed: target.name });
-  else if (target.name && !target.form) page.change({ [target.name]: valueOf(target) });
+  else if (target.name && !target.form) choose(target);
 });
 
 document.addEventListener("submit", (event) => {

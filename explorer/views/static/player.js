@@ -1,4 +1,4 @@
-// The player: transport, narration and pointer. It knows nothing of trees.
+// The player: transport and narration. It knows nothing of trees.
 // Its host, if it has one, hears of changes and can call the workspace's actions.
 
 const PARTS = ["figures", "tables", "props", "panels", "focus", "switches", "stops"];
@@ -10,7 +10,7 @@ class Player {
     this.stage = new Stage(this.part.stage);
     this.building = Promise.resolve();
     this.listenToTransport();
-    this.listenToStage();
+    new Pointer(this);
   }
 
   get last() {
@@ -132,67 +132,7 @@ class Player {
       const move = event.key === " " && event.target === document.body ? moves.play : keys[event.key];
       if (move) event.preventDefault();
       move?.();
-      // Shapes in an SVG can be buttons too.
-      if ([" ", "Enter"].includes(event.key) && event.target.matches("[role=button]")) {
-        event.preventDefault();
-        event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-      }
     });
-  }
-
-  listenToStage() {
-    const { stage } = this;
-    const on = (type, respond) => stage.element.addEventListener(type, (event) => this.ready && respond(event));
-    const pointAt = ({ target }) => {
-      const keyed = target.closest("[data-key]");
-      if (!stage.figureAt(target)) stage.point(target, keyed && rangeOf(keyed.dataset));
-    };
-    on("pointerover", pointAt);
-    on("focusin", (event) => event.target.matches(":focus-visible") && pointAt(event));
-    on("focusout", () => stage.point(null, null));
-    on("pointerleave", () => stage.point(null, null));
-    on("pointermove", (event) => {
-      const figure = stage.figureAt(event.target);
-      if (!figure) return;
-      if (this.drag) return this.dragTo(event, "move");
-      const row = figure.locate(event)?.row;
-      stage.point(figure.element, row ? rangeOf(row) : null);
-      figure.element.style.cursor = row?.set ? "pointer" : "";
-      tooltip.show(row?.tip, { left: event.clientX, top: event.clientY, width: 0, height: 10 });
-    });
-    on("pointerdown", (event) => {
-      const slot = event.target.closest("[data-figure][data-drag]");
-      const figure = slot && this.host.act && stage.figureAt(slot);
-      const plot = figure?.locate(event)?.plot;
-      if (!plot || event.button) return;
-      slot.setPointerCapture(event.pointerId);
-      this.drag = { figure, plot, action: slot.dataset.drag, slot: slot.dataset.figure };
-      this.dragTo(event, "start");
-    });
-    for (const type of ["pointerup", "pointercancel"]) {
-      window.addEventListener(type, (event) => {
-        if (this.drag) this.dragTo(event, "end");
-        this.drag = null;
-      });
-    }
-    on("change", ({ target }) => target.dataset.toggle && this.set(target.dataset.toggle, String(target.checked)));
-    on("click", (event) => {
-      const { target } = event;
-      const place = stage.figureAt(target)?.locate(event);
-      const { click, figure: slot } = target.closest("[data-figure]")?.dataset ?? {};
-      if (place && click) this.host.act?.(click, { x: place.x, y: place.y, key: place.row?.key ?? null, slot });
-      const owner = target.closest("[data-set], [data-seek], [data-fold]");
-      const { set, seek, fold } = { ...owner?.dataset, ...place?.row };
-      if (set) this.set(...set.split("="));
-      if (seek !== undefined) this.seek(+seek);
-      if (fold !== undefined) stage.fold(owner);
-    });
-  }
-
-  dragTo(event, phase) {
-    const { figure, plot, action, slot } = this.drag;
-    const { x, y } = figure.locate(event, plot);
-    this.host.act(action, { x, y, phase, slot, path: [[x, y]] });
   }
 }
 

@@ -31,6 +31,7 @@ class Stage {
       if (!picture) continue;
       if (figure?.picture === picture && figure.dark === theme.dark) old.delete(name);
       else embedding.push((figure = new Figure(picture)));
+      if (slot.matches("body:not(.saved) :is([data-click], [data-drag])")) slot.tabIndex = 0;
       if (figure.element.parentNode !== slot) slot.prepend(figure.element);
       this.figures.set(name, figure);
     }

@@ -1,0 +1,80 @@
+"""The app in Chromium: first plot, step to paint, control to repaint, and frames when playing."""
+
+import sys
+
+import numpy as np
+
+from tests.app.driver import App, chromium, running
+
+# A link, and a key with values to change it to.
+CASES = {
+    "Grow, tree": ("view=grow", "data-seed"),
+    "Grow, 5,000 points": ("view=grow&rows=5000&test=0", "data-seed"),
+    "Grow, oblique fern": ("view=grow&sharpener=fern&pivot=oblique", "data-seed"),
+    "Grow, boosting": ("view=grow&sharpener=boosting", "data-seed"),
+    "Grow, 100 members": ("view=grow&conditioner=bagging&members=100", "data-seed"),
+    "Compare": ("view=compare", "data-seed"),
+    "Stream": ("view=stream", "seed"),
+    "Bits": ("view=bits", "data-seed"),
+    "Learn": ("view=learn", "data-seed"),
+}
+
+# Bokeh paints on the next frame; a task queued after that runs once the frame is on the screen.
+PAINTED = """
+const painted = async () => {
+    for (const figure of explorer.player.stage.figures.values())
+        for (const plot of figure.plots()) await plot.ready;
+    await new Promise(done => setTimeout(done));
+};"""
+STEPS = f"""async () => {{ {PAINTED}
+    const {{player}} = explorer, times = [];
+    for (let i = 0; i < 40 && player.last; i++) {{
+        await new Promise(done => setTimeout(done, 23));
+        const start = performance.now();
+        player.part[player.step < player.last ? "step" : "reset"].click();
+        await new Promise(requestAnimationFrame);
+        await painted();
+        times.push(performance.now() - start);
+    }}
+    return times;
+}}"""
+CHANGE = f"""async changes => {{ {PAINTED}
+    const start = performance.now();
+    await explorer.change(changes);
+    await painted();
+    return performance.now() - start;
+}}"""
+FRAMES = """async () => {
+    const {player} = explorer, start = performance.now();
+    let frames = 0;
+    for (; performance.now() < start + 1000; frames++) {
+        player.show(frames % (player.last + 1));
+        await new Promise(requestAnimationFrame);
+    }
+    return 1000 * frames / (performance.now() - start);
+}"""
+
+
+def measure(app: App, link: str, key: str) -> str:
+    app.page.goto(f"{app.url}?{link}", wait_until="commit")
+    first = app.settle(slow_panels=False).page.evaluate("performance.now()")
+    steps = app.settle().page.evaluate(STEPS) or [np.nan]
+    frames = app.page.evaluate(FRAMES)
+    changes = [app.settle().page.evaluate(CHANGE, {key: str(seed)}) for seed in range(1, 6)]
+    median, slow = np.percentile(steps, [50, 95])
+    cells = [first, median, slow, np.median(changes), frames]
+    return " | ".join(f"{cell:,.0f}" for cell in cells)
+
+
+def main() -> None:
+    print("| Screen | First plot, ms | Step, median | Step, 95th | Control | Frames a second |")
+    print("|---|---:|---:|---:|---:|---:|")
+    with running() as url, chromium() as browser:
+        for name, (link, key) in CASES.items():
+            if all(word in name for word in sys.argv[1:]):
+                with App(browser, url) as app:  # a new visitor, with nothing in their cache
+                    print(f"| {name} | {measure(app, link, key)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

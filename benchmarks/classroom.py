@@ -1,0 +1,135 @@
+"""A class at once: scripted visitors on loopback, against a server of two processes.
+
+Each speaks as the page does. Stepping is absent from the script, as it never reaches the server.
+"""
+
+import asyncio
+import json
+import random
+import re
+import time
+
+import numpy as np
+import psutil
+from tornado.httpclient import AsyncHTTPClient
+from tornado.websocket import websocket_connect
+
+from tests.app.driver import serving
+
+FIRST, CLASS, PAUSE = 30, 100, 20  # visitors who join at once; in all; seconds between changes
+CHANGES = [
+    {"data": "circles"},
+    {"data": "penguins"},
+    {"data": "spiral", "depth": "6"},
+    {"sharpener": "fern"},
+    {"sharpener": "trunk"},
+    {"pivot": "oblique"},
+    {"measure": "gini", "noise": "0.3"},
+]
+HEAVY = {"data": "spiral", "rows": "5000", "conditioner": "bagging", "members": "1000"}
+
+
+class Student:
+    async def join(self, url: str) -> float:
+        """Fetch the page and its scripts, connect, and get the first screen. Return the seconds."""
+        start = time.perf_counter()
+        http = AsyncHTTPClient(max_clients=CLASS)
+        page = (await http.fetch(url)).body.decode()
+        for script in re.findall(r'<script[^>]* src="([^"]+)"', page):
+            await http.fetch(url + script, streaming_callback=len)
+        token = re.findall(r'"token":"([^"]+)"', page)[0]
+        self.socket = await websocket_connect(
+            f"ws{url[4:]}ws", subprotocols=["bokeh", token], max_message_size=10**8
+        )
+        await self.socket.read_message()
+        self.send("PULL-DOC-REQ", {})
+        self.wire = (await self.receive("doc"))["roots"][0]["id"]
+        self.count, self.known = 0, []
+        await self.ask({})
+        return time.perf_counter() - start
+
+    def send(self, kind: str, content: dict) -> None:
+        for part in ({"msgid": str(time.time_ns()), "msgtype": kind}, {}, content):
+            self.socket.write_message(json.dumps(part))
+
+    async def receive(self, key: str):
+        while key not in (part := json.loads(await self.socket.read_message())):
+            pass
+        return part[key]
+
+    async def ask(self, link: dict[str, str]) -> float:
+        start = time.perf_counter()
+        request = {"id": self.count + 1, "screen": self.count, "link": link, "known": self.known}
+        self.count += 1
+        entries = [["model", {"id": self.wire}], ["data", "." + json.dumps(request)]]
+        event = {"type": "event", "name": "data_event"}
+        event["values"] = {"type": "map", "entries": entries}
+        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        self.send("PATCH-DOC", {"events": [sent]})
+        while True:
+            for event in await self.receive("events"):
+                reply = json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
+                if "progress" not in reply:
+                    assert "reel" in reply and not reply["notes"], str(reply)[:300]
+                    self.known += reply["reel"].get("pictures", [])
+                    return time.perf_counter() - start
+
+    async def work(self, seed: int) -> float:
+        chance = random.Random(seed)
+        await asyncio.sleep(chance.uniform(0, PAUSE))
+        return await self.ask(chance.choice(CHANGES) | {"data-seed": str(seed)})
+
+
+async def measure(url: str, server: psutil.Process) -> list[tuple[str, str, str]]:
+    def cpu() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in server.children())
+
+    def megabytes() -> float:
+        return sum(process.memory_info().rss for process in server.children()) / 1e6
+
+    async def join(count: int) -> tuple[list[Student], list[float]]:
+        students = [Student() for _ in range(count)]
+        return students, await asyncio.gather(*(student.join(url) for student in students))
+
+    async def leave(students: list[Student]) -> None:
+        for student in students:
+            student.socket.close()
+        await asyncio.sleep(7)
+
+    async def change(students: list[Student]) -> float:
+        waits = await asyncio.gather(*(s.work(seed) for seed, s in enumerate(students)))
+        return float(np.percentile(waits, 95))
+
+    early, _ = await join(len(CHANGES))
+    await asyncio.gather(*map(Student.ask, early, CHANGES))
+    await leave(early)
+    empty, before = megabytes(), cpu()
+    students, waits = await join(FIRST)
+    cost = (cpu() - before) / FIRST
+    students += (await join(CLASS - FIRST))[0]
+    usual = await change(students)
+    full = megabytes()
+    await leave(students[FIRST:])
+    heavy = asyncio.create_task(students[0].ask(HEAVY))
+    beside = []
+    for seed in range(FIRST):
+        if not heavy.done():
+            beside.append(await students[seed or 1].ask({"data-seed": str(seed)}))
+    heavy.cancel()
+    await leave(students[:FIRST])
+    return [
+        (f"{FIRST} visitors have joined", f"{max(waits):.1f} s", "10 s"),
+        ("CPU for one to join", f"{cost * 1000:.0f} ms", "300 ms"),
+        (f"A change, {CLASS} connected, 95th percentile", f"{usual:.2f} s", "1 s"),
+        (f"Slowest of {len(beside)} changes beside a heavy request", f"{max(beside):.2f} s", ""),
+        ("Memory for a visitor", f"{(full - empty) / CLASS:.1f} MB", "5 MB"),
+        ("Memory before, during, after", f"{empty:.0f}, {full:.0f}, {megabytes():.0f} MB", ""),
+    ]
+
+
+def main() -> None:
+    with serving(processes=2) as (process, url):
+        rows = asyncio.run(asyncio.wait_for(measure(url, psutil.Process(process.pid)), 300))
+    print("| What | Measured | Target |\n|---|---:|---:|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |")

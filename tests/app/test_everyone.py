@@ -1,0 +1,136 @@
+"""Every workspace, for every visitor: screen sizes, themes, the keyboard and idle clicking."""
+
+import os
+import random
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from explorer.app.screen import WORKSPACES
+from tests.app.driver import App
+
+CLICKS = int(os.environ.get("WALK_CLICKS", 40))  # in each workspace
+SEED = os.environ.get("WALK_SEED", "")
+
+FAULTS = """() => {
+    const faults = [], {player, link} = explorer;
+    const shown = selector => [...document.querySelectorAll(selector)].filter(
+        element => element.checkVisibility());
+    for (const card of shown(".stage .card")) {
+        const body = [...card.children].filter(part => !part.matches("h2, header"));
+        const filled = part => part.innerText?.trim() || part.matches("svg, img")
+            || part.querySelector("svg, img, .picture");
+        if (body.length && !body.some(filled)) faults.push(`blank card: ${card.innerText}`);
+    }
+    for (const {element} of player.stage.figures.values()) {
+        if (element.checkVisibility() && Math.min(element.clientWidth, element.clientHeight) < 12)
+            faults.push(`squashed figure: ${element.parentNode.dataset.figure}`);
+    }
+    if (!shown(".stage > *").length) faults.push("blank stage");
+    for (const input of shown("#controls [name]:not(form *, :disabled)")) {
+        if (!(input.name in link) || (input.type === "radio" && !input.checked)) continue;
+        const value = input.type === "checkbox" ? `${input.checked}`
+            : input.dataset.stops?.split("|")[input.value] ?? input.value;
+        const wanted = link[input.name];
+        if (value !== wanted && +value !== +wanted)
+            faults.push(`${input.name} shows ${value}, but the link says ${wanted}`);
+    }
+    for (const note of shown(".note.error"))
+        if (note.innerText.includes("went wrong")) faults.push(note.innerText);
+    const {scrollWidth, scrollHeight} = document.documentElement;
+    if (scrollWidth > innerWidth) faults.push("the page scrolls sideways");
+    if (innerWidth > 900 && scrollHeight > innerHeight) faults.push("the page scrolls");
+    return faults;
+}"""
+
+# What the figures hold and what the narration says, in few words.
+PICTURE = """() => {
+    const {stage, part} = explorer.player, sizes = {};
+    for (const [slot, figure] of stage.figures)
+        for (const source of figure.sources.filter(({name}) => !name.endsWith(":lit")))
+            sizes[`${slot}.${source.name}`] = source.get_length() ?? 0;
+    return [part.narration.innerText, sizes];
+}"""
+
+TARGETS = """
+    :is(#controls, main) :is(
+        button, select, summary, a[href^="?"], [role=button], [data-set], [data-seek],
+        [data-figure], input:not([type=file], [type=text], [type=number])
+    ):not(:disabled, [data-part=play]):visible"""
+
+
+@pytest.mark.parametrize("view", WORKSPACES)
+def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
+    app.open(f"view={view}&step=2")
+    for width, height in [(1366, 768), (1920, 1080), (820, 1180)]:
+        app.page.set_viewport_size({"width": width, "height": height})
+        assert app.settle().page.evaluate(FAULTS) == [], width
+    app.page.set_viewport_size({"width": 1366, "height": 768})
+    for menu in ("Export", "Share"):
+        results = Axe().run(app.press("Theme").press(menu).page).response["violations"]
+        grave = [result for result in results if result["impact"] in ("serious", "critical")]
+        assert [(r["id"], [node["html"][:200] for node in r["nodes"][:3]]) for r in grave] == []
+
+
+@pytest.mark.parametrize("view", WORKSPACES)
+def test_tab_reaches_every_control_and_shows_where_it_is(app_browser, server, view):
+    with App(app_browser, server, reduced_motion="reduce") as app:
+        app.open(f"view={view}").page.evaluate("""() => {
+            window.unreached = new Set([...document.querySelectorAll(`button, select, summary,
+                a[href], input:not([type=radio]), [data-click], [data-drag], [role=button]`)]
+                .filter(element => element.checkVisibility() && !element.disabled));
+            window.unmarked = [];
+            document.addEventListener("focusin", ({target}) => {
+                unreached.delete(target);
+                const faces = [target, target.nextElementSibling ?? target, target.parentNode];
+                if (faces.every(face => getComputedStyle(face).outlineStyle === "none"))
+                    unmarked.push(target);
+            });
+        }""")
+        for _ in range(40):
+            for _ in range(10):
+                app.page.keyboard.press("Tab")
+            if not app.page.evaluate("unreached.size"):
+                break
+        missed = "[...unreached, ...unmarked].map(element => element.outerHTML.slice(0, 200))"
+        assert app.page.evaluate(missed) == []
+        assert app.page.evaluate("document.getAnimations().length") == 0
+
+
+def poke(app, chance):
+    """Use one thing on the page, chosen by chance."""
+    targets = app.page.locator(TARGETS)
+    target = targets.nth(chance.randrange(targets.count()))
+    kind = target.evaluate("element => element.dataset.figure ? 'figure' : element.type")
+    if kind == "select-one":
+        allowed = target.evaluate("s => [...s].filter(o => !o.disabled).map(o => o.value)")
+        target.select_option(chance.choice(allowed))
+    elif kind == "range":
+        # A few stops either way, so that the walk seldom asks for minutes of work.
+        value, most = target.evaluate("input => [+input.value, +input.max]")
+        target.fill(str(min(max(value + chance.randint(-3, 2), 0), most)))
+    elif kind == "figure":
+        box = target.bounding_box()
+        x, y = (box[side] * chance.uniform(0.2, 0.8) for side in ("width", "height"))
+        app.page.mouse.click(box["x"] + x, box["y"] + y)
+    else:
+        target.dispatch_event("click")
+    app.settle(slow_panels=False).page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("view", WORKSPACES)
+def test_a_random_walk_breaks_nothing_and_ends_where_its_link_leads(app, view):
+    chance = random.Random(view + SEED)
+    app.open(f"view={view}")
+    for _ in range(CLICKS):
+        poke(app, chance)
+        if chance.random() < 0.3:
+            app.page.evaluate("step => explorer.player.seek(step)", chance.randint(0, app.last))
+        assert app.page.evaluate(FAULTS) + app.problems == [], app.link
+    sentence, sizes = app.settle().page.evaluate(PICTURE)
+    link = app.link
+    app.page.reload()
+    fresh_sentence, fresh_sizes = app.settle().page.evaluate(PICTURE)
+    assert fresh_sentence == sentence, link
+    # What a click added, such as a probe, is not in the link; all that is must agree.
+    assert {name: size for name, size in fresh_sizes.items() if size}.items() <= sizes.items(), link
