@@ -1,0 +1,40 @@
+"""Fit a model, and write it as a diagram, a plane, rules, Python or a stand-alone page."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from explorer.cli import training
+from explorer.cli.flags import add_options, parsed
+from explorer.cli.progress import working
+from explorer.engine.errors import InputError
+from explorer.engine.wording import listed
+from explorer.export import FORMATS, OPTIONS, export, format_of
+from explorer.export.subject import visible
+from explorer.recipe import OPTIONS as RECIPE
+
+OWN = {name: option for name, option in OPTIONS.items() if name not in RECIPE}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    endings = listed([f".{format}" for format in FORMATS], "or")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help=f"A name that ends in {endings}."
+    )
+    add_options(parser, "export", OWN)
+    training.add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    # What can be refused at once is refused before the fit, which may be long.
+    options = parsed(args, OWN)
+    format_of(args.output)
+    if not (folder := Path(args.output).expanduser().parent).is_dir():
+        raise InputError(f"Cannot write {args.output!r}: there is no folder {str(folder)!r}.")
+    trained = training.trained(args)
+    options |= {name: value for name, value in trained.recipe.given.items() if name in OPTIONS}
+    with working("Writing"):
+        export(trained.model, args.output, **options)
+    for note in trained.train.notes:
+        print(f"Note: {visible(note)}", file=sys.stderr)
+    print(f"Wrote {args.output}")

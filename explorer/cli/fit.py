@@ -1,0 +1,104 @@
+"""Fit a model, and print its rules and its errors."""
+
+import argparse
+import json
+from typing import Any
+
+from explorer.cli import training
+from explorer.cli.flags import add_options, parsed
+from explorer.cli.progress import working
+from explorer.engine.wording import amount, number, percent
+from explorer.export import OPTIONS, Settings
+from explorer.export.rules import body
+from explorer.export.subject import Subject, visible
+
+SHOWN = {
+    "member": OPTIONS["member"].but(help="Print one member of a forest, counting from 0."),
+    "levels": OPTIONS["levels"].but(
+        help="How many levels of questions to print. auto prints a model of up to 100 questions "
+        "whole, and the top of a larger one."
+    ),
+}
+SHORT, TOP_LEVELS = 100, 4
+ERRORS = {"train_error": "Training", "test_error": "Test", "oob_error": "Out-of-bag"}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="Print a summary as JSON instead.")
+    add_options(parser, "rules", SHOWN)
+    training.add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = Settings.of(parsed(args, SHOWN))
+    trained = training.trained(args)
+    subject = Subject.of(trained.model, settings)
+    with working("Scoring"):
+        facts = summary(trained)
+        lines = [] if args.json else [*_rules(subject), "", *_scores(facts)]
+    if args.json:
+        print(json.dumps(facts, indent=2, default=str))
+        return
+    notes = [f"Note: {note}" for note in facts["notes"]]
+    for line in [*notes, *[""] * bool(notes), *lines]:
+        print(visible(line))
+
+
+def summary(trained: training.Trained) -> dict[str, Any]:
+    model, train, test = trained.model, trained.train, trained.test
+    return {
+        "data": train.name,
+        "rows": len(train),
+        "test_rows": len(test),
+        "target": train.target,
+        "task": train.task,
+        "classes": None if train.classes is None else train.classes.tolist(),
+        "features": [{"name": feature.name, "kind": feature.kind} for feature in train.features],
+        "model": model.code(),
+        "questions": model.size,
+        "train_error": model.error(train),
+        "test_error": model.error(test) if len(test) else None,
+        "oob_error": getattr(model, "oob_error", None),
+        "root": _root(trained),
+        "notes": list(train.notes),
+    }
+
+
+def _root(trained: training.Trained) -> dict[str, Any] | None:
+    if trained.recipe["pivot"] not in ("axis", "multiway"):
+        return None
+    root = getattr(trained.model, "root", None)
+    if root is None or (question := root.question) is None:
+        return None
+    return {
+        "feature": trained.train.names[question.column],
+        "threshold": question.threshold if question.breaks else None,
+        "gain": root.gain,
+        "branches": question.labels,
+    }
+
+
+def _rules(subject: Subject) -> list[str]:
+    heading = [*filter(None, [subject.title, subject.reading]), ""]
+    if subject.settings.levels != "auto" or subject.model.size <= SHORT:
+        return [*heading, *body(subject)]
+    if subject.forest:
+        return [*heading, "Add --member 0 for the first member's rules, or --levels all for all."]
+    subject.settings.levels = TOP_LEVELS
+    lines = list(body(subject))
+    return [*heading, *lines[:SHORT], "… Add --levels all for the whole model."]
+
+
+def _scores(facts: dict[str, Any]) -> list[str]:
+    held_out = f", {facts['test_rows']:,} more held out" * bool(facts["test_rows"])
+    lines = [
+        f"{amount(facts['rows'], 'row')}{held_out}; {amount(len(facts['features']), 'feature')}; "
+        f"{amount(facts['questions'], 'question')}"
+    ]
+    for key, name in ERRORS.items():
+        if (error := facts[key]) is not None:
+            if facts["classes"] is None:
+                lines.append(f"{name} mean squared error: {number(error, 4)}")
+            else:
+                lines.append(f"{name} error: {percent(error)}")
+    return lines

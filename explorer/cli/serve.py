@@ -1,0 +1,34 @@
+"""Open the app in a browser."""
+
+import argparse
+
+from explorer.cli.flags import add_options, parsed
+from explorer.engine.options import Option
+
+OPTIONS = {
+    "port": Option(5006, "Port", "The port to listen on; 0 picks a free one.", int, 0, 65535),
+    "address": Option(
+        "127.0.0.1", "Address", "Where to listen. 0.0.0.0 lets in everyone who can reach you."
+    ),
+    "processes": Option(1, "Processes", "How many processes share the visitors.", int, 1, 64),
+    "prefix": Option("", "Prefix", "The path under which a reverse proxy shows the app."),
+}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, "server", OPTIONS)
+    parser.add_argument("--no-browser", action="store_true", help="Do not open a browser.")
+    parser.add_argument(
+        "--origin",
+        action="append",
+        default=[],
+        metavar="HOST[:PORT]",
+        help="A name by which visitors reach a reverse proxy. May be repeated.",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = parsed(args, OPTIONS)
+    from explorer.app import serve
+
+    serve(browser=not args.no_browser, origins=args.origin, **settings)

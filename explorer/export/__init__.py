@@ -1,0 +1,46 @@
+"""Diagrams, rules, code and stand-alone pages.
+
+`explorer.export` names both this package and its function. `explorer` imports the package first
+and then binds the function, so the attribute is always the function, while
+`from explorer.export import render` and `from explorer.export.page import page` reach the package.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from explorer.engine.errors import InputError
+from explorer.engine.predictor import Predictor
+from explorer.engine.wording import listed
+from explorer.export.options import FORMATS, OPTIONS, Settings
+from explorer.export.saving import save
+
+__all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]
+
+
+def export(model: Predictor, path: str | os.PathLike[str], **options: Any) -> Path:
+    """Write a fitted model to a file, in the format that the file's ending names.
+
+    The endings are .svg, .png, .pdf, .dot, .txt (rules), .py (a function) and .html (the whole
+    step-through). The options are member, step, order, picture, x, y, direction, levels,
+    histograms, row, theme, title and dpi. If it fails, an existing file stays as it was.
+    """
+    return save(path, render(model, format_of(path), **options))
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    format = Path(path).suffix[1:].lower()
+    if format not in FORMATS:
+        endings = listed([f".{name}" for name in FORMATS], "or")
+        raise InputError(f"The file's name must end in {endings}, and {str(path)!r} does not.")
+    return format
+
+
+def render(model: Predictor, format: str, **options: Any) -> bytes:
+    """Return what `export` would write, without touching the disk."""
+    # Imported here to keep `import explorer` quick.
+    from explorer.export.writers import write
+
+    if format not in FORMATS:
+        raise InputError(f"format must be {listed(FORMATS, 'or')}, not {format!r:.60}.")
+    return write(model, format, Settings.of(options))

@@ -1,0 +1,174 @@
+"""How a set of rows looks in a diagram: its class bar, its counts, and the card around them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, first_largest
+from explorer.engine.node import Node
+from explorer.engine.question import Question
+from explorer.engine.wording import number
+from explorer.export.look import THEMES, Theme, block, cell, marker, table, text
+from explorer.export.subject import Subject, count
+from explorer.story import palette
+
+SMALL = 9  # points, for all but a card's first line
+BAR, WIDE_BAR = 64, 120
+PER_LINE = 4  # class counts on one line
+BINS, TALLEST = 20, 30
+
+
+@dataclass
+class Cards:
+    subject: Subject
+    histograms: bool = False
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.subject.settings.theme]
+
+    @cached_property
+    def outcome(self) -> Floats:
+        """What the model learnt from. A later round of boosting learns residuals."""
+        sample = getattr(self.subject.model, "sample_", None)
+        return self.subject.data.outcome if sample is None else sample.outcome[0]
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The numbers at the two ends of the colour ramp."""
+        return float(self.outcome.min()), float(self.outcome.max())
+
+    def colour(self, value: Floats) -> str:
+        if self.subject.data.classes is None:
+            return str(palette.ramp(value[0], *self.span))
+        return palette.colour(int(first_largest(value)))
+
+    def small(self, words: str, **style: Any) -> str:
+        return text(words, self.theme.muted, SMALL, **style)
+
+    def verdict(self, node: Node, size: float = 0) -> str:
+        words = text(node.verdict(self.subject.data), size=size, bold=True)
+        if self.subject.data.classes is None:
+            return words
+        return f"{marker(int(first_largest(node.value)), size)} {words}"
+
+    def bar(self, node: Node, width: int = BAR) -> str:
+        """Return the classes' shares or, for numbers, where the mean lies in the target's range."""
+        if self.subject.data.classes is None:
+            share = np.clip((node.value[0] - self.span[0]) / (np.ptp(self.span) or 1), 0, 1)
+            filled = 2 + round(share * (width - 2))
+            parts = [(filled, self.colour(node.value)), (width - filled, self.theme.grid)]
+        elif node.weight:
+            present = node.counts.nonzero()[0]
+            sizes = _whole(node.counts[present], width).tolist()
+            parts = list(zip(sizes, map(palette.colour, present), strict=True))
+        else:
+            parts = [(width, self.theme.grid)]
+        return _rigid([block(size, 6, colour) for size, colour in parts if size], width, 6)
+
+    def counts(self, node: Node, per_line: int = PER_LINE) -> list[str]:
+        """Return lines such as "● 50  ▲ 4". Markers repeat among many classes, so names join in."""
+        classes = self.subject.data.classes
+        if classes is None:
+            return []
+        named = len(classes) > len(palette.MARKERS)
+        items = [
+            marker(c, SMALL)
+            + text(f" {f'{classes[c]}: ' * named}{count(node.counts[c])}", size=SMALL)
+            for c in node.counts.nonzero()[0].tolist()
+        ]
+        gap = text("   ", size=SMALL)
+        return [gap.join(items[i : i + per_line]) for i in range(0, len(items), per_line)]
+
+    def facts(self, node: Node) -> str:
+        facts = [self.subject.size(node)]
+        if node.impurity > 0:
+            facts.append(self.subject.impurity(node))
+        return self.small(" · ".join(facts))
+
+    def histogram(self, question: Question, rows: Ints) -> str:
+        """Return the rows along a question's response, stacked by class, with the cut marked."""
+        if not (self.histograms and len(rows) and question.threshold is not None):
+            return ""
+        weights, cut = self.subject.model.weights_[rows], question.threshold
+        shown = (weights > 0) & ~np.isnan(question.seen)
+        values, weights, outcome = question.seen[shown], weights[shown], self.outcome[rows[shown]]
+        if not len(values) or not values.min() < cut <= values.max():
+            return ""
+        # The cut falls between two bins, so that no bar lies on both of its sides.
+        low, high = values.min(), values.max()
+        left = int(np.clip(round(BINS * (cut - low) / (high - low)), 1, BINS - 1))
+        bins = np.interp(values, [low, cut, high], [0, left, BINS]).astype(int)
+        bins = np.where(values < cut, bins.clip(max=left - 1), bins.clip(left, BINS - 1))
+        totals = np.bincount(bins, weights, BINS)
+        heights = np.ceil(totals / totals.max() * (TALLEST - 2)).astype(int).tolist()
+        columns = [
+            self._column(height, outcome[bins == i], weights[bins == i])
+            for i, height in enumerate(heights)
+        ]
+        columns.insert(left, block(1, TALLEST, self.theme.ink))
+        width = WIDE_BAR + 1
+        ends = [
+            cell(text(number(end), self.theme.muted, 7), align=side)
+            for end, side in ((low, "left"), (high, "right"))
+        ]
+        rows_ = _rigid(columns, width, TALLEST), [block(width, 1, self.theme.faint)], table(ends)
+        return _centred(rows_, width)
+
+    def _column(self, height: int, outcome: Floats, weights: Floats) -> str:
+        width = WIDE_BAR // BINS
+        if not height:
+            return block(width, TALLEST)
+        if self.subject.data.classes is None:
+            parts = [(height, self.colour(np.average(outcome, weights=weights)[None]))]
+        else:
+            tally = np.bincount(outcome, weights)
+            present = tally.nonzero()[0]
+            sizes = _whole(tally[present], height).tolist()
+            parts = list(zip(sizes, map(palette.colour, present), strict=True))
+        stack = [(TALLEST - height, ""), *parts[::-1]]
+        return cell(table(*([block(width, size, colour)] for size, colour in stack if size)))
+
+    def card(self, node: Node, *heading: str, foot: str = "", wide: bool = False) -> str:
+        bar = self.bar(node, WIDE_BAR if wide else BAR)
+        return table(*heading, bar, *self.counts(node), self.facts(node), foot, cellspacing="2")
+
+    def frame(
+        self, lit: bool, value: Floats | None = None, cut_off: bool = False
+    ) -> dict[str, Any]:
+        """Return a card's outline. Given a `value`, it is a leaf, in that value's colour."""
+        theme = self.theme
+        colour = theme.faint if value is None else self.colour(value)
+        return {
+            "style": "rounded,filled" + ",dashed" * cut_off,
+            "color": theme.accent if lit else colour,
+            "fillcolor": theme.paper if value is None else theme.washed(colour),
+            "penwidth": 2.6 if lit else 0.9 if value is None else 1.3,
+        }
+
+    def line(self, label: str, share: float, lit: bool) -> dict[str, Any]:
+        """Return an edge's looks: as thick as the share of the rows that take it."""
+        theme = self.theme
+        words = text(label, theme.accent if lit else theme.ink, 10, bold=lit, line=30)
+        return {
+            "label": table([cell(words, cellpadding=3)]),
+            "color": theme.accent if lit else theme.faint,
+            "penwidth": max(0.9 + 5 * share, 2.6 * lit),
+        }
+
+
+def _whole(weights: Floats, length: int) -> Ints:
+    """Divide a length into whole points by weight, with one at least for each, if there is room."""
+    least = int(len(weights) <= length // 2)
+    ends = np.rint(weights.cumsum() / weights.sum() * (length - least * len(weights)))
+    return np.diff(ends, prepend=0).astype(int) + least
+
+
+def _rigid(cells: list[str], width: int, height: int) -> str:
+    return table(cells, width=width, height=height, fixedsize="true")
+
+
+def _centred(rows: Any, width: int) -> str:
+    return table(*rows, width=width, height=TALLEST + 11, fixedsize="true")

@@ -1,0 +1,115 @@
+"""The whole diagram: a heading, a legend, and one model or a sheet of them."""
+
+import math
+
+import numpy as np
+
+from explorer.engine.errors import InputError
+from explorer.engine.wording import amount, number
+from explorer.export.cards import Cards
+from explorer.export.forms import FORMS, Room, panel, share_of_sheet
+from explorer.export.graph import Graph
+from explorer.export.look import FONT, block, cell, marker, table, text
+from explorer.export.subject import Subject
+from explorer.story import palette
+
+READABLE = 127  # boxes that `auto` gives a model on its own
+MOST_BOXES = 12_000
+LEGEND_LINE = 70  # characters
+
+
+def diagram(subject: Subject) -> Graph:
+    graph, left = sheet(subject), MOST_BOXES
+
+    def spend(boxes: int) -> None:
+        nonlocal left
+        if (left := left - boxes) < 0:
+            raise InputError(
+                f"The diagram would be over the limit of {MOST_BOXES:,} boxes. Show fewer levels, "
+                "one member or an earlier step, or export the rules as text."
+            )
+
+    draw = FORMS[subject.form]
+    if subject.forest:
+        votes = subject.model.votes
+        spend(len(votes))
+        room = Room(share_of_sheet(len(votes)), False, spend)
+        for i, vote in enumerate(votes):
+            member = subject.member(i)
+            about = amount(member.model.size, "question")
+            about += f" · vote weighs {number(vote)}" * bool((votes != 1).any())
+            part = panel(graph, f"member{i + 1}", Cards(member), f"Member {i + 1}", about)
+            draw(part, member, room)
+    else:
+        draw(graph, subject, Room(READABLE, True, spend))
+    if graph.parts:
+        across = math.ceil(math.sqrt(len(graph.parts) * 0.8))
+        across = across if len(graph.parts) > 3 else len(graph.parts)
+        graph.attributes |= {"pack": 14, "packmode": f"array_it{across}"}
+    return graph
+
+
+def sheet(subject: Subject) -> Graph:
+    """Return an empty page under its heading. The paper is opaque, so it reads on any slide."""
+    theme = Cards(subject).theme
+    font = {"fontname": FONT, "fontcolor": theme.ink, "fontsize": 11}
+    page = {
+        "label": f"<{heading(subject)}>",
+        "labelloc": "t",
+        "bgcolor": theme.paper,
+        "pad": 0.2,
+        "rankdir": "TB" if subject.settings.direction == "down" else "LR",
+        "ordering": "out",
+        "nodesep": 0.18,
+        "ranksep": 0.3,
+    }
+    box = {"shape": "box", "margin": "0.07,0.04", "width": 0, "height": 0}
+    return Graph("model", page | font, box | font, {"arrowhead": "none"} | font)
+
+
+def heading(subject: Subject) -> str:
+    cards, title = Cards(subject), subject.title
+    notes = [subject.reading * (subject.settings.picture == "diagram"), _lit(subject)]
+    return table(
+        title and text(title, size=15, bold=True, line=LEGEND_LINE),
+        *(text(note, cards.theme.muted, 10, line=100) for note in notes if note),
+        *(_ramp(cards) if subject.data.classes is None else _classes(subject)),
+        [block(1, 4)],
+        cellspacing="4",
+    )
+
+
+def _lit(subject: Subject) -> str:
+    if subject.row is None:
+        return ""
+    outputs = subject.model.outputs(subject.row[None])[0]
+    from explorer.engine.node import Node
+
+    verdict = Node(0, outputs, outputs, 0).verdict(subject.data)
+    which = "the given row" if subject.settings.row is None else f"row {subject.settings.row}"
+    return f"Lit: {which}, for which the model predicts {verdict}."
+
+
+def _classes(subject: Subject) -> list[str]:
+    lines: list[list[str]] = [[]]
+    used = 0
+    for c, label in enumerate(subject.data.classes):  # type: ignore[arg-type]
+        if used and used + len(str(label)) > LEGEND_LINE:
+            lines.append([])
+            used = 0
+        lines[-1].append(marker(c) + text(f" {label}", line=LEGEND_LINE))
+        used += len(str(label)) + 5
+    return ["     ".join(line) for line in lines]
+
+
+def _ramp(cards: Cards) -> list[str]:
+    if cards.subject.form == "boosting" and cards.subject.settings.picture == "diagram":
+        low, high = "lowest residual", "highest"
+    else:
+        low, high = (number(end) for end in cards.span)
+    shades = [block(4, 8, str(shade)) for shade in palette.ramp(np.linspace(0, 1, 32))]
+    ramp = table(shades, width=128, height=8, fixedsize="true")
+    ends = cards.small(f"{low}  "), cards.small(f"  {high}")
+    return [
+        table([cell(ends[0], align="right"), cell(ramp, width=128), cell(ends[1], align="left")])
+    ]

@@ -1,0 +1,101 @@
+"""What can be asked of an export. Python's keywords, the flags and the app's menu derive from it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from explorer.engine.errors import InputError
+from explorer.engine.model import ORDER
+from explorer.engine.options import Configured, declared, setting
+from explorer.engine.wording import listed
+
+FORMATS = {
+    "svg": "SVG picture",
+    "png": "PNG picture",
+    "pdf": "PDF picture",
+    "dot": "Graphviz source",
+    "txt": "Rules as text",
+    "py": "Python function",
+    "html": "Stand-alone page",
+}
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Settings(Configured):
+    member: int | None = setting(
+        None,
+        "Member",
+        "One member of a forest, counting from 0. By default, all of them.",
+        int,
+        low=0,
+        optional=True,
+    )
+    step: int | None = setting(
+        None,
+        "Step",
+        "The model, or the chosen member, as it stood after so many steps. By default, finished.",
+        int,
+        low=0,
+        optional=True,
+    )
+    order: str = declared(ORDER)
+    picture: str = setting(
+        "diagram",
+        "Picture",
+        "The questions as a diagram, or the predictions over the plane of two features.",
+        choices=("diagram", "plane"),
+    )
+    x: str | None = setting(None, "Across", "The plane's horizontal feature.", optional=True)
+    y: str | None = setting(None, "Up", "The plane's vertical feature.", optional=True)
+    direction: str = setting(
+        "down", "Direction", "Top-down, or left to right.", choices=("down", "right")
+    )
+    levels: int | str = setting(
+        "auto",
+        "Levels",
+        "How many levels of questions to show; what lies below is marked as cut off. "
+        "auto keeps a picture readable, and leaves rules whole.",
+        int,
+        low=1,
+        choices=("auto", "all"),
+    )
+    histograms: bool | None = setting(
+        None,
+        "Histograms",
+        "Show each question's rows along its feature, with the cut. By default, in small diagrams.",
+        bool,
+        optional=True,
+    )
+    row: int | None = setting(
+        None,
+        "Light a row",
+        "Light the path of this training row, counting from 0.",
+        int,
+        low=0,
+        optional=True,
+    )
+    theme: str = setting(
+        "light",
+        "Theme",
+        "print is black on white, with nothing that needs colour.",
+        choices=("light", "dark", "print"),
+    )
+    title: str | None = setting(
+        None, "Title", "The heading. By default, the kind of model and its data.", optional=True
+    )
+    dpi: int = setting(144, "Resolution", "A PNG's pixels per inch.", int, low=36, high=1200)
+
+    values: Any = None  # a row of the user's own, given as `row`
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> Self:
+        for name in given:
+            if name not in cls.options():
+                raise InputError(
+                    f"An export has no option {name!r}. It has {listed(cls.options())}."
+                )
+        if hasattr(row := given.get("row"), "__len__") and not isinstance(row, str):
+            given = given | {"row": None, "values": row}
+        return cls(**given)
+
+
+OPTIONS = Settings.options()

@@ -1,0 +1,141 @@
+"""What is being exported: a model, narrowed to one member and one step, and the words for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.engine.arrays import Floats
+from explorer.engine.conditioners.conditioner import Conditioner
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.node import Node
+from explorer.engine.predictor import Predictor
+from explorer.engine.wording import amount, number
+from explorer.export.options import OPTIONS, Settings
+
+NOUNS = {"tree": "tree", "fern": "fern", "trunk": "trunk", "boosting": "boosted chain"}
+
+
+@dataclass
+class Subject:
+    model: Any  # a sharpener, a stream's tree or a forest
+    whole: Any  # the model that was handed in
+    settings: Settings
+
+    @classmethod
+    def of(cls, whole: Any, settings: Settings) -> Self:
+        if not isinstance(whole, Predictor):
+            raise InputError(f"Export a fitted model such as a Tree, not {whole!r:.60}.")
+        _ = whole.data  # refuses if it is not fitted
+        model: Any = whole
+        if settings.member is not None:
+            if not isinstance(model, Conditioner):
+                raise InputError(f"member picks from a forest, and this is one {form(model)}.")
+            model = model.member(settings.member)
+        if settings.step is not None:
+            if not hasattr(model, "at"):
+                raise InputError("A stream's tree keeps no past steps: export it as it learns.")
+            model = model.at(settings.step, settings.order)
+        return cls(model, whole, settings)
+
+    @property
+    def data(self) -> Dataset:
+        return self.model.data
+
+    @property
+    def forest(self) -> bool:
+        return isinstance(self.model, Conditioner)
+
+    @property
+    def form(self) -> str:
+        return form(self.model)
+
+    def member(self, index: int) -> Self:
+        return type(self)(self.model.member(index), self.whole, self.settings)
+
+    @property
+    def title(self) -> str:
+        if self.settings.title is not None:
+            return self.settings.title
+        noun, member = NOUNS[self.form], self.settings.member
+        if self.forest:
+            noun = f"{type(self.model).__name__} of {amount(len(self.model.votes), noun)}"
+        elif member is not None:
+            noun = f"Member {member + 1} of {len(self.whole.votes):,}: a {noun}"
+        step = "" if self.settings.step is None else f", after step {self.settings.step}"
+        source = "" if self.data.name == "data" else f" ({self.data.name})"
+        return f"{noun[0].upper()}{noun[1:]} for {self.data.target}{source}{step}"
+
+    @property
+    def reading(self) -> str:
+        """How the parts make one prediction, where the shape alone does not say."""
+        classes = self.data.classes is not None
+        if self.forest and not len(self.model.votes):
+            return "No member has joined yet."
+        if self.forest and not classes:
+            return "The prediction is the mean of the members' predictions."
+        if self.forest and self.form == "fern":
+            return "The ferns' evidence for each class is added up, by Bayes' rule."
+        if self.forest:
+            return "Each member votes for one class, and the class with the most votes wins."
+        if self.form == "boosting" and classes:
+            return "Each round gives its say, α, to one class, and the largest sum wins."
+        return {
+            "boosting": "The prediction is the start plus a share of each round's correction.",
+            "fern": "Every row is asked every question, and its answers pick a line of the table.",
+            "trunk": "A row that exactly one class claims is decided. The others go on.",
+        }.get(self.form, "")
+
+    @cached_property
+    def row(self) -> Floats | None:
+        """The row to light, as a line of `Dataset.matrix`."""
+        index, values = self.settings.row, self.settings.values
+        if hasattr(values, "items"):
+            return self.data.encode({name: [value] for name, value in values.items()})[0]
+        if values is not None:
+            return self.data.encode([list(values)])[0]
+        if index is None:
+            return None
+        if not len(self.data):
+            raise InputError("A stream's tree keeps no rows: give row as a list of values.")
+        return self.data.matrix[OPTIONS["row"].but(high=len(self.data) - 1).check("row", index)]
+
+    @cached_property
+    def unit(self) -> str:
+        """What a node's counts count."""
+        weights = getattr(self.model, "weights_", np.ones(1))
+        if ((weights == 0) | (weights == 1)).all():
+            return "row"
+        whole = (weights == np.rint(weights)).all()
+        return "draw" if whole and self.whole.inherited("class_weight") is None else "weight"
+
+    def size(self, node: Node) -> str:
+        """Return "150 rows", "4 draws" or "weight 12.5"."""
+        if self.unit == "weight":
+            return f"weight {count(node.weight)}"
+        return amount(node.weight, self.unit)
+
+    def impurity(self, node: Node) -> str:
+        return f"{self.model.impurity.symbol} = {number(node.impurity)}"
+
+
+def form(model: Any) -> str:
+    return getattr(getattr(model, "sharpener", model), "form", "tree")
+
+
+def count(weight: float) -> str:
+    return amount(weight, "").split()[0]
+
+
+def questions_under(node: Node) -> int:
+    return sum(bool(below.children) for below in node.walk())
+
+
+def visible(text: Any) -> str:
+    """Return a user's text on one line, with anything that cannot be printed spelt out."""
+    return "".join(c if c.isprintable() or c in _KEPT else ascii(c)[1:-1] for c in str(text))
+
+
+_KEPT = "\u00a0\u202f\u3000\u200c\u200d"  # spaces and joiners that some scripts need
