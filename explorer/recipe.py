@@ -302,7 +302,7 @@ class Recipe:
             source += f".select({', '.join(map(repr, train.names))})"
         lines = ["import explorer as ex", "", f"data = {source}"]
         lines += [f"train, test = data.split(test={self['test']}, seed={self['data-seed']})"]
-        lines += [f"model = {self.model(train).code('ex.')}", "model.fit(train)"]
+        lines += [f"model = {self.model(train).python('ex.')}", "model.fit(train)"]
         return "\n".join([*lines, f"print(model.error({'test' if self['test'] else 'train'}))", ""])
 
 

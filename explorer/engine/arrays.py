@@ -17,7 +17,7 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 # How many items to treat in one call: enough to outweigh the call, few enough to stay in cache.
-BATCH = 2**15
+BATCH = 2**16
 
 
 @dataclass(eq=False, repr=False)
@@ -25,6 +25,14 @@ class Runs:
     """Sizes [2, 3] mean five items: run 0 owns the first two, and run 1 the rest."""
 
     sizes: Ints
+
+    @staticmethod
+    def of_equal(keys: Array) -> "Runs":
+        """Return the runs of equal neighbours."""
+        edges = np.ones(len(keys) + 1, dtype=bool)
+        np.not_equal(keys[1:], keys[:-1], out=edges[1:-1])
+        at = edges.nonzero()[0]
+        return Runs(at[1:] - at[:-1])
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -57,11 +65,31 @@ class Runs:
         """Reduce every run with, say, `np.add` or `np.maximum`. No run may be empty."""
         return operation.reduceat(values, self.starts, axis=-1)
 
-    def running(self, values: Array) -> Array:
+    def running(self, values: Array, sums: Array | None = None) -> Array:
         """Return the sum of each run so far, but 0 at its last item. Overwrites `values`."""
-        # Taking a run's total off its last item restarts one long cumulative sum.
-        values[..., self.ends - 1] -= self.each(np.add, values)
+        # Taking a run's sum off its last item restarts one long cumulative sum.
+        last = self.ends - 1
+        sums = self.each(np.add, values) if sums is None else sums
+        values[..., last] = values.take(last, axis=-1) - sums
         return values.cumsum(axis=-1, out=values)
+
+    def order_within(self, keys: Array) -> tuple[Array, Ints]:
+        """Sort each run by whole numbers from 0 up, equal ones keeping their order.
+
+        Return sorted numbers that are equal only where run and key both are, and the items' order.
+        """
+        # One number holds run, key and place, so a plain sort does the work of a slower argsort.
+        key_bits, place_bits = int(keys.max()).bit_length(), int(self.sizes.max()).bit_length()
+        short = len(self).bit_length() + key_bits + place_bits < 32  # these sort twice as fast
+        dtype = np.int32 if short else np.int64
+        base = (np.arange(len(self)) << key_bits + place_bits) - self.starts
+        packed = np.left_shift(keys, place_bits, dtype=dtype)
+        packed += base.astype(dtype).take(self.owner)
+        packed += np.arange(len(keys), dtype=dtype)
+        packed.sort()
+        order = self.starts.take(self.owner)
+        order += packed & ((1 << place_bits) - 1)
+        return packed >> place_bits, order
 
     def first_best(self, scores: Floats, tie: Floats) -> Ints:
         """Return each run's first item within `tie` of the run's highest score."""
@@ -70,21 +98,11 @@ class Runs:
         return contenders.take(contenders.searchsorted(self.starts))
 
 
-def sort(keys: Ints) -> tuple[Ints, Ints]:
-    """Return whole numbers from 0 up in order, and where each came from. Equal keys keep order."""
-    # With its position in the low bits of each key, a plain sort does what the slower argsort does.
-    bits = len(keys).bit_length()
-    packed = keys << bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    return packed >> bits, packed & ((1 << bits) - 1)
-
-
 def group(keys: Ints) -> tuple[Ints, Ints, Runs]:
     """Return the distinct keys, the order that brings equal keys together, and their runs."""
-    keys, order = sort(keys)
-    ends = np.append((keys[1:] != keys[:-1]).nonzero()[0] + 1, len(keys))
-    return keys.take(ends - 1), order, Runs(np.diff(ends, prepend=0))
+    keys, order = Runs(np.array([len(keys)])).order_within(keys)
+    runs = Runs.of_equal(keys)
+    return keys.take(runs.starts).astype(np.int64), order, runs
 
 
 def first_largest(values: Floats) -> Ints:

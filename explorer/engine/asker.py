@@ -50,7 +50,7 @@ class Asker:
             if (useless := np.isinf(questions.score)).any():
                 questions = questions.silenced(useless)
             branch = self.branch(questions, part.rows, part.owner)
-            _send_missing_to_heaviest(questions, part, branch)
+            _send_missing_to_heavier(questions, part, branch)
             found.append(questions)
             branches.append(branch)
         return Questions.join(found), np.concatenate(branches)
@@ -91,12 +91,11 @@ class Asker:
     def trials(self, batch: Batch, goal: Goal, slots: Ints) -> Iterator[Trial]:
         """Yield trials for each row of `slots`, as many rows at a time as there is room for."""
         step = max(1, self._room(batch) // len(batch.rows))
-        copies = batch
+        copies = batch.copies(min(step, len(slots)))
         for first in range(0, len(slots), step):
             some = slots[first : first + step]
             if len(copies) != some.size:
                 copies = batch.copies(len(some))
-            _ = copies.totals  # worked out before it is shared
             if self.search.by_chance or self.pivot.by_chance:
                 place = np.arange(first, first + len(some)).repeat(len(batch))
                 yield self.trial(copies.rolled(copies.dice.fork("try").fork(place)), goal, some)
@@ -149,11 +148,8 @@ def allowance(features: int | str, offered: Ints, classes: bool) -> Ints:
     return np.minimum(offered, features)
 
 
-def _send_missing_to_heaviest(questions: Questions, batch: Batch, branch: Ints) -> None:
+def _send_missing_to_heavier(questions: Questions, batch: Batch, branch: Ints) -> None:
     """Where training met no missing value, a later one had best follow the crowd."""
-    branches = Runs(np.maximum(questions.branches, 1))
-    weights = np.bincount(
-        branches.starts.take(batch.owner) + branch, batch.weight, len(branches.owner)
-    )
-    heaviest = branches.first_best(weights, batch.total * 1e-12) - branches.starts
-    questions.missing = np.where(questions.missing == UNDECIDED, heaviest, questions.missing)
+    right_is_heavier = batch.each(np.add, batch.weight * branch) > batch.total * (0.5 + 1e-12)
+    undecided = questions.missing == UNDECIDED
+    questions.missing = np.where(undecided, right_is_heavier, questions.missing)

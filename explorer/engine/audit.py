@@ -87,12 +87,15 @@ class Audit:
         known = int((ranks > 0).sum())
         if known < 2:
             return Curve(np.zeros(0), np.zeros(0))
-        order, scores = scan(trial, ranks)
-        values, scores = trial.responses[order[-known:]], scores[-known:-1]
-        if known < len(ranks):
-            scores = np.maximum(scores, scan(trial, missing_last(ranks))[1][: known - 1])
-        cuts = np.isfinite(scores)
-        return Curve(midpoint(values[:-1][cuts], values[1:][cuts]), scores[cuts].clip(0))
+        # Row i of `table` is for the cut that leaves i known values on the left.
+        table, gaps = np.full(len(ranks) + 1, -np.inf), len(ranks) - known
+        order, after, scores, _ = scan(trial, ranks, every_cut=True)
+        table[after + 1 - gaps] = scores
+        if gaps:
+            _, after, scores, _ = scan(trial, missing_last(ranks), every_cut=True)
+            np.maximum.at(table, after + 1, scores)
+        values, cuts = trial.responses[order[gaps:]], np.isfinite(table[1:known]).nonzero()[0]
+        return Curve(midpoint(values[cuts], values[cuts + 1]), table[cuts + 1].clip(0))
 
     def _trial(self, parameters: Array) -> Trial:
         return Trial(self.asker, self.batch, self.goal, np.array([parameters]))

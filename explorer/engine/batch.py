@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs, sort
+from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
 from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.measures import Measure
@@ -47,7 +47,20 @@ class Batch(Runs):
 
     def copies(self, count: int) -> "Batch":
         """Return all the nodes, `count` times over."""
-        return self if count == 1 else self.take(np.tile(np.arange(len(self)), count))
+
+        def again(values: Array) -> Array:
+            return np.concatenate([values] * count, axis=-1)
+
+        _ = self.totals  # worked out once, for all the copies
+        if count == 1:
+            return self
+        per_node = again(self.sizes), again(self.member), Dice(again(self.dice.keys))
+        per_item = again(self.rows), again(self.weight), again(self.outcome)
+        batch = Batch(*per_node, *per_item, self.classes)
+        batch.cell = None if self.cell is None else again(self.cell)
+        for name in ("total", "scale", "tallies", "totals"):
+            setattr(batch, name, again(getattr(self, name)))
+        return batch
 
     def parts(self, items: int) -> Iterator["Batch"]:
         """Yield the nodes in turn, in batches of at most so many items (or of one larger node)."""
@@ -65,12 +78,11 @@ class Batch(Runs):
     def split(self, branch: Ints, branches: Ints) -> "Batch":
         """Return the children, given each item's branch and each node's number of branches."""
         children = Runs(branches)
-        count = len(children.owner)
-        # The items of a node with no branches sort to the end, and are left out.
-        first = np.where(branches > 0, children.starts, count)
-        child, order = sort(first.take(self.owner) + branch)
-        edges = child.searchsorted(np.arange(count + 1))
-        batch = self.regroup(order[: edges[-1]], edges[1:] - edges[:-1], children.owner)
+        keys, order = self.order_within(branch)
+        if not branches.all():  # the items of a node with no branches are left out
+            items = self.items(branches.nonzero()[0])
+            keys, order = keys.take(items), order.take(items)
+        batch = self.regroup(order, Runs.of_equal(keys).sizes, children.owner)
         batch.dice = batch.dice.fork(children.place)
         return batch
 

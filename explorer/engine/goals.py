@@ -13,16 +13,17 @@ class Goal:
     """Scores ways of dividing nodes. A way that is not allowed scores −∞."""
 
     ratio = False
+    at_borders = False  # whether the best cut never parts two rows of the same class
 
     def score(self, batch: Batch, node: Ints, left: Array, right: Array) -> Floats:
         """Score two-way splits, given the node and the two tallies of each."""
         raise NotImplementedError
 
-    def along(self, batch: Batch, order: Ints) -> Floats:
-        """Line each node's items up in this order, and score the cut after every one."""
-        left = batch.running(batch.tallies.take(order, axis=1))
-        right = batch.totals.take(batch.owner, axis=1) - left
-        return self.score(batch, batch.owner, left, right)
+    def along(self, batch: Batch, order: Ints, after: Ints) -> Floats:
+        """Line each node's items up in this order, and score a cut after each of some places."""
+        so_far = batch.running(batch.tallies.take(order, axis=1), batch.totals)
+        node, left = batch.owner.take(after), so_far.take(after, axis=1)
+        return self.score(batch, node, left, batch.totals.take(node, axis=1) - left)
 
     def among(self, batch: Batch, part: Ints, subsets: Bools) -> Floats:
         """Score sending each subset of parts right, given each item's part: nodes × subsets."""
@@ -35,7 +36,8 @@ class Goal:
 
     def of(self, batch: Batch, branch: Ints) -> Floats:
         """Score one two-way split of each node, given each item's branch."""
-        return self.among(batch, branch, np.array([[False, True]]))[:, 0]
+        right = batch.each(np.add, batch.tallies * branch)
+        return self.score(batch, np.arange(len(batch)), batch.totals - right, right)
 
     def of_many(self, batch: Batch, branch: Ints, branches: Runs) -> Floats:
         """Score one split of each node into any number of branches, numbered through all nodes."""
@@ -51,6 +53,7 @@ class Gain(Goal):
 
     def __post_init__(self) -> None:
         self.ratio = self.measure.ratio
+        self.at_borders = self.min_leaf <= 1  # Fayyad and Irani, 1992
 
     def score(self, batch: Batch, node: Ints, left: Array, right: Array) -> Floats:
         gain = self._gain(batch, node, self.measure.cost(left) + self.measure.cost(right))

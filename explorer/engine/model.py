@@ -88,7 +88,7 @@ class Model(Predictor):
             raise InputError("Every row has weight 0, so there is nothing to learn from.")
         model.weights_ = _as_counts(weights)
         model.learn_from(data, model.weights_, progress or (lambda done, total: None), executor)
-        self.__dict__ = model.__dict__
+        vars(self).update(vars(model))
         self.data_: Dataset
         self.sample_weight_: Array
         self.weights_: Array  # sample weight × class weight

@@ -144,7 +144,7 @@ class Configured:
             own[name] = own[name]._with(changes)
         return type(self)(**own)
 
-    def code(self, prefix: str = "") -> str:
+    def python(self, prefix: str = "") -> str:
         """Return Python that builds this object, with `prefix` ("ex.") before each class."""
         arguments = []
         # The class's own settings come first, then those that it inherits.
@@ -152,7 +152,7 @@ class Configured:
         for f in sorted(fields(self), key=lambda f: (bool(f.kw_only), names.index(f.name))):
             value = getattr(self, f.name)
             nested = isinstance(value, Configured)
-            text = value.code(prefix) if nested else repr(value)
+            text = value.python(prefix) if nested else repr(value)
             if nested and not f.kw_only:
                 arguments.append(text)
             elif nested or value != f.default:
@@ -161,4 +161,4 @@ class Configured:
         return f"{prefix * ours}{type(self).__name__}({', '.join(arguments)})"
 
     def __repr__(self) -> str:
-        return self.code()
+        return self.python()

@@ -78,7 +78,8 @@ class Predictor(Configured):
     def set_params(self, **params: Any) -> Self:
         """Change settings, and forget what was learnt under the old ones."""
         super().set_params(**params)
-        self.__dict__ = self.get_params(deep=False)
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
         return self
 
     @property

@@ -80,7 +80,7 @@ class Conditioner(Model):
     def _teams(self, members: int, at_least: int = 1) -> list[range]:
         """Divide the members into teams that are built together, of bounded size in memory."""
         width = len(self.data) * max(4, 0 if self.classes_ is None else len(self.classes_))
-        size = max(1, min(32 * arrays.BATCH // width, members // at_least))
+        size = max(1, min(16 * arrays.BATCH // width, members // at_least))
         return [range(first, min(first + size, members)) for first in range(0, members, size)]
 
     def _build(self, team: range, progress: Progress | None = None) -> Grove:

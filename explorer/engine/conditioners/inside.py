@@ -103,7 +103,7 @@ def _shuffled(matrix: Floats, rng: np.random.Generator) -> Iterator[list[Floats]
     """Yield the table as it is and then with each column shuffled, several copies at a time."""
     copies = [matrix]
     for column in range(matrix.shape[1]):
-        if len(copies) * matrix.size > 32 * arrays.BATCH:
+        if len(copies) * matrix.size > 16 * arrays.BATCH:
             yield copies
             copies = []
         copies.append(matrix.copy())

@@ -69,6 +69,11 @@ class Pivot(Configured):
         """Return one response in words, to be followed by "≥ 0.5"."""
         raise NotImplementedError
 
+    @property
+    def yes_or_no(self) -> bool:
+        """Whether every response is 0 or 1."""
+        return False
+
     def check_data(self, data: Dataset) -> None:
         """Refuse a table that it can ask nothing about."""
         if not (self.reads_categories or data.numeric.any()):

@@ -49,8 +49,8 @@ class _Shaky(Goal):
         luck = 1 - 2 * batch.dice[node].fork(name).uniform()
         return scores * (1 + self.strength * luck)
 
-    def along(self, batch: Batch, order: Ints) -> Floats:
-        return self._shake(batch, batch.owner, self.goal.along(batch, order))
+    def along(self, batch: Batch, order: Ints, after: Ints) -> Floats:
+        return self._shake(batch, batch.owner[after], self.goal.along(batch, order, after))
 
     def among(self, batch: Batch, part: Ints, subsets: Bools) -> Floats:
         scores = self.goal.among(batch, part, subsets)

@@ -13,7 +13,7 @@ from explorer.engine.measures import TINY
 from explorer.engine.options import setting
 from explorer.engine.questions import Questions
 from explorer.engine.searches.random import BestOf, extent, filled
-from explorer.engine.searches.search import Search
+from explorer.engine.searches.search import Search, winners
 from explorer.engine.searches.trial import Trial
 
 if TYPE_CHECKING:
@@ -49,19 +49,14 @@ class Genetic(Search):
         dice = crowd.dice.fork(place)
         slots = filled(slots, self.population, batch).ravel()
 
-        def strangers(dice: Dice, slots: Ints) -> Trial:
-            return asker.trial(crowd.rolled(dice), goal, slots)
-
         def fittest(questions: Questions) -> Ints:
-            scores = questions.score.reshape(self.population, -1)
-            best = (scores >= scores.max(axis=0) - batch.tie).argmax(axis=0)
-            return best * len(batch) + np.arange(len(batch))
+            return winners(questions.score.reshape(self.population, -1), batch)
 
         def parent(dice: Dice, scores: Floats) -> Ints:
             a, b = (dice.fork(i).integers(self.population) * len(batch) + node for i in (0, 1))
             return np.where(scores[b] > scores[a] + batch.tie[node], b, a)
 
-        trial = strangers(dice, slots)
+        trial = asker.trial(crowd.rolled(dice), goal, slots)
         questions = BestOf().cut(trial)
         level = _level(trial, questions)
         asker.note(questions)
@@ -74,7 +69,8 @@ class Genetic(Search):
             new = (dice.fork("redraw").uniform() < MUTATION).nonzero()[0]
             if len(new):
                 anew = crowd.rolled(dice).take(new)
-                trial = asker.trial(anew, goal, slots[new])
+                other = dice.fork("slot").integers(self.population) * len(batch) + node
+                trial = asker.trial(anew, goal, slots[other[new]])
                 fresh = BestOf().cut(trial)
                 children, levels[new] = children.replaced(new, fresh), _level(trial, fresh)
 

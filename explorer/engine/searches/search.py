@@ -47,11 +47,16 @@ class Search(Configured):
         questions = Questions.join(found)
         questions.score[slots.ravel() < 0] = -np.inf
         asker.note(questions)
-        scores, tie = questions.score.reshape(slots.shape), batch.tie
+        scores = questions.score.reshape(slots.shape)
         if goal.ratio:
             scores = gain_ratio(scores, np.concatenate(spread).reshape(slots.shape))
-        winner = (scores >= scores.max(axis=0) - tie).argmax(axis=0)
-        return questions.take(winner * len(batch) + np.arange(len(batch)))
+        return questions.take(winners(scores, batch))
+
+
+def winners(scores: Floats, batch: Batch) -> Ints:
+    """Given a column of scores for each node, return the flat index of its first best."""
+    best = (scores >= scores.max(axis=0) - batch.tie).argmax(axis=0)
+    return best * len(batch) + np.arange(len(batch))
 
 
 def split_entropy(trial: Trial, questions: Questions) -> Floats:

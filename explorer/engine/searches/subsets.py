@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs, group, sort
+from explorer.engine.arrays import Array, Floats, Ints, Runs, group
 from explorer.engine.measures import TINY
 from explorer.engine.questions import UNDECIDED, Questions, Routes
 from explorer.engine.searches.thresholds import best_cut
@@ -49,7 +49,11 @@ def one_branch_each(trial: Trial) -> Questions:
     score = trial.goal.of_many(trial.batch, values.of_item, values)
     score[values.sizes < 2] = -np.inf
     trial.asker.count(score)
-    return values.questions(values.place, score, values.sizes)
+    questions = values.questions(values.place, score, values.sizes)
+    weights = np.bincount(values.of_item, trial.batch.weight)
+    heaviest = values.place[values.first_best(weights, 1e-12 * trial.batch.total)]
+    questions.missing = np.where(questions.missing == UNDECIDED, heaviest, questions.missing)
+    return questions
 
 
 def random_subset(trial: Trial) -> Questions:
@@ -67,7 +71,7 @@ def random_subset(trial: Trial) -> Questions:
 
 
 def best_subset(trial: Trial) -> Questions:
-    if trial.batch.classes <= 2:
+    if trial.batch.classes <= 2 and trial.batch.cell is None:
         return _best_in_order(trial)
     few = Values(trial).known_sizes <= MOST_FOR_ALL_SUBSETS
     return trial.either(few, _best_of_all, _best_in_order)
@@ -76,7 +80,7 @@ def best_subset(trial: Trial) -> Questions:
 def _best_in_order(trial: Trial) -> Questions:
     """Sort the categories by mean target or by a class's share, and cut that line like a number.
 
-    For a numeric target or two classes this finds the best of all subsets (Breiman et al., 1984).
+    For a numeric target or two classes in one cell, no subset is better (Breiman et al., 1984).
     """
     values, batch = Values(trial), trial.batch
     tallies = batch.tally(values.of_item, len(values.code))
@@ -98,9 +102,8 @@ def _best_of_all(trial: Trial) -> Questions:
     """Try all 2^(c−1) − 1 ways to part c categories, the first staying on the left."""
     values, batch = Values(trial), trial.batch
     score, chosen = np.full(len(values), -np.inf), np.zeros(len(values), dtype=int)
-    sizes, by_size = sort(values.sizes)
-    for c in np.unique(sizes[sizes > 1]):
-        nodes = by_size[sizes == c]
+    for c in np.unique(values.sizes[values.sizes > 1]):
+        nodes = (values.sizes == c).nonzero()[0]
         masks = np.arange(2, 2**c, 2)  # bit i says whether category i goes right
         subsets = (masks[:, None] >> np.arange(c)) & 1 == 1
         part = values.place[values.of_item[batch.items(nodes)]]

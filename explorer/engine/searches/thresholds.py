@@ -2,27 +2,36 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, sort
+from explorer.engine.arrays import Array, Floats, Ints, Runs
 from explorer.engine.questions import UNDECIDED, Questions
 from explorer.engine.searches.trial import Trial
 
 
-def scan(trial: Trial, ranks: Array) -> tuple[Ints, Floats]:
-    """Return each node's items in order of rank, and the score of a cut after each."""
-    batch = trial.batch
-    keys, order = sort(batch.owner * (int(ranks.max()) + 1) + ranks)
-    scores = trial.goal.along(batch, order)
-    np.putmask(scores[:-1], keys[:-1] == keys[1:], -np.inf)  # no cut between equal values
-    scores[batch.ends - 1] = -np.inf  # nor after the last row
-    return order, scores
+def scan(trial: Trial, ranks: Array, every_cut: bool) -> tuple[Ints, Ints, Floats, Runs]:
+    """Return the items in order of rank, the places to cut after, their scores and their nodes."""
+    batch, last = trial.batch, trial.batch.ends - 1
+    keys, order = batch.order_within(ranks)
+    cut = np.ones(len(keys), dtype=bool)
+    np.not_equal(keys[:-1], keys[1:], out=cut[:-1])  # never between equal values
+    # Weights that are not counts can be too small to break a tie, which goes to the first cut.
+    if trial.goal.at_borders and not every_cut and batch.weight.dtype.kind == "i":
+        outcome = batch.outcome.take(order)
+        cut[1:-1] &= (outcome[1:-1] != outcome[2:]) | ~(cut[:-2] & cut[2:])
+    cut[last] = True  # no cut at all, but it gives every node an entry
+    after = cut.nonzero()[0]
+    scores = trial.goal.along(batch, order, after)
+    cuts = Runs(batch.each(np.add, cut))
+    scores[cuts.ends - 1] = -np.inf
+    return order, after, scores, cuts
 
 
 def best_cut(trial: Trial, ranks: Array) -> tuple[Floats, Ints, Ints]:
     """Return each node's best score, and the items just below and just above that cut."""
-    order, scores = scan(trial, ranks)
+    order, after, scores, cuts = scan(trial, ranks, every_cut=trial.asker.record is not None)
     trial.asker.count(scores)
-    best = trial.batch.first_best(scores, trial.batch.tie)
-    return scores.take(best), order.take(best), order.take(best + 1, mode="clip")
+    best = cuts.first_best(scores, trial.batch.tie)
+    place = after.take(best)
+    return scores.take(best), order.take(place), order.take(place + 1, mode="clip")
 
 
 def best_threshold(trial: Trial) -> Questions:

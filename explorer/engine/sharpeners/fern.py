@@ -119,14 +119,18 @@ class GainOverCells(Goal):
     def __init__(self, gain: Gain) -> None:
         self.gain, self.ratio = gain, gain.ratio
 
-    def along(self, batch: Batch, order: Ints) -> Floats:
+    def along(self, batch: Batch, order: Ints, after: Ints) -> Floats:
         # Moving the cut past one row changes the gain in that row's cell alone. Add the changes up.
         keys, cells, by_cell = cells_of(batch, order)
         share = cells.total / batch.total[keys >> DEEPEST]
-        gains = self.gain.along(cells, np.arange(len(order))) * share[cells.owner]
+        places = np.arange(len(order))
+        gains = self.gain.along(cells, places, places) * share[cells.owner]
         changes = np.empty(len(order))
         changes[by_cell] = np.diff(gains, prepend=0)
-        return batch.running(changes)
+        return batch.running(changes).take(after)
+
+    def of(self, batch: Batch, branch: Ints) -> Floats:
+        return self.among(batch, branch, np.array([[False, True]]))[:, 0]
 
     def among(self, batch: Batch, part: Ints, subsets: Bools) -> Floats:
         keys, cells, by_cell = cells_of(batch)

@@ -1,0 +1,87 @@
+"""Fitting and predicting against scikit-learn: the same settings, one thread each."""
+
+import numpy as np
+from sklearn import ensemble, tree
+
+import explorer as ex
+from benchmarks.timing import header, ms, row, seconds, table
+
+
+def forest(members=100, measure="entropy", features="sqrt"):
+    ours = ex.Bagging(ex.Tree(measure=measure, features=features), members=members)
+    most = None if features == "all" else features
+    return ours, ensemble.RandomForestClassifier(members, criterion=measure, max_features=most)
+
+
+def extra_trees():
+    ours = ex.Committee(ex.Tree(search=ex.BestOf("each"), features="sqrt"))
+    return ours, ensemble.ExtraTreesClassifier(criterion="entropy")
+
+
+def adaboost():
+    stump = tree.DecisionTreeClassifier(criterion="entropy", max_depth=1)
+    return ex.Boosting(), ensemble.AdaBoostClassifier(stump)
+
+
+def one_tree():
+    return ex.Tree(), tree.DecisionTreeClassifier(criterion="entropy")
+
+
+def regression():
+    ours = ex.Bagging(ex.Tree(features="sqrt"))
+    return ours, ensemble.RandomForestRegressor(max_features=1 / 3)
+
+
+def with_gaps(X, y):
+    return np.where(np.random.default_rng(1).random(X.shape) < 0.1, np.nan, X), y
+
+
+def with_ties(X, y):
+    return np.round(2 * X), y
+
+
+CASES = [
+    ("Forest of 100", forest, table(300, 2)),
+    ("Forest of 100", forest, table(2000, 2)),
+    ("Forest of 100", forest, table(7000, 5)),
+    ("Forest of 100", forest, table(20_000, 8)),
+    ("Forest of 100, Gini", lambda: forest(measure="gini"), table(7000, 5)),
+    ("20 bagged trees", lambda: forest(20, features="all"), table(20_000, 16)),
+    ("Forest, 10 classes", forest, table(3000, 9, classes=10)),
+    ("Forest, 10% missing", forest, with_gaps(*table(3000, 9))),
+    ("Forest, heavy ties", forest, with_ties(*table(3000, 9))),
+    ("Forest, regression", regression, table(3000, 9, classes=0)),
+    ("Extra-Trees", extra_trees, table(300, 2)),
+    ("Extra-Trees", extra_trees, table(2000, 2)),
+    ("AdaBoost", adaboost, table(300, 2)),
+    ("AdaBoost", adaboost, table(2000, 2)),
+    ("One tree", one_tree, table(2000, 2)),
+    ("One tree", one_tree, table(2000, 10)),
+    ("One tree", one_tree, table(20_000, 8)),
+]
+
+
+def compare(name, X, ours, theirs):
+    a, b = seconds(ours, theirs)
+    row(name, f"{len(X):,} × {X.shape[1]}", ms(a), ms(b), f"{b / a:.1f}×")
+
+
+def fit(name, make, X, y):
+    ours, theirs = make()
+    compare(name, X, lambda: ours.fit(X, y), lambda: theirs.fit(X, y))
+
+
+def predict(rows, columns, new_rows):
+    ours, theirs = (model.fit(*table(rows, columns)) for model in forest())
+    X = table(new_rows, columns, seed=1)[0]
+    name = f"Forest of 100, fitted on {rows:,}"
+    compare(name, X, lambda: ours.predict(X), lambda: theirs.predict(X))
+
+
+def main():
+    header("Fit", "Rows × features", "Ours", "scikit-learn", "Speed-up")
+    for name, make, (X, y) in CASES:
+        fit(name, make, X, y)
+    header("Predict", "Rows × features", "Ours", "scikit-learn", "Speed-up")
+    for sizes in [(300, 2, 100), (300, 2, 10_000), (7000, 5, 7000), (7000, 5, 70_000)]:
+        predict(*sizes)

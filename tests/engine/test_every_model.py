@@ -1,0 +1,183 @@
+"""Checks that every model must pass. A new pivot, search or layer joins by being registered."""
+
+import pickle
+from itertools import product
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.base import clone
+
+import explorer as ex
+from explorer.engine import arrays
+from explorer.recipe import LAYERS, Recipe
+
+PENGUINS = ex.load("penguins").take(slice(0, None, 3))  # numbers, categories and gaps
+CARS = ex.load("auto_mpg").take(slice(2, None, 5))
+SMALL = {"members": 4, "rounds": 3, "population": 4, "generations": 2, "tries": 3}
+
+
+def recipes(*layers):
+    choices = [
+        ["none"] * (layer in ("conditioner", "prune")) + list(LAYERS[layer]) for layer in layers
+    ]
+    return [dict(zip(layers, names, strict=True)) for names in product(*choices)]
+
+
+def name(choices):
+    return "-".join(choices.values())
+
+
+def build(choices, data=PENGUINS, **more):
+    chance = {"features": 3} if choices.get("conditioner") == "committee" else {}
+    recipe = Recipe(SMALL | chance | choices | more)
+    return None if recipe.refusal(data) else recipe.model(data)
+
+
+PAIRS = (
+    recipes("pivot", "sharpener")
+    + recipes("search", "sharpener")
+    + recipes("sharpener", "conditioner")
+    + recipes("pivot", "conditioner")
+    + recipes("prune", "conditioner")
+)
+MODELS = {repr(build(choices)): choices for choices in PAIRS if build(choices)}
+every_model = pytest.mark.parametrize("choices", MODELS.values(), ids=name)
+
+
+def outputs(model, data=PENGUINS):
+    return model.outputs(data.matrix)
+
+
+@pytest.mark.parametrize("data", [PENGUINS, CARS], ids=["classes", "numbers"])
+@pytest.mark.parametrize("choices", recipes("pivot", "search", "sharpener"), ids=name)
+def test_every_combination_fits_and_steps_or_gives_a_reason(choices, data):
+    for conditioner in ["none", *LAYERS["conditioner"]]:
+        recipe = Recipe(SMALL | choices | {"conditioner": conditioner, "members": 2})
+        recipe = recipe if choices["sharpener"] == "null" else recipe.but({"depth": 2})
+        if reason := recipe.refusal(data):
+            with pytest.raises(ex.InputError) as refused:
+                recipe.model().fit(data)
+            assert str(refused.value) == reason
+            continue
+        model = recipe.model()
+        steps = list(model.grow(data))
+        assert steps
+        assert all(str(step).endswith(".") and "nan" not in str(step) for step in steps)
+        assert np.isfinite(outputs(model, data)).all()
+
+
+@every_model
+def test_the_seed_decides_the_model_whatever_the_batch_size(choices, monkeypatch):
+    first = outputs(build(choices).fit(PENGUINS))
+    monkeypatch.setattr(arrays, "BATCH", 60)
+    assert np.array_equal(outputs(build(choices).fit(PENGUINS)), first)
+
+
+@every_model
+def test_probabilities_sum_to_one_and_labels_come_back(choices):
+    model = build(choices).fit(PENGUINS)
+    shares = model.predict_proba(PENGUINS.X)
+    assert (shares >= 0).all()
+    assert shares.sum(axis=1) == approx(1)
+    assert set(model.predict(PENGUINS.X)) <= {"Adelie", "Chinstrap", "Gentoo"}
+    assert model.score(PENGUINS) > 0.44  # the share of the largest class
+    assert model.predict_proba(PENGUINS.X[:0]).shape == (0, 3)
+
+
+@every_model
+@pytest.mark.parametrize("data", [PENGUINS, CARS], ids=["classes", "numbers"])
+def test_stepping_ends_at_the_fitted_model(choices, data):
+    if (model := build(choices, data)) is None:
+        return
+    steps = list(model.grow(data))
+    fitted = outputs(build(choices, data).fit(data), data)
+    assert np.array_equal(outputs(model, data), fitted)
+    assert outputs(model.at(len(steps)), data) == approx(fitted)
+    assert model.at(0).size == 0
+    assert len(np.unique(outputs(model.at(0), data), axis=0)) == 1
+
+
+@every_model
+def test_it_prints_as_its_code_and_survives_pickle_and_clone(choices):
+    model = build(choices, seed=3).fit(PENGUINS)
+    for twin in (eval(repr(model), vars(ex)), clone(model)):
+        assert np.array_equal(outputs(twin.fit(PENGUINS)), outputs(model))
+    thawed = pickle.loads(pickle.dumps(model))
+    assert np.array_equal(outputs(thawed), outputs(model))
+    assert list(map(str, thawed.steps())) == list(map(str, model.steps()))
+
+
+@every_model
+def test_degenerate_tables_fit_and_explain_themselves(choices):
+    for X, y in [
+        ([[1, 2]], ["a"]),
+        ([[1, 2], [3, 4], [5, 6], [7, 8]], ["a"] * 4),
+        ([[1, 2]] * 5, ["a", "a", "a", "a", "b"]),
+        ([[np.nan, 0]] * 5, ["a", "a", "a", "a", "b"]),
+    ]:
+        with np.errstate(all="raise", under="ignore"):
+            model = build(choices).fit(X, y)
+            assert model.size == 0
+            assert model.predict_proba([[0, np.nan]]).sum() == approx(1)
+            assert all(str(step).endswith(".") for step in model.steps())
+        if choices.get("conditioner", "none") == "none" and "prune" not in choices:
+            assert model.predict([[0, np.nan]]) == "a"
+
+
+@every_model
+def test_rows_of_weight_zero_have_no_say(choices):
+    weights = np.arange(len(PENGUINS)) % 4 > 0
+    other = ex.Dataset.of(PENGUINS.X, np.where(weights, PENGUINS.y, "Gentoo"))
+    a, b = (build(choices).fit(data, sample_weight=weights) for data in (PENGUINS, other))
+    assert np.array_equal(outputs(a), outputs(b))
+
+
+# Trunks scale weights to a mean of 1, and the other pivots take scales and edges from rows.
+@pytest.mark.parametrize("sharpener", ["tree", "fern", "boosting", "null"])
+@pytest.mark.parametrize("pivot", ["axis", "multiway"])
+@pytest.mark.parametrize("search", ["exhaustive", "random", "best-of", "genetic"])
+def test_weights_equal_repeated_rows(sharpener, pivot, search):
+    for data in (PENGUINS, CARS):
+        if model := build({"sharpener": sharpener, "pivot": pivot, "search": search}, data):
+            weights = np.random.default_rng(0).integers(0, 4, len(data))
+            weighted = outputs(model.fit(data, sample_weight=weights), data)
+            repeated = data.take(np.arange(len(data)).repeat(weights))
+            assert outputs(model.fit(repeated), data) == approx(weighted)
+
+
+@pytest.mark.parametrize("choices", recipes("pivot", "search"), ids=name)
+def test_counts_add_up_and_the_audit_finds_the_same_question(choices):
+    member = build(choices | {"conditioner": "bagging"}, features=4).fit(PENGUINS).member(3)
+    assert member.root.weight == len(PENGUINS)
+    for step in member.steps():
+        node = step.node
+        drawn = np.bincount(PENGUINS.outcome[node.rows], member.weights_[node.rows], 3)
+        assert node.counts.tolist() == drawn.tolist()
+        if step.kind == "split":
+            assert sum(child.counts for child in node.children).tolist() == node.counts.tolist()
+            rows = PENGUINS.matrix[step.audit.batch.rows]
+            ways = [question.branch(rows).tolist() for question in step.audit.tried]
+            assert node.question.branch(rows).tolist() in ways
+            assert step.audit.best.score >= node.gain - 1e-9
+        else:
+            assert (member.leaves(PENGUINS.matrix[node.rows]) == node.number).all()
+
+
+@pytest.mark.parametrize("pivot", LAYERS["pivot"])
+@pytest.mark.parametrize("search", ["exhaustive", "random", "genetic"])
+def test_no_pivot_depends_on_units(pivot, search):
+    data = ex.load("moons", rows=80)
+    moved = ex.Dataset.of(data.X * [1000, 0.01] + [5000, -3], data.y)
+    model = build({"pivot": pivot, "search": search}, data, depth=2)
+    assert outputs(model.fit(data), data) == approx(outputs(clone(model).fit(moved), moved))
+
+
+@pytest.mark.parametrize("choices", recipes("pivot", "sharpener"), ids=name)
+def test_a_subspace_member_is_blind_to_its_other_features(choices):
+    if forest := build(choices | {"conditioner": "subspace"}):
+        member = forest.fit(PENGUINS).member(1)
+        seen = member.sample_.columns[0]
+        assert seen.sum() == 4
+        scrambled = np.where(seen, PENGUINS.matrix, PENGUINS.matrix[::-1])
+        assert np.array_equal(member.outputs(scrambled), outputs(member))
