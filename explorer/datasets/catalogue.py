@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.datasets import shapes
+from explorer.datasets import kidney, shapes
 from explorer.engine.arrays import Array
 from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
@@ -182,6 +182,14 @@ _ENTRIES = (
         "weight model_year",
         f"StatLib, Carnegie Mellon University; R. Quinlan (1993). {UCI}",
         "regression",
+    ),
+    Entry(
+        "kidney",
+        "Kidney injury (synthetic)",
+        "14,000 invented patients: find the injured from their creatinine samples.",
+        lambda rows, noise, seed: kidney.cohort().table,
+        ("median", "latest"),
+        credit=kidney.SYNTHETIC,
     ),
 )
 

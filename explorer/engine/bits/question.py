@@ -1,0 +1,90 @@
+"""A question about one bit, as a person reads it: in the units of the bit's feature."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.engine.arrays import Ints
+from explorer.engine.bits.field import Field
+from explorer.engine.question import Question
+from explorer.engine.wording import amount, listed
+
+if TYPE_CHECKING:
+    from explorer.engine.pivots.bit import Bit
+
+LISTED = 3  # a label names at most so many stripes, and counts the rest
+
+
+def stripes(answers: Ints, answer: int = 1) -> list[tuple[int, int]]:
+    """Return the first and last bucket of each run that gives this answer."""
+    turns = np.diff(answers == answer, prepend=False, append=False).nonzero()[0].tolist()
+    return [(first, end - 1) for first, end in zip(turns[::2], turns[1::2], strict=True)]
+
+
+def stripes_in_words(field: Field, runs: list[tuple[int, int]], first: Ints) -> list[str]:
+    """Return runs of buckets in words. If they are many, name those that hold buckets `first`."""
+    if len(runs) <= LISTED:
+        return [field.span(*run) for run in runs]
+    held = [(low, high) for low, high in runs if ((low <= first) & (first <= high)).any()]
+    named = (held or runs)[: LISTED - 1]
+    return [*(field.span(*run) for run in named), amount(len(runs) - len(named), "other stripe")]
+
+
+@dataclass(eq=False, repr=False)
+class BitQuestion(Question):
+    pivot: "Bit"
+
+    @property
+    def field(self) -> Field:
+        return self.pivot.encoder.fields[self.pivot.column(self.parameters)]
+
+    @cached_property
+    def answers(self) -> Ints:
+        """The branch of each of the field's buckets."""
+        return self._branch(self.pivot.by_bucket(self.parameters).astype(float))
+
+    @property
+    def bit(self) -> int:
+        """Which of the field's bits it reads, counting from 0 at the top."""
+        return int((self.field.table == self.answers[:, None]).all(axis=0).argmax())
+
+    @property
+    def missing(self) -> int:
+        return int(self.answers[self.field.missing])
+
+    @property
+    def breaks(self) -> list[float]:
+        if self.field.feature.categories is not None:
+            return []
+        return self.field.edges[np.diff(self.answers[: self.field.buckets]) != 0].tolist()
+
+    @property
+    def subject(self) -> str:
+        return self.field.name
+
+    def categories(self, branch: int) -> list[str]:
+        buckets = (self.answers[: self.field.buckets] == branch).nonzero()[0]
+        return [self.field.span(k, k) for k in buckets]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        field, known = self.field, self.answers[: self.field.buckets]
+        if not known.any():
+            return ["known", "missing"]
+        if field.feature.categories is not None:
+            cases = [self.categories(branch) for branch in (0, 1)]
+        else:
+            here = self.pivot.buckets_of(self.parameters, self.inputs[self.rows])
+            cases = [stripes_in_words(field, stripes(known, branch), here) for branch in (0, 1)]
+        if field.flag:
+            cases[self.missing].append("missing")
+        return [listed(case, "or") for case in cases]
+
+    def condition(self, branch: int) -> str:
+        verb = "" if len(self.breaks) == 1 else "is "
+        return f"{self.subject} {verb}{self.labels[branch]}"
+
+    def __str__(self) -> str:
+        return f"{self.condition(1)} (bit {self.bit + 1})"
