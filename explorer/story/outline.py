@@ -1,0 +1,76 @@
+"""A tree of `Node`s in time: when each one appears, is decided, and goes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from explorer.engine.dataset import Dataset
+from explorer.engine.node import Node
+from explorer.engine.wording import amount, number
+
+NEVER = 2**30  # a step that does not come
+COUNTED = 8  # classes that a tooltip lists
+
+
+@dataclass(eq=False)
+class Entry:
+    """One node's life. It shows from `born` until `gone`, and is split from `opened` to `cut`."""
+
+    node: Node
+    parent: "Entry | None"
+    branch: int  # of its parent's question
+    key: int  # its place in a depth-first walk
+    last: int  # that of its last descendant
+    born: int
+    opened: int  # when it gets its question, or is declared a leaf
+    cut: int  # when it is pruned
+    gone: int
+    children: list["Entry"] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        """What comes down the edge to it."""
+        question = self.parent and self.parent.node.question
+        return question.labels[self.branch] if question else ""
+
+    @property
+    def condition(self) -> str:
+        question = self.parent and self.parent.node.question
+        return question.condition(self.branch) if question else ""
+
+    @property
+    def as_leaf(self) -> list[tuple[int, int]]:
+        """The stretches of steps during which it makes predictions."""
+        if not self.children:
+            return [(self.born, self.gone)] * (self.born < self.gone)
+        stretches = (self.born, min(self.opened, self.gone)), (self.cut, self.gone)
+        return [(start, end) for start, end in stretches if start < end]
+
+
+def outline(
+    root: Node, opened: Mapping[Node, int] | None = None, cut: Mapping[Node, int] | None = None
+) -> list[Entry]:
+    """Return the nodes depth first. By default each one is there, and decided, from step 0."""
+    entries: list[Entry] = []
+    stack: list[tuple[Node, Entry | None, int]] = [(root, None, 0)]
+    while stack:
+        node, parent, branch = stack.pop()
+        born, gone = (parent.opened, min(parent.cut, parent.gone)) if parent else (0, NEVER)
+        life = born, (opened or {}).get(node, born), (cut or {}).get(node, NEVER), gone
+        entries.append(entry := Entry(node, parent, branch, len(entries), len(entries), *life))
+        if parent:
+            parent.children.append(entry)
+        stack += reversed([(child, entry, i) for i, child in enumerate(node.children)])
+    for entry in reversed(entries):
+        if entry.children:
+            entry.last = entry.children[-1].last
+    return entries
+
+
+def contents(node: Node, data: Dataset, noun: str = "row") -> str:
+    """Return "14 rows: 5 no, 9 yes", or "14 rows, mean 23.5"."""
+    rows = amount(node.weight, noun)
+    if data.classes is None:
+        return f"{rows}, mean {node.verdict(data)}"
+    present = [f"{number(n)} {c}" for n, c in zip(node.counts, data.classes, strict=True) if n]
+    present[COUNTED:] = ["…"] * (len(present) > COUNTED)
+    return f"{rows}: {', '.join(present)}" if present else rows

@@ -1,0 +1,38 @@
+"""Fitting users' words into small places."""
+
+import re
+from unicodedata import east_asian_width
+
+LETTER = 0.57  # the usual width of a letter, as a share of the font's size
+
+
+def shorten(text: str, most: int) -> str:
+    """Drop the middle, as long names tend to differ at their ends."""
+    if len(text) <= most:
+        return text
+    return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"
+
+
+def wrap(text: str, width: int, lines: int = 3) -> list[str]:
+    """Break text into a few lines, after spaces and underscores where it can."""
+    if len(text) <= width:
+        return [text]
+    found = [""]
+    for word in re.findall(rf"[^ _]{{1,{width}}}[ _]?|[ _]", text[:500] + text[500:][-50:]):
+        if found[-1] and len(found[-1] + word.rstrip()) > width:
+            found.append("")
+        found[-1] += word
+    if len(found) > lines:
+        found[lines - 1 :] = ["…" + "".join(found[lines - 1 :])[1 - width :]]
+    return [line.strip() for line in found]
+
+
+def breadth(text: str, size: float) -> float:
+    """Return about how wide text is in a font of this size."""
+    if text.isascii() and text.islower():
+        return len(text) * LETTER * size
+    widths = (
+        1.05 if east_asian_width(c) in "WF" or c in "MW@" else 0.72 if c.isupper() else LETTER
+        for c in text
+    )
+    return sum(widths) * size

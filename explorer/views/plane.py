@@ -1,0 +1,228 @@
+"""The plane: rows as points, over what the model predicts.
+
+plane = Plane.of(data, "x", "y")
+areas = tree_areas(plane, outline(tree.root))
+Reel(
+    stage=html('<div class="card"><div data-figure="plane"></div></div>'),
+    figures={"plane": picture},
+    props=frame("plane", plane),
+    tables={"plane.points": points(plane), **regions("plane", plane, tree_regions(plane, areas))},
+)
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from bokeh.models import LinearColorMapper
+from markupsafe import Markup
+
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.dataset import Dataset
+from explorer.engine.wording import number
+from explorer.story import palette, surface
+from explorer.story.areas import Line, chained
+from explorer.story.margins import MARGIN
+from explorer.story.palette import ACCENT, FAINT, GRID, INK, MUTED, PAPER
+from explorer.story.plane import Plane, sample
+from explorer.story.regions import Region, shades
+from explorer.story.text import shorten
+from explorer.views import markup
+from explorer.views.figures import FONT, axes, figure, source
+from explorer.views.reel import Steps
+
+Table = dict[str, Any]
+
+_SIDES = ("left", "right", "bottom", "top")
+_POINT = ("x", "y", "colour", "edge", "marker", "size", "fill", "alpha")
+
+
+def picture() -> Any:
+    """Return the figure. Every source may stay empty."""
+    plot = figure(grid=False)
+    inks = LinearColorMapper(surface.inks(0), low=-0.5, high=surface.CODES - 0.5, name="inks")
+    image = source("surface", "image", "x", "y", "dw", "dh")
+    plot.image("image", "x", "y", "dw", "dh", color_mapper=inks, source=image)
+    shaded = {"fill_color": "colour", "fill_alpha": "alpha", "line_color": MUTED, "line_alpha": 0.5}
+    plot.quad(
+        *_SIDES[:2], "top", "bottom", source=source("boxes", *_SIDES, "colour", "alpha"), **shaded
+    )
+    plot.patches("xs", "ys", source=source("shapes", "xs", "ys", "colour", "alpha"), **shaded)
+    _draw_margins(plot)
+    _line(plot, "border", color=FAINT)
+    _line(plot, "tried", color=MUTED, line_dash=[3, 3], alpha=0.7)
+    _line(plot, "open", color=INK, width=1.6)
+    for name in ("points", "test"):
+        plot.scatter(
+            "x",
+            "y",
+            marker="marker",
+            size="size",
+            fill_color="colour",
+            fill_alpha="fill" if name == "points" else 1,
+            line_color="edge",
+            line_alpha="alpha",
+            line_width=1 if name == "points" else 1.6,
+            source=source(name, *_POINT),
+        )
+    _line(plot, "cut", color=ACCENT, width=3)
+    ringed = {"fill_color": None, "line_color": ACCENT, "line_width": 2.5}
+    plot.scatter(
+        "x", "y", marker="circle_dot", size=18, source=source("anchor", "x", "y"), **ringed
+    )
+    _draw_pointer(plot)
+    return plot
+
+
+def _line(plot: Any, name: str, **style: Any) -> None:
+    plot.line("x", "y", source=source(name, "x", "y"), **style)
+
+
+def _draw_margins(plot: Any) -> None:
+    plot.patch("x", "y", source=source("hills", "x", "y"), color=GRID, line_color=None)
+    _line(plot, "gains", color=MUTED, width=1.3)
+    _line(plot, "guides", color=ACCENT, line_dash=[2, 3])
+    dots = source("dots", "x", "y", "size", "colour")
+    plot.scatter("x", "y", size="size", color="colour", line_color=None, source=dots)
+    words = source("words", "x", "y", "text", "colour", "align", "baseline", "angle")
+    placed = {"text_align": "align", "text_baseline": "baseline", "angle": "angle"}
+    font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_color": "colour"}
+    plot.text("x", "y", "text", source=words, **placed, **font)
+
+
+def _draw_pointer(plot: Any) -> None:
+    top = {"level": "overlay"}
+    lit = top | {"fill_color": ACCENT, "fill_alpha": 0.1, "line_color": ACCENT, "line_width": 1.5}
+    plot.quad(*_SIDES[:2], "top", "bottom", source=source("boxes:lit", *_SIDES), **lit)
+    plot.patches("xs", "ys", source=source("shapes:lit", "xs", "ys"), **lit)
+    rows = source("points:lit", *_POINT)
+    ringed = top | {"fill_color": "colour", "fill_alpha": "fill", "line_color": INK}
+    plot.scatter("x", "y", marker="marker", size="size", source=rows, **ringed)
+    near = source("near", "x", "y", "size", "alpha")
+    halo = {"fill_color": None, "line_color": ACCENT, "line_alpha": "alpha", "line_width": 2}
+    plot.scatter("x", "y", size="size", source=near, **top, **halo)
+    probe = source("probe", "x", "y")
+    for colour, width in ((PAPER, 6), (INK, 2)):
+        style = {"fill_color": None, "line_color": colour, "line_width": width}
+        plot.scatter("x", "y", marker="circle_cross", size=17, source=probe, **top, **style)
+
+
+def frame(slot: str, plane: Plane, top: bool = False, right: bool = False) -> dict[str, Any]:
+    """Return the `props` of its axes and colours, with room in the margins for gain curves."""
+    across, up = plane.rulers
+    props = axes(
+        slot,
+        x=(across.low, across.high + across.length * (MARGIN if right else 0.002)),
+        y=(up.low, up.high + up.length * (MARGIN if top else 0.002)),
+        x_label=shorten(across.feature.name, 60),
+        y_label=shorten(up.feature.name, 60),
+        x_ticks=across.ticks,
+        y_ticks=up.ticks,
+    )
+    for name, ruler in zip("xy", plane.rulers, strict=True):
+        props[f"{slot}.{name}_axis"]["bounds"] = ruler.span
+    if max(map(len, across.ticks.values()), default=0) * len(across.ticks) > 64:
+        props[f"{slot}.x_axis"]["major_label_orientation"] = 0.7
+    return props | {f"{slot}.inks": {"palette": surface.inks(surface.class_count(plane))}}
+
+
+def border(plane: Plane) -> Table:
+    """Return the table "border": the plane's edge, and the strips of missing values."""
+    (left, right), (bottom, top) = plane.across.span, plane.up.span
+    x, y = plane.across.start, plane.up.start
+    ring = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
+    parts = ring, [(x, bottom), (x, top)], [(left, y), (right, y)]
+    return lines({0: list(map(np.array, parts))}, lasting=True)
+
+
+def point_size(rows: int) -> float:
+    return float(np.interp(rows, [12, 300, 1500, 5000], [13, 7.5, 5, 3.5]))
+
+
+def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> Table:
+    """Return the table "points" of `plane.shown`, or the table "test". `keys` link them."""
+    data = plane.data
+    matrix, outcome, rows = data.matrix, data.outcome, plane.shown
+    if test is not None:
+        matrix, outcome, rows = data.encode(test), data.outcomes(test), sample(len(test), 1500)
+    matrix, outcome = matrix[rows], outcome[rows]
+    if data.classes is None:
+        colours, markers = palette.ramp(outcome, *plane.scale), np.array("circle")
+        targets = [number(value, 5) for value in outcome.tolist()]
+    else:
+        colours, markers = palette.colours(outcome), palette.markers(outcome)
+        targets = (test or data).y[rows].tolist()
+    x, y = plane.places(matrix)
+    kind = "" if test is None else "Test row\n"
+    return {
+        "x": x,
+        "y": y,
+        "colour": colours,
+        "edge": INK if test is not None else colours if data.classes is not None else MUTED,
+        "marker": markers.tolist(),
+        "size": point_size(len(plane.shown)),
+        "fill": 0.9,
+        "alpha": 1,
+        "key": keys,
+        "tip": [
+            f"{kind}{data.target}: {target}\n{plane.describe(row)}"
+            for target, row in zip(targets, matrix.tolist(), strict=True)
+        ],
+    }
+
+
+def regions(slot: str, plane: Plane, found: Sequence[Region]) -> dict[str, Table]:
+    """Return the tables "boxes" and "shapes" for a slot."""
+    colours, alphas = region_shades(plane, found)
+    about = {
+        "colour": colours,
+        "alpha": alphas,
+        **{
+            name: np.array([getattr(region, name) for region in found], dtype=kind)
+            for name, kind in {
+                "born": int,
+                "gone": int,
+                "key": int,
+                "last": int,
+                "tip": object,
+            }.items()
+        },
+    }
+    owners = [i for i, region in enumerate(found) for _ in region.area.boxes]
+    sides = np.reshape([box for region in found for box in region.area.boxes], (-1, 4)).T
+    boxes = dict(zip(_SIDES, sides, strict=True)) | {k: v[owners] for k, v in about.items()}
+    curved = [i for i, region in enumerate(found) if region.area and not region.area.boxes]
+    rings = [chained(found[i].area.rings)[:-1] for i in curved]
+    shapes: Table = {"xs": [ring[:, 0] for ring in rings], "ys": [ring[:, 1] for ring in rings]}
+    shapes |= {name: column[curved] for name, column in about.items()}
+    return {f"{slot}.boxes": boxes, f"{slot}.shapes": shapes}
+
+
+def region_shades(plane: Plane, found: Sequence[Region]) -> tuple[Array, Floats]:
+    """Return each region's colour and opacity. An undecided one is grey."""
+    colours, alphas = np.full(len(found), FAINT), np.full(len(found), 0.22)
+    if decided := {i: r.value for i, r in enumerate(found) if r.value is not None}:
+        colours[[*decided]], alphas[[*decided]] = shades(plane, np.array([*decided.values()]))
+    return colours, alphas
+
+
+def raster(plane: Plane, images: Mapping[int, Array | None]) -> Steps:
+    """Return the table "surface", given the `surface.pixels` to show from each step on."""
+    across, up = plane.rulers
+    place = {"x": across.low, "y": up.low, "dw": across.length, "dh": up.length}
+    return Steps({k: None if v is None else place | {"image": [v]} for k, v in images.items()})
+
+
+def lines(by_step: Mapping[int, Iterable[Line]], lasting: bool = False) -> Table:
+    """Return a table ("cut", "open", "tried", …) of lines that show at one step, or from it on."""
+    strokes = {step: chained(each) for step, each in by_step.items()}
+    x, y = np.concatenate([np.zeros((0, 2)), *strokes.values()]).T
+    born = np.repeat(list(strokes), [len(stroke) for stroke in strokes.values()])
+    return {"x": x, "y": y, "born": born} | ({} if lasting else {"gone": born + 1})
+
+
+def legend(plane: Plane) -> Markup:
+    if plane.data.classes is None:
+        low, high = (number(end) for end in plane.scale)
+        return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", high)
+    return markup.legend(shorten(str(label), 24) for label in plane.data.classes)

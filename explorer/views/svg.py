@@ -1,0 +1,98 @@
+"""Small pieces of SVG. Text and attributes are escaped; `Markup` children are kept."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from functools import cache
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from PIL import Image
+
+from explorer.engine.arrays import Array
+from explorer.engine.dataset import Dataset
+from explorer.engine.node import Node
+from explorer.story import palette
+from explorer.story.outline import NEVER
+
+
+def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
+    """Return an element. `data_key=3` gives data-key="3", `class_` gives class; None is left out."""
+    listed = "".join(
+        [f' {_name(key)}="{_value(v)}"' for key, v in attributes.items() if v is not None]
+    )
+    inner = "".join([c if isinstance(c, Markup) else escape(str(c)) for c in children])
+    return Markup(f"<{name}{listed}>{inner}</{name}>")
+
+
+@cache
+def _name(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, str):
+        return escape(value)
+    return f"{value:.1f}" if isinstance(value, float) else str(value)
+
+
+def picture(
+    width: float, height: float, label: str, /, *children: Any, **attributes: Any
+) -> Markup:
+    """Return a drawing that scales to its place."""
+    box = f"0 0 {width:.0f} {height:.0f}"
+    return tag("svg", *children, viewBox=box, aria_label=label, **{"role": "img"} | attributes)
+
+
+def during(born: int, gone: int = NEVER) -> dict[str, int | None]:
+    """Return the attributes that show an element from one step until another."""
+    return {"data_born": born or None, "data_gone": gone if gone < NEVER else None}
+
+
+def text(x: float, y: float, lines: str | Sequence[str], lead: float = 12, **more: Any) -> Markup:
+    """Return one line of text, or several, the first at `y`."""
+    if isinstance(lines, str) or len(lines) == 1:
+        return tag("text", lines if isinstance(lines, str) else lines[0], x=x, y=y, **more)
+    spans = [tag("tspan", line, x=x, y=y + i * lead) for i, line in enumerate(lines)]
+    return tag("text", *spans, **more)
+
+
+def path(lines: Iterable[Iterable[Any]]) -> str:
+    """Return the `d` of a path through each list of points."""
+    return "".join("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line) for line in lines)
+
+
+def bar(node: Node, data: Dataset, x: float, y: float, width: float, height: float) -> Markup:
+    """Return a node's classes as a stacked bar; for a numeric target, its mean as a colour."""
+    parts = [(1.0, palette.GRID)]
+    if data.classes is None:
+        parts = [(1.0, str(palette.ramp(node.value[0], *target_range(data))))]
+    elif total := node.weight:
+        parts = [(n / total, palette.colour(c)) for c, n in enumerate(node.counts.tolist()) if n]
+    pieces = []
+    for share, colour in parts:
+        fill = "var(--grid)" if colour == palette.GRID else colour
+        size = f'width="{share * width:.2f}" height="{height:.1f}"'
+        pieces.append(f'<rect x="{x:.2f}" y="{y:.1f}" {size} fill="{fill}"/>')
+        x += share * width
+    return Markup("".join(pieces))
+
+
+def target_range(data: Dataset) -> tuple[float, float]:
+    return float(data.outcome.min()), float(data.outcome.max())
+
+
+def marker(index: int, x: float, y: float, radius: float, **attributes: Any) -> Markup:
+    """Return a class's marker, in its colour unless `fill` is given."""
+    corners = [(x + radius * dx, y + radius * dy) for dx, dy in palette.outline(index)]
+    return tag("path", d=path([corners]) + "z", **{"fill": palette.colour(index)} | attributes)
+
+
+def png(codes: Array, inks: Sequence[str]) -> str:
+    """Return a data URL for rows of pixel codes, the first at the bottom."""
+    image = Image.fromarray(np.ascontiguousarray(codes[::-1]))
+    image.putpalette(bytes.fromhex("".join(inks[: int(codes.max()) + 1]).replace("#", "")), "RGBA")
+    image.save(file := BytesIO(), "png")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -1,0 +1,206 @@
+"""A tree of `Node`s as SVG. It is laid out once, and revealed as it grows.
+
+Put `TreePicture(outline(root, opened), data).svg` in a panel inside a `data-zoom` element, and
+`style()` in the reel's style.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from markupsafe import Markup
+
+from explorer.engine.arrays import first_largest
+from explorer.engine.dataset import Dataset
+from explorer.engine.node import Node
+from explorer.engine.wording import amount, number
+from explorer.story.layout import tidy
+from explorer.story.outline import NEVER, Entry, contents
+from explorer.story.text import breadth, shorten, wrap
+from explorer.views import svg
+from explorer.views.player import asset
+from explorer.views.svg import during, tag
+
+MOST_NODES, MOST_LEVELS = 255, 24
+ROOM = (560, 320)  # about the size of its panel
+SMALLEST = 0.62  # the scale below which its words cannot be read
+LINE, NARROWEST, GAP = 12, 52, 6
+
+
+def style() -> str:
+    return asset("grow.css")
+
+
+def visible(entries: Sequence[Entry], most: int = MOST_NODES) -> list[Entry]:
+    """Return as much of an outline as can be drawn: the earliest nodes, then the highest."""
+    kept, depth = {entries[0]: 0}, entries[0].node.depth
+    for entry in sorted(entries, key=lambda entry: (entry.opened, entry.node.depth)):
+        room = len(kept) + len(entry.children) <= most
+        if entry in kept and room and entry.node.depth - depth < MOST_LEVELS:
+            kept |= dict.fromkeys(entry.children, 0)
+    return [entry for entry in entries if entry in kept]
+
+
+@dataclass(eq=False)
+class TreePicture:
+    entries: Sequence[Entry]
+    data: Dataset
+    noun: str = "row"  # what the counts count
+    now: Mapping[Node, Sequence[int]] = field(default_factory=dict)  # steps that are about a node
+    note: Callable[[Node], str] | None = None  # more for a node's tooltip
+    classes: Callable[[Node], str] | None = None  # CSS classes for a node
+    ghosts: bool = True  # whether nodes still to come show as faint outlines
+    room: tuple[float, float] = ROOM
+
+    def __post_init__(self) -> None:
+        self.shown = shown = visible(self.entries)
+        self.title = {e: wrap(e.node.question.subject, 17) if e.children else [] for e in shown}  # type: ignore[union-attr]
+        self.label = {e: wrap(e.label, 17) if e.parent else [] for e in shown}
+        self.verdict = {e: shorten(e.node.verdict(self.data), 18) for e in shown}
+        self.wide = {e: self._width(e) for e in shown}
+        room = {
+            e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) + GAP for e in shown
+        }
+        self.x = tidy(shown, room)
+        self.width = max(self.x[e] + room[e] / 2 for e in shown)
+        self.tall = 27 + LINE * max(1, *map(len, self.title.values()))
+        self.above = LINE * max(map(len, self.label.values())) + 3
+        levels = max(map(self._level, shown))
+        # A wide tree is drawn small, so it may as well use the height that is left.
+        roomy = (max(self.width, self.room[0]) * self.room[1] / self.room[0] - self.tall) / (
+            levels or 1
+        )
+        tight = self.tall + self.above + 13
+        self.pitch = max(tight, min(roomy - 20 / (levels or 1), tight + 30))
+        self.height = levels * self.pitch + self.tall + 20
+
+    def _level(self, entry: Entry) -> int:
+        return entry.node.depth - self.entries[0].node.depth
+
+    def _width(self, entry: Entry) -> float:
+        words = [breadth(line, 12) + 10 for line in self.title[entry]]
+        if not entry.children or entry.cut < NEVER:
+            words.append(breadth(self.verdict[entry], 12) + 22)
+        return max(NARROWEST, breadth(amount(entry.node.weight, self.noun), 10) + 6, *words)
+
+    def top(self, entry: Entry) -> float:
+        return self._level(entry) * self.pitch + 4
+
+    @property
+    def scale(self) -> float:
+        """About how large it is drawn when all of it shows."""
+        return min(self.room[0] / self.width, self.room[1] / self.height)
+
+    @cached_property
+    def _canvas(self) -> tuple[float, float]:
+        """Its size with some space about it, so that a small tree is not blown up."""
+        return max(self.width, self.room[0] / 1.3), max(self.height, self.room[1] / 1.3)
+
+    @cached_property
+    def svg(self) -> Markup:
+        width, height = self._canvas
+        ghosts = [
+            self._ghost(e) for e in self.shown[1:] if self.ghosts and (e.born or e.gone < NEVER)
+        ]
+        parts = [*ghosts, *map(self._edge, self.shown[1:]), *map(self._node, self.shown)]
+        centred = tag("g", *parts, transform=f"translate({(width - self.width) / 2:.1f})")
+        label = f"A tree of {amount(len(self.entries), 'node')}"
+        return svg.picture(
+            width, height, label, tag("g", centred, class_="camera"), class_="drawing", role="group"
+        )
+
+    def close_up(self, entry: Entry) -> str:
+        """Return the CSS transform of `.camera` that makes one node and its children readable."""
+        while entry not in self.x and entry.parent:
+            entry = entry.parent
+        (width, height), zoom = self._canvas, max(0.9 / self.scale, 1)
+        x, y = self.x[entry] + (width - self.width) / 2, self.top(entry) + self.pitch * 0.7
+        reach = self.room[0] / 1.8, self.room[1] / 1.8
+        x, y = (
+            min(max(at, half), size - half) if size > 2 * half else size / 2
+            for at, half, size in zip((x, y), reach, (width, height), strict=True)
+        )
+        return f"translate({width / 2 - zoom * x:.0f}px,{height / 2 - zoom * y:.0f}px) scale({zoom:.2f})"
+
+    def _curve(self, entry: Entry) -> str:
+        assert entry.parent is not None
+        x0, y0 = self.x[entry.parent], self.top(entry.parent) + self.tall
+        x, y = self.x[entry], self.top(entry) - LINE * len(self.label[entry]) - 3
+        middle = (y0 + y) / 2
+        return f"M{x0:.1f},{y0:.1f}C{x0:.1f},{middle:.1f} {x:.1f},{middle:.1f} {x:.1f},{y:.1f}"
+
+    def _box(self, entry: Entry, kind: str) -> Markup:
+        x, y, wide = self.x[entry], self.top(entry), self.wide[entry]
+        size = f'width="{wide:.1f}" height="{self.tall}"'
+        return Markup(f'<rect class="{kind}" x="{x - wide / 2:.1f}" y="{y:.1f}" {size} rx="6"/>')
+
+    def _ghost(self, entry: Entry) -> Markup:
+        shapes = tag("path", d=f"{self._curve(entry)}V{self.top(entry):.1f}"), self._box(entry, "")
+        stretches = [(0, entry.born)] * (entry.born > 0) + [(entry.gone, NEVER)] * (
+            entry.gone < NEVER
+        )
+        ghosts = (tag("g", *shapes, class_="ghost", data_key=None, **during(*s)) for s in stretches)
+        return Markup().join(ghosts)
+
+    def _linked(self, entry: Entry) -> dict[str, int | None]:
+        return {"data_key": entry.key, "data_last": entry.last} | during(entry.born, entry.gone)
+
+    def _edge(self, entry: Entry) -> Markup:
+        share = entry.node.weight / (self.entries[0].node.weight or 1)
+        line = tag("path", d=self._curve(entry), stroke_width=1 + 5.0 * min(share, 1))
+        y = self.top(entry) - LINE * len(self.label[entry]) + 8
+        words = svg.text(self.x[entry], y, self.label[entry])
+        return tag("g", line, words, class_="edge", **self._linked(entry))
+
+    def _node(self, entry: Entry) -> Markup:
+        node, x, y, wide = entry.node, self.x[entry], self.top(entry), self.wide[entry]
+        bottom = y + self.tall
+        parts = [self._box(entry, "box")]
+        for step in self.now.get(node, ()):
+            parts.append(tag("g", self._box(entry, "ring"), **during(step, step + 1)))
+        parts += self._headings(entry)
+        parts.append(svg.bar(node, self.data, x - wide / 2 + 4, bottom - 22, wide - 8, 8))
+        parts.append(svg.text(x, bottom - 4, amount(node.weight, self.noun), class_="count"))
+        split = during(entry.opened, entry.cut)
+        if entry.children and entry.children[0] not in self.x:
+            more = f"+ {amount(entry.last - entry.key, 'node')}"
+            parts.append(svg.text(x, bottom + 12, more, class_="count", **split))
+        elif entry.children:
+            knob = (
+                tag("circle", cx=x, cy=bottom + 2, r=5),
+                tag("path", d=f"M{x - 3:.1f},{bottom + 2:.1f}h6"),
+            )
+            plus = tag("path", d=f"M{x:.1f},{bottom - 1:.1f}v6", class_="plus")
+            about = {"role": "button", "aria_label": f"Fold node {node.number}", "tabindex": 0}
+            parts.append(tag("g", *knob, plus, class_="knob", data_fold="", **about, **split))
+        tip = [f"Node {node.number}", entry.condition, contents(node, self.data, self.noun)]
+        tip.append(self.note(node) if self.note else f"Impurity {number(node.impurity)}")
+        kind = f"node {self.classes(node)}" if self.classes else "node"
+        return tag(
+            "g", *parts, class_=kind, data_tip="\n".join(filter(None, tip)), **self._linked(entry)
+        )
+
+    def _headings(self, entry: Entry) -> list[Markup]:
+        """Return what it says in turn: its number, then its question or its prediction."""
+        x, y = self.x[entry], self.top(entry) + (self.tall - 27) / 2 + 7
+        headings = []
+        if entry.born < entry.opened:
+            waiting = f"node {entry.node.number}"
+            headings.append(svg.text(x, y, waiting, class_="count", **during(0, entry.opened)))
+        if title := self.title[entry]:
+            first = y - LINE * (len(title) - 1) / 2
+            headings.append(
+                svg.text(x, first, title, class_="ask", **during(entry.opened, entry.cut))
+            )
+        if (since := entry.cut if entry.children else entry.opened) < NEVER:
+            said = verdict(entry.node, self.data, x, y, self.verdict[entry])
+            headings.append(tag("g", said, **during(since)))
+        return headings
+
+
+def verdict(node: Node, data: Dataset, x: float, y: float, words: str) -> Markup:
+    """Return a prediction centred on x, after its class's marker."""
+    if data.classes is None:
+        return svg.text(x, y, words, class_="say")
+    mark = svg.marker(int(first_largest(node.value)), x - breadth(words, 12) / 2 - 2, y - 4, 5)
+    return mark + svg.text(x + 6, y, words, class_="say")
