@@ -1,14 +1,16 @@
 """One column of a user's table, and whether it looks like something to learn from."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
-from explorer.engine.columns import Feature
+from explorer.engine.columns import Feature, in_order
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 
@@ -36,9 +38,12 @@ class Column:
 
     @classmethod
     def of_labels(cls, name: str, labels: list[Any]) -> Self:
-        cells = np.array([None if label == "" else label for label in labels], dtype=object)
-        feature = Feature.of(name, cells, category=True)
-        return cls(feature, feature.encode(cells))
+        different = set(labels) - {None, ""}
+        words = all(type(label) is str for label in different)
+        order = sorted(different) if words else in_order(x for x in different if x == x)
+        codes: dict[Any, float] = defaultdict(lambda: np.nan, zip(order, count()))
+        values = np.fromiter(map(codes.__getitem__, labels), float, len(labels))
+        return cls(Feature(name, tuple(order)), values)
 
     @property
     def name(self) -> str:

@@ -3,8 +3,6 @@
 import csv
 import io
 
-import numpy as np
-
 from explorer.datasets.column import Column
 from explorer.datasets.reader.cells import CellReader
 from explorer.datasets.reader.labels import FORMULA
@@ -31,8 +29,10 @@ def _texts(column: Column, is_target: bool) -> list[str]:
     typed = [None if cell is None else str(cell) for cell in cells]
     texts = [_guarded(text or "") for text in typed]
     # Labels such as NA or 007 would come back changed, unless the whole column is marked as text.
-    back = CellReader(np.arange(len(texts)), "row", ",", "point", []).column(column.name, texts)
-    if back.doubt or back.cells().tolist() != typed:
+    reader = CellReader(range(len(texts)), "row", ",", None, [])
+    back = reader.column(column.name, texts)
+    reader.survey([texts])
+    if back.doubt or reader.shown or back.cells().tolist() != typed:
         return ["" if text is None else f"'{text}" for text in typed]
     return texts
 

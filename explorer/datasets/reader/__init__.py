@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.reader.cells import read_frame, read_grid
-from explorer.datasets.reader.layout import lay_out
+from explorer.datasets.reader.grid import lay_out
 from explorer.datasets.reader.records import Source, open_bytes, open_text
 from explorer.datasets.table import Table
 from explorer.engine.errors import InputError

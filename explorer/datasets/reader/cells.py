@@ -1,6 +1,8 @@
 """Columns of text into numbers or categories, with notes on what that took."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,9 +11,9 @@ import numpy as np
 from explorer.datasets.column import Column
 from explorer.datasets.limits import Limits
 from explorer.datasets.reader import labels, numerals
-from explorer.datasets.reader.layout import Grid
+from explorer.datasets.reader.grid import Grid
 from explorer.datasets.wording import counted, some
-from explorer.engine.arrays import Array, Ints
+from explorer.engine.arrays import Array
 from explorer.engine.columns import LARGEST, Feature, as_columns, holds_numbers, is_missing
 from explorer.engine.errors import InputError
 
@@ -19,15 +21,16 @@ FEW = 10  # so few different numbers beside a word may well be categories: 2, 4,
 # Among numbers these mean "no value". Among words they may be real answers.
 DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
 BLANK_WORDS = frozenset({"none", "missing", "unknown", "nil", "nd", "n.d."})
-INFINITIES = frozenset({"inf", "infinity", "∞"})
+_TYPED = re.compile(r",|\.\d\d0$")
+_INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
 
 
 def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
     reader = CellReader(grid.lines, "line", grid.separator, decimal, grid.notes)
     names = _distinct_names(grid.names, grid.notes)
-    reader.survey(grid.cells[:2000].T.tolist())
+    reader.survey([column.split("\0") for column in grid.batches[0]])
     columns = [
-        reader.column(name, grid.cells[:, j].tolist(), named=bool(grid.names[j]))
+        reader.column(name, grid.column(j), named=bool(grid.names[j]))
         for j, name in enumerate(names)
     ]
     return columns, reader.all_notes()
@@ -39,7 +42,7 @@ def read_frame(frame: Any, limits: Limits, decimal: str | None) -> tuple[list[Co
     if not given or not len(arrays[0]):
         raise InputError("The table has no rows of data.")
     limits.check_shape(len(arrays[0]), len(arrays))
-    reader = CellReader(np.arange(len(arrays[0])), "row", None, decimal, [])
+    reader = CellReader(range(len(arrays[0])), "row", None, decimal, [])
     names = _distinct_names([labels.clean(name) for name in given], reader.notes)
     declared = [str(getattr(values, "dtype", "")) == "category" for _, values in frame.items()]
     return list(map(reader.typed_column, names, arrays, declared)), reader.all_notes()
@@ -60,11 +63,19 @@ def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
     return list(names)
 
 
+def _points_by_custom(separator: str | None, digits: list[str]) -> bool:
+    """Commas between cells go with decimal points, and semicolons with either mark."""
+    if separator in (",", ";"):
+        return separator == ","
+    # Beside 950, a 1.250 may well be in the thousands. Beside 2, it hardly is.
+    return not any("," in numeral or re.fullmatch(r"-?\d{3}", numeral) for numeral in digits)
+
+
 @dataclass
 class CellReader:
     """Reads one table's columns. They share a way of writing numbers, and the notes."""
 
-    lines: Ints
+    lines: Sequence[int]
     place: str  # what `lines` count: "line" or "row"
     separator: str | None
     decimal: str | None  # the user's word, which overrules what the file shows
@@ -86,16 +97,19 @@ class CellReader:
         if gaps := {mark: count for mark, count in self.gaps.items() if mark}:
             cells = counted(sum(gaps.values()), "cell")
             notes.append(f"Read {some(map(repr, gaps))} as missing, in {cells}.")
-        return notes
+        return list(dict.fromkeys(notes))
 
     def typed_column(self, name: str, values: Array, category: bool) -> Column:
         if not category and holds_numbers(values):
             return Column(Feature(name), Feature(name).encode(values))
-        cells = [v.item() if isinstance(v, np.generic) else v for v in values.tolist()]
+        cells = values.tolist()
+        if not category and set(map(type, cells)) == {str} and "\0" not in "".join(cells):
+            return self.column(name, cells)
+        cells = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
         kinds = {type(cell) for cell in cells if not is_missing(cell)}
         if kinds == {bool} or (category and kinds <= {str, int, float}):
             return Column.of_labels(name, cells)
-        texts = ["" if is_missing(cell) else str(cell) for cell in cells]
+        texts = ["" if is_missing(cell) else str(cell).replace("\0", "") for cell in cells]
         return Column.of_labels(name, texts) if category else self.column(name, texts)
 
     def column(self, name: str, cells: list[str], named: bool = True) -> Column:
@@ -103,19 +117,21 @@ class CellReader:
             numbers = numerals.plain(cells, decimal)
             if numbers is None or (np.abs(numbers) > LARGEST).any():
                 continue
-            whole = not any(numerals.MARKS[decimal] in cell for cell in cells)
-            if whole or self._decimal(name, cells, cells) == decimal:
+            marked = numerals.MARKS[decimal] in "".join(cells)
+            if not marked or self._decimal(name, list(map(str.strip, cells)), cells) == decimal:
+                self.gaps.update(cells[i].strip() for i in np.flatnonzero(np.isnan(numbers)))
                 return Column(Feature(name), numbers, named)
         return self._mixed_column(name, cells, named)
 
     def _mixed_column(self, name: str, cells: list[str], named: bool) -> Column:
         """Each different cell is read once, however often it comes."""
-        raw = Counter(cells)
-        text = {cell: labels.clean(cell) for cell in raw}
-        counts: Counter[str] = Counter()
-        for cell, label in text.items():
-            (self.gaps if label in labels.MISSING else counts)[label] += raw[cell]
-        cleaned = list(map(text.__getitem__, cells))
+        counts = Counter(cells)
+        text = {cell: label for cell in counts if (label := labels.clean(cell)) != cell}
+        cleaned = list(map(text.get, cells, cells)) if text else cells
+        counts = Counter(cleaned) if text else counts
+        self.gaps.update(
+            {mark: counts.pop(mark) for mark in sorted(labels.MISSING & counts.keys())}
+        )
         if not counts:
             return Column(Feature(name), np.full(len(cells), np.nan), named)
 
@@ -135,7 +151,7 @@ class CellReader:
             (measured and share > 0.5 and len(strays) <= FEW)
             or (many and share > 0.9)
             or share > 0.98
-            or all(x.casefold().lstrip("+-−") in INFINITIES for x in strays)
+            or all(map(_INFINITE.fullmatch, strays))
         ):
             doubt = (
                 f"{self._where(name, cleaned, strays[0])} is not a number that can be used, though "
@@ -169,11 +185,14 @@ class CellReader:
         decimal = self.decimal or numerals.decimal_shown(digits)
         if decimal is None:
             unclear = next(filter(numerals.reads_two_ways, digits), None)
-            if unclear is None or (self.separator is None and "." in unclear):
+            # A workbook's own numbers come with a point, and never end in a 0 after it.
+            stored = self.separator is None and not any(map(_TYPED.search, digits))
+            if unclear is None or stored:
                 return "point"
-            if len(self.shown) == 1:
+            # Between commas, a quoted "1,5" is as likely a list, so it settles nothing.
+            if len(self.shown) == 1 and self.separator != ",":
                 (decimal,) = self.shown
-            elif self.separator == "," or (self.separator == "\t" and "." in unclear):
+            elif self.shown != {"comma"} and _points_by_custom(self.separator, digits):
                 decimal = "point"
             else:
                 cell = next((cell for cell in cells if unclear in cell), cells[0])
@@ -183,6 +202,8 @@ class CellReader:
                     f"{int(part)} thousandths. Say whether the decimal mark is a point or a comma, "
                     "or write one such number with a fourth decimal or without its thousands mark."
                 )
+            if numerals.MARKS[decimal] not in unclear:
+                self.notes.append(f"In {name!r}, read {unclear} as {unclear[:-4]}{unclear[-3:]}.")
         self.commas |= decimal == "comma" and any("," in numeral for numeral in digits)
         return decimal
 

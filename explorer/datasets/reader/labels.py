@@ -11,8 +11,6 @@ MISSING = frozenset(
 # A spreadsheet runs a cell that starts like this, unless an apostrophe guards it.
 FORMULA = re.compile(r"'*[=+\-@]")
 
-RARE = 10  # a spelling is a slip if another is this many times as common
-
 
 def clean(cell: str) -> str:
     """Drop what nobody can see: outer spaces, NULs, and how an accent happens to be stored."""
@@ -29,13 +27,20 @@ def all_guarded(labels: list[str]) -> bool:
 
 
 def slips(counts: Counter[str]) -> dict[str, str]:
-    """Map each rare spelling (MALE, male.) to the common one that it differs from only in form."""
-    usual: dict[str, str] = {}
-    mended = {}
-    for label, count in counts.most_common():
-        form = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-        common = usual.setdefault(form, label)
-        # In a short code, case can be the meaning: genotypes AA, Aa and aa.
-        if RARE * count <= counts[common] and (len(form) > 2 or form == "no"):
-            mended[label] = common
+    """Map each rarer spelling (MALE, Male, male.) to the commonest of the same word."""
+    spellings: dict[str, list[str]] = {}
+    for label in counts:
+        spellings.setdefault(_bare(label).lower(), []).append(label)
+    mended: dict[str, str] = {}
+    for word, group in spellings.items():
+        # In short or mixed codes, case is the meaning: genotypes AA and Aa; MBps and Mbps.
+        if len(group) > 1 and (len(word) > 2 or word == "no"):
+            forms = {word, word.upper(), word.capitalize(), word.title()}
+            if forms.issuperset(map(_bare, group)):
+                common = max(group, key=counts.__getitem__)
+                mended |= {label: common for label in group if label != common}
     return mended
+
+
+def _bare(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).removesuffix(".")

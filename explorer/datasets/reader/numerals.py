@@ -3,13 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
+from explorer.datasets.reader.labels import MISSING
 from explorer.engine.arrays import Floats
 
 MARKS = {"point": ".", "comma": ","}
 
+_AS_NAN = dict.fromkeys(MISSING, "nan")
 _CURRENCY = "$€£¥₹"
 _DRESSED = re.compile(
     rf"([-+]?)([{_CURRENCY}]?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
@@ -25,21 +28,21 @@ _TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def plain(cells: list[str], decimal: str) -> Floats | None:
-    """Return the numbers if every cell is a bare number or empty: the usual case, done quickly."""
+    """Return the numbers if every cell is a bare number or missing: the quick, usual case."""
     text = "\0".join(cells)
-    if re.search(rf"[^-+\d{MARKS[decimal]}eE\0]", text):
+    if "_" in text or (decimal == "comma" and "." in text):  # Python reads 1_2 as 12
         return None
+    bare = text.replace(",", ".").split("\0") if decimal == "comma" else cells
     try:
-        bare = text.replace(",", ".").split("\0") if decimal == "comma" else cells
-        return (
-            np.array([float(cell or "nan") for cell in bare]) if len(bare) == len(cells) else None
-        )
+        return np.fromiter(map(float, map(_AS_NAN.get, bare, bare)), float, len(cells))
     except ValueError:
         return None
 
 
 def undress(cell: str) -> tuple[str, str] | None:
     """Return the digits and the unit of something that looks like a number."""
+    if cell[:1].isalpha():
+        return None
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
@@ -71,10 +74,8 @@ def reads_two_ways(digits: str) -> bool:
 
 
 def decimal_shown(numerals: Iterable[str]) -> str | None:
-    """Return the decimal mark of the first numeral that can be read in only one way."""
-    for digits in numerals:
-        if "." in digits or "," in digits:
-            fits = [decimal for decimal in MARKS if not np.isnan(value(digits, decimal))]
-            if len(fits) == 1:
-                return fits[0]
-    return None
+    """Return the decimal mark of most of the first numerals that can be read in only one way."""
+    marked = (x for x in numerals if ("." in x or "," in x) and not reads_two_ways(x))
+    fits = ([decimal for decimal in MARKS if not np.isnan(value(x, decimal))] for x in marked)
+    votes = list(islice((fit[0] for fit in fits if len(fit) == 1), 25))
+    return max(votes, key=votes.count, default=None)

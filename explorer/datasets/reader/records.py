@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any
+from typing import IO, Any
 
 from explorer.datasets.limits import Limits
 from explorer.engine.errors import InputError
@@ -130,18 +130,33 @@ def _open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Source:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted is not None and wanted not in book.sheet_names:
             raise InputError(f"There is no sheet {wanted!r}. There are: {', '.join(names)}.")
-        sheets = map(book.get_sheet_by_name, names if wanted is None else [wanted])
+        tried = names if wanted is None else [wanted]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in tried)
         sheet = next((s for s in sheets if s.height > 1 and s.width > 1), None)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"The workbook is damaged, and cannot be read: {error}.") from None
     if sheet is None:
         raise InputError("The workbook has no sheet with a table: two columns and two rows.")
-    rows = enumerate(sheet.iter_rows(), 1)
-    texts = ((line, list(map(_cell_text, cells))) for line, cells in rows)
-    source = Source(((line, cells) for line, cells in texts if any(cells)), None)
+    source = Source(_sheet_records(sheet), None)
     if others := [repr(name) for name in names if name != sheet.name]:
         source.notes.append(f"Read the sheet {sheet.name!r}, and not {', '.join(others)}.")
     return source
+
+
+def _sheet_records(sheet: Any) -> Iterator[Record]:
+    """A cell that is merged down over several rows belongs to each of them."""
+    bottoms: dict[int, dict[int, int]] = {}  # by first row, then by column
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        if 0 <= (j := left - sheet.start[1]) < sheet.width:
+            bottoms.setdefault(top, {})[j] = bottom
+    carried: dict[int, tuple[int, str]] = {}
+    for i, values in enumerate(sheet.iter_rows()):
+        cells = list(map(_cell_text, values))
+        carried |= {j: (bottom, cells[j]) for j, bottom in bottoms.get(i, {}).items()}
+        if any(cells):
+            for j, (bottom, text) in carried.items():
+                cells[j] = text if i <= bottom else cells[j]
+            yield i + 1, cells
 
 
 def _check_unpacked(archive: zipfile.ZipFile, limits: Limits) -> None:
@@ -150,19 +165,28 @@ def _check_unpacked(archive: zipfile.ZipFile, limits: Limits) -> None:
     if "xl/workbook.xml" not in archive.namelist():
         raise InputError(f"This is a zip archive, but not an xlsx workbook. {SAVE_AS}")
     limits.check_size(sum(part.file_size for part in parts), "Unpacked, the workbook is")
+    # A cell takes over 20 bytes, so only a mostly empty sheet can pass this limit and not that one.
+    most = limits.size // 10
     for part in parts:
         with archive.open(part) as file:
-            xml = file.read(part.file_size)
-        cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^/>]*>', xml)
-        columns = {column for column, _ in cells}
-        last = max(columns, key=lambda letters: (len(letters), letters), default=b"")
-        width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last)))
-        height = max(map(int, {row for _, row in cells}), default=0)
-        if width * height > limits.size / 2:  # the most cells that a CSV file could hold
+            column, row = _last_cell(file)
+        width = sum((ord(letter) - 64) * 26**i for i, letter in enumerate(reversed(column)))
+        if width * row > most:
             raise InputError(
-                f"A sheet reaches to column {last.decode()} and row {height:,}, over the limit of "
-                f"{limits.size // 2:,} cells. Delete any stray cells far from the table."
+                f"A sheet reaches to column {column} and row {row:,}, over the limit of "
+                f"{most:,} cells. Delete any stray cells far from the table."
             )
+
+
+def _last_cell(file: IO[bytes]) -> tuple[str, int]:
+    """Return the furthest column and row that hold a value, in a sheet's XML."""
+    columns, row, xml = {b""}, 0, b""
+    while chunk := file.read(1 << 20):
+        xml = xml[-200:] + chunk
+        cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^/<>]*>', xml)
+        columns |= {column for column, _ in cells}
+        row = max([row, *map(int, {number for _, number in cells})])
+    return max(columns, key=lambda letters: (len(letters), letters)).decode(), row
 
 
 def _cell_text(value: Any) -> str:

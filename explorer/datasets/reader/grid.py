@@ -1,0 +1,189 @@
+"""A file's records into a rectangle of cells, without the lines that are not data."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import TypeVar
+
+from explorer.datasets.limits import Limits
+from explorer.datasets.reader.header import REMARK, Row, filled, find_top, is_header, is_subheader
+from explorer.datasets.reader.labels import clean, unguard
+from explorer.datasets.reader.numerals import is_number
+from explorer.datasets.reader.records import SEPARATORS, Record, Source
+from explorer.datasets.wording import some
+from explorer.engine.errors import InputError
+
+T = TypeVar("T")
+
+HEAD = 60  # the header is sought among this many records
+SPARE = 20  # nameless columns kept beyond the last that those records use
+BATCH = 50_000  # cells held as separate strings at once
+
+_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.I)
+
+
+@dataclass
+class Grid:
+    """The cells of the data rows, as text."""
+
+    names: list[str]  # empty where the header gives none
+    separator: str | None
+    notes: list[str]
+    lines: list[int] = field(default_factory=list)  # where each row is in the file
+    # A string for each cell would take ten times the file's size. So a batch of rows is kept as
+    # one string a column, with NULs between the cells.
+    batches: list[list[str]] = field(default_factory=list)
+    removed: set[int] = field(default_factory=set)
+
+    def add(self, cells: list[str]) -> None:
+        """Add some rows, laid end to end."""
+        if "\0" in "".join(cells):
+            cells = [cell.replace("\0", "") for cell in cells]
+        if cells:
+            width = len(self.names)
+            self.batches.append(["\0".join(cells[j::width]) for j in range(width)])
+
+    def column(self, j: int) -> list[str]:
+        return self._kept("\0".join(batch[j] for batch in self.batches).split("\0"))
+
+    def remove(self, rows: set[int]) -> None:
+        self.removed = rows
+        self.lines = self._kept(self.lines)
+
+    def _kept(self, values: list[T]) -> list[T]:
+        return (
+            [v for i, v in enumerate(values) if i not in self.removed] if self.removed else values
+        )
+
+
+def lay_out(source: Source, limits: Limits, header: bool | None) -> Grid:
+    head = list(islice((r for r in source.records if any(map(clean, r[1]))), HEAD))
+    if not head:
+        raise InputError("The file is empty.")
+    limits.check_shape(columns=max(_reach(cells) for _, cells in head))
+    lines = [line for line, _ in head]
+    rows = [[clean(cell) for cell in cells] for _, cells in head]
+    if max(map(filled, rows)) < 2:
+        raise InputError(
+            "Only one column was found, and a model needs a feature and a target. "
+            "Put a comma, a semicolon or a tab between the columns."
+        )
+
+    notes = list(source.notes)
+    if top := find_top(rows, lines):
+        notes.append(f"Skipped {_lines(lines[:top])}, above the table.")
+    if header is None and not (header := is_header(rows[top], rows[top + 1 :])):
+        notes.append("Found no header, so the columns are named by their places.")
+    first = top + 1 if header else top
+    while header and first < len(rows) and is_subheader(rows[first], rows[first + 1 :]):
+        notes.append(f"Skipped line {lines[first]}, a second row of headings.")
+        first += 1
+
+    names = _names(rows[top] if header else [], rows[first:])
+    limits.check_shape(columns=_reach(names))
+    grid = Grid([unguard(" ".join(name.split())) for name in names], source.separator, notes)
+    headings = {tuple(row[: _reach(row)]) for row in rows[top:first]}
+    if skipped := _fill(grid, chain(head[first:], source.records), headings, limits):
+        notes.append(f"Skipped {_lines(skipped)}: headings, remarks or totals, not data.")
+    if not grid.lines:
+        raise InputError("The file has a header, but no rows of data under it.")
+    limits.check_shape(rows=len(grid.lines))
+    return grid
+
+
+def _names(header: Row, rows: list[Row]) -> Row:
+    """Return one name for each column, or "" if it has none."""
+    lengths = Counter(len(row) for row in rows if len(row) > 1)
+    usual = max(lengths, key=lengths.__getitem__, default=0)
+    # R writes the row numbers 1, 2, 3... without a heading over them.
+    numbered = len(rows) > 2 and all(row[0] == str(i) for i, row in enumerate(rows, 1))
+    if numbered and _reach(header) == len(header) == usual - 1 < _reach(rows[0]):
+        return ["", *header]
+    names = header or [""] * usual
+    reach = max(map(_reach, [header, *rows]))
+    return names[: reach + SPARE]
+
+
+def _fill(
+    grid: Grid, records: Iterator[Record], headings: set[tuple[str, ...]], limits: Limits
+) -> list[int]:
+    """Add the rows of data to the grid, and return the lines that are something else."""
+    width = len(grid.names)
+    least = _reach(grid.names) or width
+    openers = {"", *(heading[0] for heading in headings)}
+    skipped: list[int] = []
+    lone: list[int] = []  # rows with nothing after their first cell
+    last: deque[Row] = deque(maxlen=10)
+    while batch := list(islice(records, BATCH // width + 1)):
+        rows = []
+        for line, row in batch:
+            if len(row) != width or not row[1] or row[0].strip() in openers:
+                row = [cell.strip() for cell in row]
+                if not any(row):
+                    continue
+                if tuple(row[: _reach(row)]) in headings or _is_remark(row, width):
+                    skipped.append(line)
+                    continue
+                _check_length(line, row, least, width)
+                if width > 2 and _reach(row) == 1:
+                    lone.append(len(grid.lines))
+                row = row[:width] + [""] * (width - len(row))
+            rows.append(row)
+            grid.lines.append(line)
+        limits.check_shape(rows=len(grid.lines) + len(skipped) - HEAD)
+        grid.add(list(chain.from_iterable(rows)))
+        last.extend(rows)
+    asides = _asides(grid, lone, list(last))
+    skipped += [grid.lines[i] for i in asides]
+    grid.remove(asides)
+    return sorted(skipped)
+
+
+def _is_remark(row: Row, width: int) -> bool:
+    """A line of prose. A number alone, or a row with the wrong separator, is damaged data."""
+    if len(row) > 1:
+        return len(row) != width and bool(REMARK.match(row[0]))
+    damaged = is_number(row[0]) or any(row[0].count(mark) == width - 1 for mark in SEPARATORS)
+    return bool(REMARK.match(row[0])) or not damaged
+
+
+def _check_length(line: int, row: list[str], least: int, width: int) -> None:
+    if _reach(row) > width:
+        raise InputError(
+            f"Line {line} has {_reach(row)} cells, but the table has {width} columns: column "
+            f"{_reach(row)} holds {row[_reach(row) - 1]!r:.40}. If a cell contains the separator, "
+            "put it in quotation marks."
+        )
+    if len(row) < least:
+        raise InputError(
+            f"Line {line} stops at column {len(row)} ({row[-1]!r:.40}), but the table has {least} "
+            "columns. Write every cell, even an empty one, with its separator."
+        )
+
+
+def _asides(grid: Grid, lone: list[int], last: list[Row]) -> set[int]:
+    """Return the rows that are section titles, footnotes or closing totals."""
+    first = grid.column(0) if lone else []
+    counts = Counter(first)
+    asides = {i for i in lone if counts[first[i]] == 1 and not is_number(first[i])}
+    for i, row in zip(range(len(grid.lines) - 1, 1, -1), reversed(last), strict=False):
+        if i in asides:
+            continue
+        j = next((j for j, cell in enumerate(row) if cell), 0)
+        if not _SUMMARY.fullmatch(clean(row[j])) or not any(map(is_number, row[j:])):
+            break
+        if grid.column(j).count(row[j]) > 1:  # then "average" is a label
+            break
+        asides.add(i)
+    return asides
+
+
+def _reach(row: list[str]) -> int:
+    """The place of the last cell that is not empty, counting from 1."""
+    return next((j for j in range(len(row), 0, -1) if row[j - 1]), 0)
+
+
+def _lines(lines: list[int]) -> str:
+    return f"line{'s' * (len(lines) > 1)} {some(map(str, lines))}"
