@@ -31,7 +31,6 @@ def serve(
     the public names (host or host:port) by which browsers reach it.
     """
     from tornado.ioloop import PeriodicCallback
-    from tornado.process import task_id
 
     PORT.check("port", port)
     if PROCESSES.check("processes", processes) > 1 and not hasattr(os, "fork"):
@@ -39,12 +38,16 @@ def serve(
     # NumPy lets go of the interpreter often, and by default waits 5 ms each time to have it back.
     sys.setswitchinterval(0.0005)
     parent = os.getpid()
+    # All that follows runs in every process. The one that reads this byte makes the announcement.
+    straw, end = os.pipe()
+    os.write(end, b"1")
+    os.close(end)
     with suppress(KeyboardInterrupt):
         server = _listen(port, address, processes, prefix, origins)
         loop = server.io_loop
         if processes > 1:
             PeriodicCallback(lambda: os.getppid() == parent or loop.stop(), 500).start()
-        if not task_id():
+        if os.read(straw, 1):
             host = "localhost" if address == "0.0.0.0" or ":" in address else address
             url = f"http://{host}:{port}{server.prefix}/"
             print(f"Forest Explorer is at {url} (press Ctrl+C to stop)", flush=True)
@@ -75,6 +78,7 @@ def _listen(port: int, address: str, processes: int, prefix: str, origins: Seque
             # On a classroom's network, students may know this machine by any name.
             websocket_origin=[*own, *origins] if local or origins else ["*"],
             websocket_compression_level=None if local and not origins else 1,
+            compress_response=False,  # it would squeeze 3 MB of scripts anew for each visitor
             # A visitor who has left is forgotten, and their work stopped, within seconds.
             unused_session_lifetime_milliseconds=3000,
             check_unused_sessions_milliseconds=1000,

@@ -33,9 +33,9 @@ def test_two_processes_serve_under_a_path_on_loopback_and_stop_together(app_brow
         for rows in (2, 3, 4):
             with App(app_browser, url.removesuffix("/")) as app:
                 assert app.open("rows=9").choose("rows", rows).last == rows
-        workers = psutil.Process(process.pid).children()
-        listening = [c for w in workers for c in w.net_connections() if c.status == "LISTEN"]
-        assert [connection.laddr.ip for connection in listening] == ["127.0.0.1"] * 2
+        parent = psutil.Process(process.pid)
+        assert len(parent.children()) == 2
+        assert [connection.laddr.ip for connection in parent.net_connections()] == ["127.0.0.1"]
         process.terminate()
         assert process.stdout.read() == ""  # it ends only when both workers have
 
