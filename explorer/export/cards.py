@@ -88,6 +88,18 @@ class Cards:
             facts.append(self.subject.impurity(node))
         return self.small(" · ".join(facts))
 
+    def own_answer(self, question: Question) -> str:
+        """Return the lit row's value of what a question asks about."""
+        assert self.subject.row is not None
+        response = float(question.responses(self.subject.row[None])[0])
+        if np.isnan(response):
+            value = "missing"
+        elif question.threshold is None:
+            value = self.subject.data.features[question.column or 0].decode(np.array([response]))[0]
+        else:
+            value = number(response, 6)
+        return text(f"this row: {value}", self.theme.accent, SMALL, bold=True)
+
     def histogram(self, question: Question, rows: Ints) -> str:
         """Return the rows along a question's response, stacked by class, with the cut marked."""
         if not (self.histograms and len(rows) and question.threshold is not None):
@@ -114,8 +126,8 @@ class Cards:
             cell(text(number(end), self.theme.muted, 7), align=side)
             for end, side in ((low, "left"), (high, "right"))
         ]
-        rows_ = _rigid(columns, width, TALLEST), [block(width, 1, self.theme.faint)], table(ends)
-        return _centred(rows_, width)
+        chart = _rigid(columns, width, TALLEST), [block(width, 1, self.theme.faint)], table(ends)
+        return table(*chart, width=width, height=TALLEST + 12, fixedsize="true")
 
     def _column(self, height: int, outcome: Floats, weights: Floats) -> str:
         width = WIDE_BAR // BINS
@@ -131,9 +143,15 @@ class Cards:
         stack = [(TALLEST - height, ""), *parts[::-1]]
         return cell(table(*([block(width, size, colour)] for size, colour in stack if size)))
 
-    def card(self, node: Node, *heading: str, foot: str = "", wide: bool = False) -> str:
+    def card(self, node: Node, *heading: str, wide: bool = False) -> str:
+        mean = text(f"mean {node.verdict(self.subject.data)}", size=SMALL)
+        contents = [mean] if self.subject.data.classes is None else self.counts(node)
         bar = self.bar(node, WIDE_BAR if wide else BAR)
-        return table(*heading, bar, *self.counts(node), self.facts(node), foot, cellspacing="2")
+        return table(*heading, bar, *contents, self.facts(node), cellspacing="2")
+
+    def leaf(self, node: Node, note: str = "") -> str:
+        lines = self.verdict(node), self.bar(node), *self.counts(node), self.facts(node)
+        return table(*lines, note and self.small(note, bold=True), cellspacing="2")
 
     def frame(
         self, lit: bool, value: Floats | None = None, cut_off: bool = False
@@ -168,7 +186,3 @@ def _whole(weights: Floats, length: int) -> Ints:
 
 def _rigid(cells: list[str], width: int, height: int) -> str:
     return table(cells, width=width, height=height, fixedsize="true")
-
-
-def _centred(rows: Any, width: int) -> str:
-    return table(*rows, width=width, height=TALLEST + 11, fixedsize="true")

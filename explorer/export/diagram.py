@@ -54,7 +54,7 @@ def sheet(subject: Subject) -> Graph:
     theme = Cards(subject).theme
     font = {"fontname": FONT, "fontcolor": theme.ink, "fontsize": 11}
     page = {
-        "label": f"<{heading(subject)}>",
+        "label": heading(subject),
         "labelloc": "t",
         "bgcolor": theme.paper,
         "pad": 0.2,
@@ -64,7 +64,7 @@ def sheet(subject: Subject) -> Graph:
         "ranksep": 0.3,
     }
     box = {"shape": "box", "margin": "0.07,0.04", "width": 0, "height": 0}
-    return Graph("model", page | font, box | font, {"arrowhead": "none"} | font)
+    return Graph("", page | font, box | font, {"arrowhead": "none"} | font)
 
 
 def heading(subject: Subject) -> str:
@@ -74,7 +74,6 @@ def heading(subject: Subject) -> str:
         title and text(title, size=15, bold=True, line=LEGEND_LINE),
         *(text(note, cards.theme.muted, 10, line=100) for note in notes if note),
         *(_ramp(cards) if subject.data.classes is None else _classes(subject)),
-        [block(1, 4)],
         cellspacing="4",
     )
 

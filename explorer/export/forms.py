@@ -1,5 +1,6 @@
 """Each sharpener in its own shape: a tree, a fern's table, a trunk's ladder, a boosted chain."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,8 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.engine.node import Node
+from explorer.engine.question import Question
+from explorer.engine.sharpeners.trunk_steps import Claim
 from explorer.engine.wording import amount, number, percent
-from explorer.export.cards import SMALL, Cards
+from explorer.export.cards import Cards
 from explorer.export.graph import Graph
 from explorer.export.look import cell, table, text
 from explorer.export.subject import Subject, questions_under
@@ -49,17 +52,18 @@ def draw_tree(graph: Graph, subject: Subject, room: Room) -> None:
     for node, parent, answer in pending:
         cut_off = bool(node.children) and node.depth == levels
         if node.question is None:
-            card = cards.card(node, cards.verdict(node), foot=_fate(cards, node))
-            frame = cards.frame(node in lit, node.value, cut_off="not been opened" in node.reason)
+            card = cards.leaf(node, _fate(node))
+            frame = cards.frame(node in lit, node.value, cut_off=bool(_fate(node)))
         elif cut_off:
             card = cards.card(node, _more(cards, questions_under(node), "question"))
             frame = cards.frame(node in lit, cut_off=True)
         else:
             histogram = cards.histogram(node.question, node.rows)
-            heading = text(node.question.subject, bold=True), histogram
+            own = cards.own_answer(node.question) if node in lit else ""
+            heading = text(node.question.subject, bold=True), own, histogram
             card = cards.card(node, *heading, wide=bool(histogram))
             frame = cards.frame(node in lit)
-        name = graph.node(node.number, card, **frame)
+        name = graph.node(f"node{node.number}", card, **frame)
         if parent:
             share = min(1, node.weight / (root.weight or 1))
             graph.edge(parent, name, **cards.line(answer, share, node in lit))
@@ -68,8 +72,10 @@ def draw_tree(graph: Graph, subject: Subject, room: Room) -> None:
             pending += [(child, name, label) for child, label in branches]
 
 
-def _fate(cards: Cards, leaf: Node) -> str:
-    return cards.small("pruned here") if "pruned" in leaf.reason else ""
+def _fate(leaf: Node) -> str:
+    """Return why a leaf is one, if that is not simply that its growth stopped."""
+    fates = {"was pruned": "pruned to a leaf", "not been opened": "not opened yet"}
+    return next((fate for sign, fate in fates.items() if sign in leaf.reason[-30:]), "")
 
 
 def _more(cards: Cards, count: int, noun: str) -> str:
@@ -85,21 +91,33 @@ def draw_fern(graph: Graph, subject: Subject, room: Room) -> None:
     own = None if subject.row is None else int(fern.leaves(subject.row[None])[0])
     fullest = sorted(cells, key=lambda c: (c != own, -cells[c].weight))
     lookup = _lookup(cards, cells, sorted(fullest[:length]), len(questions), own)
-    end = graph.node("table", lookup, **cards.frame(False))
-    for i, question in enumerate(questions):
-        answers = [
-            f"{_digit(cards, digit, own is not None and own >> i & 1 == digit)}"
-            f"{text(f'  {label}', size=10)}"
-            for digit, label in enumerate(question.labels)
-        ]
-        card = table(
-            f"{text(f'Q{i + 1}  ', cards.theme.muted, bold=True)}{text(question.subject, bold=True)}",
-            cards.histogram(question, question.rows),
-            *([cell(answer, align="left")] for answer in answers),
-            cellspacing="2",
-        )
-        name = graph.node(f"q{i + 1}", card, **cards.frame(False))
-        graph.edge(name, end, color=cards.theme.faint, penwidth=1.5)
+    end = cards.frame(False)
+    if not questions:
+        graph.node("table", lookup, **end)
+        return
+    asked = [_asked(cards, i, question, own) for i, question in enumerate(questions)]
+    most = 1 if subject.settings.direction == "right" else 5 if room.alone else 2
+    across = math.ceil(len(asked) / math.ceil(len(asked) / most))
+    lines = [asked[i : i + across] for i in range(0, len(asked), across)]
+    start = graph.node("questions", table(*lines, cellspacing="6"), **end)
+    graph.edge(start, graph.node("table", lookup, **end), **cards.line("the answers", 0.2, False))
+
+
+def _asked(cards: Cards, index: int, question: Question, own: int | None) -> str:
+    answers = [
+        _digit(cards, digit, own is not None and own >> index & 1 == digit)
+        + text(f" if {label}", size=10, line=30)
+        for digit, label in enumerate(question.labels)
+    ]
+    name = text(f"Q{index + 1}  ", cards.theme.muted, bold=True)
+    card = table(
+        [cell(name + text(question.subject, bold=True), align="left")],
+        "" if own is None else cards.own_answer(question),
+        cards.histogram(question, question.rows),
+        *([cell(answer, align="left", balign="left")] for answer in answers),
+        cellspacing="2",
+    )
+    return cell(card, valign="top")
 
 
 def _digit(cards: Cards, digit: int, lit: bool) -> str:
@@ -149,27 +167,28 @@ def draw_trunk(graph: Graph, subject: Subject, room: Room) -> None:
     rungs, rest = trunk.levels, trunk.rest
     sizes = np.cumsum([1, *(1 + len(rung.decided) for rung in rungs)]).tolist()
     levels = room.levels(subject, sizes)
-    cards = room.cards(subject, sizes[levels])
+    cards = room.cards(subject, 2 * sizes[levels])  # a card holds a question for each class
     own = -1 if subject.row is None else int(trunk.leaves(subject.row[None])[0])
     reached = own // len(subject.data.classes)  # type: ignore[arg-type]
     spine = [*(rung.node for rung in rungs), rest][: levels + 1]
     names = []
     for level, node in enumerate(spine):
         if level < levels:
-            heading = text(f"Level {level + 1}", bold=True), _claims(cards, rungs[level].claims)
+            claims = _claims(cards, rungs[level].claims, lit=level <= reached)
+            heading = text(f"Level {level + 1}", bold=True), claims
             card, frame = cards.card(node, *heading, wide=True), cards.frame(level <= reached)
         elif level < len(rungs):
             card = cards.card(node, _more(cards, len(rungs) - level, "level"))
             frame = cards.frame(level <= reached, cut_off=True)
         else:
-            card = cards.card(node, cards.verdict(node), foot=cards.small("all that is left"))
+            card = cards.leaf(node, "all that is left")
             frame = cards.frame(level <= reached, node.value)
-        names.append(graph.node(f"level{level + 1}", card, group=graph.name, **frame))
+        names.append(graph.node(f"level{level + 1}", card, group=f"{graph.name}spine", **frame))
     for level, rung in enumerate(rungs[:levels]):
         exits = []
         for node in rung.decided.values():
-            card, lit = cards.card(node, cards.verdict(node)), node.number == own
-            name = graph.node(node.number, card, **cards.frame(lit, node.value))
+            card, lit = cards.leaf(node), node.number == own
+            name = graph.node(f"node{node.number}", card, **cards.frame(lit, node.value))
             exits.append((name, f"only {node.verdict(subject.data)}", node, lit))
         onward = names[level + 1], "none or several", rung.rest, level < reached
         exits.insert((len(exits) + level % 2) // 2, onward)
@@ -177,13 +196,15 @@ def draw_trunk(graph: Graph, subject: Subject, room: Room) -> None:
             graph.edge(names[level], name, **cards.line(label, node.weight / spine[0].weight, lit))
 
 
-def _claims(cards: Cards, claims: list) -> str:
+def _claims(cards: Cards, claims: list[Claim], lit: bool) -> str:
     rows = []
     for claim in claims:
         words = f"{cards.verdict(claim.claimed, 10)}{text(' claims ', cards.theme.muted, 10)}"
         rows.append([cell(words, align="right"), cell(text(claim, size=10), align="left")])
+        if lit:
+            rows[-1].append(cell(cards.own_answer(claim.question), align="left", cellpadding=3))
         if histogram := cards.histogram(claim.question, claim.question.rows):
-            rows[-1].append(cell(histogram))
+            rows[-1].append(cell(histogram, cellpadding=3))
     return table(*rows, cellspacing="2")
 
 
@@ -194,20 +215,21 @@ def draw_boosting(graph: Graph, subject: Subject, room: Room) -> None:
     if not room.alone and subject.settings.levels != "all":
         shown = max(1, room.boxes // 7)
     numbers = subject.data.classes is None
-    if numbers or not rounds:
-        start = number(subject.model.start, 4) if numbers else "no rounds yet"
-        card = table(text(start, bold=True), cards.small("the mean") * numbers, cellspacing="2")
-        panel(graph, "start", cards, "Start").node("value", card, **cards.frame(False))
+    start = f"the mean, {number(subject.model.start, 4)}," if numbers else ""
+    if not rounds:
+        panel(graph, "start", cards, "No round counts yet", start and f"{start} is all it knows")
     each = replace(room, boxes=share_of_sheet(len(rounds)) if room.alone else 7, alone=False)
     for round in rounds[:shown]:
         if numbers:
-            about = f"add {number(round.vote)} × this · MSE {number(round.error, 4)}"
+            before = f"start at {start} and " * (round.number == 1)
+            about = f"{before}add {number(round.vote)} × this · MSE {number(round.error, 4)}"
         else:
             about = f"α = {number(round.vote)} · error {percent(round.error)}"
         part = panel(graph, f"round{round.number}", cards, f"Round {round.number}", about)
         draw_tree(part, replace(subject, model=round.tree), each)
     if hidden := len(rounds[shown:]):
-        graph.node("more", _more(cards, hidden, "round"), **cards.frame(False, cut_off=True))
+        panel(graph, "more", cards, "…", amount(hidden, "more round"))
+    graph.between = text("+", cards.theme.muted, 15, bold=True)
 
 
 def share_of_sheet(models: int) -> int:
@@ -218,14 +240,13 @@ def share_of_sheet(models: int) -> int:
 def panel(graph: Graph, key: str, cards: Cards, name: str, about: str = "") -> Graph:
     """Return a framed part of a sheet, with its heading."""
     theme = cards.theme
-    heading = table(text(name, size=13, bold=True), about and text(about, theme.muted, SMALL + 1))
+    heading = table(text(name, size=13, bold=True), about and text(about, theme.muted, 10, line=70))
     return graph.part(
-        f"cluster_{graph.name.removeprefix('cluster_')}_{key}",
-        label=f"<{heading}>",
+        key,
+        label=heading,
         style="rounded,filled",
         color=theme.grid,
         fillcolor=theme.washed(theme.grid, 2.5 * theme.wash),
-        margin=10,
     )
 
 

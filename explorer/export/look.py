@@ -73,11 +73,6 @@ def table(*rows: str | list[str], **attributes: Any) -> str:
     return _tag("table", body, **plain | attributes)
 
 
-def strip(*cells: str, **attributes: Any) -> str:
-    """Return cells side by side, kept together in the middle of whatever holds them."""
-    return table([cell(), cell(table(list(cells), **attributes), width=1), cell()])
-
-
 def _tag(name: str, content: str, **attributes: Any) -> str:
     given = "".join(f' {k.replace("_", "-")}="{v}"' for k, v in attributes.items() if v)
     return f"<{name}{given}>{content}</{name}>"

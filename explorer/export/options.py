@@ -1,4 +1,4 @@
-"""What can be asked of an export. Python's keywords, the flags and the app's menu derive from it."""
+"""What can be asked of an export. Keywords, flags and the app's menu all derive from it."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -76,13 +76,21 @@ class Settings(Configured):
     theme: str = setting(
         "light",
         "Theme",
-        "print is black on white, with nothing that needs colour.",
+        "Each is on opaque paper. print has black text, and no tinted fills.",
         choices=("light", "dark", "print"),
     )
     title: str | None = setting(
         None, "Title", "The heading. By default, the kind of model and its data.", optional=True
     )
-    dpi: int = setting(144, "Resolution", "A PNG's pixels per inch.", int, low=36, high=1200)
+    dpi: int | None = setting(
+        None,
+        "Resolution",
+        "A PNG's pixels per inch. By default 216, and down to 72 for a large diagram.",
+        int,
+        low=36,
+        high=1200,
+        optional=True,
+    )
 
     values: Any = None  # a row of the user's own, given as `row`
 

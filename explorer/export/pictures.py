@@ -1,41 +1,51 @@
-"""A graph as SVG, PNG, PDF or DOT."""
+"""A page on which everything has its place, as SVG, PNG or PDF."""
 
-import html
-import re
 from dataclasses import replace
 
 from explorer.engine.errors import InputError
 from explorer.export.graph import Graph
 from explorer.export.look import FONT, text
+from explorer.export.printer import drawn
 
-LONGEST_PNG = 10_000  # pixels a side; a larger picture is scaled down
-LONGEST_PDF = 200  # inches a side, the most that PDF readers open
+SHARP_PIXELS = 7_000_000  # a PNG is drawn as finely as keeps it within this, to stay quick
+MOST_PIXELS, LONGEST_PNG = 100_000_000, 32_000
+LONGEST_PDF = 200  # inches a side, the most that PDF readers open; a larger page is scaled down
 
 
-def picture(graph: Graph, format: str, dpi: int) -> bytes:
-    if format == "dot":
-        return graph.dot().encode()
+def picture(page: Graph, format: str, dpi: int | None) -> bytes:
     if format != "svg":
-        _check_glyphs(graph, format)
-        page = {"png": {"dpi": dpi, "size": LONGEST_PNG / dpi}, "pdf": {"size": LONGEST_PDF}}
-        graph = replace(graph, attributes=graph.attributes | page[format])
-    return graph.drawn(format)
+        _check_letters(page, format)
+        paper = {"dpi": _resolution(page, dpi)} if format == "png" else {"size": LONGEST_PDF}
+        page = replace(page, attributes=page.attributes | paper)
+    return drawn(page, format)
 
 
-def _check_glyphs(graph: Graph, format: str) -> None:
+def _resolution(page: Graph, dpi: int | None) -> int:
+    width, height = (page.nodes["paper"][side] for side in ("width", "height"))
+    dpi = dpi or next((d for d in (216, 144, 108) if width * height * d**2 <= SHARP_PIXELS), 72)
+    if width * height * dpi**2 > MOST_PIXELS or max(width, height) * dpi > LONGEST_PNG:
+        raise InputError(
+            f"The PNG would be {width * dpi:,.0f} by {height * dpi:,.0f} pixels, over the limit of "
+            f"{LONGEST_PNG:,} a side or {MOST_PIXELS:,} in all. "
+            "Export SVG or PDF, or choose fewer levels or a lower dpi."
+        )
+    return dpi
+
+
+def _check_letters(page: Graph, format: str) -> None:
     """An SVG leaves its letters to the viewer's fonts, but PNG and PDF need them here and now."""
-    letters = sorted(set(html.unescape(repr(graph))))
-    if _drawable(letters):
-        return
-    absent = next(letter for letter in letters if not _drawable([letter]))
-    raise InputError(
-        f"No installed font has {absent!r}, so the {format.upper()} would show an empty box in its "
-        "place. Install a font that has it (the Noto family covers most scripts), or export SVG."
-    )
+    labelled = [*page.nodes.values(), *(edge[2] for edge in page.edges)]
+    letters = sorted(set("".join(looks["label"] for looks in labelled)))
+    if not _drawable(letters):
+        absent = next(letter for letter in letters if not _drawable([letter]))
+        raise InputError(
+            f"No installed font has {absent!r}, so the {format.upper()} would show a box in its "
+            "place. Install a font that has it (Noto covers most scripts), or export SVG."
+        )
 
 
 def _drawable(letters: list[str]) -> bool:
     # Letters are filled shapes. Only the box that stands in for a missing one is stroked.
-    label = text(" ".join(letters))
-    probe = Graph(attributes={"label": f"<{label}>", "fontname": FONT, "bgcolor": "transparent"})
-    return not re.search(rb'stroke[:=]"?rgb', probe.drawn("svg:cairo"))
+    probe = Graph(attributes={"bgcolor": "transparent"})
+    probe.node("probe", text(" ".join(letters)), shape="plain", pos="0,0", fontname=FONT)
+    return b"stroke-width" not in drawn(probe, "svg:cairo")

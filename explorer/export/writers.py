@@ -2,6 +2,7 @@
 
 from explorer.engine.predictor import Predictor
 from explorer.export.diagram import diagram
+from explorer.export.layout import placed
 from explorer.export.options import Settings
 from explorer.export.pictures import picture
 from explorer.export.rules import rules
@@ -12,4 +13,6 @@ def write(model: Predictor, format: str, settings: Settings) -> bytes:
     subject = Subject.of(model, settings)
     if format == "txt":
         return rules(subject).encode()
-    return picture(diagram(subject), format, settings.dpi)
+    if format == "dot":
+        return diagram(subject).dot().encode()
+    return picture(placed(diagram(subject)), format, settings.dpi)
