@@ -45,7 +45,8 @@ class Dice:
     def uniform(self, size: int | None = None) -> Floats:
         """Return a number in [0, 1) for each die, or a row of `size` numbers."""
         keys = self.keys if size is None else _hash(self.keys[:, None], np.arange(size))
-        return (keys >> 11).astype(np.int64) * 2.0**-53
+        whole: Array = (keys >> 11).astype(np.int64)
+        return whole * 2.0**-53
 
     def integers(self, below: int | Ints) -> Ints:
         return (self.uniform() * below).astype(np.int64)

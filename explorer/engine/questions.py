@@ -57,7 +57,7 @@ class Questions:
         return len(self.score)
 
     @property
-    def _columns(self) -> tuple[Array, Floats, Floats, Ints, Ints]:
+    def _columns(self) -> tuple[Array, ...]:
         return self.parameters, self.score, self.threshold, self.missing, self.branches
 
     def take(self, which: Ints) -> "Questions":

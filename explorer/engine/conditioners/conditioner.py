@@ -126,7 +126,7 @@ class Conditioner(Model):
 
     def elect(self, total: Floats, votes: Array, voters: Array) -> Floats:
         """Return `outputs`, given the sum of vote × ballot, of the votes, and of the voters."""
-        class_weights = np.zeros(0)
+        class_weights: Array = np.zeros(0)
         if self.classes_ is not None:
             class_weights = np.bincount(self.data.outcome, self.weights_, len(self.classes_))
         return self.groves_[0].elect(total / votes, voters, class_weights)

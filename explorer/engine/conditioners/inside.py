@@ -139,7 +139,7 @@ def dissimilarity(forest: "Conditioner", X: Any = None) -> Array:
     matrix = forest.data.matrix if X is None else forest.data.encode(X)
     if len(matrix) > MOST_FOR_A_MATRIX:
         raise InputError(
-            f"A dissimilarity matrix takes at most {MOST_FOR_A_MATRIX:,} rows, not {len(matrix):,}. "
+            f"Dissimilarity takes at most {MOST_FOR_A_MATRIX:,} rows, not {len(matrix):,}. "
             "Pass fewer rows, or use proximity(row)."
         )
     apart = np.zeros((len(matrix), len(matrix)))

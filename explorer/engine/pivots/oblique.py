@@ -33,7 +33,7 @@ class Oblique(Linear):
 
     def learn(self, data: Dataset) -> None:
         super().learn(data)
-        groups = [[j] for j in data.numeric.nonzero()[0]]
+        groups = [[j] for j in data.numeric.nonzero()[0].tolist()]
         if self.groups is not None:
             groups = [[data.column(feature) for feature in group] for group in self.groups]
         if categories := [j for group in groups for j in group if not data.numeric[j]]:

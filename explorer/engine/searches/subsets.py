@@ -50,7 +50,7 @@ def one_branch_each(trial: Trial) -> Questions:
     score[values.sizes < 2] = -np.inf
     trial.asker.count(score)
     questions = values.questions(values.place, score, values.sizes)
-    weights = np.bincount(values.of_item, trial.batch.weight)
+    weights: Array = np.bincount(values.of_item, trial.batch.weight)
     heaviest = values.place[values.first_best(weights, 1e-12 * trial.batch.total)]
     questions.missing = np.where(questions.missing == UNDECIDED, heaviest, questions.missing)
     return questions

@@ -95,7 +95,9 @@ class Fern(Sharpener["FernGrove"]):
         for level, question in enumerate(self.questions):
             batch = self._filed(level).rolled(self.sample_.dice.fork(level))
             audit = Audit(self.asker_, batch, self.goal)
-            steps.append(FernStep(*about, level + 1, question, *stages[level : level + 2], audit))
+            steps.append(
+                FernStep(*about, level + 1, question, stages[level], stages[level + 1], audit)
+            )
         return steps or [BareStep(*about, stages[0][0])]
 
     def at(self, step: int, order: str = "breadth") -> Self:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.dice import Dice
 from explorer.engine.questions import Questions
 from explorer.engine.sharpeners.grove import Ask, Grove
@@ -103,7 +103,7 @@ class TreeGrove(Grove):
         cost = self.weight * self.impurity
         return np.where(self.branches > 0, cost - self.over_children(cost), 0)
 
-    def over_children(self, values: Floats) -> Floats:
+    def over_children(self, values: Array) -> Array:
         """Return for each node the sum of its children's values."""
         roots = self.members
         return np.bincount(self.parent[roots:], values[roots:], minlength=len(values))
