@@ -24,5 +24,12 @@ GLOSSARY = {
     "hoeffding bound": "How far a mean of n rows may be from the truth, except with chance δ.",
     "grace period": "How many rows a leaf takes in between one look for a split and the next.",
     "drift": "A change, as a stream goes on, in the rule that gives the labels.",
+    "binary code": "A bucket's number in base 2. Each lower bit cuts twice as many stripes.",
+    "gray code": "A way to number buckets in which neighbours differ in exactly one bit.",
+    "thermometer code": "One bit for each bucket edge: is the value at least that edge?",
+    "recall": "The share of the true cases that were found.",
+    "precision": "The share of the alarms that were true.",
+    "f3": "Recall and precision in one score up to 1, in which a miss costs nine false alarms.",
+    "confusion matrix": "A count of the test rows by their true class and their predicted class.",
     "quantile": "A value below which a given share of the rows lie.",
 }

@@ -22,7 +22,7 @@ class Encoder(Configured):
     """Learns each feature's bucket edges from the training rows, and then spells any row."""
 
     bits: int = declared(BITS)
-    code: str = declared(CODE)  # type: ignore[assignment]
+    code: str = declared(CODE)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from a `Dataset`, or from rows. The edges never depend on the targets."""

@@ -87,12 +87,14 @@ class Field:
         buckets = {row.tobytes(): k for k, row in enumerate(self.table)}
         return np.array([buckets.get(row.tobytes(), -1) for row in bits.astype(np.uint8)], int)
 
-    def edge(self, index: int) -> str:
-        """Return an edge in the fewest digits that put every training value on the same side."""
+    def edge(self, index: int, value: float = np.nan) -> str:
+        """Return an edge in the fewest digits that keep training values, and `value`, in place."""
         edge = float(self.edges[index])
-        texts = (number(edge, digits) for digits in range(3, 18))
-        side = self.known.searchsorted
-        return next((text for text in texts if side(float(text)) == side(edge)), repr(edge))
+        for text in (number(edge, digits) for digits in range(3, 18)):
+            as_read, exact = self.known.searchsorted([float(text), edge])
+            if as_read == exact and (value >= float(text)) == (value >= edge):
+                return text
+        return repr(edge)
 
     def span(self, first: int, last: int) -> str:
         """Return a run of buckets in the feature's own units: "< 1.6", "1.6 to 4.35", "clay"."""

@@ -1,6 +1,7 @@
 """Pivots: the shapes of question that a model can ask."""
 
 from explorer.engine.pivots.axis import Axis, Multiway
+from explorer.engine.pivots.bit import Bit
 from explorer.engine.pivots.kernel import Kernel
 from explorer.engine.pivots.oblique import Oblique
 from explorer.engine.pivots.pivot import Pivot
@@ -12,4 +13,5 @@ PIVOTS: dict[str, type[Pivot]] = {
     "oblique": Oblique,
     "rotation": Rotation,
     "kernel": Kernel,
+    "bit": Bit,
 }

@@ -33,7 +33,7 @@ class Bit(Pivot):
     question = BitQuestion
 
     bits: int = declared(BITS)
-    code: str = declared(CODE)  # type: ignore[assignment]
+    code: str = declared(CODE)
 
     def learn(self, data: Dataset) -> None:
         self.encoder = Encoder(self.bits, self.code).fit(data)
