@@ -1,7 +1,6 @@
 """Reading a user's table, beside pandas, and how quickly a table past a limit is refused."""
 
 import io
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
+from benchmarks.timing import header, ms, row, seconds
 from explorer.datasets import APP_LIMITS, load
 from explorer.engine.errors import InputError
 
@@ -29,19 +29,10 @@ def mixed(rows):
 def workbook(frame):
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
-    for row in [list(frame), *frame.astype(object).where(frame.notna(), None).values.tolist()]:
-        sheet.append(row)
+    for cells in [list(frame), *frame.astype(object).where(frame.notna(), None).values.tolist()]:
+        sheet.append(cells)
     book.save(file := io.BytesIO())
     return file.getvalue()
-
-
-def seconds(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return f"{min(times):.3f}"
 
 
 def refuse(data):
@@ -50,16 +41,16 @@ def refuse(data):
         raise AssertionError("The table was not refused.")
 
 
+def line(name, rows, data, ours, peer=None):
+    jobs = [lambda: ours(data)] + [lambda: peer(io.BytesIO(data))] * (peer is not None)
+    times = [*map(ms, seconds(*jobs)), ""]
+    size = f"{len(data) / 1e6:.2f}" if isinstance(data, bytes) else ""
+    row(name, f"{rows:,}", size, *times[:2])
+
+
 def main():
-    print("| Input | Rows | MB | `load`, CPU s | pandas, CPU s |\n|---|--:|--:|--:|--:|")
-
-    def line(name, rows, data, ours, peer=None):
-        repeats = 1 if rows > 50_000 else 3
-        theirs = seconds(lambda: peer(io.BytesIO(data)), repeats) if peer else ""
-        size = f"{len(data) / 1e6:.1f}" if isinstance(data, bytes) else ""
-        mine = seconds(lambda: ours(data), repeats)
-        print(f"| {name} | {rows:,} | {size} | {mine} | {theirs} |")
-
+    load(b"x,y\n1,a")  # so that importing the reader's libraries is not timed
+    header("Reading 15 mixed columns", "Rows", "MB", "`ex.load`", "pandas")
     for rows in (500, 50_000, 500_000):
         line("CSV", rows, mixed(rows).to_csv(index=False).encode(), load, pd.read_csv)
     frame = mixed(50_000)
@@ -70,7 +61,3 @@ def main():
     line("xlsx", 10_000, workbook(frame[:10_000]), load, partial(pd.read_excel, engine="calamine"))
     names = ",".join(f"c{j}" for j in range(60)).encode()
     line("Refusing 60 columns of digits", 200_001, names + (b"\n1" + b",1" * 59) * 200_001, refuse)
-
-
-if __name__ == "__main__":
-    main()

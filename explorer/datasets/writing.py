@@ -29,9 +29,8 @@ def _texts(column: Column, is_target: bool) -> list[str]:
     typed = [None if cell is None else str(cell) for cell in cells]
     texts = [_guarded(text or "") for text in typed]
     # Labels such as NA or 007 would come back changed, unless the whole column is marked as text.
-    reader = CellReader(range(len(texts)), "row", ",", None, [])
+    reader = CellReader(range(len(texts)), "row", ",", None, [], [texts])
     back = reader.column(column.name, texts)
-    reader.survey([texts])
     if back.doubt or reader.shown or back.cells().tolist() != typed:
         return ["" if text is None else f"'{text}" for text in typed]
     return texts

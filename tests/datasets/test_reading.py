@@ -154,7 +154,7 @@ def test_notes_say_what_was_done():
         ("x,y\n1,a\n\n2,5,b\n3,a\n", "Line 4 has 3 cells.*column 3 holds 'b'"),
         ("x,y,z\n1,2,a\n3,b\n4,5,a\n", "Line 3 stops at column 2"),
         ("x,y,z\n1,2,a\n3;4;b\n4,5,a\n", "Line 3 stops at column 1"),
-        ('x,y\n1,a\n2,"b\n3,c\n', "after line 2 has a quotation mark"),
+        ('x,y\n1,a\n2,"b\n3,c\n', "from line 3 on has a quotation mark"),
         ("x;y\n7;a\n1.234;b\n", "Line 3, column 'x': '1.234' may be 1234"),
         ("x\ty\n1,234\ta\n", "Line 2, column 'x': '1,234' may be 1234"),
         ("x\ty\n950\ta\n1.250\tb\n", "Line 3, column 'x': '1.250' may be 1250"),

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import filterfalse, islice
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,9 @@ _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
 
 
 def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
-    reader = CellReader(grid.lines, "line", grid.separator, decimal, grid.notes)
+    sample = (column.split("\0") for column in grid.batches[0])
+    reader = CellReader(grid.lines, "line", grid.separator, decimal, grid.notes, sample)
     names = _distinct_names(grid.names, grid.notes)
-    reader.survey([column.split("\0") for column in grid.batches[0]])
     columns = [
         reader.column(name, grid.column(j), named=bool(grid.names[j]))
         for j, name in enumerate(names)
@@ -80,17 +82,20 @@ class CellReader:
     separator: str | None
     decimal: str | None  # the user's word, which overrules what the file shows
     notes: list[str]
-    shown: set[str] = field(default_factory=set)  # the decimal marks seen for certain
+    sample: Iterable[list[str]] = ()  # the top of each column
     commas: bool = False
     gaps: Counter[str] = field(default_factory=Counter)
 
-    def survey(self, columns: list[list[str]]) -> None:
-        """See which decimal marks the table's numbers use."""
-        for cells in columns:
+    @cached_property
+    def shown(self) -> set[str]:
+        """The decimal marks that the table's numbers use for certain."""
+        marks = set()
+        for cells in self.sample:
             parts = [numerals.undress(cell.strip()) for cell in list(dict.fromkeys(cells))[:50]]
             digits = [part[0] for part in parts if part]
             if 2 * len(digits) > len(parts) and (mark := numerals.decimal_shown(digits)):
-                self.shown.add(mark)
+                marks.add(mark)
+        return marks
 
     def all_notes(self) -> list[str]:
         notes = self.notes + ["Read commas in numbers as decimal marks."] * self.commas
@@ -117,8 +122,13 @@ class CellReader:
             numbers = numerals.plain(cells, decimal)
             if numbers is None or (np.abs(numbers) > LARGEST).any():
                 continue
-            marked = numerals.MARKS[decimal] in "".join(cells)
-            if not marked or self._decimal(name, list(map(str.strip, cells)), cells) == decimal:
+            # All of these parse, so one numeral that reads only one way speaks for the column.
+            mark = numerals.MARKS[decimal]
+            marked = (x.strip() for x in cells if mark in x and x not in labels.MISSING)
+            telling = list(islice(filterfalse(numerals.reads_two_ways, marked), 1))
+            if mark not in "".join(cells) or decimal == self._decimal(
+                name, telling or list(map(str.strip, cells)), cells
+            ):
                 self.gaps.update(cells[i].strip() for i in np.flatnonzero(np.isnan(numbers)))
                 return Column(Feature(name), numbers, named)
         return self._mixed_column(name, cells, named)

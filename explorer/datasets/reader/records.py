@@ -112,7 +112,7 @@ def _csv_records(data: bytes, encoding: str, separator: str) -> Iterator[Record]
             yield line, cells
     except csv.Error as error:
         raise InputError(
-            f"The row that starts after line {line} has a quotation mark that is not closed, or "
+            f"The first row from line {line + 1} on has a quotation mark that is not closed, or "
             f'is not doubled ("") inside its cell, or a very long cell: {error}.'
         ) from None
     except UnicodeError:
