@@ -12,8 +12,9 @@ class Page {
     this.shown = null; // the answer that is on the screen
     this.visited = {}; // by view, its last link
     this.queues = new Map(); // by action, the calls that wait for the one under way
-    this.busy = 0;
-    this.asking = 0;
+    this.writes = []; // when the address last changed
+    this.busy = this.filling = this.asking = 0;
+    document.adoptedStyleSheets = [(this.hiding = new CSSStyleSheet())];
     this.wire = new Wire((share) => byId("progress").style.setProperty("--done", share), () => this.lost());
     this.player = new Player(byId("player"), {
       act: (...call) => this.act(...call),
@@ -34,10 +35,12 @@ class Page {
   remember() {
     if (this.writing || !this.shown) return;
     const write = () => {
-      [this.writing, this.written] = [null, performance.now()];
+      this.writing = null;
+      this.writes = [...this.writes.slice(-39), performance.now()];
       history.replaceState(null, "", spellLink(this.address));
     };
-    if (performance.now() < this.written + 350) this.writing = setTimeout(write, 350);
+    const hurried = this.writes.length === 40 && performance.now() < this.writes[0] + 30_000;
+    if (hurried || this.player.playing) this.writing = setTimeout(write, 500);
     else write();
   }
 
@@ -46,6 +49,7 @@ class Page {
     const { step, ...link } = this.link;
     if (!redraw) {
       this.link = changed(this.link);
+      Object.assign(this.meanwhile, changes);
       if (this.shown) this.shown.link = changed(this.shown.link);
       return this.remember();
     }
@@ -63,6 +67,7 @@ class Page {
 
   open(link, how = {}) {
     this.link = link;
+    this.meanwhile = {}; // changes that need no redrawing, made while this request is under way
     const turn = ++this.asking;
     return (this.opening = this.work(async () => {
       const reply = await this.wire.ask({ link, ...this.context() });
@@ -84,7 +89,9 @@ class Page {
   }
 
   async show(reply, { push, error }) {
-    const { page, link } = reply;
+    const { page, link, reel } = reply;
+    Object.assign(link, this.meanwhile);
+    for (const name in reel.switches) reel.switches[name] = this.meanwhile[name] ?? reel.switches[name];
     if (this.shown) this.visited[this.shown.link.view] = this.address;
     if (push && this.shown) {
       history.replaceState(null, "", spellLink(this.address));
@@ -92,21 +99,19 @@ class Page {
     }
     this.shown = reply;
     this.link = link;
-    if (page.theme) theme.set(page.theme);
+    if (page.theme && !this.meanwhile.theme) theme.set(page.theme);
     document.documentElement.classList.toggle("present", page.present);
     document.documentElement.classList.toggle("embed", page.embed);
     const hidden = page.hide.split(",").filter(Boolean).map((name) => `[data-control="${CSS.escape(name.trim())}"]`);
     this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
     for (const tab of all(document, "[data-view]")) tab.ariaCurrent = tab.dataset.view === link.view ? "page" : null;
-    document.title = [reply.reel.title, "Forest Explorer"].filter(Boolean).join(" · ");
+    document.title = [reel.title, "Forest Explorer"].filter(Boolean).join(" · ");
     morph(byId("controls"), reply.controls);
     morph(byId("exports"), reply.exports);
     this.notify(reply.notes, error);
-    await this.player.load(reply.reel);
+    await this.player.load(reel);
     for (const name of reply.later) this.act(name, {}, { background: true });
   }
-
-  hiding = (document.adoptedStyleSheets = [new CSSStyleSheet()])[0];
 
   context() {
     return { screen: this.shown?.id ?? 0, known: Object.keys(this.player.stage.pictures) };
@@ -168,8 +173,6 @@ class Page {
       count(-1);
     }
   }
-
-  filling = 0;
 
   notify(notes, error) {
     const list = byId(byId("dialog").open && error ? "dialog-notes" : "notes");
