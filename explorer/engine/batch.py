@@ -26,14 +26,20 @@ class Batch(Runs):
     classes: int  # 0 for a numeric target
     cell: Ints | None = None  # in a fern, the cell that the item is in so far
 
-    def regroup(self, items: Ints | slice, sizes: Ints, parent: Ints | slice) -> "Batch":
+    def regroup(self, items: Ints, sizes: Ints, parent: Ints) -> "Batch":
         """Return new nodes with these items, each with the member and dice of its `parent`."""
-        cell = None if self.cell is None else self.cell[items]
-        per_item = self.rows[items], self.weight[items], self.outcome[items]
+        cell = None if self.cell is None else self.cell.take(items)
+        per_item = self.rows.take(items), self.weight.take(items), self.outcome.take(items)
         return Batch(sizes, self.member[parent], self.dice[parent], *per_item, self.classes, cell)
 
     def take(self, nodes: Ints) -> "Batch":
-        return self.regroup(self.items(nodes), self.sizes.take(nodes), nodes)
+        return self._inherit(self.regroup(self.items(nodes), self.sizes.take(nodes), nodes), nodes)
+
+    def _inherit(self, batch: "Batch", nodes: Ints | slice) -> "Batch":
+        """Hand what is already worked out about some nodes to a batch of just those."""
+        for name in vars(self).keys() & {"total", "mean", "scale", "totals"}:
+            setattr(batch, name, getattr(self, name)[..., nodes])
+        return batch
 
     def where(self, keep: Bools) -> "Batch":
         """Return the nodes for which `keep` is true."""
@@ -64,15 +70,18 @@ class Batch(Runs):
 
     def parts(self, items: int) -> Iterator["Batch"]:
         """Yield the nodes in turn, in batches of at most so many items (or of one larger node)."""
+        if len(self.rows) <= items:
+            yield self
+            return
         first = 0
         while first < len(self):
             start = self.starts[first]
             last = max(first + 1, int(self.ends.searchsorted(start + items, side="right")))
-            nodes = slice(first, last)
-            part = slice(start, self.ends[last - 1])
-            yield (
-                self if last - first == len(self) else self.regroup(part, self.sizes[nodes], nodes)
-            )
+            nodes, part = slice(first, last), slice(start, self.ends[last - 1])
+            per_node = self.sizes[nodes], self.member[nodes], self.dice[nodes]
+            per_item = self.rows[part], self.weight[part], self.outcome[part]
+            cell = None if self.cell is None else self.cell[part]
+            yield self._inherit(Batch(*per_node, *per_item, self.classes, cell), nodes)
             first = last
 
     def split(self, branch: Ints, branches: Ints) -> "Batch":
@@ -99,6 +108,8 @@ class Batch(Runs):
 
     @cached_property
     def pure(self) -> Bools:
+        if self.classes:
+            return (self.totals > 0).sum(axis=0) == 1
         return self.each(np.minimum, self.outcome) == self.each(np.maximum, self.outcome)
 
     @cached_property
@@ -124,11 +135,15 @@ class Batch(Runs):
     def tallies(self) -> Array:
         """Each item's own tally, as a column."""
         if self.classes:
-            return (self.outcome == np.arange(self.classes)[:, None]) * self._exact(self.weight)
+            return (self.outcome == np.arange(self.classes)[:, None]) * self._exact_weight
         # In z-scores, squares lose no digits however large the target's values are.
         spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
         z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)
         return self._exact(np.array([self.weight, self.weight * z, self.weight * z * z]))
+
+    @cached_property
+    def _exact_weight(self) -> Array:
+        return self._exact(self.weight)
 
     def _exact(self, values: Array) -> Array:
         """Round off the last few binary digits, so that a node's sums are exact in any order."""
@@ -140,6 +155,10 @@ class Batch(Runs):
     @cached_property
     def totals(self) -> Array:
         """Each node's tally, as a column."""
+        if self.classes:  # counted directly, it takes one pass however many classes there are
+            bins = self.outcome * len(self) + self.owner
+            counts = np.bincount(bins, self._exact_weight, self.classes * len(self))
+            return counts.astype(self.weight.dtype).reshape(self.classes, -1)
         return self.each(np.add, self.tallies)
 
     def tally(self, bin: Ints, bins: int) -> Array:

@@ -87,6 +87,11 @@ class Predictor(Configured):
         """Whether it is known, before or after fitting, to predict numbers."""
         return self.fitted and self.classes_ is None
 
+    def _repr_svg_(self) -> str | None:
+        from explorer.export.notebook import portrait  # only a notebook ever calls this
+
+        return portrait(self) if self.fitted else None
+
     def __sklearn_is_fitted__(self) -> bool:
         return self.fitted
 

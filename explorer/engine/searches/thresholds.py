@@ -64,7 +64,7 @@ def midpoint(below: Floats, above: Floats) -> Floats:
     """Return a threshold with below < t ≤ above; −∞, "is it known?", next to a missing value."""
     middle = (below + above) / 2
     # (1.6 + 1.8) / 2 is a hair over 1.7 in binary. Make it the 1.7 that a reader will see.
-    size = np.maximum(np.abs(below), np.abs(above)).clip(1e-10, 1e12)
+    size = np.maximum(np.maximum(-below, above), 1e-10)
     unit = 10.0 ** (12 - np.floor(np.log10(size)))
     for candidate in (above, middle, np.rint(middle * unit) / unit):
         middle = np.where((below < candidate) & (candidate <= above), candidate, middle)

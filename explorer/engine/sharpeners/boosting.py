@@ -83,8 +83,7 @@ class Boosting(Sharpener["Chain"]):
         """Return the next round's task, and this round's say and error."""
         ballots = np.array(list(for_each(trees.ballots, ask, members, len(self.data))))
         if task.classes:
-            right = np.take_along_axis(ballots, task.outcome[..., None], axis=2)[..., 0]
-            return reweigh(task, wrong=right == 0)
+            return reweigh(task, wrong=ballots.argmax(axis=2) != task.outcome)
         say = np.where(trees.asks[members], self.rate, USELESS)
         residual = task.outcome - say[:, None] * ballots[..., 0]
         error = np.average(residual**2, weights=task.weights, axis=1)

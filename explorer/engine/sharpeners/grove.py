@@ -60,7 +60,7 @@ def for_each(
     together = max(1, arrays.BATCH // max(rows, 1))
     for first in range(0, len(members), together):
         some = np.array(members[first : first + together])
-        member, row = some.repeat(rows), np.tile(np.arange(rows), len(some))
+        member, row = some.repeat(rows), np.concatenate([np.arange(rows)] * len(some))
         starts = range(0, max(len(row), 1), arrays.BATCH)
         parts = [
             method(ask, member[i : i + arrays.BATCH], row[i : i + arrays.BATCH]) for i in starts
