@@ -57,5 +57,8 @@ class _Shaky(Goal):
         node = np.arange(len(batch)).repeat(len(subsets))
         return self._shake(batch, node, scores.ravel()).reshape(scores.shape)
 
+    def of(self, batch: Batch, branch: Ints) -> Floats:
+        return self._shake(batch, np.arange(len(batch)), self.goal.of(batch, branch))
+
     def of_many(self, batch: Batch, branch: Ints, branches: Runs) -> Floats:
         return self._shake(batch, np.arange(len(batch)), self.goal.of_many(batch, branch, branches))
