@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lessons bench
+.PHONY: run test test-install lint lessons bench
 
 run: .venv/.app
 	$(BIN)/forest-explorer
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2
+
+test-install: .venv/.dev
+	$(BIN)/pytest -n 2 -m install tests/test_install.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
