@@ -14,6 +14,8 @@ from explorer.engine.predictor import Predictor
 from explorer.engine.wording import listed
 from explorer.export.options import FORMATS, OPTIONS, Settings
 from explorer.export.saving import save
+from explorer.export.subject import Subject
+from explorer.export.writers import write
 
 __all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]
 
@@ -38,9 +40,6 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 def render(model: Predictor, format: str, **options: Any) -> bytes:
     """Return what `export` would write, without touching the disk."""
-    # Imported here to keep `import explorer` quick.
-    from explorer.export.writers import write
-
     if format not in FORMATS:
         raise InputError(f"format must be {listed(FORMATS, 'or')}, not {format!r:.60}.")
-    return write(model, format, Settings.of(options))
+    return write(Subject.of(model, Settings.of(options)), format)

@@ -7,17 +7,19 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints, first_largest
+from explorer.engine.columns import Feature
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.wording import number
 from explorer.export.look import THEMES, Theme, block, cell, marker, table, text
 from explorer.export.subject import Subject, count
 from explorer.story import palette
+from explorer.story.plane import spell
 
 SMALL = 9  # points, for all but a card's first line
 BAR, WIDE_BAR = 64, 120
 PER_LINE = 4  # class counts on one line
-BINS, TALLEST = 20, 30
+BINS, MOST_CUTS, TALLEST = 20, 7, 30
 
 
 @dataclass
@@ -91,43 +93,46 @@ class Cards:
     def own_answer(self, question: Question) -> str:
         """Return the lit row's value of what a question asks about."""
         assert self.subject.row is not None
-        response = float(question.responses(self.subject.row[None])[0])
-        if np.isnan(response):
-            value = "missing"
-        elif question.threshold is None:
-            value = self.subject.data.features[question.column or 0].decode(np.array([response]))[0]
+        row, column = self.subject.row, question.column
+        if column is None:
+            value = spell(Feature(""), question.responses(row[None])[0])
         else:
-            value = number(response, 6)
+            value = spell(self.subject.data.features[column], row[column])
         return text(f"this row: {value}", self.theme.accent, SMALL, bold=True)
 
-    def histogram(self, question: Question, rows: Ints) -> str:
-        """Return the rows along a question's response, stacked by class, with the cut marked."""
-        if not (self.histograms and len(rows) and question.threshold is not None):
+    def histogram(self, question: Question) -> str:
+        """Return the rows along what a question asks about, stacked by class, with its cuts."""
+        rows, cuts, column = question.rows, question.breaks, question.column
+        if not (self.histograms and len(rows) and 0 < len(cuts) <= MOST_CUTS):
             return ""
-        weights, cut = self.subject.model.weights_[rows], question.threshold
-        shown = (weights > 0) & ~np.isnan(question.seen)
-        values, weights, outcome = question.seen[shown], weights[shown], self.outcome[rows[shown]]
-        if not len(values) or not values.min() < cut <= values.max():
+        values = question.seen if column is None else self.subject.data.matrix[rows, column]
+        weights = self.subject.model.weights_[rows]
+        shown = (weights > 0) & ~np.isnan(values)
+        values, weights, outcome = values[shown], weights[shown], self.outcome[rows[shown]]
+        low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
+        if not (cuts := [cut for cut in cuts if low < cut <= high]):
             return ""
-        # The cut falls between two bins, so that no bar lies on both of its sides.
-        low, high = values.min(), values.max()
-        left = int(np.clip(round(BINS * (cut - low) / (high - low)), 1, BINS - 1))
-        bins = np.interp(values, [low, cut, high], [0, left, BINS]).astype(int)
-        bins = np.where(values < cut, bins.clip(max=left - 1), bins.clip(left, BINS - 1))
+        # Each cut falls between two bins, so that no bar lies on both of its sides.
+        starts = np.append(0, _whole(np.diff([low, *cuts, high]), BINS).cumsum())
+        piece = np.searchsorted(cuts, values, side="right")
+        bins = np.interp(values, [low, *cuts, high], starts).astype(int)
+        bins = bins.clip(starts[piece], starts[piece + 1] - 1)
         totals = np.bincount(bins, weights, BINS)
         heights = np.ceil(totals / totals.max() * (TALLEST - 2)).astype(int).tolist()
         columns = [
             self._column(height, outcome[bins == i], weights[bins == i])
             for i, height in enumerate(heights)
         ]
-        columns.insert(left, block(1, TALLEST, self.theme.ink))
-        width = WIDE_BAR + 1
+        for start in starts[-2:0:-1]:
+            columns.insert(start, block(1, TALLEST, self.theme.ink))
+        width = WIDE_BAR + len(cuts)
+        digits = next((d for d in range(3, 10) if number(low, d) != number(high, d)), 10)
         ends = [
-            cell(text(number(end), self.theme.muted, 7), align=side)
+            cell(text(number(end, digits), self.theme.muted, 7), align=side)
             for end, side in ((low, "left"), (high, "right"))
         ]
         chart = _rigid(columns, width, TALLEST), [block(width, 1, self.theme.faint)], table(ends)
-        return table(*chart, width=width, height=TALLEST + 12, fixedsize="true")
+        return table(*chart, width=width, height=TALLEST + 14, fixedsize="true")
 
     def _column(self, height: int, outcome: Floats, weights: Floats) -> str:
         width = WIDE_BAR // BINS

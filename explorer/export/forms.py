@@ -58,7 +58,7 @@ def draw_tree(graph: Graph, subject: Subject, room: Room) -> None:
             card = cards.card(node, _more(cards, questions_under(node), "question"))
             frame = cards.frame(node in lit, cut_off=True)
         else:
-            histogram = cards.histogram(node.question, node.rows)
+            histogram = cards.histogram(node.question)
             own = cards.own_answer(node.question) if node in lit else ""
             heading = text(node.question.subject, bold=True), own, histogram
             card = cards.card(node, *heading, wide=bool(histogram))
@@ -113,7 +113,7 @@ def _asked(cards: Cards, index: int, question: Question, own: int | None) -> str
     card = table(
         [cell(name + text(question.subject, bold=True), align="left")],
         "" if own is None else cards.own_answer(question),
-        cards.histogram(question, question.rows),
+        cards.histogram(question),
         *([cell(answer, align="left", balign="left")] for answer in answers),
         cellspacing="2",
     )
@@ -203,7 +203,7 @@ def _claims(cards: Cards, claims: list[Claim], lit: bool) -> str:
         rows.append([cell(words, align="right"), cell(text(claim, size=10), align="left")])
         if lit:
             rows[-1].append(cell(cards.own_answer(claim.question), align="left", cellpadding=3))
-        if histogram := cards.histogram(claim.question, claim.question.rows):
+        if histogram := cards.histogram(claim.question):
             rows[-1].append(cell(histogram, cellpadding=3))
     return table(*rows, cellspacing="2")
 
@@ -228,7 +228,8 @@ def draw_boosting(graph: Graph, subject: Subject, room: Room) -> None:
         part = panel(graph, f"round{round.number}", cards, f"Round {round.number}", about)
         draw_tree(part, replace(subject, model=round.tree), each)
     if hidden := len(rounds[shown:]):
-        panel(graph, "more", cards, "…", amount(hidden, "more round"))
+        more = cards.small(f"{amount(hidden, 'later round')} not shown", bold=True)
+        graph.attributes["label"] = table(graph.attributes["label"], more)
     graph.between = text("+", cards.theme.muted, 15, bold=True)
 
 

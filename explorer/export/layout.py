@@ -8,18 +8,23 @@ Places are in points, with y pointing down.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.node import Node
 from explorer.export.graph import Attributes, Graph
 from explorer.export.printer import POINTS, measured
+from explorer.story.layout import tidy
+from explorer.story.outline import outline
 
 PADDING = np.array([10, 6])  # inside a card, both sides together
-SIBLINGS, COUSINS, FALL = 12, 18, 26  # between cards; and the least that an edge descends
+APART, FALL = 12, 26  # between cards; and the least that an edge descends
 BORDER, MARGIN, GUTTER = 14, 10, 20  # round the page; inside and between the frames of a sheet
 LANDSCAPE = 1.5
+
+Family = dict[str, list[str]]  # each node's children, the root first
 
 
 @dataclass
@@ -110,13 +115,14 @@ class Layout:
         card = {n: (self.sizes[a["label"]] + PADDING)[turn] for n, a in graph.nodes.items()}
         root = next(iter(card))
         tag, depth = {root: (0.0, 0.0)}, {root: 0}  # a node's tag is the label of the edge to it
-        children: dict[str, list[str]] = {name: [] for name in card}
+        children: Family = {name: [] for name in card}
         for tail, head, looks in graph.edges:
             children[tail].append(head)
             tag[head], depth[head] = self.sizes[looks["label"]][turn], depth[tail] + 1
-        widths = {name: max(card[name][0], tag[name][0]) for name in card}
-        spine = {name for name, looks in graph.nodes.items() if "group" in looks}
-        centre, breadth = spread(children, widths, spine)
+        widths = {name: max(card[name][0], tag[name][0]) + APART for name in card}
+        spine = [name for name, looks in graph.nodes.items() if "group" in looks]
+        centre = ladder(children, widths, spine) if spine else spread(children, widths)
+        breadth = max(centre[name] + widths[name] / 2 for name in card)
 
         tallest, tags, fall = np.zeros((3, max(depth.values()) + 1))
         for name, level in depth.items():
@@ -128,10 +134,10 @@ class Layout:
         top = (fall + tags + tallest).cumsum() - tallest
 
         # Edges leave a card side by side, like a river that divides.
-        pen, aside = {head: looks["penwidth"] for _, head, looks in graph.edges}, {}
-        for below in children.values():
-            pens = np.array([pen[child] for child in below])
-            aside |= zip(below, pens.cumsum() - pens / 2 - pens.sum() / 2, strict=True)
+        pen = {head: looks["penwidth"] for _, head, looks in graph.edges}
+        aside: dict[str, float] = {}
+        for below in filter(None, children.values()):
+            aside |= zip(below, _middles([pen[child] for child in below]), strict=True)
 
         def put(x: float, y: float) -> None:
             def at(across: float, along: float) -> tuple[float, float]:
@@ -158,37 +164,31 @@ class Layout:
         return Block(width, height, put)
 
 
-def spread(
-    children: dict[str, list[str]], widths: dict[str, float], spine: set[str]
-) -> tuple[dict[str, float], float]:
-    """Return each node's centre, and the whole tree's width (after Reingold and Tilford).
-
-    From the leaves up, subtrees slide together until their outlines nearly touch at some level.
-    A parent goes midway between its children, or straight above the one that is on the spine.
-    """
-    outline: dict[str, Floats] = {}  # the left and right end of each level, from the node's centre
-    centre: dict[str, float] = {}  # from the parent's centre, at first
-    for name, below in reversed(children.items()):
-        joined = np.zeros((0, 2))
-        for child in below:
-            own = outline.pop(child)
-            shared = min(len(joined), len(own))
-            gaps = np.where(np.arange(shared), COUSINS, SIBLINGS)
-            centre[child] = max(joined[:shared, 1] + gaps - own[:shared, 0], default=0)
-            own = own + centre[child]
-            own[:shared, 0] = joined[:shared, 0]
-            joined = np.vstack([own, joined[len(own) :]])
-        anchors = [child for child in below if child in spine] or below
-        middle = (centre[anchors[0]] + centre[anchors[-1]]) / 2 if below else 0
-        for child in below:
-            centre[child] -= middle
-        outline[name] = np.vstack([[-widths[name] / 2, widths[name] / 2], joined - middle])
-    ((root, whole),) = outline.items()
-    centre[root] = -whole.min()
+def spread(children: Family, widths: dict[str, float]) -> dict[str, float]:
+    """Return each node's centre, with every parent midway between its children."""
+    names = list(children)
+    nodes = {name: Node(i, np.zeros(0), np.zeros(0), 0) for i, name in enumerate(names)}
     for name, below in children.items():
-        for child in below:
-            centre[child] += centre[name]
-    return centre, float(np.ptp(whole))
+        nodes[name].children = [nodes[child] for child in below]
+    entries = outline(nodes[names[0]])
+    middles = tidy(entries, {entry: widths[names[entry.node.number]] for entry in entries})
+    return {names[entry.node.number]: x for entry, x in middles.items()}
+
+
+def ladder(children: Family, widths: dict[str, float], spine: list[str]) -> dict[str, float]:
+    """Return each node's centre, with the nodes of the spine one straight above the other."""
+    centre = {spine[0]: 0.0}
+    for upper, lower in pairwise(spine):
+        rung = children[upper]
+        middles = _middles([widths[name] for name in rung])
+        centre |= zip(rung, middles - middles[rung.index(lower)], strict=True)
+    left = min(centre[name] - widths[name] / 2 for name in centre)
+    return {name: x - left for name, x in centre.items()}
+
+
+def _middles(widths: list[float]) -> Floats:
+    """Return the middles of things set side by side, from the middle of them all."""
+    return np.cumsum(widths) - np.divide(widths, 2) - sum(widths) / 2
 
 
 def columns(count: int, width: float, height: float) -> int:

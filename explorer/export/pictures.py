@@ -1,9 +1,8 @@
-"""A page on which everything has its place, as SVG, PNG or PDF."""
-
-from dataclasses import replace
+"""A diagram as SVG, PNG, PDF or DOT."""
 
 from explorer.engine.errors import InputError
 from explorer.export.graph import Graph
+from explorer.export.layout import placed
 from explorer.export.look import FONT, text
 from explorer.export.printer import drawn
 
@@ -12,16 +11,23 @@ MOST_PIXELS, LONGEST_PNG = 100_000_000, 32_000
 LONGEST_PDF = 200  # inches a side, the most that PDF readers open; a larger page is scaled down
 
 
-def picture(page: Graph, format: str, dpi: int | None) -> bytes:
+def picture(graph: Graph, format: str, dpi: int | None) -> bytes:
+    if format == "dot":
+        return graph.dot().encode()
+    page = placed(graph)
     if format != "svg":
-        _check_letters(page, format)
-        paper = {"dpi": _resolution(page, dpi)} if format == "png" else {"size": LONGEST_PDF}
-        page = replace(page, attributes=page.attributes | paper)
+        labelled = [*page.nodes.values(), *(edge[2] for edge in page.edges)]
+        check_letters("".join(looks["label"] for looks in labelled), format)
+    if format == "png":
+        paper = page.nodes["paper"]
+        page.attributes["dpi"] = resolution(paper["width"], paper["height"], dpi)
+    elif format == "pdf":
+        page.attributes["size"] = LONGEST_PDF
     return drawn(page, format)
 
 
-def _resolution(page: Graph, dpi: int | None) -> int:
-    width, height = (page.nodes["paper"][side] for side in ("width", "height"))
+def resolution(width: float, height: float, dpi: int | None) -> int:
+    """Return the pixels per inch for a page of so many inches."""
     dpi = dpi or next((d for d in (216, 144, 108) if width * height * d**2 <= SHARP_PIXELS), 72)
     if width * height * dpi**2 > MOST_PIXELS or max(width, height) * dpi > LONGEST_PNG:
         raise InputError(
@@ -32,10 +38,9 @@ def _resolution(page: Graph, dpi: int | None) -> int:
     return dpi
 
 
-def _check_letters(page: Graph, format: str) -> None:
+def check_letters(words: str, format: str) -> None:
     """An SVG leaves its letters to the viewer's fonts, but PNG and PDF need them here and now."""
-    labelled = [*page.nodes.values(), *(edge[2] for edge in page.edges)]
-    letters = sorted(set("".join(looks["label"] for looks in labelled)))
+    letters = sorted(set(words))
     if not _drawable(letters):
         absent = next(letter for letter in letters if not _drawable([letter]))
         raise InputError(

@@ -1,18 +1,26 @@
-"""Which writer makes which format."""
+"""Which writer makes which format. Each is imported when it is first asked for."""
 
-from explorer.engine.predictor import Predictor
-from explorer.export.diagram import diagram
-from explorer.export.layout import placed
-from explorer.export.options import Settings
-from explorer.export.pictures import picture
-from explorer.export.rules import rules
 from explorer.export.subject import Subject
 
 
-def write(model: Predictor, format: str, settings: Settings) -> bytes:
-    subject = Subject.of(model, settings)
+def write(subject: Subject, format: str) -> bytes:
+    if subject.settings.picture == "plane":
+        from explorer.export.plane import plane_picture
+
+        return plane_picture(subject, format)
     if format == "txt":
+        from explorer.export.rules import rules
+
         return rules(subject).encode()
-    if format == "dot":
-        return diagram(subject).dot().encode()
-    return picture(placed(diagram(subject)), format, settings.dpi)
+    if format == "py":
+        from explorer.export.code import code
+
+        return code(subject).encode()
+    if format == "html":
+        from explorer.export.replay import replay
+
+        return replay(subject).encode()
+    from explorer.export.diagram import diagram
+    from explorer.export.pictures import picture
+
+    return picture(diagram(subject), format, subject.settings.dpi)

@@ -1,0 +1,202 @@
+"""A model as a Python module that needs nothing but the standard library."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, first_largest
+from explorer.engine.node import Node
+from explorer.engine.question import Question
+from explorer.engine.sharpeners import Tree
+from explorer.engine.sharpeners.fern import prior
+from explorer.export.subject import Subject, visible
+
+# No user's text goes in the first two lines, where Python would obey a "coding:" in a comment.
+OPENING = '''"""A model from Forest Explorer.
+
+Call predict(row) with a dict of features by name, or a list in the order of FEATURES.
+None and NaN count as missing, and so does a category that the model has not seen.
+A missing number fails every comparison, so "not x < 3" reads "x is at least 3, or missing".
+"""
+
+import math
+'''
+
+READ = '''
+def read(row):
+    """Return a row as a dict, with NaN for each missing number."""
+    if not hasattr(row, "keys"):
+        row = dict(zip(FEATURES, row, strict=True))
+    values = {}
+    for name, kind in FEATURES.items():
+        value = row[name]
+        if value is None or type(value).__name__ == "NAType":  # pandas' missing value
+            value = math.nan
+        values[name] = float(value) if kind == "number" else value
+    return values
+'''
+
+VOTE = '''
+def vote(ballots):
+    """Return the heaviest class, given (weight, class) pairs; the first, if tied."""
+    totals = dict.fromkeys(CLASSES, 0.0)
+    for weight, label in ballots:
+        totals[label] += weight
+    enough = max(totals.values()) - 1e-12 * sum(totals.values())
+    return next(label for label in CLASSES if totals[label] >= enough)
+'''
+
+
+def code(subject: Subject) -> str:
+    data, program = subject.data, Program(subject)
+    lines = [OPENING, f"# {visible(subject.title)}", "FEATURES = {"]
+    lines += [f"    {feature.name!r}: {feature.kind!r}," for feature in data.features]
+    lines += ["}"]
+    if data.classes is not None:
+        lines += [f"CLASSES = [{', '.join(map(literal, data.classes.tolist()))}]"]
+    body = program.forest(subject.model) if subject.forest else program.body(subject.model, "")
+    whole = _function("predict", ["row = read(row)", *body])
+    helpers = [READ, *[VOTE] * program.votes]
+    parts = ["\n".join(lines), whole, *program.definitions, *map(str.strip, helpers)]
+    return "\n\n\n".join(parts) + "\n"
+
+
+def literal(value: Any) -> str:
+    """Return Python for a label or a category. One such as a date is spelt as its text."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float({str(value)!r})"
+    return repr(value if type(value) in (bool, int, float) else str(value))
+
+
+def _function(name: str, body: list[str]) -> str:
+    return "\n    ".join([f"def {name}(row):", *body])
+
+
+class Program:
+    """Writes the body of a function for each sharpener, and collects what those bodies call."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.data, self.form = subject.data, subject.form
+        self.x = [f"row[{name!r}]" for name in self.data.names]
+        self.definitions: list[str] = []
+        self.votes = False
+
+    def body(self, model: Any, name: str) -> list[str]:
+        return list(getattr(self, self.form)(model, name))
+
+    def defined(self, name: str, body: list[str]) -> str:
+        self.definitions.append(_function(name, body))
+        return f"{name}(row)"
+
+    def answer(self, value: Floats) -> str:
+        classes = self.data.classes
+        return literal(value[0] if classes is None else classes[first_largest(value)])
+
+    def takes(self, question: Question, branch: int) -> str:
+        """Return Python that is true of the rows that go down one branch."""
+        response = question.pivot.expression(question.parameters, self.x)
+        response = response if response in self.x else f"({response})"
+        default = branch == question.missing
+        if question.threshold is None:
+            # The default branch takes whatever no other branch names.
+            names = self.data.features[question.column or 0].categories or ()
+            named = [names[c] for c, to in question.routes.items() if (to == branch) != default]
+            if any(type(name) not in (bool, int, float, str) for name in named):
+                response, named = f"str({response})", list(map(str, named))
+            return f"{response} {'not in' if default else 'in'} [{', '.join(map(literal, named))}]"
+        if question.threshold == -math.inf:
+            return f"{'not ' * branch}math.isnan({response})"
+        if default:
+            # NaN fails every comparison, so it passes the opposite one's negation.
+            return f"not {response} {('>=', '<')[branch]} {question.threshold!r}"
+        return f"{response} {('<', '>=')[branch]} {question.threshold!r}"
+
+    def tree(self, tree: Any, name: str) -> Iterator[str]:
+        """Only the smaller branches are indented, so the deepest tree nests a few levels."""
+        sizes: dict[Node, int] = {}
+        root = tree.root
+        for node in reversed(list(root.walk())):
+            sizes[node] = 1 + sum(sizes[child] for child in node.children)
+        return self._subtree(root, sizes, "")
+
+    def _subtree(self, node: Node, sizes: dict[Node, int], margin: str) -> Iterator[str]:
+        while (question := node.question) is not None:
+            # Between equals, the default branch is left to last, which spares it a condition.
+            rank = {c: (sizes[c], b == question.missing) for b, c in enumerate(node.children)}
+            largest = max(rank, key=rank.__getitem__)
+            for branch, child in enumerate(node.children):
+                if child is not largest:
+                    yield f"{margin}if {self.takes(question, branch)}:"
+                    yield from self._subtree(child, sizes, margin + "    ")
+            node = largest
+        yield f"{margin}return {self.answer(node.value)}"
+
+    def fern(self, fern: Any, name: str, evidence: bool = False) -> Iterator[str]:
+        def entry(value: Floats) -> str:
+            return repr(np.log(value / fern.empty).tolist()) if evidence else self.answer(value)
+
+        questions, table = fern.questions, f"{name.upper()}CELLS"
+        cells = [
+            f"    {tuple(key >> i & 1 for i in range(len(questions)))}: {entry(node.value)},"
+            for key, node in fern.cells.items()
+        ]
+        self.definitions.append("\n".join([f"{table} = {{", *cells, "}"]))
+        yield "answers = ("
+        yield from (f"    {self.takes(question, 1)}," for question in questions)
+        yield ")"
+        yield f"return {table}.get(answers, {entry(fern.empty)})"
+
+    def trunk(self, trunk: Any, name: str) -> Iterator[str]:
+        for rung in trunk.levels:
+            yield f"claims = []  # level {rung.level}"
+            for claim in rung.claims:
+                yield f"if {self.takes(claim.question, claim.side)}:"
+                yield f"    claims.append({self.answer(claim.claimed.value)})"
+            yield "if len(claims) == 1:"
+            yield "    return claims[0]"
+        yield f"return {self.answer(trunk.rest.value)}"
+
+    def boosting(self, chain: Any, name: str) -> Iterator[str]:
+        ballots = [
+            (r.vote, self.defined(f"{name}round_{r.number}", list(self.tree(r.tree, ""))))
+            for r in chain.history
+            if r.vote
+        ]
+        return self._combined(ballots, f"{chain.start!r} + {{}}")
+
+    def forest(self, forest: Any) -> list[str]:
+        votes, data = forest.votes.tolist(), self.data
+        if not votes:
+            return list(self.tree(Tree(depth=0).fit(data, sample_weight=forest.weights_), ""))
+        bayes = self.form == "fern" and data.classes is not None
+        ballots = []
+        for i, vote in enumerate(votes):
+            member, name = forest.member(i), f"member_{i + 1}"
+            body = self.fern(member, f"{name}_", True) if bayes else self.body(member, f"{name}_")
+            ballots.append((vote, self.defined(name, list(body))))
+        if not bayes:
+            return list(self._combined(ballots, f"{{}} / {sum(votes)!r}"))
+        self.votes, scale = True, len(votes) / sum(votes)
+        shares = prior(np.bincount(data.outcome, forest.weights_, len(forest.classes_)))
+        return [
+            f"scores = {np.log(shares).tolist()!r}  # the logarithm of each class's prior",
+            "for weight, evidence in [",
+            *(f"    ({vote * scale!r}, {call})," for vote, call in ballots),
+            "]:",
+            "    scores = [score + weight * e for score, e in zip(scores, evidence)]",
+            "return vote(zip([math.exp(score - max(scores)) for score in scores], CLASSES))",
+        ]
+
+    def _combined(self, ballots: list[tuple[float, str]], total: str) -> Iterator[str]:
+        """Return a weighted vote or, for numbers, the weighted sum put in its place in `total`."""
+        yield "ballots = ["
+        yield from (f"    ({weight!r}, {call})," for weight, call in ballots)
+        yield "]"
+        if self.data.classes is None:
+            yield "return " + total.format("sum(weight * value for weight, value in ballots)")
+        else:
+            self.votes = True
+            yield "return vote(ballots)"
