@@ -8,7 +8,7 @@ from bokeh.models import ColumnDataSource, Range1d
 
 from explorer.story.palette import FAINT, GRID, INK, MUTED
 
-FONT = "system-ui, sans-serif"
+FONT = "Inter, -apple-system, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
 
 
 def source(name: str, *columns: str) -> ColumnDataSource:
