@@ -51,7 +51,7 @@ def _parts() -> dict[str, str]:
         asset("page.html"), workspaces=WORKSPACES, player=player.markup(), limit=UPLOAD_LIMIT
     )
     return {
-        "page_style": player.style() + asset("page.css") + asset("controls.css"),
+        "page_style": player.style() + asset("page.css") + asset("controls.css") + asset("own.css"),
         "page_body": body,
         "page_script": player.script("\n".join(map(asset, SCRIPTS))),
     }

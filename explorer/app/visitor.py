@@ -11,6 +11,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from explorer.app import own
 from explorer.app.screen import UPLOAD_LIMIT, WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.app.turns import Turns
 from explorer.engine.errors import InputError
@@ -145,8 +146,7 @@ class Visitor:
 def screen_of(visit: Visit) -> Screen:
     """Run the workspace that a visit's link names."""
     _, module = WORKSPACES[visit.link.get("view", "grow")]
-    screen: Screen = import_module(module).screen(visit)
-    return screen
+    return own.equip(visit, import_module(module).screen)
 
 
 def _save_page(act: Act) -> Patch:
