@@ -1,6 +1,9 @@
 """Forest Explorer: decision trees and their relatives, one decision at a time."""
 
+from typing import Any
+
 from explorer.datasets import load
+from explorer.datasets.streams import Stream
 from explorer.engine.bits.buckets import quantile_edges
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.packing import pack, unpack
@@ -22,10 +25,20 @@ from explorer.engine.sharpeners.pruning import (
     ReducedError,
     Twigs,
 )
+from explorer.engine.streams import (
+    Adwin,
+    HoeffdingTree,
+    OnlineBagging,
+    hoeffding_bound,
+    learning_curves,
+    promise,
+    rows_needed,
+)
 from explorer.export import export
 
 __all__ = [
     "C45",
+    "Adwin",
     "Assessed",
     "Axis",
     "Bagging",
@@ -41,11 +54,13 @@ __all__ = [
     "Exhaustive",
     "Fern",
     "Genetic",
+    "HoeffdingTree",
     "InputError",
     "Kernel",
     "Multiway",
     "Null",
     "Oblique",
+    "OnlineBagging",
     "Pessimistic",
     "Pivot",
     "Random",
@@ -55,20 +70,38 @@ __all__ = [
     "Rotation",
     "Search",
     "Sharpener",
+    "Stream",
     "Subspace",
     "Tree",
     "Trunk",
     "Twigs",
     "confusion",
     "entropy",
-    "f_beta",
     "export",
+    "f_beta",
     "gini",
+    "hoeffding_bound",
     "information_gain",
+    "learning_curves",
     "load",
     "pack",
     "precision",
+    "promise",
     "quantile_edges",
     "recall",
+    "rows_needed",
+    "show",
     "unpack",
 ]
+
+
+def show(thing: Any, *arguments: Any, **options: Any) -> Any:
+    """Return a view that steps through a fitted model, in a notebook; it needs no kernel later.
+
+    After the model may come `test`, some held-out rows. `x` and `y` name the plotted features,
+    `order` is "breadth", "depth" or "best", `member` opens one member of a forest, and `step`
+    is the step to start on.
+    """
+    from explorer.views.show import show  # here, to keep `import explorer` quick
+
+    return show(thing, *arguments, **options)
