@@ -37,6 +37,11 @@ class Area:
         raise NotImplementedError
 
     @property
+    def rough(self) -> "Area":
+        """The same area, quicker to cut and less exact."""
+        return self
+
+    @property
     def rings(self) -> list[Line]:
         """Its borders, as closed lines. A hole runs the other way round."""
         raise NotImplementedError
@@ -169,6 +174,12 @@ class Field(Area):
         for area in (self, *others):
             inside[area._window] = np.maximum(inside[area._window], area.inside)
         return self._cropped(inside, (0, 0))
+
+    @cached_property
+    def rough(self) -> "Field":
+        (up, across), stride = self._window, max(1, min(self.inside.shape) // 28)
+        x, y = self.x[across][::stride], self.y[up][::stride]
+        return Field(self.plane, x, y, (0, 0), self.inside[::stride, ::stride] / stride)
 
     @cached_property
     def rings(self) -> list[Line]:

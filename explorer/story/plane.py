@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from explorer.datasets import CATALOGUE
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.columns import Feature
 from explorer.engine.dataset import Dataset
@@ -29,7 +30,7 @@ def round_ticks(low: float, high: float, count: int = 6) -> dict[float, str]:
 
 @dataclass(frozen=True)
 class Ruler:
-    """One axis. Category i lies about i; missing values have a strip of their own, below `start`."""
+    """One axis. Category i lies about i; missing values have their own strip, below `start`."""
 
     column: int | None  # None for the spare axis of a table with one feature
     feature: Feature
@@ -117,8 +118,10 @@ class Plane:
         y: str | int | None = None,
         test: Dataset | None = None,
     ) -> Self:
-        """Return the plane of two features, by default the first numbers, with room for `test`."""
+        """Return the plane of two features, by default the most telling, with room for `test`."""
         usual = sorted(range(len(data.features)), key=lambda j: not data.numeric[j])
+        if entry := CATALOGUE.get(data.name):
+            usual[:0] = [data.column(name) for name in entry.plotted if name in data.names]
         i, j = (None if name is None else data.column(name) for name in (x, y))
         i = next((c for c in [i, *usual] if c is not None and (c != j or c == i)), usual[0])
         j = next((c for c in [j, *usual] if c is not None and c != i), None)

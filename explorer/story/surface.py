@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, Runs
 from explorer.engine.sharpeners import Sharpener
+from explorer.engine.sharpeners.grove import Ask
 from explorer.engine.sharpeners.tree_grove import TreeGrove
 from explorer.story import palette
 from explorer.story.plane import Plane
@@ -63,19 +64,30 @@ class Tiles:
 
     @classmethod
     def of(
-        cls, sharpener: Sharpener[Any], groves: Sequence[Any], plane: Plane, size: int
+        cls, sharpener: Sharpener[Any], teams: Sequence[tuple[Any, range]], plane: Plane, size: int
     ) -> "Tiles | None":
-        """Return the ballots of the groves' trees, in turn; None unless they are rectangles."""
+        """Return the ballots of some members of each grove; None unless they are rectangles."""
         parts, first = [], 0
-        for grove in groves:
+        # Row i lies at pixel i of both axes, so the diagonal serves for either.
+        ask = sharpener.asking(plane.rows(plane.across.pixels(size), plane.up.pixels(size)))
+        for grove, members in teams:
             if not isinstance(grove, TreeGrove):
                 return None
-            if (leaves := _leaves(sharpener, grove, plane, size)) is None:
+            if (vertical := _vertical(sharpener, grove, plane)) is None:
                 return None
-            node, bounds = leaves
-            parts.append((first + grove.member[node], bounds, grove.as_ballots(grove.value[node])))
-            first += grove.members
+            node, bounds = _leaves(grove, np.array(members), ask, vertical, size)
+            turn = first + grove.member[node] - members.start
+            parts.append((turn, bounds, grove.as_ballots(grove.value[node])))
+            first += len(members)
         return cls(size, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def each(self, turns: Sequence[int]) -> Iterator[Floats]:
+        """Yield what each of these turns adds by itself."""
+        for turn in turns:
+            own, pixels = self.turn == turn, np.empty((self.size, self.size), dtype=int)
+            for i, ((left, right), (bottom, top)) in enumerate(self.bounds[own].tolist()):
+                pixels[bottom:top, left:right] = i
+            yield self.adds[own].take(pixels.ravel(), axis=0)
 
     def totals(self, weights: Floats, counts: Sequence[int]) -> Iterator[Floats]:
         """Yield the weighted sum over the first so many turns, for each of the rising `counts`.
@@ -101,21 +113,19 @@ class Tiles:
             yield differences[:, :-1, :-1].cumsum(axis=1).cumsum(axis=2).reshape(outputs, -1).T
 
 
-def _leaves(
-    sharpener: Sharpener[Any], grove: TreeGrove, plane: Plane, size: int
-) -> tuple[Ints, Ints] | None:
-    """Send the whole plane down every tree. A question is asked only along the axis it reads."""
-    node = np.arange(grove.members)
+def _vertical(sharpener: Sharpener[Any], grove: TreeGrove, plane: Plane) -> Ints | None:
+    """Return 1 for each question that reads the vertical axis; None if one reads several."""
+    columns = []
+    for parameters in () if grove.questions is None else grove.questions.parameters:
+        columns.append(sharpener.pivot_.column(parameters))
+        if columns[-1] is None:
+            return None
+    return np.array([column == plane.up.column for column in columns], dtype=int)
+
+
+def _leaves(grove: TreeGrove, node: Ints, ask: Ask, vertical: Ints, size: int) -> tuple[Ints, Ints]:
+    """Send the whole plane down these trees. A question is asked only along the axis it reads."""
     bounds = np.tile([0, size], (len(node), 2, 1))
-    if grove.questions is None:
-        return node, bounds
-    distinct, which = np.unique(grove.questions.parameters, axis=0, return_inverse=True)
-    columns = [sharpener.pivot_.column(parameters) for parameters in distinct[:1]]
-    if None in columns or None in (columns := list(map(sharpener.pivot_.column, distinct))):
-        return None
-    vertical = np.array([column == plane.up.column for column in columns], int)[which.ravel()]
-    # Row i lies at pixel i of both axes, so the diagonal serves for either.
-    ask = sharpener.asking(plane.rows(plane.across.pixels(size), plane.up.pixels(size)))
     found = []
     while True:
         asks = grove.asks[node]
@@ -128,7 +138,7 @@ def _leaves(
         first, end = bounds[np.arange(len(node)), axis].T
         runs = Runs(end - first)
         pixel = np.arange(runs.ends[-1]) + (first - runs.starts).repeat(runs.sizes)
-        branch = ask(grove.questions, pixel, question.repeat(runs.sizes))
+        branch = ask(grove.grown, pixel, question.repeat(runs.sizes))
         changes = np.append(True, branch[1:] != branch[:-1])
         changes[runs.starts] = True
         starts = changes.nonzero()[0]

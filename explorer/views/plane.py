@@ -22,8 +22,8 @@ from explorer.engine.dataset import Dataset
 from explorer.engine.wording import number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
-from explorer.story.margins import MARGIN
-from explorer.story.palette import ACCENT, FAINT, GRID, INK, MUTED, PAPER
+from explorer.story.margins import MARGIN, Margins
+from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
 from explorer.story.plane import Plane, sample
 from explorer.story.regions import Region, shades
 from explorer.story.text import shorten
@@ -43,6 +43,9 @@ def picture() -> Any:
     inks = LinearColorMapper(surface.inks(0), low=-0.5, high=surface.CODES - 0.5, name="inks")
     image = source("surface", "image", "x", "y", "dw", "dh")
     plot.image("image", "x", "y", "dw", "dh", color_mapper=inks, source=image)
+    blush = LinearColorMapper([f"{ACCENT}{a:02x}" for a in range(0, 160, 4)], low=0, high=255)
+    doubt = source("doubt", "image", "x", "y", "dw", "dh")
+    plot.image("image", "x", "y", "dw", "dh", color_mapper=blush, source=doubt)
     shaded = {"fill_color": "colour", "fill_alpha": "alpha", "line_color": MUTED, "line_alpha": 0.5}
     plot.quad(
         *_SIDES[:2], "top", "bottom", source=source("boxes", *_SIDES, "colour", "alpha"), **shaded
@@ -79,8 +82,9 @@ def _line(plot: Any, name: str, **style: Any) -> None:
 
 
 def _draw_margins(plot: Any) -> None:
-    plot.patch("x", "y", source=source("hills", "x", "y"), color=GRID, line_color=None)
-    _line(plot, "gains", color=MUTED, width=1.3)
+    gains = source("gains", "xs", "ys", "colour")
+    plot.patches("xs", "ys", source=gains, color="colour", fill_alpha=0.16, line_alpha=0.85)
+    _line(plot, "stems", color=FAINT)
     _line(plot, "guides", color=ACCENT, line_dash=[2, 3])
     dots = source("dots", "x", "y", "size", "colour")
     plot.scatter("x", "y", size="size", color="colour", line_color=None, source=dots)
@@ -219,6 +223,25 @@ def lines(by_step: Mapping[int, Iterable[Line]], lasting: bool = False) -> Table
     x, y = np.concatenate([np.zeros((0, 2)), *strokes.values()]).T
     born = np.repeat(list(strokes), [len(stroke) for stroke in strokes.values()])
     return {"x": x, "y": y, "born": born} | ({} if lasting else {"gone": born + 1})
+
+
+def margins(slot: str, by_step: Mapping[int, Margins]) -> dict[str, Table]:
+    """Return the tables that draw each step's search along the margins."""
+
+    def table(part: str, *columns: str) -> Table:
+        rows = [(k, k + 1, *row) for k, drawn in by_step.items() for row in getattr(drawn, part)]
+        return dict(
+            zip(("born", "gone", *columns), map(list, zip(*rows, strict=True)), strict=False)
+        )
+
+    tables = {
+        "gains": table("hills", "xs", "ys", "colour"),
+        "dots": table("dots", "x", "y", "size", "colour", "tip"),
+        "words": table("words", "x", "y", "text", "colour", "align", "baseline", "angle"),
+    }
+    for part in ("stems", "guides", "tried"):
+        tables[part] = lines({k: getattr(drawn, part) for k, drawn in by_step.items()})
+    return {f"{slot}.{name}": columns for name, columns in tables.items()}
 
 
 def legend(plane: Plane) -> Markup:

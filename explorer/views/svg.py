@@ -19,7 +19,7 @@ from explorer.story.outline import NEVER
 
 
 def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
-    """Return an element. `data_key=3` gives data-key="3", `class_` gives class; None is left out."""
+    """Return an element. `data_key` gives data-key, `class_` gives class; None is left out."""
     listed = "".join(
         [f' {_name(key)}="{_value(v)}"' for key, v in attributes.items() if v is not None]
     )
@@ -44,6 +44,17 @@ def picture(
     """Return a drawing that scales to its place."""
     box = f"0 0 {width:.0f} {height:.0f}"
     return tag("svg", *children, viewBox=box, aria_label=label, **{"role": "img"} | attributes)
+
+
+def close_up(size: Sequence[float], room: Sequence[float], x: float, y: float) -> str:
+    """Return the CSS transform that shows a large drawing at a readable size about (x, y)."""
+    zoom = max(0.95 * size[0] / room[0], 0.95 * size[1] / room[1], 1)
+    shifts = []
+    for at, whole, seen in zip((x, y), size, room, strict=True):
+        half = seen / 2 / 0.95
+        middle = min(max(at, half), whole - half) if whole > 2 * half else whole / 2
+        shifts.append(f"{whole / 2 - zoom * middle:.0f}px")
+    return f"translate({','.join(shifts)}) scale({zoom:.2f})"
 
 
 def during(born: int, gone: int = NEVER) -> dict[str, int | None]:

@@ -113,14 +113,8 @@ class TreePicture:
         """Return the CSS transform of `.camera` that makes one node and its children readable."""
         while entry not in self.x and entry.parent:
             entry = entry.parent
-        (width, height), zoom = self._canvas, max(0.9 / self.scale, 1)
-        x, y = self.x[entry] + (width - self.width) / 2, self.top(entry) + self.pitch * 0.7
-        reach = self.room[0] / 1.8, self.room[1] / 1.8
-        x, y = (
-            min(max(at, half), size - half) if size > 2 * half else size / 2
-            for at, half, size in zip((x, y), reach, (width, height), strict=True)
-        )
-        return f"translate({width / 2 - zoom * x:.0f}px,{height / 2 - zoom * y:.0f}px) scale({zoom:.2f})"
+        x = self.x[entry] + (self._canvas[0] - self.width) / 2
+        return svg.close_up(self._canvas, self.room, x, self.top(entry) + self.pitch * 0.7)
 
     def _curve(self, entry: Entry) -> str:
         assert entry.parent is not None
@@ -139,7 +133,7 @@ class TreePicture:
         stretches = [(0, entry.born)] * (entry.born > 0) + [(entry.gone, NEVER)] * (
             entry.gone < NEVER
         )
-        ghosts = (tag("g", *shapes, class_="ghost", data_key=None, **during(*s)) for s in stretches)
+        ghosts = (tag("g", *shapes, class_="ghost", **during(*s)) for s in stretches)
         return Markup().join(ghosts)
 
     def _linked(self, entry: Entry) -> dict[str, int | None]:

@@ -1,0 +1,125 @@
+"""The Grow workspace: pick data and three layers, and step through the making of the model."""
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.app import controls, grow_exports
+from explorer.app.recipe_controls import data_controls, layer_controls
+from explorer.app.recipes import forget, setup
+from explorer.app.screen import Act, Patch, Screen, Visit
+from explorer.engine.options import Option
+from explorer.recipe import OPTIONS
+from explorer.story.runs import ForestRun, Run
+from explorer.views.growth import Growth, merge
+from explorer.views.probe import no_probe, probe
+from explorer.views.reel import Reel
+
+EXAMPLE = {"data": "moons", "depth": "4"}  # what an empty link opens on
+
+MEMBER = Option(None, "Look at", "The whole forest, or one member of it.", int, 0, optional=True)
+
+
+def screen(visit: Visit) -> Screen:
+    if not visit.link.keys() & OPTIONS.keys():
+        visit.link |= EXAMPLE
+    if visit.changed & {"data", "x", "y"}:
+        forget(visit, ["probe"])
+    if "conditioner" in visit.changed:
+        forget(visit, ["member"])
+    given = setup(visit)
+    model = given.fit(lambda done, total: visit.progress(0.7 * done, total))
+    member = _member(visit, model)
+    x, y = given.plotted
+    growth = Growth.of(
+        model if member is None else model.member(member),  # type: ignore[attr-defined]
+        given.test,
+        x=x,
+        y=y,
+        order=given.recipe["order"],
+        progress=lambda done, total: visit.progress(0.7 * total + 0.3 * done, total),
+        served=not visit.offline,
+    )
+    run = growth.run
+    code = given.code + ("" if member is None else f"member = model.member({member})\n")
+    reel = merge(growth.reel(code, complete=visit.offline), _linked_probe(visit, run))
+    if member is not None:
+        reel.narration = [f"Member {member + 1}. {reel.narration[0]}", *reel.narration[1:]]
+    if visit.offline:
+        reel.poster = growth.poster()
+    _read_switches(visit, reel, run)
+
+    def extras(act: Act) -> Patch:
+        run.progress = act.progress
+        return Patch(growth.extras())
+
+    actions: dict[str, Callable[[Act], Patch | None]] = {
+        "extras": extras,
+        "probe": lambda act: _probe(act, run),
+        "export": grow_exports.action(model, run, member),
+    }
+    side = [data_controls(given), layer_controls(given, "", *_member_controls(model, member))]
+    return Screen(reel, side, actions, [grow_exports.menu()], later=["extras"])
+
+
+def _member(visit: Visit, model: Any) -> int | None:
+    if not hasattr(model, "members"):
+        visit.link.pop("member", None)
+        return None
+    return visit.read({"member": MEMBER.but(high=model.members - 1)})["member"]
+
+
+def _member_controls(model: Any, member: int | None) -> list[Markup]:
+    if not hasattr(model, "members"):
+        return []
+    labels = {None: "Whole forest"} | {i: f"Member {i + 1}" for i in range(model.members)}
+    parts = [controls.choice("member", MEMBER, member, labels=labels, kind="select")]
+    if member is not None:
+        back = {"member": None, "step": "last"}
+        parts.append(controls.row(controls.button("Back to the forest", link=back)))
+    return parts
+
+
+def _read_switches(visit: Visit, reel: Reel, run: Run) -> None:
+    """Start the switches as the link has them, if this model's stage has such a tab."""
+    for name, default in reel.switches.items():
+        value = visit.link.get(name)
+        toggled = isinstance(default, bool) and value in ("true", "false")
+        if toggled or f'data-set="{name}={value}"' in reel.stage:
+            reel.switches[name] = value
+        else:
+            visit.link.pop(name, None)
+
+
+def _probe(act: Act, run: Run) -> Patch:
+    """Drop the probe where the plane was clicked; a click in a margin, or none, removes it."""
+    run.progress = act.progress
+    if "x" not in act.values or not _inside(run, place := (act.number("x"), act.number("y"))):
+        return Patch(no_probe(run), link={"probe": None}, redraw=False)
+    key = act.values.get("key")
+    row = key if isinstance(run, ForestRun) and key in range(len(run.data)) else None
+    x, y = (_short(at, ruler.length) for at, ruler in zip(place, run.plane.rulers, strict=True))
+    return Patch(probe(run, x, y, row=row), link={"probe": f"{x},{y}"}, redraw=False)
+
+
+def _short(value: float, length: float) -> float:
+    """Round to about a pixel."""
+    return round(value, 3 - int(f"{length:e}".split("e")[1]) - 1)
+
+
+def _inside(run: Run, place: tuple[float, ...]) -> bool:
+    return all(r.low <= at <= r.high for r, at in zip(run.plane.rulers, place, strict=True))
+
+
+def _linked_probe(visit: Visit, run: Run) -> Reel:
+    if "probe" in visit.link:
+        try:
+            x, y = map(float, visit.link["probe"].split(","))
+        except ValueError:
+            visit.notes.append("probe must be two numbers, such as 0.2,0.5. Using none.")
+        else:
+            if _inside(run, (x, y)):
+                return probe(run, x, y)
+        del visit.link["probe"]
+    return no_probe(run)

@@ -1,0 +1,67 @@
+"""The Export menu for a model: every format, with its options."""
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.app import controls
+from explorer.app.screen import Act, File, Patch
+from explorer.engine.options import Option
+from explorer.export import FORMATS, OPTIONS, render
+from explorer.story.runs import Run
+
+FILES = {name: title for name, title in FORMATS.items() if name != "html"}  # the page adds that
+FORMAT = Option("svg", "Format", "The kind of file.", choices=tuple(FILES))
+MOMENT = Option(
+    "finished",
+    "Model",
+    "The finished model, or as it stands at this step.",
+    choices=("finished", "this-step"),
+)
+USUAL = ("picture", "theme")
+RARE = ("direction", "levels", "histograms", "row", "title", "dpi")
+AHEAD = "export-"  # before each field's name, to keep it apart from the page's own controls
+
+
+def menu() -> Markup:
+    def field(name: str) -> Markup:
+        option = OPTIONS[name]
+        if name == "histograms":
+            labels = {None: "Auto", True: "Yes", False: "No"}
+            return controls.choice(AHEAD + name, option, None, labels=labels)
+        if name == "levels":
+            return controls.slider(
+                AHEAD + name, option, "auto", stops=["auto", *range(1, 13), "all"]
+            )
+        return controls.field(AHEAD + name, option, option.default)
+
+    buttons = [controls.button(title, format=name) for name, title in FILES.items()]
+    fields = controls.field(AHEAD + "moment", MOMENT, MOMENT.default), *map(field, USUAL)
+    rare = controls.more(*map(field, RARE), name="more-export")
+    return controls.group(
+        "The model", controls.form("export", *fields, rare, controls.row(*buttons))
+    )
+
+
+def action(model: Any, run: Run, member: int | None) -> Callable[[Act], Patch]:
+    """Return the menu's action. `run` is that of the model, or of its open member."""
+
+    def export(act: Act) -> Patch:
+        values = {key.removeprefix(AHEAD): str(value) for key, value in act.values.items()}
+        format = FORMAT.parse("format", values.get("format", FORMAT.default))
+        options = {n: OPTIONS[n].parse(n, values[n]) for n in USUAL + RARE if values.get(n)}
+        name = f"{run.data.name}-{run.name}" + ("" if member is None else f"-member-{member + 1}")
+        if MOMENT.parse("moment", values.get("moment", MOMENT.default)) == "this-step":
+            options["step"] = run.marks[min(max(act.step, 0), len(run.marks) - 1)]
+            name += f"-step-{options['step']}"
+        if options.get("picture") == "plane":
+            if format not in ("svg", "png", "pdf"):
+                del options["picture"]
+            else:
+                rulers = zip("xy", run.plane.rulers, strict=True)
+                options |= {key: r.feature.name for key, r in rulers if r.column is not None}
+        content = render(model, format, member=member, order=run.order, **options)
+        return Patch(download=File(f"{name.replace(' ', '-')}.{format}", content))
+
+    return export

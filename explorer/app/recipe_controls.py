@@ -1,0 +1,171 @@
+"""A recipe's controls: the data, and the three layers, nested as they are in the model."""
+
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.app import controls
+from explorer.app.recipes import STALE, Setup
+from explorer.datasets import CATALOGUE, load
+from explorer.engine.options import Option
+from explorer.recipe import Recipe
+from explorer.story.plane import Plane
+from explorer.views.markup import html, term
+from explorer.views.plane_svg import thumbnail
+
+# The settings that show at once; a layer's others are folded away.
+UP_FRONT = {
+    "members",
+    "depth",
+    "rounds",
+    "bits",
+    "code",
+    "tries",
+    "strength",
+    "gain",
+    "alpha",
+    "chance",
+}
+STOPS: dict[str, list[Any]] = {
+    "rows": [12, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 20_000, 50_000, 200_000],
+    "noise": [i / 20 for i in range(21)],
+    "test": [0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 0.9],
+    "depth": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, None],
+    "members": [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000],
+    "min-gain": [0.0, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5],
+    "gain": [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0],
+    "alpha": [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2],
+}
+ORDERS = {"breadth": "Breadth first", "depth": "Depth first", "best": "Best first"}
+
+
+@cache
+def _thumbnails() -> dict[str, Markup]:
+    shapes = [name for name, entry in CATALOGUE.items() if entry.shape]
+    return {
+        name: thumbnail(Plane.of(load(name, rows=160, noise=0.1)), points=160) for name in shapes
+    }
+
+
+def data_controls(setup: Setup, *more: str) -> Markup:
+    """Return the choice of data. `more` goes at its end."""
+    recipe, pictures = setup.recipe, _thumbnails()
+    name = recipe["data"] if setup.source is None else ""
+    entry, option = CATALOGUE.get(name), recipe.option("data")
+    shapes = {shape: f"{CATALOGUE[shape].title}" for shape in pictures}
+    tables = {key: entry.title for key, entry in CATALOGUE.items() if key not in pictures}
+    if name not in tables:
+        tables = {name: "Choose one…"} | tables
+    about = option.but(
+        label="Table", help=f"{entry.description} {entry.credit}" if entry else option.help
+    )
+    listed = controls.choice("data", about, name, labels=tables, kind="select")
+    parts = [
+        controls.choice("data", option, name, labels=shapes, pictures=pictures),
+        # Two controls set the same key, so this one needs ids of its own.
+        Markup(str(listed).replace('"c-data"', '"c-table"').replace('"l-data"', '"l-table"')),
+    ]
+    folded = [_field(recipe, "test"), _field(recipe, "data-seed")]
+    if entry and entry.generated:
+        (parts if entry.shape else folded).extend(_field(recipe, key) for key in ("rows", "noise"))
+    if len(setup.table.features) > 2:
+        names = {name: name for name in setup.table.names}
+        for key, chosen in zip("xy", setup.plotted, strict=True):
+            parts.append(
+                controls.choice(key, recipe.option(key), chosen, labels=names, kind="select")
+            )
+        parts.append(
+            _field(recipe, "columns", labels={"plotted": "These two", "all": f"All {len(names)}"})
+        )
+    if entry and not entry.shape:
+        folded.append(
+            html('<p class="small muted">{{ e.description }} {{ e.credit }}</p>', e=entry)
+        )
+    folded_away = controls.more(*folded, title="Test rows and seed", name="more-data")
+    return controls.group("Data", *parts, *more, folded_away, name="data-controls")
+
+
+def layer_controls(setup: Setup, prefix: str = "", *more: str) -> Markup:
+    """Return the layers' boxes. Each key comes after `prefix`; `more` goes in the outermost box."""
+    recipe = setup.recipe
+
+    def pick(key: str, label: str = "") -> Markup:
+        option = recipe.option(key)
+        refused = {value: _refusal(setup, key, value) for value in option.choices}
+        named = option.but(label=label or option.label)
+        return controls.choice(
+            prefix + key, named, recipe[key], refused=refused, kind="select", off=recipe.idle(key)
+        )
+
+    def settings(layer: str, up_front: bool) -> list[Markup]:
+        keys = [key for key in recipe.settings(layer) if (key in UP_FRONT) == up_front]
+        return [_setting(setup, key, prefix) for key in keys]
+
+    def box(layer: str, *children: str) -> Markup:
+        return controls.group(
+            term(layer.capitalize()), *children, name=f"{prefix}{layer}-layer", layer=True
+        )
+
+    def folded(layer: str, *children: str) -> Markup:
+        return controls.more(*children, name=f"{prefix}more-{layer}")
+
+    pivot = box(
+        "pivot",
+        pick("pivot", "Shape"),
+        *settings("pivot", True),
+        pick("search"),
+        *settings("search", True),
+        folded("pivot", *settings("pivot", False), *settings("search", False)),
+    )
+    pruning = [] if recipe.idle("prune") else [pick("prune"), *settings("prune", True)]
+    order = [_field(recipe, "order", prefix, labels=ORDERS)] * bool(pruning)
+    rare = [*settings("sharpener", False), *order, _field(recipe, "seed", prefix)]
+    if setup.train.classes is not None:
+        rare.append(_field(recipe, "class-weight", prefix))
+    parts = pick("sharpener", "Kind"), *settings("sharpener", True), *pruning
+    sharpener = box("sharpener", *parts, pivot, folded("sharpener", *rare))
+    outer = *settings("conditioner", True), *settings("conditioner", False), *more
+    return box("conditioner", pick("conditioner", "Kind"), *outer, sharpener)
+
+
+def _refusal(setup: Setup, key: str, value: str) -> str:
+    if value == setup.recipe[key]:
+        return ""
+    return setup.recipe.without(*STALE.get(key, ())).refusal(setup.train, {key: value})
+
+
+def _setting(setup: Setup, key: str, prefix: str) -> Markup:
+    recipe, details = setup.recipe, dict[str, Any]()
+    numeric, option = setup.train.classes is None, recipe.option(key)
+    off = recipe.idle(key)
+    if key == "measure" and numeric:
+        off = "A numeric target is always scored by its variance."
+    elif key == "rate" and not numeric:
+        off = "Only boosting for a numeric target has a learning rate."
+    elif key == "features":
+        count = len(setup.train.features)
+        details["stops"] = [
+            *[n for n in (1, 2, 3, 4, 5, 7, 10, 20, 50) if n < max(count, 3)],
+            "sqrt",
+            "all",
+        ]
+    elif key in ("depth", "rounds"):
+        details["labels"] = {None: "any" if recipe["sharpener"] == "tree" else "usual"}
+    if option.low == option.high:
+        return Markup()
+    return _field(recipe, key, prefix, off=off, **details)
+
+
+def _field(recipe: Recipe, key: str, prefix: str = "", **details: Any) -> Markup:
+    option: Option = recipe.option(key)
+    if key.endswith("seed"):
+        return controls.entry(prefix + key, option, recipe[key])
+    if key in STOPS:
+        usual = key == "depth" and option.default is not None  # then "none" would only repeat it
+        details["stops"] = [
+            s for s in STOPS[key] if option.accepts(s) and not (usual and s is None)
+        ]
+    if key == "test":
+        details["labels"] = {share: f"{share:.0%}" for share in [*STOPS[key], recipe[key]]}
+    return controls.field(prefix + key, option, recipe[key], **details)

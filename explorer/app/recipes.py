@@ -1,0 +1,66 @@
+"""From a visit to what it asks for: a recipe, its table, and the training and test rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from explorer.app.screen import Visit
+from explorer.engine.dataset import Dataset
+from explorer.engine.model import Model, Progress
+from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
+
+# When a visitor changes the first key, the others no longer mean what they did.
+STALE = {
+    "data": ("x", "y", "task", "class-weight"),
+    "sharpener": ("depth", "search", "thresholds"),
+}
+
+
+@dataclass(eq=False)
+class Setup:
+    recipe: Recipe
+    table: Dataset  # all its rows and columns
+    train: Dataset
+    test: Dataset
+    source: str | None = None  # Python that loads the table, if it is not a built-in one
+
+    @property
+    def plotted(self) -> tuple[str, str]:
+        return self.recipe.plotted(self.table)
+
+    def fit(self, progress: Progress) -> Model:
+        return self.recipe.model(self.train).fit(self.train, progress=progress)
+
+    @property
+    def code(self) -> str:
+        return self.recipe.code(self.table, self.source)
+
+
+def table_of(visit: Visit, recipe: Recipe) -> tuple[Dataset, str | None]:
+    """Return the table that a visit is about, and its `Setup.source`."""
+    return recipe.table(), None
+
+
+def setup(visit: Visit, prefix: str = "") -> Setup:
+    """Read a visit's link. Model keys, unlike data keys, come after `prefix`.
+
+    A value that cannot be used gets a note, and leaves the link.
+    """
+    names = {key: key if key in DATA_OPTIONS else prefix + key for key in OPTIONS}
+    for key, others in STALE.items():
+        if names[key] in visit.changed:
+            forget(visit, [names[other] for other in others])
+    asked = {key: visit.link[name] for key, name in names.items() if name in visit.link}
+    recipe, notes = Recipe.from_link(asked)
+    table, source = table_of(visit, recipe)
+    recipe, more = recipe.mended(table)
+    visit.notes += notes + more
+    for key in asked:
+        if key not in recipe.given or (key in MODEL_OPTIONS and recipe.idle(key) and visit.changed):
+            del visit.link[names[key]]
+    return Setup(recipe, table, *recipe.split(table), source)
+
+
+def forget(visit: Visit, keys: Iterable[str]) -> None:
+    """Take keys out of the link, but for those that the visitor has just set."""
+    for key in set(keys) - visit.changed:
+        visit.link.pop(key, None)

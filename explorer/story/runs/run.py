@@ -1,0 +1,203 @@
+"""What all runs share. A run's *frames* are the model's steps, thinned if there are very many."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.audit import Audit
+from explorer.engine.dataset import Dataset
+from explorer.engine.model import Progress
+from explorer.engine.node import Node
+from explorer.engine.question import Question
+from explorer.engine.step import Step
+from explorer.engine.wording import amount
+from explorer.story import surface
+from explorer.story.areas import Area
+from explorer.story.plane import Plane
+from explorer.story.regions import Region
+
+EVERY, SPARSE = 120, 40  # so many steps are shown one by one, and then so many more at most
+MOST_PIXELS = 1_400_000  # in all the frames of a run
+
+
+def thinned(steps: int) -> list[int]:
+    """Return the steps to show: 0, 1, 2, … and then ever longer strides to the last."""
+    if steps <= EVERY + SPARSE:
+        return list(range(steps + 1))
+    strides = np.geomspace(EVERY, steps, SPARSE + 1).round().astype(int)
+    return sorted({*range(EVERY), *strides.tolist()})
+
+
+@dataclass(eq=False)
+class Choice:
+    """One search, and the question that it chose; None while that is still to be revealed."""
+
+    audit: Audit
+    question: Question | None
+    label: int | None = None  # the class on whose behalf it searched
+
+
+@dataclass(eq=False)
+class Scene:
+    """What one frame is about."""
+
+    line: int  # of the pseudo-code
+    rows: Ints | None = None  # the rows in play, if not all
+    area: Area | None = None  # where they lie
+    choices: Sequence[Choice] = ()
+    weights: Array | None = None  # how large to draw each training row; 0 is hollow
+    node: Node | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Run:
+    model: Any
+    plane: Plane
+    test: Dataset | None = None
+    order: str = "breadth"
+    progress: Progress = field(default=lambda done, total: None)
+
+    name: ClassVar[str]
+    code: ClassVar[Sequence[str]]  # the algorithm in a few lines
+    score: ClassVar[str] = "gain"  # what its searches compare
+
+    @property
+    def data(self) -> Dataset:
+        return self.model.data
+
+    @cached_property
+    def steps(self) -> list[Any]:
+        return self.model.steps(self.order)
+
+    @cached_property
+    def marks(self) -> list[int]:
+        """How many steps have been taken at each frame."""
+        return thinned(len(self.steps))
+
+    def frame(self, step: int) -> int:
+        """Return the first frame by which a step has been taken."""
+        return bisect_left(self.marks, step)
+
+    def step(self, frame: int) -> Any:
+        """Return the last step taken by a frame; None at the start."""
+        return self.steps[self.marks[frame] - 1] if frame else None
+
+    def each_frame(self) -> Iterator[int]:
+        for frame in range(len(self.marks)):
+            self.progress(frame, len(self.marks))
+            yield frame
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return [self._sentence(frame) if frame else self.opening() for frame in self.each_frame()]
+
+    def _sentence(self, frame: int) -> str:
+        stride = self.marks[frame] - self.marks[frame - 1]
+        return f"{stride:,} steps later: " * (stride > 1) + str(self.step(frame))
+
+    @cached_property
+    def scenes(self) -> list[Scene]:
+        return [self.scene(frame) for frame in self.each_frame()]
+
+    @cached_property
+    def noun(self) -> str:
+        """What its counts count: a bootstrap holds some rows more than once."""
+        weights = self.model.weights_
+        repeats = weights.dtype.kind == "i" and weights.max() > 1
+        return "draw" if repeats and self.model.class_weight is None else "row"
+
+    def all_rows(self, node: Node) -> str:
+        """Return "225 rows (113 A, 112 B), H = 1 bits"."""
+        words = Step(self.data, self.model.impurity)
+        return f"{words.contents(node)}, {words.impurity(node.impurity)}"
+
+    # What each form of model tells in its own way.
+
+    def opening(self) -> str:
+        """Return the sentence for before the first step."""
+        raise NotImplementedError
+
+    def scene(self, frame: int) -> Scene:
+        raise NotImplementedError
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        """Yield the model's outputs at each frame."""
+        return (self.model.at(step, self.order).outputs(matrix) for step in self.marks)
+
+    def keys(self, matrix: Floats) -> Ints:
+        """Return the numbers that link rows to the parts of the model in which they end."""
+        return np.full(len(matrix), -1)
+
+    def routes(self, row: Floats) -> list[list[str]]:
+        """Return, for each frame, the answers that bring one row to its prediction."""
+        return [[] for _ in self.marks]
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return []
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        """Return pixels for the frames that `regions` do not cover. Patience buys finer ones."""
+        return {}
+
+    @property
+    def impurities(self) -> list[float]:
+        """The mean impurity of its leaves at each frame, if it has leaves."""
+        return []
+
+    @property
+    def weights(self) -> Array:
+        """The weight with which it learnt from each row."""
+        return self.model.weights_
+
+    @property
+    def sizes(self) -> str:
+        """What the size of a point shows, if anything."""
+        weights = self.weights
+        more = "Larger: drawn more often." if self.noun == "draw" else "Larger: weighs more."
+        notes = [more] * bool(np.ptp(weights[weights > 0]) > 0)
+        return " ".join(notes + ["Hollow: out of bag."] * (not weights.all()))
+
+    @property
+    def stops(self) -> dict[str, list[int]]:
+        return {}
+
+    # What follows from those.
+
+    def judged(self) -> dict[str, tuple[Floats, Array]]:
+        """Return the rows, and their targets, on which its error is followed."""
+        data, seen = self.data, self.weights > 0
+        sets = {"training": (data.matrix[seen], data.outcome[seen])}
+        if self.test:
+            sets["test"] = data.encode(self.test), data.outcomes(self.test)
+        return sets
+
+    @cached_property
+    def errors(self) -> dict[str, list[float]]:
+        """The share of wrong classes, or the mean squared error, at each frame."""
+        sets = self.judged()
+        matrix, outcome = map(np.concatenate, zip(*sets.values(), strict=True))
+        sizes = np.array([len(targets) for _, targets in sets.values()])
+        totals = []
+        for _, outputs in zip(self.each_frame(), self.stages(matrix), strict=True):
+            numeric = self.data.classes is None
+            losses = (
+                (outputs[:, 0] - outcome) ** 2 if numeric else first_largest(outputs) != outcome
+            )
+            totals.append(np.add.reduceat(losses, sizes.cumsum() - sizes, dtype=float))
+        return dict(zip(sets, (totals / sizes).T.tolist(), strict=True))
+
+    def painted(self, first: int, size: int) -> dict[int, Array | None]:
+        """Return pixels for each frame from `first` on, by asking the model about every one."""
+        size = min(size, int((MOST_PIXELS / (len(self.marks) - first)) ** 0.5))
+        stages = zip(self.each_frame(), self.stages(self.plane.grid(size)), strict=True)
+        return {k: surface.pixels(self.plane, outputs) for k, outputs in stages if k >= first}
+
+    @property
+    def title(self) -> str:
+        return f"A {self.name} of {amount(self.model.size, 'question')} on {self.data.name}"

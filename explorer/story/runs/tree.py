@@ -1,0 +1,156 @@
+"""A tree's run: a node is opened at each step, and then subtrees are pruned."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.node import Node
+from explorer.engine.sharpeners import Tree
+from explorer.story.areas import Area, whole
+from explorer.story.outline import Entry, outline
+from explorer.story.regions import Region, tree_regions
+from explorer.story.runs.run import Choice, Run, Scene, thinned
+
+MOST_BOXES, MOST_CURVED = 1500, 300  # steps that get outlined regions; later ones get pixels
+
+
+class TreeRun(Run):
+    name = "tree"
+    code = (
+        "put all the rows in one open node",
+        "while some node is open:",
+        "    if it is pure, or a rule says stop: make it a leaf",
+        "    else: pick a question, and open a child for each answer",
+        "prune the subtrees that do not earn their keep",
+    )
+
+    @cached_property
+    def grown(self) -> int:
+        """How many steps come before pruning."""
+        return sum(step.kind != "prune" for step in self.steps)
+
+    @cached_property
+    def marks(self) -> list[int]:
+        pruning = thinned(len(self.steps) - self.grown)[1:]
+        return thinned(self.grown) + [self.grown + step for step in pruning]
+
+    @property
+    def stops(self) -> dict[str, list[int]]:
+        return {"Grown": [self.frame(self.grown)]} if self.grown < len(self.steps) else {}
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        frames = [(step.node, self.frame(k)) for k, step in enumerate(self.steps, 1)]
+        return outline(frames[0][0], dict(frames[: self.grown]), dict(frames[self.grown :]))
+
+    @cached_property
+    def entry(self) -> dict[Node, Entry]:
+        return {entry.node: entry for entry in self.entries}
+
+    @cached_property
+    def _areas(self) -> dict[Entry, Area]:
+        questions = (entry.node.question for entry in self.entries if entry.node.question)
+        return {self.entries[0]: whole(self.plane, questions)}
+
+    def area(self, entry: Entry) -> Area:
+        line = [entry]
+        while line[-1] not in self._areas:
+            line.append(line[-1].parent)  # type: ignore[arg-type]
+        for above in reversed(line[1:]):
+            parts = self._areas[above].split(above.node.question)  # type: ignore[arg-type]
+            self._areas.update(zip(above.children, parts, strict=True))
+        return self._areas[entry]
+
+    @cached_property
+    def _outlined(self) -> int:
+        """How many frames have outlined regions."""
+        most = MOST_BOXES if self.area(self.entries[0]).boxes else MOST_CURVED
+        return len(self.marks) if self.grown <= most else self.frame(most + 1)
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        drawn = {e: self.area(e) for e in self.entries if e.born < self._outlined and e.as_leaf}
+        regions = tree_regions(self.plane, drawn, self.noun)
+        for region in regions:
+            region.gone = min(region.gone, self._outlined)
+        return regions
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        return self.painted(self._outlined, 280) if self._outlined < len(self.marks) else {}
+
+    def opening(self) -> str:
+        first = self.steps[0]
+        ask = "Where would you cut, to sort them best? " * bool(first.node.children)
+        return f"The root holds all {self.all_rows(first.node)}. {ask}Press Step."
+
+    def scene(self, frame: int) -> Scene:
+        step = self.step(frame) or self.steps[0]
+        node, audit = step.node, getattr(step, "audit", None)
+        choices = [Choice(audit, node.question if frame else None)] if audit else []
+        if not frame:
+            return Scene(0, choices=choices, node=node)
+        line = {"leaf": 2, "split": 3, "prune": 4}[step.kind]
+        # The last frame shows the finished tree, so it dims no rows.
+        rows = node.rows if frame < len(self.marks) - 1 else None
+        return Scene(line, rows, self.area(self.entry[node]), choices, node=node)
+
+    def keys(self, matrix: Floats) -> Ints:
+        key = np.zeros(len(self.entries) + 1, dtype=int)
+        key[[entry.node.number for entry in self.entries]] = range(len(self.entries))
+        return key[self._unpruned.leaves(matrix)]
+
+    @cached_property
+    def pruning_path(self) -> list[tuple[float, int]]:
+        return self.model.pruning_path()
+
+    @cached_property
+    def _unpruned(self) -> Tree:
+        return self.model.at(self.grown, self.order) if self.stops else self.model
+
+    def _standing(self) -> Iterator[Ints]:
+        """Yield at each frame, for every node, the key of the leaf that then stands in for it."""
+        standing, done = np.zeros(len(self.entries), dtype=int), 0
+        for mark in self.marks:
+            for step in self.steps[done:mark]:
+                entry = self.entry[step.node]
+                for leaf in [entry] if step.kind == "prune" else entry.children:
+                    standing[leaf.key : leaf.last + 1] = leaf.key
+            done = mark
+            yield standing
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        values, keys = np.array([e.node.value for e in self.entries]), self.keys(matrix)
+        return (values.take(standing.take(keys), axis=0) for standing in self._standing())
+
+    @property
+    def impurities(self) -> list[float]:
+        impurity = np.array([entry.node.impurity for entry in self.entries])
+        weight = np.array([0 if entry.children else entry.node.weight for entry in self.entries])
+        return [float(impurity[leaf] @ weight / weight.sum()) for leaf in self._standing()]
+
+    def routes(self, row: Floats) -> list[list[str]]:
+        path = [self.entry[node] for node in self.entries[0].node.path(row)[1:]]
+        answers = [(entry, entry.condition) for entry in path]
+        frames = range(len(self.marks))
+        return [[text for e, text in answers if e.born <= frame < e.gone] for frame in frames]
+
+    @cached_property
+    def weights(self) -> Array:
+        weights = self.model.weights_.copy()
+        weights[self.model.validation_rows] = 0
+        return weights
+
+    @property
+    def sizes(self) -> str:
+        if not len(self.model.validation_rows):
+            return super().sizes
+        also = "" if self.model.weights_.all() else "out of bag, or "
+        return super().sizes.replace("out of bag", f"{also}kept back to judge the pruning")
+
+    def judged(self) -> dict[str, tuple[Floats, Array]]:
+        sets, held = super().judged(), self.model.validation_rows
+        if len(held):
+            sets["validation"] = self.data.matrix[held], self.data.outcome[held]
+        return sets

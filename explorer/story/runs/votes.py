@@ -1,0 +1,262 @@
+"""Runs in which each step adds a voter: the rounds of boosting, and the members of a forest."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats
+from explorer.engine.wording import amount, number
+from explorer.story import surface
+from explorer.story.areas import whole
+from explorer.story.runs.run import MOST_PIXELS, Choice, Run, Scene
+
+FINEST, THUMBNAIL = 300, 40  # pixels each way
+QUICK = 4_000_000  # questions that can be put to pixels without a noticeable wait
+
+
+class VoteRun(Run):
+    def teams(self) -> list[tuple[Any, range]]:
+        """Return where the voters are kept: each grove, and their places in it."""
+        raise NotImplementedError
+
+    def ballots(self, matrix: Floats) -> Iterator[Floats]:
+        raise NotImplementedError
+
+    def tally(self, total: Floats, voters: int) -> Floats:
+        """Return outputs, given the sum of vote × ballot over the first so many voters."""
+        raise NotImplementedError
+
+    def votes(self, voters: int) -> Floats:
+        """Return how much each one counts once so many have joined."""
+        raise NotImplementedError
+
+    @property
+    def learner(self) -> Any:
+        """The sharpener whose pivot reads the rows."""
+        raise NotImplementedError
+
+    def tiles(self, size: int) -> surface.Tiles | None:
+        return surface.Tiles.of(self.learner, self.teams(), self.plane, size)
+
+    def painting(self, size: int) -> Floats:
+        """Return the finished model's outputs on `plane.grid(size)`."""
+        voters = sum(len(places) for _, places in self.teams())
+        if not voters or (tiles := self.tiles(size)) is None:
+            return self.model.outputs(self.plane.grid(size))
+        return self.tally(next(tiles.totals(self.votes(voters), [voters])), voters)
+
+    @cached_property
+    def tiled(self) -> bool:
+        return self.tiles(2) is not None
+
+    def affordable(self, patience: float) -> int:
+        """Return the side of a grid whose every pixel can be put to every voter."""
+        voters, size = len(self.steps), self.model.size
+        asked = min(size, max(3 * voters * np.log2(2 + size / voters), size / 4))
+        width = 1 + len(self.data.features) / 8 + surface.class_count(self.plane) / 8
+        return int(np.clip((QUICK * patience / (1 + asked) / width) ** 0.5, 24, FINEST))
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        if not self.tiled:
+            return self.painted(1, self.affordable(patience))
+        early, size = self.marks[1:-1], min(FINEST, int((MOST_PIXELS / len(self.marks)) ** 0.5))
+        totals = self.tiles(size).totals(self.votes(len(self.steps) - 1), early)  # type: ignore[union-attr]
+        images: dict[int, Array | None] = {}
+        for frame, (voters, total) in enumerate(zip(early, totals, strict=True), 1):
+            self.progress(frame, len(self.marks))
+            images[frame] = surface.pixels(self.plane, self.tally(total, voters))
+        return images | {len(early) + 1: surface.pixels(self.plane, self.painting(FINEST))}
+
+    def thumbnails(self) -> list[Array]:
+        """Return small pixels of what the voter that joins at each frame would say alone."""
+        wanted, size = {mark - 1 for mark in self.marks}, THUMBNAIL
+        if (tiles := self.tiles(size)) is not None:
+            ballots = tiles.each(sorted(wanted)[1:])
+        else:
+            size = min(size, self.affordable(1))
+            everyone = enumerate(self.ballots(self.plane.grid(size)))
+            ballots = (ballot for i, ballot in everyone if i in wanted)
+        return [surface.pixels(self.plane, self.alone(ballot)) for ballot in ballots]
+
+    def alone(self, ballot: Floats) -> Floats:
+        return ballot
+
+
+class ChainRun(VoteRun):
+    name = "boosted chain"
+
+    @property
+    def numeric(self) -> bool:
+        return self.data.classes is None
+
+    @property
+    def code(self) -> tuple[str, ...]:  # type: ignore[override]
+        if self.numeric:
+            return (
+                "start by predicting the mean",
+                "for each round:",
+                "    fit a small tree to the residuals; add a share of it",
+                "predict the start plus all the corrections",
+            )
+        return (
+            "give every row the same weight",
+            "for each round:",
+            "    fit a small tree; give it a say α; enlarge the rows it got wrong",
+            "predict the class with the largest sum of α",
+        )
+
+    @property
+    def learner(self) -> Any:
+        return self.model
+
+    def teams(self) -> list[tuple[Any, range]]:
+        chain, seat = self.model.grove, self.model.index_
+        return [(trees, range(seat, seat + 1)) for trees in chain.trees[: chain.length(seat)]]
+
+    def votes(self, voters: int) -> Floats:
+        return self.model.at(voters).grove.votes()[:, self.model.index_]
+
+    def tally(self, total: Floats, voters: int) -> Floats:
+        return total + self.model.start if self.numeric else total / total[0].sum()
+
+    def ballots(self, matrix: Floats) -> Iterator[Floats]:
+        ask, rows = self.model.asking(matrix), np.arange(len(matrix))
+        return (trees.ballots(ask, np.full(len(rows), own[0]), rows) for trees, own in self.teams())
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        # Only the last round can change the say of those before it, by being perfect.
+        yield self.model.at(0).outputs(matrix)
+        votes, marks = self.votes(len(self.steps) - 1), set(self.marks)
+        total: Any = 0
+        for voters, (vote, ballot) in enumerate(zip(votes, self.ballots(matrix), strict=False), 1):
+            total = total + vote * ballot
+            if voters in marks:
+                yield self.tally(total, voters)
+        yield self.model.outputs(matrix)
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        start = surface.pixels(self.plane, self.model.at(0).outputs(self.plane.grid(1)))
+        return {0: start} | super().surfaces(patience)
+
+    def alone(self, ballot: Floats) -> Floats:
+        if not self.numeric:
+            return ballot
+        low, high = self.plane.scale  # a correction is small, so it is stretched over the ramp
+        return (low + high) / 2 + ballot / (np.abs(ballot).max() or 1) * (high - low) / 2
+
+    def opening(self) -> str:
+        if self.numeric:
+            return (
+                f"Boosting starts by predicting the mean, {number(self.model.start, 4)}, for every "
+                "row. What it misses by is a row's residual. Press Step to start correcting it."
+            )
+        return (
+            f"Boosting starts with {amount(np.count_nonzero(self.weights), 'row')} and no vote. "
+            "Each round will attend most to the rows that earlier ones got wrong. Press Step."
+        )
+
+    def scene(self, frame: int) -> Scene:
+        step = self.step(frame)
+        task = step.after if step else self.steps[0].before
+        weights = task.weights[0]
+        if self.numeric:
+            usual = np.abs(self.steps[0].before.outcome[0]).mean() or 1
+            weights = (weights > 0) * (0.2 + 2 * np.abs(task.outcome[0]) / usual)
+        if not step:
+            return Scene(0, weights=weights)
+        first = step.tree.steps()[0]
+        choices = [Choice(first.audit, first.node.question)] if first.node.question else []
+        area = whole(self.plane, [first.node.question] * len(choices), 60)
+        return Scene(2, None, area, choices, weights, first.node)
+
+    @property
+    def sizes(self) -> str:
+        larger = "a larger residual" if self.numeric else "more weight in the next round"
+        return f"Larger: {larger}." + " Hollow: out of bag." * (not self.weights.all())
+
+
+class ForestRun(VoteRun):
+    name = "forest"
+    code = (
+        "start with no members",
+        "for each member:",
+        "    give it its own view of the rows, and build it",
+        "let all the members vote",
+    )
+
+    @property
+    def learner(self) -> Any:
+        return self.model.sharpener_
+
+    def teams(self) -> list[tuple[Any, range]]:
+        teams, left = [], len(self.model.votes)
+        for grove in self.model.groves_:
+            teams += [(grove, range(min(grove.members, left)))] * (left > 0)
+            left -= grove.members
+        return teams
+
+    def votes(self, voters: int) -> Floats:
+        return self.model.votes
+
+    def tally(self, total: Floats, voters: int) -> Floats:
+        return self.model.elect(total, self.model.votes[:voters].sum(), np.array(voters))
+
+    def ballots(self, matrix: Floats) -> Iterator[Floats]:
+        return self.model.ballots(matrix)
+
+    def alone(self, ballot: Floats) -> Floats:
+        return self.model.elect(ballot, np.array(1), np.array(1))
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        yield self.model.at(0).outputs(matrix[:1]).repeat(len(matrix), axis=0)
+        marks = set(self.marks)
+        yield from (stage for k, stage in enumerate(self.model.stages(matrix), 1) if k in marks)
+
+    @cached_property
+    def errors(self) -> dict[str, list[float]]:
+        """A forest's training error flatters it, so it gives way to the out-of-bag error."""
+        oob = [np.nan, *(self.step(frame).oob_error for frame in range(1, len(self.marks)))]
+        if np.isnan(oob).all():
+            errors = super().errors
+        else:
+            errors = {"out of bag": oob} | (super().errors if self.test else {})
+        return {name: [np.nan, *values[1:]] for name, values in errors.items()}
+
+    def judged(self) -> dict[str, tuple[Floats, Array]]:
+        sets = super().judged()
+        return sets if np.isnan(self.steps[-1].oob_error) else {"test": sets["test"]}
+
+    def opening(self) -> str:
+        members = amount(len(self.steps), self.learner.form.replace("boosting", "boosted chain"))
+        return (
+            f"A forest of {members} will vote, each built from its own view of "
+            f"{amount(len(self.data), 'row')}. Press Step to add the first."
+        )
+
+    def scene(self, frame: int) -> Scene:
+        return Scene(2, weights=self.step(frame).member.weights_) if frame else Scene(0)
+
+    @property
+    def sizes(self) -> str:
+        first = Run(self.steps[0].member, self.plane)
+        first.noun = self.noun
+        return first.sizes and f"For the newest member: {first.sizes.lower().replace('. ', '; ')}"
+
+    @cached_property
+    def noun(self) -> str:
+        plain = (self.model.weights_ == 1).all()
+        return Run(self.steps[0].member, self.plane).noun if plain else "row"
+
+    def disagreement(self, size: int) -> Floats:
+        """Return how much the members differ at each of size × size pixels, from 0 to 1."""
+        grid = replace(self.data, matrix=self.plane.grid(size))
+        differ = self.model.disagreement(grid).reshape(size, size)
+        classes = surface.class_count(self.plane)
+        return differ / ((1 - 1 / classes if classes else differ.max()) or 1)
+
+    @property
+    def title(self) -> str:
+        return f"A forest of {amount(len(self.steps), 'member')} on {self.data.name}"

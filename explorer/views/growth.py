@@ -1,0 +1,236 @@
+"""A fitted model's run as the parts of a reel. Two of them, with two prefixes, step together.
+
+growth = Growth.of(model, test, x="x", y="y", prefix="left-")
+reel = growth.reel()  # or lay out `plane_card()` and `structure_card()`, and merge `parts()`
+slow = growth.extras()  # a patch with what takes longer: the searches, a forest's inside
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.engine.arrays import Array
+from explorer.engine.dataset import Dataset
+from explorer.engine.model import Model, Progress
+from explorer.story.areas import Line
+from explorer.story.margins import Margins
+from explorer.story.plane import Plane
+from explorer.story.runs import ChainRun, ForestRun, Run, VoteRun, run_of
+from explorer.views import errors, inside, plane_svg, search, sums, tree
+from explorer.views import plane as planes
+from explorer.views.markup import html
+from explorer.views.player import asset
+from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.structure import Structure, round_trees, structure
+from explorer.views.svg import tag
+
+EAGER = 40  # a run with more searches than this leaves its margins to `extras`
+DIMMED = 0.2
+PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
+
+
+def merge(reel: Reel, *others: Reel) -> Reel:
+    """Add the figures, tables, props, panels, focus, switches and stops of others to a reel."""
+    for other in others:
+        for part in PARTS:
+            getattr(reel, part).update(getattr(other, part))
+    return reel
+
+
+@dataclass(eq=False)
+class Growth:
+    run: Run
+    prefix: str = ""  # before each slot, panel and switch; also the name of its group of keys
+    margins: bool = True  # whether the plane has room for gain curves
+    served: bool = False  # whether a server will answer "probe", and open a member
+    room: tuple[float, float] = tree.ROOM  # about the size of the structure's panel
+
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        test: Dataset | None = None,
+        *,
+        x: str | int | None = None,
+        y: str | int | None = None,
+        order: str = "breadth",
+        progress: Progress = lambda done, total: None,
+        **details: Any,
+    ) -> Self:
+        plane = Plane.of(model.data, x, y, test)
+        return cls(run_of(model, plane, test=test, order=order, progress=progress), **details)
+
+    @property
+    def slot(self) -> str:
+        return f"{self.prefix}plane"
+
+    @cached_property
+    def structure(self) -> Structure:
+        return structure(self.run, self.room, self.served)
+
+    @cached_property
+    def _searched(self) -> list[int]:
+        return [frame for frame, scene in enumerate(self.run.scenes) if scene.choices]
+
+    # The stage.
+
+    def _card(self, name: str, **values: Any) -> Markup:
+        run = self.run
+        about = {"forest": isinstance(run, ForestRun), "chain": isinstance(run, ChainRun)}
+        return html(asset(f"{name}.html"), g=self, p=self.prefix, run=run, **about, **values)
+
+    def plane_card(self, title: str = "", share: float = 1) -> Markup:
+        return self._card("plane_card", title=title, share=share)
+
+    def structure_card(self, share: float = 1, python: bool = False) -> Markup:
+        return self._card("structure_card", share=share, python=python)
+
+    def stage(self, python: bool = False) -> Markup:
+        plane, shape = self.plane_card(), self.structure_card(1.32, python)
+        measure = getattr(self.run.model, "impurity", None)
+        name = {"tree": measure and measure.name, "fern": measure and measure.name}
+        title = name.get(self.run.name) or ("Member" if self.run.name == "forest" else "Sums")
+        return self._card("growth", plane=plane, shape=shape, title=title.split()[0].capitalize())
+
+    def reel(self, python: str = "", complete: bool = True) -> Reel:
+        """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
+        run = self.run
+        reel = Reel(self.stage(bool(python)), run.sentences, style=tree.style(), title=run.title)
+        reel.counter = [f"{mark:,} / {run.marks[-1]:,}" for mark in run.marks]
+        reel.pace = max(1.2, len(run.marks) / 25)
+        reel.stops = dict(run.stops)
+        reel.panels = {f"{self.prefix}python": python}
+        return merge(reel, self.parts(), self.details(), *([self.extras()] if complete else []))
+
+    def poster(self) -> str:
+        return plane_svg.picture(self.run.plane, self.run.model)
+
+    def parts(self) -> Reel:
+        """Return what `plane_card` and `structure_card` show."""
+        run, slot, p = self.run, self.slot, self.prefix
+        plane, shape = run.plane, self.structure
+        asked = [c.question for scene in run.scenes for c in scene.choices if c.question]
+        top = self.margins and bool(self._searched)
+        right = top and plane.up.column is not None and all(q.column is not None for q in asked)
+        tables = {"points": self._points(), "border": planes.border(plane), **self._outlines()}
+        if run.test:
+            tables["test"] = Cases("held-out", {True: planes.points(plane, run.test)})
+        tables = {f"{slot}.{name}": table for name, table in tables.items()}
+        tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces())
+        if top and len(self._searched) <= EAGER:
+            tables |= self._margins()
+        follow = [f'[data-camera="{p}"] .camera{{transform:{move}}}' for move in shape.close_ups]
+        camera = Steps([Markup(f"<style>{rule}</style>") for rule in follow] or [None])
+        return Reel(
+            figures={slot: planes.picture},
+            tables=tables,
+            props=planes.frame(slot, plane, top, right),
+            panels={
+                f"{p}legend": planes.legend(plane),
+                f"{p}caption": " ".join(filter(None, [run.sizes, plane.caption])),
+                f"{p}structure": shape.panel,
+                f"{p}camera": Cases("follow", {True: camera}),
+            },
+            switches={"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"},
+        )
+
+    def details(self) -> Reel:
+        """Return the panels of the sums, the errors and the pseudo-code."""
+        run, p = self.run, self.prefix
+        lines = list(run.code[: None if run.stops or run.name != "tree" else -1])
+        lit = [_code(lines, line) for line in range(len(lines))]
+        panels = {
+            "working": Steps([sums.working(run, frame) for frame in run.each_frame()]),
+            "errors": errors.chart(run),
+            "readings": errors.readings(run),
+            "code": Steps([lit[scene.line] for scene in run.scenes]),
+            "search": tag("p", "Working it out…", class_="muted"),
+        }
+        return Reel(panels={p + k: v for k, v in panels.items()}, switches={f"{p}detail": "sums"})
+
+    def extras(self) -> Reel:
+        """Return what is slow to work out, and not needed for a first look."""
+        run, p, reel = self.run, self.prefix, Reel()
+        if self.margins and len(self._searched) > EAGER:
+            reel.tables |= self._margins()
+        if isinstance(run, VoteRun) and not run.tiled:
+            reel.tables |= self._surface(run.surfaces(patience=8))
+        if isinstance(run, ForestRun):
+            reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": inside.doubt(run)})
+            reel.panels[f"{p}search"] = inside.importance(run)
+        else:
+            reel.panels[f"{p}search"] = Steps([search.panel(run, k) for k in run.each_frame()])
+        if isinstance(run, ChainRun):
+            reel.panels[f"{p}round"] = round_trees(run)
+        return reel
+
+    # The plane's tables.
+
+    def _surface(self, images: dict[int, Array | None]) -> dict[str, Any]:
+        shown = planes.raster(self.run.plane, images) if images else None
+        if isinstance(self.run, ForestRun):
+            return {f"{self.slot}.surface": Cases(f"{self.prefix}shade", {"doubt": None}, shown)}
+        return {f"{self.slot}.surface": shown}
+
+    def _margins(self) -> dict[str, Any]:
+        run, drawn = self.run, {}
+        for frame in run.each_frame():
+            if (scene := run.scenes[frame]).choices:
+                drawn[frame] = Margins(run.plane, run.score).draw(scene.choices, scene.area)
+        return planes.margins(self.slot, drawn)
+
+    def _outlines(self) -> dict[str, Any]:
+        """Return the open area's border, its cuts, and the anchors of their questions."""
+        plane, rings, cuts, anchors = self.run.plane, {}, {}, {}
+        for frame, scene in enumerate(self.run.scenes):
+            if not scene.area:
+                continue
+            asked = [choice.question for choice in scene.choices if choice.question]
+            rings[frame] = scene.area.rings if scene.rows is not None else []
+            cuts[frame] = [line for question in asked for line in scene.area.cut(question)]
+            anchors[frame] = list(_anchors(plane, asked))
+        by_name = {"open": rings, "cut": cuts, "anchor": anchors}
+        return {name: planes.lines(by_step) for name, by_step in by_name.items()}
+
+    def _points(self) -> dict[str, Any]:
+        run, shown = self.run, self.run.plane.shown
+        keys = shown if isinstance(run, ForestRun) else run.keys(run.data.matrix[shown])
+        table = planes.points(run.plane, keys=keys)
+        usual, weights = table["size"], run.weights[shown]
+        steady = _sizes(weights, usual, run.weights)
+        sizes, fills, alphas = [], [], []
+        for scene in run.scenes:
+            own = weights if scene.weights is None else scene.weights[shown]
+            in_play = np.ones(len(run.data), dtype=bool)
+            if scene.rows is not None:
+                in_play[:] = False
+                in_play[scene.rows] = True
+            residuals = isinstance(run, ChainRun) and run.numeric
+            scale = np.ones(1) if residuals else scene.weights
+            sizes.append(steady if scale is None else _sizes(own, usual, scale))
+            alphas.append(1 if scene.rows is None else np.where(in_play[shown], 1, DIMMED))
+            fills.append(0.9 * alphas[-1] * (1 if own.all() else own > 0))
+        return table | {"size": Steps(sizes), "fill": Steps(fills), "alpha": Steps(alphas)}
+
+
+def _sizes(weights: Array, usual: float, among: Array) -> Array:
+    """Return diameters in whole pixels: a point's area follows its weight."""
+    unit = 1 if among.dtype.kind == "i" else among[among > 0].mean()
+    relative = np.where(weights > 0, weights / unit, 1)
+    return np.rint(usual * np.sqrt(relative).clip(0.45, 3.2)).clip(2)
+
+
+def _anchors(plane: Plane, questions: Iterable[Any]) -> Iterable[Line]:
+    for question in questions:
+        if (anchor := question.pivot.anchor(question.parameters)) is not None:
+            row = np.where(np.isnan(anchor), plane.through, anchor)
+            yield np.transpose(plane.places(row[None]))
+
+
+def _code(lines: list[str], lit: int) -> Markup:
+    rows = (tag("div", line, class_="now" if i == lit else None) for i, line in enumerate(lines))
+    return tag("div", *rows, class_="code")

@@ -1,0 +1,30 @@
+"""The voters as a strip of thumbnails: a forest's members, or the rounds of a chain."""
+
+from math import ceil, isfinite, sqrt
+
+from markupsafe import Markup
+
+from explorer.engine.wording import number
+from explorer.story import surface
+from explorer.story.runs.votes import VoteRun
+from explorer.views import svg
+from explorer.views.svg import during, tag
+
+
+def strip(run: VoteRun, opens: bool = False) -> Markup:
+    """With `opens`, a click on a member puts it in the link; otherwise it goes to its step."""
+    inks, cells = surface.inks(surface.class_count(run.plane)), []
+    for frame, pixels in enumerate(run.thumbnails(), 1):
+        step = run.step(frame)
+        caption, name = f"{step.number}", f"{step.kind} {step.number}"
+        if step.kind == "round" and run.data.classes is not None:
+            caption = f"α {number(step.say, 2) if isfinite(step.say) else '∞'}"
+        face = [tag("img", src=svg.png(pixels, inks), alt=""), tag("span", caption)]
+        if opens:
+            link = f"member={step.number - 1}&step="
+            face.append(tag("button", type="button", data_link=link, aria_label=f"Open {name}"))
+        tip = run.sentences[frame] + "\nClick to step through it." * opens
+        about = {"data_tip": tip, "data_seek": None if opens else frame, "data_now": frame}
+        cells.append(tag("div", tag("div", *face, **about, **during(frame))))
+    columns = max(5, ceil(sqrt(len(cells) * 1.95)))
+    return tag("div", *cells, class_="strip", style=f"--columns:{columns}").replace("</img>", "")

@@ -1,0 +1,45 @@
+"""`ex.show`: the step-through view of a fitted model, for a notebook."""
+
+from typing import Any
+
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.model import ORDER, Model, check_step
+from explorer.views.growth import Growth
+from explorer.views.reel import Reel
+from explorer.views.saved import View
+
+HEIGHT = 730
+
+
+def show(thing: Any, *arguments: Any, **options: Any) -> View:
+    if isinstance(thing, Model):
+        return View(model_reel(thing, *arguments, **options), HEIGHT)
+    raise InputError(f"show takes a fitted model such as Tree().fit(data), not {thing!r:.60}.")
+
+
+def model_reel(
+    model: Model,
+    test: Dataset | None = None,
+    *,
+    x: str | int | None = None,
+    y: str | int | None = None,
+    order: str = "breadth",
+    member: int | None = None,
+    step: int | None = None,
+) -> Reel:
+    """Return the whole step-through of a model, or of one member of a forest, opening on `step`."""
+    _ = model.data  # refuses if it is not fitted
+    if not isinstance(test, Dataset | None):
+        raise InputError("test must be a table of held-out rows, as data.split() returns.")
+    if member is not None:
+        if not hasattr(model, "member") or not hasattr(model, "members"):
+            raise InputError(f"member picks from a forest, and this is one {type(model).__name__}.")
+        model = model.member(member)
+    growth = Growth.of(model, test, x=x, y=y, order=ORDER.check("order", order))
+    reel = growth.reel()
+    reel.poster = growth.poster()
+    if step is not None:
+        check_step(step, len(growth.run.steps))
+        reel.start = growth.run.frame(step)
+    return reel
