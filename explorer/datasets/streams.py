@@ -1,0 +1,230 @@
+"""Endless rows to learn from: toy shapes, the classic generators, and any table replayed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from explorer.datasets.catalogue import CATALOGUE, NOISE, SEED
+from explorer.datasets.concepts import BLOCK, Concept, Hyperplane, Led, RandomTree, Sea, Toy
+from explorer.datasets.loading import load
+from explorer.engine.arrays import Ints
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.options import Configured, Option, declared, setting
+
+LONGEST = 10**9
+_ROW = Option(0, "", "", int, low=0, high=LONGEST)
+_AT_ONCE = _ROW.but(high=10_000_000)
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    description: str
+    concept: Callable[..., Concept]
+    noise: float  # its usual
+    plotted: tuple[str, str] = ("x0", "x1")
+
+
+_LAMPS = "upper_left", "lower_left"
+GENERATORS = {
+    name: Kind(e.title, e.description, partial(Toy, shape=e.shape), NOISE.default, e.plotted)
+    for name, e in CATALOGUE.items()
+    if e.shape is not None
+} | {
+    "sea": Kind("SEA", "Class 1 if x0 + x1 ≤ 8. A third feature is noise.", Sea, 0.1),
+    "sea-quarters": Kind(
+        "SEA by quarters",
+        "SEA, with the 8 becoming 9, 7 and 9.5 in the later quarters of the run.",
+        partial(Sea, thetas=(8, 9, 7, 9.5)),
+        0.1,
+    ),
+    "led": Kind("LED", "Name the digit from seven unreliable lamps.", Led, 0.1, _LAMPS),
+    "led24": Kind(
+        "LED, 24 lamps",
+        "LED, with 17 lamps that mean nothing.",
+        partial(Led, irrelevant=17),
+        0.1,
+        _LAMPS,
+    ),
+    "random-tree": Kind(
+        "Random tree", "Five numbers and five categories, labelled by a hidden tree.", RandomTree, 0
+    ),
+    "hyperplane": Kind(
+        "Rotating hyperplane", "Ten numbers, and a flat border that slowly turns.", Hyperplane, 0.05
+    ),
+}
+
+
+@dataclass(repr=False, eq=False)
+class Stream(Configured):
+    """Row i is always the same row, however the rows are asked for."""
+
+    source: Any = "moons"  # a generator's name, or a table: a Dataset or whatever `load` reads
+    _: KW_ONLY
+    noise: float | None = declared(
+        NOISE.but(
+            default=None,
+            optional=True,
+            help="A shape's blur, or the share of labels or lamps flipped. By default its usual.",
+        )
+    )
+    seed: int = declared(SEED.but(help="The same seed brings the same rows."))
+    length: int = setting(
+        100_000,
+        "Rows",
+        "How long a run is planned, which times the changes. The stream itself never ends.",
+        int,
+        low=1,
+        high=LONGEST,
+    )
+    change: str = setting(
+        "none",
+        "Drift",
+        "Whether each class comes to take the next one's label: at once, or row by row.",
+        choices=("none", "abrupt", "gradual"),
+    )
+    at: int | None = setting(
+        None,
+        "Drift at row",
+        "How many rows come before the labels change. By default half the run.",
+        int,
+        low=0,
+        high=LONGEST,
+        optional=True,
+    )
+    width: int | None = setting(
+        None,
+        "Drift over rows",
+        "How many rows a gradual change takes. By default a fifth of the run.",
+        int,
+        low=1,
+        high=LONGEST,
+        optional=True,
+    )
+    region: str = setting(
+        "all",
+        "Drift where",
+        "Change the labels everywhere, or only in the upper half of the first plotted feature.",
+        choices=("all", "half"),
+    )
+    shuffle: bool = setting(
+        True, "Shuffle", "Replay a table in a new order each time, or always in its own.", bool
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.position = 0  # how many rows have been taken
+        self.kind = GENERATORS.get(self.source) if isinstance(self.source, str) else None
+        self.table: Dataset | None = None
+        self._latest: tuple[int, Dataset] | None = None
+        self._order: tuple[int, Ints] = -1, np.arange(0)
+        if self.kind is not None:
+            noise = self.kind.noise if self.noise is None else self.noise
+            self.concept = self.kind.concept(noise, self.seed, self.length)
+            return
+        self.table = self.source if isinstance(self.source, Dataset) else load(self.source)
+        if self.table.classes is None:
+            raise InputError(
+                f"A stream needs classes, but the target {self.table.target!r} is a number."
+            )
+        if not len(self.table):
+            raise InputError("There are no rows to replay.")
+
+    @property
+    def name(self) -> str:
+        return self.source if self.table is None else self.table.name
+
+    @property
+    def changes(self) -> tuple[int, int] | None:
+        """How many rows come before the labels start to change, and before they all have."""
+        first = self.length // 2 if self.at is None else self.at
+        span = (self.width or max(self.length // 5, 1)) if self.change == "gradual" else 0
+        return None if self.change == "none" else (first, first + span)
+
+    def take(self, rows: int) -> Dataset:
+        """Return the next rows."""
+        taken = self.rows(self.position, self.position + _AT_ONCE.check("rows", rows))
+        self.position += rows
+        return taken
+
+    def rows(self, start: int, stop: int) -> Dataset:
+        """Return the rows from `start` up to `stop`, counting from 0."""
+        _AT_ONCE.check("The number of rows", _ROW.check("stop", stop) - _ROW.check("start", start))
+        parts = list(self.chunks(stop, start)) or [self._block(0).take(slice(0))]
+        matrix = np.concatenate([part.matrix for part in parts])
+        return replace(parts[0], matrix=matrix, outcome=np.concatenate([p.outcome for p in parts]))
+
+    def chunks(self, stop: int, start: int = 0) -> Iterator[Dataset]:
+        """Yield the rows from `start` up to `stop`, a few thousand at a time."""
+        while start < stop:
+            block, first = divmod(start, BLOCK)
+            chunk = self._block(block).take(slice(first, first + stop - start))
+            start += len(chunk)
+            yield chunk
+
+    def sample(self, rows: int, seed: int = 0, at: int = 0) -> Dataset:
+        """Return fresh rows, labelled as at row `at`. A table's are drawn with replacement."""
+        rng = np.random.default_rng([self.seed, 3, SEED.check("seed", seed)])
+        times = np.full(_AT_ONCE.but(low=1).check("rows", rows), _ROW.check("at", at))
+        return self._drifted(self._fresh(rng, times), rng, times)
+
+    def held_out(self) -> tuple[Self, Self]:
+        """Return a stream to learn from, and one whose samples are a fair test of that."""
+        if self.table is None or len(self.table) < 4:
+            return self, self
+        streams = [replace(self, source=part) for part in self.table.split(0.25, self.seed)]
+        for stream in streams:
+            stream._middle = self._middle
+        return streams[0], streams[1]
+
+    def _fresh(self, rng: Generator, times: Ints) -> Dataset:
+        if self.table is None:
+            return replace(self.concept.draw(rng, times), name=self.name)
+        return self.table.take(rng.integers(len(self.table), size=len(times)))
+
+    def _block(self, block: int) -> Dataset:
+        if self._latest is None or self._latest[0] != block:
+            rng = np.random.default_rng([self.seed, 4, block])
+            times = np.arange(block * BLOCK, (block + 1) * BLOCK)
+            rows = self._fresh(rng, times) if self.table is None else self._replayed(times)
+            self._latest = block, self._drifted(rows, rng, times)
+        return self._latest[1]
+
+    def _replayed(self, times: Ints) -> Dataset:
+        assert self.table is not None
+        laps, places = np.divmod(times, len(self.table))
+        for lap in np.unique(laps) if self.shuffle else ():
+            if self._order[0] != lap:
+                rng = np.random.default_rng([self.seed, 5, lap])
+                self._order = lap, rng.permutation(len(self.table))
+            places[laps == lap] = self._order[1][places[laps == lap]]
+        return self.table.take(places)
+
+    def _drifted(self, rows: Dataset, rng: Generator, times: Ints) -> Dataset:
+        if self.changes is None:
+            return rows
+        first, last = self.changes
+        changed = rng.random(len(times)) < (times + 1 - first) / max(last - first, 1)
+        if self.region == "half":
+            column, middle = self._middle
+            changed &= rows.matrix[:, column] >= middle
+        return replace(rows, outcome=(rows.outcome + changed) % len(np.asarray(rows.classes)))
+
+    @cached_property
+    def _middle(self) -> tuple[int, float]:
+        """The column and the value at which a change of half the stream begins."""
+        rows = self._fresh(np.random.default_rng(0), np.zeros(BLOCK, dtype=int))
+        entry = self.kind or CATALOGUE.get(self.name)
+        column = rows.column(entry.plotted[0] if entry and entry.plotted[0] in rows.names else 0)
+        values = np.sort(rows.matrix[:, column])
+        values = values[values > values[0]] if np.nanmedian(values) == values[0] else values
+        return column, float(np.nanmedian(values)) if len(values) else np.inf
+
+    def python(self, prefix: str = "") -> str:
+        text = super().python(prefix)
+        return text.replace(f"source={self.source!r}", repr(self.source), 1)

@@ -1,0 +1,97 @@
+"""Online bagging (Oza and Russell, 2001).
+
+A bootstrap of N rows holds each row about Poisson(1) times, whatever N is. So a stream needs no
+end to be bagged: each member simply counts each row a Poisson(1) number of times.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import BATCH, Floats, first_largest
+from explorer.engine.dataset import Dataset
+from explorer.engine.dice import Dice
+from explorer.engine.errors import InputError
+from explorer.engine.model import Model
+from explorer.engine.options import declared, setting
+from explorer.engine.step import Step
+from explorer.engine.streams.hoeffding import HoeffdingTree
+from explorer.engine.streams.learner import Learner
+from explorer.engine.streams.rows import Rows
+
+POISSON = np.cumsum([math.exp(-1) / math.factorial(k) for k in range(18)])  # P(at most k)
+
+
+@dataclass(repr=False, eq=False)
+class OnlineBagging(Learner):
+    """It tells no decisions of its own: to see one tree's, look at a `member`."""
+
+    sharpener: HoeffdingTree = field(default_factory=HoeffdingTree)
+    _: KW_ONLY
+    members: int = setting(10, "Members", "How many trees vote.", int, low=1, high=1000)
+    seed: int = declared(Model.options()["seed"])
+
+    def check(self) -> None:
+        super().check()
+        if not isinstance(self.sharpener, HoeffdingTree):
+            raise InputError(f"Online bagging holds a HoeffdingTree(), not {self.sharpener!r}.")
+
+    def begin(self) -> None:
+        settings = self.sharpener.get_params()
+        self.trees_ = [HoeffdingTree(**settings) for _ in range(self.members)]
+
+    def adapt(self, known: Dataset, moved: Any) -> None:
+        """The members make room as they meet the rows."""
+
+    def weights(self, member: int, rows: range) -> Floats:
+        """Return how many times a member counts each of these rows of the stream."""
+        dice = Dice.seeded(self.seed).fork(member).fork(np.arange(rows.start, rows.stop))
+        return POISSON.searchsorted(dice.uniform()).astype(float)
+
+    def digest(self, rows: Rows) -> Iterator[Step]:
+        for start in range(0, len(rows), BATCH):
+            some = rows[start : start + BATCH]
+            table = replace(self.known_, matrix=some.X, outcome=some.y)
+            votes = np.zeros((len(some), len(np.asarray(table.classes)) + 1))  # the last: no guess
+            for i, tree in enumerate(self.trees_):
+                own = tree.admit(table, self.weights(i, range(self.rows_, self.rows_ + len(some))))
+                deque(tree.digest(own), maxlen=0)
+                votes[np.arange(len(some)), own.guess] += 1
+            some.guess[:] = np.where(votes[:, :-1].any(axis=1), first_largest(votes[:, :-1]), -1)
+            self.note(some)
+        yield from ()
+
+    def outputs(self, matrix: Floats) -> Floats:
+        """Return the share of the members that vote for each class."""
+        votes = np.zeros((len(matrix), len(np.asarray(self.data.classes))))
+        for tree in self.trees_:
+            votes[np.arange(len(matrix)), first_largest(tree.outputs(matrix))] += 1
+        return votes / self.members
+
+    @property
+    def votes(self) -> Floats:
+        """The weight of each member's vote."""
+        _ = self.data  # refuses if it has seen no rows
+        return np.ones(self.members)
+
+    def member(self, index: int) -> HoeffdingTree:
+        """Return one member, counting from 0."""
+        if index not in range(len(self.votes)):
+            raise InputError(f"member must be from 0 to {self.members - 1}, not {index!r}.")
+        return self.trees_[index]
+
+    @property
+    def size(self) -> int:
+        return sum(self.member(i).size for i in range(self.members))
+
+    @property
+    def nodes(self) -> int:
+        return sum(self.member(i).nodes for i in range(self.members))
+
+    @property
+    def memory(self) -> int:
+        return sum(self.member(i).memory for i in range(self.members))

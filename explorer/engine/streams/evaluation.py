@@ -1,0 +1,59 @@
+"""The evaluation of Domingos and Hulten: accuracy and size against the number of rows seen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from explorer.engine.model import Progress
+from explorer.engine.options import Option
+from explorer.engine.sharpeners.c45 import C45
+from explorer.engine.streams.hoeffding import HoeffdingTree
+from explorer.engine.streams.source import Source
+
+PLAIN, STARTED, OFFLINE = "VFDT", "VFDT, started offline", "Offline tree"
+TEST_ROWS = 5000
+_ROWS = Option(1, "", "", int, low=1)
+
+
+@dataclass(frozen=True)
+class Point:
+    learner: str
+    rows: int  # that the stream had brought
+    accuracy: float  # on fresh rows, labelled by the rule that holds by then
+    nodes: int
+
+
+def learning_curves(
+    stream: Source,
+    tree: HoeffdingTree | None = None,
+    rows: int = 100_000,
+    start: int = 1000,
+    capacity: int = 10_000,
+    progress: Progress | None = None,
+) -> Iterator[Point]:
+    """Yield how three learners stand after the same rows: 10, 20, 50, 100 and so on.
+
+    One is `tree`; one is the same, but carries on from an offline tree of the first `start` rows;
+    and one is that offline learner alone, which can hold only the first `capacity` rows.
+    """
+    _ROWS.check("rows", rows)
+    _ROWS.check("capacity", capacity)
+    settings = (tree or HoeffdingTree()).get_params()
+    online = {PLAIN: HoeffdingTree(**settings | {"start": 0})}
+    online[STARTED] = HoeffdingTree(**settings | {"start": start})
+    stream, examiner = stream.held_out()
+    round_numbers = {lead * 10**power for lead in (1, 2, 5) for power in range(1, 10)}
+    done = 0
+    for stop in sorted(n for n in round_numbers | {start, capacity, rows} if 0 < n <= rows):
+        for chunk in stream.chunks(stop, done):
+            for learner in online.values():
+                learner.learn(chunk)
+            done += len(chunk)
+            if progress is not None:
+                progress(done, rows)
+        if stop <= capacity or stop == min(10, rows):
+            offline = C45().fit(stream.rows(0, min(stop, capacity)))
+            nodes = sum(1 for _ in offline.root.walk())
+        test = examiner.sample(TEST_ROWS, at=stop - 1)
+        for name, learner in online.items():
+            yield Point(name, stop, learner.score(test), learner.nodes)
+        yield Point(OFFLINE, stop, offline.score(test), nodes)

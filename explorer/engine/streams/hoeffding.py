@@ -1,0 +1,244 @@
+"""The Hoeffding tree (Domingos and Hulten, 2000), with the refinements of their VFDT.
+
+A row goes to its leaf and is counted there. Every so often the leaf ranks its features, and it
+splits once the best leads by more than chance can explain. `feed` is that loop.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from explorer.engine.arrays import BATCH, Floats, Ints, first_largest
+from explorer.engine.columns import in_order
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.measures import MEASURES, Measure
+from explorer.engine.step import Step
+from explorer.engine.streams import budget, drift, offline, predictions
+from explorer.engine.streams.events import Rationed, Rescanned, Started
+from explorer.engine.streams.gaussian import Gaussian
+from explorer.engine.streams.histogram import Histogram
+from explorer.engine.streams.leaves import Leaves
+from explorer.engine.streams.looking import StreamNode, counters, linked, look_at
+from explorer.engine.streams.observer import Counters
+from explorer.engine.streams.race import Race
+from explorer.engine.streams.rows import Rows
+from explorer.engine.streams.settings import Settings
+from explorer.engine.streams.sprout import Sprout, ask
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class HoeffdingTree(Settings):
+    form: ClassVar[str] = "tree"
+
+    def begin(self) -> None:
+        numeric = Histogram() if self.numeric == "histogram" else Gaussian()
+        self.leaves_ = Leaves(numeric, self.grace)
+
+    def adapt(self, known: Dataset, moved: Any) -> None:
+        self.leaves_.adapt(known, moved)
+        if not self.leaves_.nodes:
+            self.top_ = self.leaves_.sprout(0)
+            self.leaves_.wake(self.top_.seat)
+
+    # The algorithm.
+
+    def feed(self, top: Sprout, rows: Rows, new: bool = False) -> Iterator[Step]:
+        """Send rows down from a node, checking each leaf when its turn comes.
+
+        Between two checks the tree does not change, so all those rows are counted in one go.
+        """
+        leaves, done = self.leaves_, 0
+        seats = top.seats(rows.X)
+        # A row that has been here before counts only at a leaf that has been born since.
+        weight = rows.weight * (leaves.number[seats] > rows.newest)
+        # Views, so that the loop sees what a split changes.
+        for i, (seat, w) in enumerate(zip(seats.data, weight.data, strict=True)):
+            leaves.wait[seat] -= w
+            if leaves.wait[seat] > 0:
+                continue
+            self._count(seats[done : i + 1], rows[done : i + 1], weight[done : i + 1], new)
+            done, leaf = i + 1, leaves.sitting[seat]
+            race = self._check(leaf)
+            if race.splits:
+                self._split(leaf, race)
+                later = done + (seats[done:] == seat).nonzero()[0]
+                seats[later], weight[later] = leaf.seats(rows.X[later]), rows.weight[later]
+            yield from [race, *(self.ration() if race.splits else ())]
+        self._count(seats[done:], rows[done:], weight[done:], new)
+
+    def _count(self, seats: Ints, rows: Rows, weight: Floats, new: bool) -> None:
+        for part in self._parts(len(rows)):
+            some = rows[part]
+            if some.newest.any():  # a rescan: they are in the class counts, and were guessed
+                self.leaves_.observe(
+                    self.leaves_.arrivals(seats[part], some.X, some.y, weight[part])[1]
+                )
+            else:
+                predictions.guess_then_count(self.leaves_, self.leaves, seats[part], some)
+        rows.newest[:] = self.leaves_.newest
+        if new:
+            self.note(rows)
+
+    def _check(self, leaf: Sprout) -> Race:
+        leaves = self.leaves_
+        leaf.race = race = self.race_at(leaf)
+        leaves.wait[leaf.seat] = self.grace
+        if self.drop_poor and not race.splits:
+            leaves.dropped[leaves.page[leaf.seat], race.poor] = True
+        return race
+
+    def race_at(self, leaf: Sprout) -> Race:
+        leaves, page = self.leaves_, self.leaves_.page[leaf.seat]
+        R = math.log2(max(leaves.seen.classes, 2)) if self.measure == "entropy" else 1.0
+        standings = leaves.counted[page].copy(), *leaves.best_splits(page, self.impurity)
+        rules = self.delta, self.tau, self.purity, self.grace
+        return Race(*self.now, leaf.number, *standings, R, *rules)
+
+    def _split(self, leaf: Sprout, race: Race) -> None:
+        assert race.column is not None
+        leaves, column, page = self.leaves_, race.column, self.leaves_.page[leaf.seat]
+        observer, feature = leaves.observer_of(column)
+        branches = observer.branches(page, feature, race.thresholds[column])
+        codes: list[int] = []
+        if categories := self.known_.features[column].categories:
+            present = {categories[code]: code for code in branches.any(axis=1).nonzero()[0]}
+            codes = [present[category] for category in in_order(present)]
+            branches = branches[codes]
+        heaviest = int(first_largest(branches.sum(axis=1) / race.n))
+        leaf.question = ask(column, race.scores[column], race.thresholds[column], heaviest, codes)
+        since, branches = int(leaves.since[leaf.seat]), leaves.inheritance(leaf.seat, branches)
+        leaves.vacate(leaf.seat)
+        leaf.race, leaf.children = race, [leaves.sprout(self.rows_, c, since) for c in branches]
+        for child in leaf.children:
+            leaves.wake(child.seat)
+
+    # The refinements, each at its own times.
+
+    def digest(self, rows: Rows) -> Iterator[Step]:
+        """Feed the rows in stretches, each of which ends where something else is due."""
+        seen, first = self.leaves_.seen, self.rows_
+        news = seen.news(Dataset(rows.X, rows.y, self.known_.features, self.known_.classes))
+        stops = {0, len(rows), *news, *range(0, len(rows), BATCH)}
+        for period in (self.drift * drift.EVERY, self.budgeted * budget.EVERY, self.rescan):
+            stops.update(range(-first % period, len(rows), period) if period else ())
+        stops.update([self.start - first] if 0 < self.start - first < len(rows) else ())
+
+        for start, stop in pairwise(sorted(stops)):
+            seen.add(news.get(start, []))
+            yield from self.feed(self.top_, rows[start:stop], new=True)
+            if self.drift and self.rows_ % drift.EVERY == 0:
+                yield from drift.review(self, self.recent_[-drift.EVERY :])
+            if self.rows_ == self.start and self.recent_.weight.any():
+                self.replace(self.top_, offline.head_start(self.leaves_, self.recent_, self.rows_))
+                yield from [Started(*self.now, self.nodes), *self.ration()]
+            if self.rescan and self.rows_ % self.rescan == 0:
+                yield from self._rescan()
+            if self.rows_ % budget.EVERY == 0:
+                yield from self.ration()
+
+    def ration(self) -> list[Step]:
+        if not self.budgeted:
+            return []
+        leaves = self.leaves_
+        limit = budget.places(leaves, self.max_active, self.max_memory)
+        changes = budget.ration(leaves, limit, self.rows_)
+        slept, woken = (sorted(leaves.number[seats].tolist()) for seats in changes)
+        return [Rationed(*self.now, slept, woken)] if slept or woken else []
+
+    def _rescan(self) -> Iterator[Step]:
+        stored = self.recent_[-self.rescan :]
+        yield Rescanned(*self.now, len(stored))
+        yield from self.feed(self.top_, stored)
+
+    def replay(self) -> Self:
+        """Rescan the stored rows now, as when the stream has paused or a small table has ended."""
+        if not self.rescan:
+            raise InputError("There are no stored rows to replay. Set rescan to how many to keep.")
+        _ = self.data  # refuses if it has seen no rows
+        list(self._rescan())
+        return self
+
+    def replace(self, old: Sprout, new: Sprout) -> None:
+        self.leaves_.fell(old)
+        old.become(new)
+        if not old.children:
+            self.leaves_.sitting[old.seat] = old
+
+    # Using it, and looking at it.
+
+    def outputs(self, matrix: Floats) -> Floats:
+        seats = self.top_.seats(matrix)
+        answers = np.empty((len(matrix), self.leaves_.classes))
+        for part in self._parts(len(matrix), BATCH):
+            answers[part] = predictions.probabilities(
+                self.leaves_, self.leaves, seats[part], matrix[part]
+            )
+        return answers
+
+    def _parts(self, rows: int, most: int = 256) -> Iterator[slice]:
+        """Cut rows into parts that need little memory, however wide the table."""
+        width = self.leaves_.classes * (1 if self.leaves == "majority" else self.n_features_in_)
+        size = min(most, max(2 * BATCH // width, 1))
+        return (slice(start, start + size) for start in range(0, rows, size))
+
+    @property
+    def impurity(self) -> Measure:
+        return MEASURES[self.measure]
+
+    @property
+    def now(self) -> tuple[Dataset, Measure, int]:
+        """What every step starts with."""
+        return self.known_, self.impurity, self.rows_
+
+    @property
+    def root(self) -> StreamNode:
+        """The tree as it stands, as linked nodes."""
+        _ = self.data  # refuses if it has seen no rows
+        return linked(self)
+
+    def node(self, number: int) -> StreamNode:
+        """Return the node with this number, from the main tree or from an alternate."""
+        return look_at(self.root, number)
+
+    def race(self, number: int | None = None) -> Race:
+        """Return a leaf's race as it stands, or the race that split a node (the root)."""
+        _ = self.data
+        sprout = look_at(self.top_, number)
+        if sprout.children and sprout.race is None:
+            raise InputError(
+                f"Node {sprout.number} ran no race: the offline tree chose its question."
+            )
+        if sprout.children and sprout.race is not None:
+            return sprout.race
+        if not self.leaves_.n(sprout.seat):
+            why = self.node(sprout.number).reason
+            raise InputError(f"Leaf {sprout.number} has no race to show: {why}.")
+        return self.race_at(sprout)
+
+    def counters(self, number: int | None = None) -> list[Counters]:
+        """Return what an active leaf remembers of each feature. Other nodes remember nothing."""
+        _ = self.data
+        return counters(self.leaves_, look_at(self.top_, number))
+
+    @property
+    def nodes(self) -> int:
+        """How many nodes the main tree has, leaves included."""
+        _ = self.data
+        return sum(1 for _ in self.top_.walk())
+
+    @property
+    def size(self) -> int:
+        """How many questions the main tree holds."""
+        _ = self.data
+        return sum(1 for node in self.top_.walk() if node.children)
+
+    @property
+    def memory(self) -> int:
+        """About how many bytes its nodes and live counters take."""
+        _ = self.data
+        return budget.in_use(self.leaves_)

@@ -1,0 +1,151 @@
+"""All that a streaming tree remembers about its rows, which it keeps in its leaves.
+
+Every leaf has a *seat*, which holds its class counts. An active leaf also has a *page* in each
+observer, with the statistics from which its split will be chosen. A sleeping leaf has none.
+"""
+
+import math
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Dataset
+from explorer.engine.measures import Measure
+from explorer.engine.streams.categories import Categories
+from explorer.engine.streams.gaussian import Gaussian
+from explorer.engine.streams.observer import Arrivals, Observer
+from explorer.engine.streams.rows import enlarged
+from explorer.engine.streams.schema import Seen
+from explorer.engine.streams.sprout import Sprout
+
+ASLEEP = -1
+
+
+class Leaves:
+    def __init__(self, numeric: Gaussian, grace: int) -> None:
+        self.grace, self.seen = grace, Seen()
+        self.newest = 0  # the highest number that a node has been given
+        self.nodes = 0  # how many there are now, inner ones and alternates included
+
+        # By seat.
+        self.sitting: dict[int, Sprout] = {}
+        self.number, self.page = np.zeros((2, 0), dtype=int)
+        self.counts = np.zeros((0, 0))  # of each class: what it inherited, and the rows since
+        self.since = np.zeros(0, dtype=int)  # the row from which those counts were gathered
+        self.wait: list[float] = []  # rows until its next check
+
+        # By page.
+        self.all_observers: tuple[Observer, ...] = (numeric, Categories())
+        self.counted = np.zeros((0, 0))  # the class counts of the rows in its statistics
+        self.dropped = np.zeros((0, 0), dtype=bool)  # features that it has given up
+        self.lead = np.zeros(0)  # how many more rows naive Bayes got right than the majority
+
+        self.free_seats: list[int] = []
+        self.free_pages: list[int] = []
+
+    # Room.
+
+    def adapt(self, known: Dataset, moved: Ints) -> None:
+        self.known, self.classes = known, len(np.asarray(known.classes))
+        self._resize(len(self.page), len(self.lead), moved)
+
+    def _resize(self, seats: int, pages: int, moved: Ints | None = None) -> None:
+        moved = np.arange(self.classes) if moved is None else moved
+        self.free_seats += reversed(range(len(self.page), seats))
+        self.free_pages += reversed(range(len(self.lead), pages))
+        self.wait += [math.inf] * (seats - len(self.wait))
+        self.number, self.page, self.since = (
+            enlarged(array, (seats,)) for array in (self.number, self.page, self.since)
+        )
+        self.counts = enlarged(self.counts, (seats, self.classes), classes=moved)
+        self.counted = enlarged(self.counted, (pages, self.classes), classes=moved)
+        self.lead = enlarged(self.lead, (pages,))
+        self.dropped = enlarged(self.dropped, (pages, len(self.known.features)))
+        for observer in self.all_observers:
+            observer.resize(pages, self.known, moved)
+        self.observers = [observer for observer in self.all_observers if len(observer.columns)]
+
+    # The life of a leaf.
+
+    def sprout(self, row: int, inherited: Floats | float = 0, since: int | None = None) -> Sprout:
+        """Return a new leaf, asleep."""
+        if not self.free_seats:
+            self._resize(len(self.page) * 3 // 2 + 1, len(self.lead))
+        self.newest, self.nodes, seat = self.newest + 1, self.nodes + 1, self.free_seats.pop()
+        self.number[seat], self.page[seat] = self.newest, ASLEEP
+        self.counts[seat], self.since[seat] = inherited, row if since is None else since
+        self.sitting[seat] = Sprout(self.newest, row, seat)
+        return self.sitting[seat]
+
+    def wake(self, seat: int) -> None:
+        """Give a leaf empty statistics: its n starts again from 0."""
+        if not self.free_pages:
+            self._resize(len(self.page), len(self.lead) * 3 // 2 + 1)
+        self.page[seat] = page = self.free_pages.pop()
+        self.counted[page], self.dropped[page], self.lead[page] = 0, False, 0
+        self.wait[seat] = self.grace
+        for observer in self.all_observers:
+            observer.clear(page)
+
+    def sleep(self, seat: int) -> None:
+        if self.page[seat] != ASLEEP:
+            self.free_pages.append(int(self.page[seat]))
+        self.page[seat], self.wait[seat], self.sitting[seat].race = ASLEEP, math.inf, None
+
+    def vacate(self, seat: int) -> None:
+        self.sleep(seat)
+        del self.sitting[seat]
+        self.free_seats.append(seat)
+
+    def fell(self, subtree: Sprout) -> None:
+        for node in subtree.walk(alternates=True):
+            self.nodes -= 1
+            if not node.children:
+                self.vacate(node.seat)
+
+    # Counting.
+
+    def n(self, seat: int) -> int:
+        """Return how many rows are in a leaf's statistics."""
+        return 0 if self.page[seat] == ASLEEP else int(self.counted[self.page[seat]].sum())
+
+    def arrivals(
+        self, seats: Ints, X: Floats, y: Ints | None = None, weight: Floats | None = None
+    ) -> tuple[Ints, Arrivals]:
+        """Return which rows are at active leaves, and those rows without the dropped features."""
+        awake = (self.page[seats] != ASLEEP).nonzero()[0]
+        page = self.page[seats[awake]]
+        X = np.where(self.dropped[page], np.nan, X[awake])
+        if y is None or weight is None:
+            return awake, Arrivals(page, X)
+        return awake, Arrivals(page, X, y[awake], weight[awake])
+
+    def observe(self, rows: Arrivals) -> None:
+        assert rows.y is not None and rows.weight is not None
+        np.add.at(self.counted.reshape(-1), rows.page * self.classes + rows.y, rows.weight)
+        for observer in self.observers:
+            observer.add(rows)
+
+    # Choosing a split.
+
+    def best_splits(self, page: int, measure: Measure) -> tuple[Floats, Floats]:
+        """Return each feature's best gain (NaN if it was dropped) and the threshold for it."""
+        gains, thresholds = np.zeros((2, len(self.known.features)))
+        n = self.counted[page].sum()
+        for observer in self.observers:
+            gain, thresholds[observer.columns], known = observer.best(page, measure)
+            # As in C4.5, a feature earns its gain only on the rows that have it.
+            gains[observer.columns] = np.maximum(gain, 0) * (known / n)
+        gains[self.dropped[page]] = np.nan
+        return gains, thresholds
+
+    def inheritance(self, seat: int, branches: Floats) -> Floats:
+        """Share a leaf's class counts out in whole rows, as its statistics say that they divide."""
+        unknown = ~branches.any(axis=0)  # a class that they have not met divides as the rest does
+        so_far = (branches + unknown * branches.sum(axis=1, keepdims=True)).cumsum(axis=0)
+        return np.diff(np.rint(self.counts[seat] * so_far / so_far[-1]), axis=0, prepend=0)
+
+    def observer_of(self, column: int) -> tuple[Observer, int]:
+        """Return who looks after a column, and its place among their features."""
+        observer = self.all_observers[0 if self.known.numeric[column] else 1]
+        return observer, int(observer.columns.searchsorted(column))

@@ -1,0 +1,99 @@
+"""The settings of a Hoeffding tree: the bound's own, and a switch for every refinement."""
+
+from dataclasses import dataclass
+
+from explorer.engine.options import declared, setting
+from explorer.engine.streams.bound import DELTA
+from explorer.engine.streams.learner import RECENT, Learner
+
+MOST_STORED = 1_000_000
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Settings(Learner):
+    delta: float = declared(DELTA)
+    tau: float = setting(
+        0.05,
+        "τ (tie)",
+        "Once ε is below this, the two best features count as tied and the leaf splits. 0: never.",
+        float,
+        low=0,
+    )
+    grace: int = setting(
+        200, "Grace period", "Rows that a leaf takes in between two looks for a split.", int, low=1
+    )
+    measure: str = setting(
+        "entropy", "Measure", "How to score mixed classes.", choices=("entropy", "gini")
+    )
+    numeric: str = setting(
+        "gaussian",
+        "Numbers",
+        "What a leaf remembers of a number: a bell curve for each class, or counts in 32 bins.",
+        choices=("gaussian", "histogram"),
+    )
+    leaves: str = setting(
+        "majority",
+        "Leaves",
+        "How a leaf predicts: its commonest class, naive Bayes, or whichever has done better.",
+        choices=("majority", "bayes", "adaptive"),
+    )
+    purity: float = setting(
+        0.99,
+        "Pure enough",
+        "No tie splits a leaf whose commonest class holds more than this share. 1: any may.",
+        float,
+        low=0,
+        high=1,
+    )
+    max_active: int | None = setting(
+        None,
+        "Active leaves",
+        "How many leaves may keep counters. The least promising sleep.",
+        int,
+        low=1,
+        optional=True,
+    )
+    max_memory: int | None = setting(
+        None,
+        "Memory (bytes)",
+        "A budget for nodes and counters. As it fills, leaves sleep, and in the end growth stops.",
+        int,
+        low=2000,
+        optional=True,
+    )
+    drop_poor: bool = setting(
+        False,
+        "Drop poor features",
+        "A leaf stops counting a feature that trails the best by more than ε.",
+        bool,
+    )
+    start: int = setting(
+        0,
+        "Offline start",
+        "After this many rows, carry on from a pruned offline tree of them. 0: never.",
+        int,
+        low=0,
+        high=MOST_STORED,
+    )
+    rescan: int = setting(
+        0,
+        "Rescan",
+        "Keep this many rows, and replay them each time that as many new ones have come. 0: never.",
+        int,
+        low=0,
+        high=MOST_STORED,
+    )
+    drift: bool = setting(
+        False,
+        "Adapt to drift",
+        "Where the error rises, grow an alternate subtree, and swap it in if it does better.",
+        bool,
+    )
+
+    @property
+    def budgeted(self) -> bool:
+        return self.max_active is not None or self.max_memory is not None
+
+    @property
+    def kept(self) -> int:
+        return max(RECENT, self.rescan, self.start if self.rows_ <= self.start else 0)
