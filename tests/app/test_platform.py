@@ -184,3 +184,10 @@ def test_a_notebook_view_steps_or_else_shows_a_picture(app_browser, tmp_path, sc
             assert frame.get_by_role("status").inner_text() == "Row 1 of width arrives."
             assert app.page.locator("iframe").bounding_box()["width"] == pytest.approx(784, abs=1)
         assert app.page.get_by_alt_text("Sample").is_visible() != scripts
+
+
+def test_a_newcomer_is_offered_a_tour_until_they_say_no(app):
+    offer = app.open().page.get_by_role("link", name="Take the first tour")
+    assert offer.is_visible()
+    app.press("Dismiss the offer of a tour").open()
+    assert not offer.is_visible()

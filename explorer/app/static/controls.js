@@ -74,6 +74,8 @@ document.addEventListener("click", (event) => {
   }
 });
 
+byId("welcome").lastElementChild.onclick = () => welcome(true);
+
 byId("theme").onclick = () => {
   theme.set(theme.dark ? "light" : "dark");
   page.change({ theme: theme.dark ? "dark" : "light" }, false);

@@ -105,6 +105,7 @@ class Page {
     const hidden = page.hide.split(",").filter(Boolean).map((name) => `[data-control="${CSS.escape(name.trim())}"]`);
     this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
     for (const tab of all(document, "[data-view]")) tab.ariaCurrent = tab.dataset.view === link.view ? "page" : null;
+    welcome(link.view === "learn");
     document.title = [reel.title, "Forest Explorer"].filter(Boolean).join(" · ");
     morph(byId("controls"), reply.controls);
     morph(byId("exports"), reply.exports);
@@ -191,6 +192,16 @@ class Page {
     const reload = Object.assign(document.createElement("button"), { textContent: "Reload", className: "primary" });
     reload.onclick = () => location.reload();
     document.querySelector(".note.error .close").before(reload);
+  }
+}
+
+// The first tour is on offer until the visitor has been to Learn, or has said no.
+function welcome(enough) {
+  try {
+    if (enough) localStorage.setItem("forest-explorer-welcomed", "true");
+    byId("welcome").hidden = Boolean(localStorage.getItem("forest-explorer-welcomed"));
+  } catch {
+    // A frame in another site's page may be denied storage; then there is no offer.
   }
 }
 
