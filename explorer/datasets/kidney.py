@@ -16,6 +16,7 @@ from explorer.engine.options import Option
 PATIENTS = Option(14_000, "Patients", "How many to invent.", int, low=2, high=200_000)
 SEED = Option(0, "Cohort seed", "The same seed invents the same patients.", int, 0, 2**32 - 1)
 MOST_SAMPLES = 45
+TARGET = "synthetic_injury"
 SYNTHETIC = "Synthetic: every patient is invented, and no result says anything about real ones."
 
 
@@ -53,7 +54,7 @@ class Cohort:
             "highest": np.fmax.reduce(values, axis=1),
             "latest/median": values[:, 0] / median,
         }
-        about = {"name": "kidney", "target": "synthetic_injury", "notes": (SYNTHETIC,)}
+        about = {"name": "kidney", "target": TARGET, "notes": (SYNTHETIC,), "credit": SYNTHETIC}
         return Dataset.of(columns, _words(self.injured), None, None, **about)
 
     def halves(self) -> tuple[Dataset, Dataset]:

@@ -1,7 +1,7 @@
 """Scores for when one kind of mistake costs more than the other."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,6 +21,12 @@ class Confusion:
     matrix: Ints
     classes: list[Any]
     positive: Any  # the class that is being looked for; all the others are negative
+
+    @classmethod
+    def count(cls, true: Ints, said: Ints, classes: list[Any], positive: Any) -> Self:
+        """Count rows, given each one's true and predicted index into `classes`."""
+        K = len(classes)
+        return cls(np.bincount(true * K + said, minlength=K * K).reshape(K, K), classes, positive)
 
     @property
     def _wanted(self) -> int:
@@ -90,9 +96,9 @@ def confusion(truth: Any, predicted: Any, positive: Any = None) -> Confusion:
         raise InputError(f"positive is {positive!r}, but the classes are {in_order(labels)}.")
     classes = in_order(labels | {positive} - {None})
     true, said = (Feature("y", tuple(classes)).encode(column).astype(int) for column in columns)
-    K = len(classes)
-    matrix = np.bincount(true * K + said, minlength=K * K).reshape(K, K)
-    return Confusion(matrix, classes, classes[-1] if positive is None and K == 2 else positive)
+    if positive is None and len(classes) == 2:
+        positive = classes[-1]
+    return Confusion.count(true, said, classes, positive)
 
 
 def recall(truth: Any, predicted: Any, positive: Any = None) -> float:

@@ -102,9 +102,14 @@ class Field:
             return "missing"
         if self.feature.categories is not None:
             return ", ".join(map(str, self.feature.decode(self.examples[first : last + 1])))
+        edges = self._printed
         if last == self.buckets - 1:
-            return f"≥ {self.edge(first - 1)}" if first else "known"
-        return f"{self.edge(first - 1)} to {self.edge(last)}" if first else f"< {self.edge(last)}"
+            return f"≥ {edges[first - 1]}" if first else "known"
+        return f"{edges[first - 1]} to {edges[last]}" if first else f"< {edges[last]}"
+
+    @cached_property
+    def _printed(self) -> list[str]:
+        return list(map(self.edge, range(len(self.edges))))
 
     def __repr__(self) -> str:
         return f"<Field {self.name}: {self.buckets} buckets in {self.width} bits>"

@@ -23,13 +23,24 @@ def stripes(answers: Ints, answer: int = 1) -> list[tuple[int, int]]:
     return [(first, end - 1) for first, end in zip(turns[::2], turns[1::2], strict=True)]
 
 
-def stripes_in_words(field: Field, runs: list[tuple[int, int]], first: Ints) -> list[str]:
-    """Return runs of buckets in words. If they are many, name those that hold buckets `first`."""
-    if len(runs) <= LISTED:
-        return [field.span(*run) for run in runs]
-    held = [(low, high) for low, high in runs if ((low <= first) & (first <= high)).any()]
-    named = (held or runs)[: LISTED - 1]
-    return [*(field.span(*run) for run in named), amount(len(runs) - len(named), "other stripe")]
+def answer_in_words(field: Field, answers: Ints, answer: int, here: Ints | None = None) -> str:
+    """Return which values give one answer, given each bucket's: "< 1.6 or 4.35 to 5.1".
+
+    Of many stripes, it names the first few that hold any of the buckets `here`.
+    """
+    known = answers[: field.buckets]
+    runs = stripes(known, answer)
+    if not known.any():
+        return "missing" if answer else "known"
+    if field.feature.categories is not None:
+        cases = [field.span(k, k) for k in (known == answer).nonzero()[0]]
+    elif len(runs) <= LISTED:
+        cases = [field.span(*run) for run in runs]
+    else:
+        held = [(a, b) for a, b in runs if here is None or ((a <= here) & (here <= b)).any()]
+        cases = [field.span(*run) for run in (held or runs)[: LISTED - 1]]
+        cases.append(amount(len(runs) - len(cases), "other stripe"))
+    return listed(cases + ["missing"] * bool(field.flag and answers[-1] == answer), "or")
 
 
 @dataclass(eq=False, repr=False)
@@ -45,7 +56,7 @@ class BitQuestion(Question):
         """The branch of each of the field's buckets."""
         return self._branch(self.pivot.by_bucket(self.parameters).astype(float))
 
-    @property
+    @cached_property
     def bit(self) -> int:
         """Which of the field's bits it reads, counting from 0 at the top."""
         return int((self.field.table == self.answers[:, None]).all(axis=0).argmax())
@@ -70,17 +81,8 @@ class BitQuestion(Question):
 
     @cached_property
     def labels(self) -> list[str]:
-        field, known = self.field, self.answers[: self.field.buckets]
-        if not known.any():
-            return ["known", "missing"]
-        if field.feature.categories is not None:
-            cases = [self.categories(branch) for branch in (0, 1)]
-        else:
-            here = self.pivot.buckets_of(self.parameters, self.inputs[self.rows])
-            cases = [stripes_in_words(field, stripes(known, branch), here) for branch in (0, 1)]
-        if field.flag:
-            cases[self.missing].append("missing")
-        return [listed(case, "or") for case in cases]
+        here = self.pivot.buckets_of(self.parameters, self.inputs[self.rows])
+        return [answer_in_words(self.field, self.answers, branch, here) for branch in (0, 1)]
 
     def condition(self, branch: int) -> str:
         verb = "" if len(self.breaks) == 1 else "is "

@@ -1,0 +1,158 @@
+"""The Bits workspace: six parts, from one value's bits to the synthetic kidney study."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.app import bits_study, controls
+from explorer.app.bits_controls import code_controls, depth_control
+from explorer.app.recipe_controls import data_controls
+from explorer.app.recipes import Setup, forget, setup
+from explorer.app.screen import Act, Patch, Screen, Visit
+from explorer.datasets import kidney
+from explorer.engine.bits.encoder import Encoder
+from explorer.engine.columns import LARGEST
+from explorer.engine.dataset import Dataset
+from explorer.engine.options import Option
+from explorer.engine.pivots import Bit
+from explorer.engine.sharpeners import Tree
+from explorer.recipe import DATA_OPTIONS
+from explorer.story.bits.curve import measure
+from explorer.story.bits.journey import Journey, followable
+from explorer.story.bits.study import CURVE_FEATURES
+from explorer.story.plane import Plane
+from explorer.views.bits.curve import curve_reel
+from explorer.views.bits.follow import follow
+from explorer.views.bits.stripes import stripes_reel
+from explorer.views.bits.trees import trees_reel
+from explorer.views.markup import html
+
+VALUE = Option(None, "Value", "The value to follow.", float, -LARGEST, LARGEST, optional=True)
+FEATURE = Option(None, "Feature", "Whose values to show.", optional=True)
+HELD_OUT = Option(False, "Show test rows", "", bool)
+
+NAVIGATION = """<nav class="parts" aria-label="Parts" data-control="part">
+{% for key, part in parts.items() %}<button type="button" data-link="part={{ key }}"
+{{- ' aria-current=step' if key == now }}><b aria-hidden="true">{{ loop.index }}</b>
+{{- part.title }}</button>{% endfor %}</nav>"""
+
+
+def screen(visit: Visit) -> Screen:
+    key = visit.read({"part": PART})["part"]
+    if "part" in visit.changed:
+        visit.link.pop("step", None)
+    made = PARTS[key].screen(visit)
+    return replace(made, controls=[html(NAVIGATION, parts=PARTS, now=key), *made.controls])
+
+
+def followers(visit: Visit) -> dict[str, Callable[[Dataset], Tree]]:
+    """The models that follow the brush while a visitor paints points."""
+    pivot = Bit(**visit.read(Bit.options()))
+    return {
+        "On raw numbers": lambda data: Tree().fit(data),
+        "On bits": lambda data: Tree(pivot).fit(data),
+    }
+
+
+def _follow(visit: Visit) -> Screen:
+    if "data" in visit.changed:
+        forget(visit, ["feature"])
+    if visit.changed & {"data", "feature"}:
+        forget(visit, ["value"])
+    given = _data(visit, {"data": "kidney"}, plotted=False)
+    chosen, code = code_controls(visit, bits=5)
+    encoder = Encoder(**chosen).fit(given.train)
+    names = followable(encoder)
+    usual = "mean" if "mean" in names else next(iter(names), None)
+    options = {"feature": FEATURE.but(default=usual, choices=tuple(names)), "value": VALUE}
+    journey = Journey.of(encoder, **visit.read(options))
+    field = journey.field
+
+    def drag(to: Callable[[float], Journey]) -> Callable[[Act], Patch]:
+        def action(act: Act) -> Patch:
+            moved = to(act.number("x"))
+            reel = replace(follow(moved), stage="", figures={}, style="")
+            return Patch(reel, link={"value": moved.text}, redraw=act.values.get("phase") == "end")
+
+        return action
+
+    def to_bucket(x: float) -> Journey:
+        return Journey.to_bucket(encoder, field, int(np.clip(round(x), 0, field.buckets - 1)))
+
+    listed = {name: name for name in names}
+    value = [
+        controls.choice("feature", options["feature"], field.name, labels=listed, kind="select"),
+        controls.entry("value", VALUE, journey.text),
+    ]
+    side = [code, controls.group("Follow", *value), _data_controls(given, plotted=False)]
+    return Screen(follow(journey), side, {"value": drag(journey.near), "bucket": drag(to_bucket)})
+
+
+def _stripes(visit: Visit) -> Screen:
+    given = _data(visit, {"data": "moons"})
+    chosen, code = code_controls(visit, bits=4)
+    train = given.train.select(*dict.fromkeys(given.plotted))
+    reel = stripes_reel(Encoder(**chosen).fit(train), Plane.of(train, *given.plotted))
+    return Screen(reel, [code, _data_controls(given)])
+
+
+def _trees(visit: Visit) -> Screen:
+    given = _data(visit, {"data": "moons"})
+    depth, slider = depth_control(visit, None)
+    chosen, code = code_controls(visit, slider, bits=4)
+    raw = given.recipe.but({"depth": depth})
+    recipes = raw, raw.but({"pivot": "bit", **chosen})
+    trees: list[Any] = [replace(given, recipe=recipe).fit(visit.progress) for recipe in recipes]
+    x, y = given.plotted
+    reel = trees_reel(*trees, test=given.test, x=x, y=y, progress=visit.progress)
+    reel.switches |= visit.read({"held-out": HELD_OUT})
+    return Screen(reel, [code, _data_controls(given)])
+
+
+def _curve(visit: Visit) -> Screen:
+    given = _data(visit, {"data": "kidney", "rows": "2000"}, plotted=False)
+    depth, slider = depth_control(visit, None)
+    chosen, code = code_controls(visit, slider, bits=None)
+    data = given.table
+    if data.credit == kidney.SYNTHETIC:
+        data = data.select(*CURVE_FEATURES)
+    reel = curve_reel(measure(data, chosen["code"], depth, visit.progress))
+    return Screen(reel, [code, _data_controls(given, plotted=False)])
+
+
+def _data(visit: Visit, example: dict[str, str], plotted: bool = True) -> Setup:
+    """Each part has its own example, until the visitor chooses data for all of them."""
+    if visit.changed & DATA_OPTIONS.keys():
+        visit.link.setdefault("data", example["data"])
+    asked = {key: value for key, value in visit.link.items() if key in DATA_OPTIONS}
+    # The trees are built here, so the recipe's own must not count against the limit on work.
+    fixed = {"depth": "1"} | ({} if plotted else {"columns": "all"})
+    inner = replace(visit, link=example | asked | fixed)
+    given = setup(inner)
+    for key in asked.keys() - inner.link.keys():
+        del visit.link[key]
+    return given
+
+
+def _data_controls(given: Setup, plotted: bool = True) -> Markup:
+    """A part with no plane has no use for a choice of axes, which a narrow table is not offered."""
+    return data_controls(given if plotted else replace(given, table=given.table.select(0)))
+
+
+class Part(NamedTuple):
+    title: str
+    screen: Callable[[Visit], Screen]
+
+
+PARTS = {
+    "follow": Part("From a number to bits", _follow),
+    "stripes": Part("What a bit asks", _stripes),
+    "trees": Part("Raw numbers against bits", _trees),
+    "curve": Part("How many bits?", _curve),
+    "study": Part("Kidney study (synthetic)", bits_study.study),
+    "forest": Part("The study's forest", bits_study.forest),
+}
+PART = Option("follow", "Part", "Which part of the workspace shows.", choices=tuple(PARTS))

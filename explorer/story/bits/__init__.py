@@ -1,0 +1,11 @@
+"""What quantile bits do to a value, a tree and a score, as numbers and sentences."""
+
+from explorer.datasets import CATALOGUE
+from explorer.engine.dataset import Dataset
+from explorer.story.text import shorten
+
+
+def title(data: Dataset) -> str:
+    """Return what to call a table on the screen. The cohort's title says that it is synthetic."""
+    entry = CATALOGUE.get(data.name)
+    return entry.title if entry and entry.credit == data.credit else shorten(data.name, 30)

@@ -1,0 +1,71 @@
+"""The tree on raw numbers and the tree on bits, frame by frame: what each costs and scores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.wording import amount, number, percent
+from explorer.story.runs import Run
+
+FLOAT = 32  # bits, as in the article
+
+
+@dataclass(eq=False, repr=False)
+class Rival:
+    name: str
+    run: Run
+    width: int  # bits in a row
+
+    def _own(self, frame: int) -> int:
+        """The smaller tree finishes first, and waits."""
+        return min(frame, len(self.run.marks) - 1)
+
+    def tried(self, frame: int) -> int | None:
+        """Return how many questions were scored at this frame's node; None if none were."""
+        audit = self.run.step(frame).audit if 0 < frame == self._own(frame) else None
+        return audit.count if audit else None
+
+    @cached_property
+    def _nodes(self) -> list[int]:
+        return np.cumsum([1, *(len(step.node.children) for step in self.run.steps)]).tolist()
+
+    def nodes(self, frame: int) -> int:
+        return self._nodes[self.run.marks[self._own(frame)]]
+
+    def score(self, rows: str, frame: int) -> str:
+        """Return the accuracy, or the mean squared error, on the "training" or "test" rows."""
+        error = self.run.errors[rows][self._own(frame)]
+        return number(error) if self.run.data.classes is None else percent(1 - error)
+
+    def bar(self, rows: str, frame: int) -> int:
+        """Return the length of that score's bar, out of 100."""
+        errors = self.run.errors[rows]
+        error = errors[self._own(frame)]
+        share = error / (errors[0] or 1) if self.run.data.classes is None else 1 - error
+        return round(100 * min(share, 1))
+
+    def sentence(self, frame: int) -> str:
+        if frame != self._own(frame):
+            return f"{self.name}: finished."
+        node = self.run.step(frame).node
+        if node.question is None:
+            return f"{self.name}: node {node.number} is a leaf for {node.verdict(self.run.data)}."
+        best = f"best of {amount(self.tried(frame) or 0, 'question')}"
+        return f"{self.name}, {best}: {node.question}, gain {number(node.gain)}."
+
+
+def narration(raw: Rival, bits: Rival) -> list[str]:
+    """Return a sentence for each frame, and one more to sum up."""
+    last = max(len(rival.run.marks) for rival in (raw, bits))
+    rows = "test" if raw.run.test else "training"
+    score = "squared error" if raw.run.data.classes is None else "accuracy"
+    return [
+        f"Both trees start from the same {amount(len(raw.run.data), 'row')}. One may cut between "
+        "any two values; the other may only ask whether a bit is 1. Press Step.",
+        *(f"{raw.sentence(frame)} {bits.sentence(frame)}" for frame in range(1, last)),
+        f"On bits, the root chose among {amount(bits.tried(1) or 0, 'question')} instead of "
+        f"{raw.tried(1) or 0:,}. The tree has {amount(bits.nodes(last), 'node')} against "
+        f"{raw.nodes(last):,}, and a {rows} {score} of {bits.score(rows, last)} against "
+        f"{raw.score(rows, last)}. Reset and Step to watch them grow.",
+    ]

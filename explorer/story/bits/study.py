@@ -1,0 +1,100 @@
+"""The article's kidney-injury study, rerun on the synthetic cohort."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from explorer.datasets import kidney
+from explorer.engine.arrays import first_largest
+from explorer.engine.bits.encoder import Encoder
+from explorer.engine.conditioners import Bagging
+from explorer.engine.confusion import Confusion, confusion
+from explorer.engine.dataset import Dataset
+from explorer.engine.model import Model, Progress
+from explorer.engine.pivots import Axis, Bit, Pivot
+from explorer.engine.sharpeners import Tree
+
+# The article's C struct, and the bits of each member: a bool, a byte and three floats.
+RECORD = {"sex": 8, "age": 8, "mean": 32, "latest": 32, "spread": 32}
+RATIO = "latest/median"
+CURVE_FEATURES = "sex", "age", "latest", "median"
+METHODS = "always", "rule", "raw", "raw-ratio", "bits", "bits-ratio"
+ARTICLE_F3 = 0.985  # as the article reports it, on its own data
+
+cohort = lru_cache(maxsize=2)(kidney.cohort)
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    name: str
+    bits: int | None  # in a patient's record
+    scores: Confusion
+
+
+def scored(model: Model, test: Dataset) -> Confusion:
+    said = first_largest(model.outputs(test.matrix))
+    return Confusion.count(test.outcome, said, ["no", "yes"], "yes")
+
+
+@lru_cache(maxsize=2)
+def _baselines(seed: int) -> tuple[Contender, Contender]:
+    patients = cohort(seed=seed)
+    truth = patients.halves()[1].y
+    return (
+        Contender("Always yes", 0, confusion(truth, ["yes"] * len(truth))),
+        Contender("NHS rule", None, confusion(truth, patients.nhs_rule()[-len(truth) :])),
+    )
+
+
+@dataclass(eq=False, repr=False)
+class Study:
+    bits: int = 3
+    code: str = "binary"
+    weight: float = 9  # F3 counts a miss as 9 false alarms
+    members: int = 10
+    depth: int | None = 8
+    seed: int = 0  # of the cohort
+
+    @cached_property
+    def cohort(self) -> kidney.Cohort:
+        return cohort(seed=self.seed)
+
+    def encoder(self, *extra: str) -> Encoder:
+        return Encoder(self.bits, self.code).fit(self.cohort.halves()[0].select(*RECORD, *extra))
+
+    def forest(self, pivot: Pivot, *extra: str, progress: Progress | None = None) -> Bagging:
+        """Return a forest fitted to the article's record, and any extra features."""
+        tree = Tree(pivot, features="sqrt", depth=self.depth)
+        forest = Bagging(tree, members=self.members, class_weight={"yes": self.weight})
+        return forest.fit(self.cohort.halves()[0].select(*RECORD, *extra), progress=progress)
+
+    def contenders(self, progress: Progress = lambda done, total: None) -> dict[str, Contender]:
+        """Return two baselines and four forests, all scored on the same test patients."""
+        test = self.cohort.halves()[1]
+
+        always, rule = _baselines(self.seed)
+        found = {"always": always, "rule": rule}
+        packed, raw = Bit(self.bits, self.code), sum(RECORD.values())
+        forests: dict[str, tuple[str, int, Pivot, list[str]]] = {
+            "raw": ("Forest on raw numbers", raw, Axis(), []),
+            "raw-ratio": (f"Raw, with {RATIO}", raw + 32, Axis(), [RATIO]),
+            "bits": ("Forest on bits", self.encoder().width, packed, []),
+            "bits-ratio": (f"Bits, with {RATIO}", self.encoder(RATIO).width, packed, [RATIO]),
+        }
+        for i, (key, (name, bits, pivot, extra)) in enumerate(forests.items()):
+
+            def report(done: float, total: float, i: int = i) -> None:
+                progress(i + done / total, len(forests))
+
+            forest = self.forest(pivot, *extra, progress=report)
+            found[key] = Contender(name, bits, scored(forest, test.select(*RECORD, *extra)))
+        return found
+
+
+def verdict(found: dict[str, Contender]) -> str:
+    f3 = {key: f"{contender.scores.f_beta(3):.3f}" for key, contender in found.items()}
+    return (
+        f"On the synthetic test patients, a forest scores F3 = {f3['raw']} on the "
+        f"{found['raw'].bits}-bit record and {f3['bits']} on {found['bits'].bits:,} bits. "
+        f"With {RATIO} in {found['bits-ratio'].bits:,} bits, it scores {f3['bits-ratio']}. "
+        "None of this says anything about real patients."
+    )

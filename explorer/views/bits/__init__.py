@@ -1,0 +1,1 @@
+"""The pictures of the Bits workspace: one part a file."""

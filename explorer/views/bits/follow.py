@@ -1,0 +1,181 @@
+"""A feature's histogram, the same values flattened into buckets, and one value's journey."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.bits.codes import CODES
+from explorer.engine.bits.packing import pack
+from explorer.engine.wording import amount, number
+from explorer.story import palette
+from explorer.story.bits import title
+from explorer.story.bits.journey import Journey, histogram, spelt
+from explorer.views import player
+from explorer.views.figures import FONT, axes, figure, source
+from explorer.views.markup import html
+from explorer.views.reel import Reel, Steps
+
+NEIGHBOURS = 6  # fields of the packed row that are shown on each side of the one followed
+
+STAGE = """<div class="down">
+<div class="across" style="--share: 3">
+  <div class="card" style="--share: 3">
+    <header><h2>Values and bucket edges</h2><span class="badge" data-panel="data"></span>
+      <span class="accent small" data-served>Drag to move the value</span></header>
+    <div data-figure="values" data-drag="value" role="img"
+     aria-label="A histogram of the feature, cut at its quantiles"></div></div>
+  <div class="card" style="--share: 2">
+    <header><h2>Flattened: the same rows by bucket</h2></header>
+    <div data-figure="buckets" data-drag="bucket" role="img"
+     aria-label="The number of rows in each bucket"></div></div>
+</div>
+<div class="across" style="--share: 2">
+  <div class="card" style="--share: 3"><h2>1 · Search for the bucket</h2>
+    <div class="scroll" data-panel="search" tabindex="0"></div></div>
+  <div class="card" style="--share: 3"><h2>2 · Spell it in bits</h2>
+    <div class="scroll" data-panel="spell" tabindex="0"></div></div>
+  <div class="card" style="--share: 4"><h2>3 · Pack the row</h2>
+    <div class="scroll" data-panel="pack" tabindex="0"></div></div>
+</div></div>"""
+
+SEARCH = """<table class="numbers wide"><tr><th>Question</th><th>Answer</th>
+<th>Still possible</th></tr>
+{% for c in journey.comparisons %}<tr data-born="{{ loop.index }}" data-now="{{ loop.index }}"
+ data-key="{{ c.first }}" data-last="{{ c.last }}"><td>{{ journey.text }} ≥ {{ c.edge }}?</td>
+<td>{{ "yes" if c.above else "no" }}{% if digits %} <b class="digit on{{ c.above|int }}">
+{{- c.above|int }}</b>{% endif %}</td><td>{{ c.left }}</td></tr>{% endfor %}</table>
+<p class="muted" data-gone="1">Each question halves the buckets that are left.</p>"""
+
+SPELL = """<p class="muted" data-gone="{{ born }}">A bucket's number is spelt in a code.</p>
+<div data-born="{{ born }}"><p class="spelling">{{ k }} is
+{% if word|length <= 8 %}{% for bit in word %}<b class="digit on{{ bit }}">{{ bit }}</b>{% endfor %}
+{% else %}{{ k }} ones, {{ word|length - k }} zeros{% endif %}</p>
+<p class="muted">{{ how }}</p>
+<table class="numbers wide">{% for code, word in words.items() %}
+<tr{{ ' class=hot' if code == own }}>
+<td>{{ term(code|capitalize, code ~ " code") }}</td><td class="word">{{ word }}</td></tr>
+{% endfor %}</table></div>"""
+
+PACK = """<p class="muted" data-gone="{{ born }}">The bits of all the features go side by side.</p>
+<div data-born="{{ born }}"><div class="fields">{% for name, value, word, flag, own in fields %}
+<div{{ ' class=own' if own }}><span>{{ name }}</span><span class="muted">{{ value }}</span>
+<span class="word">{{ word[:-1] if flag else word or "–" }}{% if flag %}<u>{{ word[-1] }}</u>
+{%- endif %}</span></div>{% endfor %}</div>
+<p>{{ size }} in all{% if integer is not none %}: the integer
+<b class="word">{{ integer }}</b>{% endif %}.
+<span class="muted">{{ notes }}</span></p></div>"""
+
+
+def bars() -> Any:
+    plot = figure(grid=False)
+    sides = {"left": "left", "right": "right", "top": "top", "bottom": 0}
+    columns = "left", "right", "top"
+    fill = {"fill_color": "colour", "fill_alpha": "alpha", "line_color": None}
+    plot.quad(**sides, **fill, source=source("bars", *columns, "colour", "alpha"))
+    lit = {"fill_color": palette.ACCENT, "fill_alpha": 0.14, "line_color": None}
+    plot.quad(**sides, fill_alpha=0, line_color=None, source=source("bands", *columns))
+    plot.quad(**sides, **lit, source=source("bands:lit", *columns), level="overlay")
+    edges = source("edges", "x", "top", "alpha")
+    plot.segment("x", 0, "x", "top", color=palette.MUTED, alpha="alpha", source=edges)
+    value = source("value", "x", "top", "text")
+    plot.segment("x", 0, "x", "top", color=palette.ACCENT, width=2, source=value)
+    plot.scatter("x", "top", size=13, color=palette.ACCENT, source=value)
+    style = {"text_font": {"value": FONT}, "text_font_size": "13px", "text_font_style": "bold"}
+    place = {"y_offset": -8, "text_align": "center", "level": "overlay"}
+    plot.text("x", "top", "text", text_color=palette.ACCENT, source=value, **style, **place)
+    return plot
+
+
+def follow(journey: Journey) -> Reel:
+    field, narration = journey.field, journey.narration
+    searched = len(journey.comparisons)
+    cuts, heights = histogram(field)
+    buckets = np.arange(field.buckets)
+    rows = [amount(count, "row") for count in field.counts]
+    tips = [f"Bucket {k}: {field.span(k, k)}\n{rows[k]}" for k in buckets]
+    # What the search has not yet ruled out, at each step.
+    left = [(0, field.buckets - 1), *((c.first, c.last) for c in journey.comparisons)]
+
+    def chart(slot: str, cuts: Any, heights: Any, keys: Any, edges: Any) -> dict[str, Any]:
+        top, bounds = 1.1 * heights.max(), np.array([cuts[0], *edges, cuts[-1]])
+        alpha = Steps([*(np.where((a <= keys) & (keys <= b), 1, 0.3) for a, b in left), 1])
+        colour = palette.ramp(keys, 0, field.buckets - 1)
+        bands = {"left": bounds[:-1], "right": bounds[1:], "top": top, "key": buckets}
+        return {
+            f"{slot}.bars": {"left": cuts[:-1], "right": cuts[1:], "top": heights}
+            | {"colour": colour, "alpha": alpha},
+            f"{slot}.bands": bands | {"tip": tips},
+            f"{slot}.edges": {"x": edges, "top": top, "alpha": min(0.7, 14 / field.buckets)},
+        }
+
+    tops = 1.1 * heights.max(), 1.1 * field.counts.max()
+    k, at = journey.bucket, float(np.clip(journey.value, cuts[0], cuts[-1]))
+    steps = np.arange(field.buckets + 1) - 0.5
+    every = -(-field.buckets // 8)
+    beyond = len(field.known) - int(np.diff(field.known.searchsorted(cuts[[0, -1]]))[0])
+    label = field.name + f"   ({amount(beyond, 'row')} beyond the picture)" * (beyond > 0)
+    return Reel(
+        stage=html(STAGE),
+        narration=narration,
+        figures={"values": bars, "buckets": bars},
+        tables=chart("values", cuts, heights, field.bucket(cuts[:-1]), field.edges)
+        | chart("buckets", steps, field.counts, buckets, steps[1:-1])
+        | {
+            "values.value": {"x": [at], "top": tops[0], "text": journey.text},
+            "buckets.value": {"x": [k], "top": tops[1], "text": str(k), "born": searched},
+        },
+        props=axes(
+            "values", x=(cuts[0], cuts[-1]), y=(0, 1.14 * tops[0]), x_label=label, y_label="rows"
+        )
+        | axes(
+            "buckets",
+            x=(steps[0], steps[-1]),
+            y=(0, 1.14 * tops[1]),
+            x_label="bucket",
+            y_label="rows",
+            x_ticks={k: str(k) for k in range(0, field.buckets, every)},
+        ),
+        panels={
+            "data": title(journey.encoder.data_),
+            # Only with 2^b buckets are the search's answers the bucket's binary digits.
+            "search": html(SEARCH, journey=journey, digits=field.buckets.bit_count() == 1),
+            "spell": _spelling(journey, searched + 1),
+            "pack": _packing(journey, searched + 2),
+        },
+        focus={"": Steps([None, *left[1:]])},
+        start=-1,
+        style=player.asset("bits.css"),
+        title=f"{field.name} in bits",
+    )
+
+
+def _spelling(journey: Journey, born: int) -> str:
+    field, k = journey.field, journey.bucket
+    words = {name: spelt(code(field.buckets)[k]) for name, code in CODES.items()}
+    places = [str(1 << place) for place in range(8)[::-1] if k >> place & 1]
+    how = {
+        "binary": f"{k} = {' + '.join(places) or 0}. The top bit comes first.",
+        "gray": f"{words['binary']} XOR {('0' + words['binary'])[:-1]}, itself shifted right.",
+        "thermometer": "A bit for each edge: is the value at least that edge?",
+    }
+    own = field.code
+    return html(SPELL, k=k, word=words[own], words=words, own=own, how=how[own], born=born)
+
+
+def _packing(journey: Journey, born: int) -> str:
+    encoder, column = journey.encoder, journey.column
+    shown = range(len(encoder.fields))[max(0, column - NEIGHBOURS) : column + NEIGHBOURS + 1]
+    fields = []
+    for j in shown:
+        field, value = encoder.fields[j], journey.row[0, j]
+        text = field.feature.decode(journey.row[:, j])[0] if field.feature.categories else value
+        text = number(value, 4) if field.feature.categories is None else text
+        text = journey.text if j == column else "missing" if np.isnan(value) else text
+        fields.append((field.name, text, journey.words[j], field.flag, j == column))
+    notes = ["An underlined bit is 1 if the value is missing."] * any(f[3] for f in fields)
+    if hidden := len(encoder.fields) - len(shown):
+        notes.append(f"Not shown: {amount(hidden, 'more feature')}.")
+    width = encoder.width
+    integer = pack([list(map(int, "".join(journey.words)))])[0] if width <= 128 else None
+    size = amount(width, "bit")
+    return html(PACK, fields=fields, size=size, integer=integer, notes=" ".join(notes), born=born)

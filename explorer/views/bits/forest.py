@@ -1,0 +1,130 @@
+"""Every node of the study's forest in one picture, and how much use it makes of each bit."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.conditioners import Bagging
+from explorer.engine.model import Progress
+from explorer.engine.wording import amount, percent
+from explorer.story import palette
+from explorer.story.bits.forest import Block, blocks
+from explorer.views import player
+from explorer.views.figures import FONT, axes, figure, source
+from explorer.views.markup import html
+from explorer.views.reel import Reel
+
+SIDES = "left", "right", "top", "bottom"
+GAP = 0.06  # between members, each of which is 1 by 1
+HEADING = 0.11
+LETTERS = 180  # that fit across the picture
+TIPPED = 0.01  # narrower blocks cannot be pointed at, so their questions need no words
+USED = 16  # how many of the most useful bits are listed
+
+STAGE = """<div class="card" style="--share: 4">
+  <header><h2>The whole forest</h2><span class="badge">Synthetic data</span>
+    <span class="legend">well<i class="ramp classes"></i>injured</span></header>
+  <div data-figure="forest" role="img" aria-label="Every node of every tree, as blocks"></div>
+  <p class="fit muted small">A block is a node, as wide as the weight of its patients. Under it lie
+  its two answers: 0 on the left, 1 on the right. A block with nothing under it is a leaf.</p></div>
+<div class="card"><header><h2>Most useful bits</h2></header>
+  <div class="scroll" data-panel="use" tabindex="0"></div></div>"""
+
+USE = """<table class="numbers wide"><tr><th>Point at one</th><th>Asked</th>
+<th>{{ term("Gain") }}</th></tr>{% for key, name, asked, gain in rows %}
+<tr data-key="{{ key }}"><td>{{ name }}</td><td>{{ asked }}</td><td>{{ gain }}</td></tr>
+{% endfor %}</table><p class="muted small">How many nodes ask about each bit, and its share of all
+the gain. Bit 1 is the top bit.</p>"""
+
+
+def picture() -> Any:
+    plot = figure(grid=False)
+    plot.axis.visible = False
+    lines = {"line_color": palette.PAPER, "line_width": 0.6, "line_alpha": "edge"}
+    plot.quad(
+        *SIDES, fill_color="colour", **lines, source=source("blocks", *SIDES, "colour", "edge")
+    )
+    lit = {"fill_color": palette.ACCENT, "fill_alpha": 0.75, "line_color": palette.ACCENT}
+    plot.quad(*SIDES, **lit, level="overlay", source=source("blocks:lit", *SIDES))
+    font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_color": "colour"}
+    place = {"text_align": "center", "text_baseline": "middle"}
+    plot.text("x", "y", "text", source=source("words", "x", "y", "text", "colour"), **font, **place)
+    return plot
+
+
+def forest_reel(forest: Bagging, progress: Progress = lambda done, total: None) -> Reel:
+    columns = min(forest.members, 4 if forest.members in (4, 7, 8, 11, 12) else 5)
+    members = []
+    for i in range(forest.members):
+        progress(i, forest.members)
+        members.append(list(blocks(forest.member(i).root)))  # type: ignore[attr-defined]
+    levels = 1 + max(block.node.depth for member in members for block in member)
+    roomy = levels * -(-forest.members // columns) <= 30  # whether words fit in a block's height
+    keys: dict[str, int] = {}
+    asked: Counter[str] = Counter()
+    gains: dict[str, float] = {}
+    boxes, words = [], []
+    for i, member in enumerate(members):
+        x, y = i % columns * (1 + GAP), -(i // columns) * (1 + HEADING)
+        words.append((x + 0.5, y + HEADING / 2.5, f"Tree {i + 1}", palette.MUTED))
+        for block in member:
+            node, name = block.node, _name(block)
+            top, bottom = y - node.depth / levels, y - (node.depth + 1) / levels
+            width, key = block.right - block.left, keys.setdefault(name, len(keys)) if name else -1
+            tip = _tip(block) if width >= TIPPED else None
+            edge = min(1, width / TIPPED)
+            boxes.append((x + block.left, x + block.right, top, bottom, key, tip, edge))
+            if name:
+                asked[name] += 1
+                gains[name] = gains.get(name, 0) + node.gain * node.weight
+            if name and roomy and len(name) < width * LETTERS / columns - 2:
+                words.append((x + block.left + width / 2, (top + bottom) / 2, name, "#111111"))
+    injured = np.array([block.node.value[1] for member in members for block in member])
+    useful = sorted(gains, key=gains.__getitem__, reverse=True)
+    total = sum(gains.values()) or 1
+    rows = [(keys[n], n, f"{asked[n]:,}", f"{gains[n] / total:.0%}") for n in useful[:USED]]
+    narration = (
+        f"The forest on bits: {amount(forest.members, 'tree')} and "
+        f"{amount(forest.size, 'question')}, about only {amount(len(keys), 'bit')} of an invented "
+        "patient's record. Each tree starts mixed at the top, and sorts the patients downwards."
+    )
+    return Reel(
+        stage=html(STAGE),
+        narration=[narration],
+        figures={"forest": picture},
+        tables={
+            "forest.blocks": _table([*SIDES, "key", "tip", "edge"], boxes)
+            | {"colour": _blend(injured)},
+            "forest.words": _table(["x", "y", "text", "colour"], words),
+        },
+        props=axes("forest", x=(0, columns * (1 + GAP) - GAP), y=(y - 1, HEADING)),
+        panels={"use": html(USE, rows=rows)},
+        style=player.asset("bits.css"),
+        title="The synthetic study's forest",
+    )
+
+
+def _name(block: Block) -> str:
+    if (question := block.question) is None:
+        return ""
+    field = question.field
+    if field.flag and question.bit == field.width - 1:
+        return f"{field.name} missing"
+    return f"{field.name} bit {question.bit + 1}" if field.width > 1 else field.name
+
+
+def _tip(block: Block) -> str:
+    opening = f"{block.question}?" if block.question else "A leaf"
+    return f"{opening}\n{percent(round(block.node.value[1], 2))} of its weight is injured"
+
+
+def _table(names: list[str], rows: list[Any]) -> dict[str, Any]:
+    return dict(zip(names, zip(*rows, strict=True), strict=True))
+
+
+def _blend(injured: Any) -> list[str]:
+    """From the colour of the well, through grey, to that of the injured."""
+    stops = np.array([palette.rgb(c) for c in (palette.COLOURS[10], "#d8dce2", palette.colour(1))])
+    channels = np.column_stack([np.interp(injured.round(1), [0, 0.5, 1], c) for c in stops.T])
+    return ["#" + bytes(rgb).hex() for rgb in channels.round().astype(np.uint8)]

@@ -1,0 +1,181 @@
+"""The synthetic kidney study: a patient, the records to scale, the scores and the mistakes."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.bits.encoder import Encoder
+from explorer.engine.wording import amount, number, percent
+from explorer.story import palette
+from explorer.story.bits.study import ARTICLE_F3, RATIO, RECORD, Contender, Study, verdict
+from explorer.views import player
+from explorer.views.figures import axes, figure, source
+from explorer.views.markup import html
+from explorer.views.reel import Cases, Reel
+
+PATIENTS = {
+    "injured": "Injured",
+    "well": "Well",
+    "chronic": "High but well",
+    "missed": "Rule misses",
+}
+
+STAGE = """<div class="down">
+<div class="across" style="--share: 8">
+  <div class="card" style="--share: 2"><header><h2>Invented patients</h2>
+    {{ tabs("patient", patients) }}</header>
+    <div data-figure="history" role="img" aria-label="One invented patient's samples"></div>
+    <p class="fit small two-lines" data-panel="patient"></p></div>
+  <div class="card" style="--share: 3"><header><h2>A patient's record, to scale</h2></header>
+    <div class="scroll records" data-panel="records"></div></div>
+</div>
+<div class="across" style="--share: 7">
+  <div class="card" style="--share: 5"><header><h2>Scores on the test patients</h2>
+    <span class="badge">Synthetic data</span></header>
+    <div class="scroll" data-panel="scores"></div></div>
+  <div class="card" style="--share: 2"><header><h2>{{ term("Confusion matrix") }}</h2></header>
+    <div class="scroll" data-panel="confusion"></div></div>
+</div></div>"""
+
+RECORDS = """{% for title, parts in records %}<div><p>{{ title }}</p>
+<div class="record" style="--bits: {{ longest }}">{% for name, width, colour, flag in parts %}
+<span style="--width: {{ width }}; --colour: {{ colour }}"{{ ' class=flag' if flag }}
+ data-tip="{{ name }}: {{ width }} bit{{ 's' if width > 1 }}{{ ', set if missing' if flag }}">
+</span>{% endfor %}</div></div>{% endfor %}
+<span class="legend">{% for name, colour in colours.items() %}
+<span><i class="key" style="background: {{ colour }}"></i>{{ name }}</span>{% endfor %}
+<span><i class="key flag"></i>“is it missing?”</span></span>"""
+
+SCORES = """<table class="numbers wide choosable"><tr><th>Method</th><th>Bits</th><th>Missed</th>
+<th>False alarms</th><th>{{ term("Recall") }}</th><th>{{ term("Precision") }}</th>
+<th>{{ term("F3") }}</th><th class="small">0 to 1</th></tr>
+{% for key, c in found.items() %}{% set s = c.scores %}<tr data-set="method={{ key }}">
+<td><button type="button" data-set="method={{ key }}">{{ c.name }}</button></td>
+<td>{{ "–" if c.bits is none else "{:,}".format(c.bits) }}</td>
+<td>{{ "{:,}".format(s.fn) }}</td><td>{{ "{:,}".format(s.fp) }}</td>
+<td>{{ "%.3f"|format(s.recall) }}</td><td>{{ "%.3f"|format(s.precision) }}</td>
+<td><b>{{ "%.3f"|format(s.f_beta(3)) }}</b></td>
+<td class="meter"><i style="width: {{ "%.1f"|format(100 * s.f_beta(3)) }}%"></i></td></tr>
+{% endfor %}</table>
+<p class="muted small">{{ cohort }} The NHS rule reads every dated sample. The article reports
+F3 = {{ article }} on its own data, which these scores cannot be compared with.</p>"""
+
+CONFUSION = """<p><b>{{ name }}</b></p><table class="confusion">
+<tr><td></td><th>said injured</th><th>said well</th></tr>
+<tr><th>injured</th><td class="right"><b>{{ tp }}</b>found</td>
+<td class="wrong"><b>{{ fn }}</b>missed</td></tr>
+<tr><th>well</th><td class="wrong"><b>{{ fp }}</b>false alarms</td>
+<td class="right"><b>{{ tn }}</b>cleared</td></tr></table>
+<p class="formula fraction">F3 = <span><span>10 × {{ tp }}</span>
+<span>10 × {{ tp }} + 9 × {{ fn }} + {{ fp }}</span></span> = <b>{{ f3 }}</b></p>"""
+
+
+def history() -> Any:
+    plot = figure()
+    samples = source("samples", "x", "y", "colour", "size")
+    plot.hspan("y", color=palette.MUTED, line_dash=[5, 4], source=source("mean", "y"))
+    plot.line("x", "y", color=palette.FAINT, source=samples)
+    plot.scatter("x", "y", color="colour", size="size", source=samples)
+    return plot
+
+
+def study_reel(study: Study, found: dict[str, Contender], patient: str, method: str) -> Reel:
+    train, test = study.cohort.halves()
+    cohort = (
+        f"{len(train):,} invented patients train and {len(test):,} test; "
+        f"{percent(test.outcome.mean())} of those are injured."
+    )
+    rows = _examples(study)
+    samples = {key: _samples(study, row) for key, row in rows.items()}
+    top = 1.15 * max(table["y"].max() for table in samples.values())
+    means = {key: {"y": [table["y"].mean()]} for key, table in samples.items()}
+    days = {-np.sqrt(days): str(days) for days in (500, 365, 180, 90, 30, 7, 0)}
+    return Reel(
+        stage=html(STAGE, patients=PATIENTS),
+        narration=[verdict(found)],
+        figures={"history": history},
+        tables={
+            "history.samples": Cases("patient", samples),
+            "history.mean": Cases("patient", means),
+        },
+        props=axes(
+            "history",
+            x=(-23, 0.7),
+            y=(0, top),
+            x_label="days ago",
+            y_label="creatinine, µmol/L",
+            x_ticks=days,
+        ),
+        panels={
+            "patient": Cases("patient", {key: _summary(study, row) for key, row in rows.items()}),
+            "records": _records(study.encoder(), study.encoder(RATIO)),
+            "scores": html(SCORES, found=found, cohort=cohort, article=ARTICLE_F3),
+            "confusion": Cases("method", {key: _confusion(c) for key, c in found.items()}),
+        },
+        switches={"patient": patient, "method": method},
+        style=player.asset("bits.css"),
+        title="The synthetic kidney study",
+    )
+
+
+def _examples(study: Study) -> dict[str, int]:
+    """Return the first patient of each kind who has a history worth drawing."""
+    cohort = study.cohort
+    injured, alert = cohort.injured, cohort.nhs_rule() == "yes"
+    long, high = ~np.isnan(cohort.creatinine[:, 11]), cohort.creatinine[:, 0] > 170
+    kinds = injured & alert & high, ~injured & ~high, ~injured & high, injured & ~alert
+    return {key: int((kind & long).argmax()) for key, kind in zip(PATIENTS, kinds, strict=True)}
+
+
+def _samples(study: Study, row: int) -> dict[str, Any]:
+    known = ~np.isnan(study.cohort.creatinine[row])
+    days, values = study.cohort.days_ago[row, known], study.cohort.creatinine[row, known]
+    return {
+        "x": -np.sqrt(days),  # which gives the last week room
+        "y": values,
+        "colour": np.where(days == 0, palette.ACCENT, palette.MUTED),
+        "size": np.where(days == 0, 11, 6),
+        "tip": [f"{v:.0f} µmol/L, {d:.1f} days ago" for v, d in zip(values, days, strict=True)],
+    }
+
+
+def _summary(study: Study, row: int) -> str:
+    table = study.cohort.table.take(np.array([row]))
+    own = dict(zip(table.names, table.X[0], strict=True))
+    numbers = ", ".join(f"{name} {number(own[name])}" for name in ("latest", "spread", RATIO))
+    return (
+        f"{own['sex'].capitalize()}, aged {own['age']:.0f}, with {own['samples']:.0f} samples: "
+        f"mean {number(own['mean'])} (dashed), {numbers}."
+    )
+
+
+def _records(packed: Encoder, longer: Encoder) -> str:
+    colours = {field.name: palette.colour(i + 2) for i, field in enumerate(longer.fields)}
+
+    def parts(encoder: Encoder) -> list[tuple[str, int, str, bool]]:
+        return [
+            (field.name, width, colours[field.name], flag)
+            for field in encoder.fields
+            for width, flag in ((field.width - field.flag, False), (int(field.flag), True))
+            if width
+        ]
+
+    raw = sum(RECORD.values())
+    records = [
+        (
+            f"As the article stores it: {raw} bits (a byte each for sex and age, and three floats)",
+            [(name, width, colours[name], False) for name, width in RECORD.items()],
+        ),
+        (
+            f"Packed, at {amount(packed.bits, 'bit')} a number: {packed.width:,} bits",
+            parts(packed),
+        ),
+        (f"Packed, with {RATIO} added: {longer.width:,} bits", parts(longer)),
+    ]
+    return html(RECORDS, records=records, longest=max(raw, longer.width), colours=colours)
+
+
+def _confusion(contender: Contender) -> str:
+    scores = contender.scores
+    counts = {name: f"{getattr(scores, name):,}" for name in ("tp", "fn", "fp", "tn")}
+    return html(CONFUSION, name=contender.name, f3=f"{scores.f_beta(3):.3f}", **counts)

@@ -1,0 +1,74 @@
+"""The tree on raw numbers beside the tree on bits, stepping together."""
+
+from typing import Any
+
+from explorer.engine.sharpeners import Tree
+from explorer.story.bits import title
+from explorer.story.bits.rivals import FLOAT, Rival, narration
+from explorer.views import player, tree
+from explorer.views.growth import Growth, merge
+from explorer.views.markup import html
+from explorer.views.reel import Reel, Steps
+
+ROOM = 400, 220  # for each tree's diagram
+
+STAGE = """{% for growth, name in sides %}<div class="down" style="--share: 7">
+{{ growth.plane_card(name, 4) }}{{ growth.structure_card(3) }}</div>{% endfor %}
+<div class="card" style="--share: 4"><header><h2>Costs and scores</h2>
+<span class="badge" data-panel="data"></span></header>
+<div class="scroll" data-panel="costs" tabindex="0"></div></div>"""
+
+COSTS = """{% for name, texts, shares in rows %}<div class="cost"><h3>{{ name }}</h3>
+{% for text in texts %}<span>{{ ("Raw", "Bits")[loop.index0] }}</span>
+<span><i style="width:{{ shares[loop.index0] }}%"></i></span><b>{{ text }}</b>{% endfor %}</div>
+{% endfor %}"""
+
+
+def trees_reel(raw: Tree, bits: Tree, **details: Any) -> Reel:
+    """`details` go to `Growth.of`: the `test` rows, `x`, `y` and `progress`."""
+    left, right = (
+        Growth.of(model, prefix=prefix, margins=False, room=ROOM, **details)
+        for model, prefix in ((raw, "raw-"), (bits, "bits-"))
+    )
+    rivals = (
+        Rival("Raw", left.run, FLOAT * len(raw.data.features)),
+        Rival("Bits", right.run, bits.pivot_.encoder.width),  # type: ignore[attr-defined]
+    )
+    sentences = narration(*rivals)
+    reel = Reel(
+        stage=html(STAGE, sides=[(left, "On raw numbers"), (right, "On bits")]),
+        narration=sentences,
+        panels={
+            "data": title(raw.data),
+            "costs": Steps([_costs(rivals, k, len(sentences) - 1) for k in range(len(sentences))]),
+        },
+        start=-1,
+        style=tree.style() + player.asset("bits.css"),
+        title="Raw numbers against bits",
+    )
+    return merge(reel, left.parts(), right.parts())
+
+
+def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:
+    def counts(name: str, values: list[Any], most: float = 0) -> tuple[str, list[str], list[int]]:
+        most = most or max(value or 0 for value in values) or 1
+        texts = ["–" if value is None else f"{value:,}" for value in values]
+        return name, texts, [round(100 * (value or 0) / most) for value in values]
+
+    def scores(rows: str) -> tuple[str, list[str], list[int]]:
+        numeric = rivals[0].run.data.classes is None
+        name = f"{rows.capitalize()} {'squared error' if numeric else 'accuracy'}"
+        return name, [r.score(rows, frame) for r in rivals], [r.bar(rows, frame) for r in rivals]
+
+    at, where = (frame, "this node") if 0 < frame < last else (1, "the root")
+    rows = [
+        counts(
+            f"Questions to try at {where}",
+            [r.tried(at) for r in rivals],
+            max(r.tried(1) or 0 for r in rivals),
+        ),
+        counts("Bits in a row", [r.width for r in rivals]),
+        counts("Nodes", [r.nodes(frame) for r in rivals], max(r.nodes(last) for r in rivals)),
+        *map(scores, rivals[0].run.errors),
+    ]
+    return html(COSTS, rows=rows)
