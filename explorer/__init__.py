@@ -3,6 +3,7 @@
 from typing import Any
 
 from explorer.datasets import load
+from explorer.datasets.kidney import cohort
 from explorer.datasets.streams import Stream
 from explorer.engine.bits.buckets import quantile_edges
 from explorer.engine.bits.encoder import Encoder
@@ -35,6 +36,7 @@ from explorer.engine.streams import (
     rows_needed,
 )
 from explorer.export import export
+from explorer.story.bits.curve import bits_curve
 
 __all__ = [
     "C45",
@@ -75,6 +77,8 @@ __all__ = [
     "Tree",
     "Trunk",
     "Twigs",
+    "bits_curve",
+    "cohort",
     "confusion",
     "entropy",
     "export",

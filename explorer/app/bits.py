@@ -14,14 +14,13 @@ from explorer.app.recipes import Setup, forget, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.datasets import kidney
 from explorer.engine.bits.encoder import Encoder
-from explorer.engine.columns import LARGEST
 from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
 from explorer.engine.pivots import Bit
 from explorer.engine.sharpeners import Tree
 from explorer.recipe import DATA_OPTIONS
-from explorer.story.bits.curve import measure
-from explorer.story.bits.journey import Journey, followable
+from explorer.story.bits.curve import bits_curve
+from explorer.story.bits.journey import VALUE, Journey, followable
 from explorer.story.bits.study import CURVE_FEATURES
 from explorer.story.plane import Plane
 from explorer.views.bits.curve import curve_reel
@@ -30,7 +29,6 @@ from explorer.views.bits.stripes import stripes_reel
 from explorer.views.bits.trees import trees_reel
 from explorer.views.markup import html
 
-VALUE = Option(None, "Value", "The value to follow.", float, -LARGEST, LARGEST, optional=True)
 FEATURE = Option(None, "Feature", "Whose values to show.", optional=True)
 HELD_OUT = Option(False, "Show test rows", "", bool)
 
@@ -119,7 +117,7 @@ def _curve(visit: Visit) -> Screen:
     data = given.table
     if data.credit == kidney.SYNTHETIC:
         data = data.select(*CURVE_FEATURES)
-    reel = curve_reel(measure(data, chosen["code"], depth, visit.progress))
+    reel = curve_reel(bits_curve(data, chosen["code"], depth, visit.progress))
     return Screen(reel, [code, _data_controls(given, plotted=False)])
 
 

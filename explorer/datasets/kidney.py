@@ -16,6 +16,7 @@ from explorer.engine.options import Option
 PATIENTS = Option(14_000, "Patients", "How many to invent.", int, low=2, high=200_000)
 SEED = Option(0, "Cohort seed", "The same seed invents the same patients.", int, 0, 2**32 - 1)
 MOST_SAMPLES = 45
+IN_MICROMOLES = "latest", "mean", "median", "spread", "lowest", "highest"
 TARGET = "synthetic_injury"
 SYNTHETIC = "Synthetic: every patient is invented, and no result says anything about real ones."
 

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from explorer.engine.bits.encoder import Encoder
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import ORDER, Model, check_step
+from explorer.story.bits.curve import Curve
+from explorer.views.bits.curve import curve_reel
+from explorer.views.bits.show import encoder_reel
 from explorer.views.growth import Growth
 from explorer.views.reel import Reel
 from explorer.views.saved import View
@@ -15,6 +19,10 @@ HEIGHT = 730
 def show(thing: Any, *arguments: Any, **options: Any) -> View:
     if isinstance(thing, Model):
         return View(model_reel(thing, *arguments, **options), HEIGHT)
+    if isinstance(thing, Encoder):
+        return View(encoder_reel(thing, *arguments, **options), HEIGHT)
+    if isinstance(thing, Curve):
+        return View(curve_reel(thing, *arguments, **options), HEIGHT)
     raise InputError(f"show takes a fitted model such as Tree().fit(data), not {thing!r:.60}.")
 
 

@@ -73,7 +73,7 @@ class BitQuestion(Question):
 
     @property
     def subject(self) -> str:
-        return self.field.name
+        return f"{self.field.name} (bit {self.bit + 1})"
 
     def categories(self, branch: int) -> list[str]:
         buckets = (self.answers[: self.field.buckets] == branch).nonzero()[0]
@@ -86,7 +86,7 @@ class BitQuestion(Question):
 
     def condition(self, branch: int) -> str:
         verb = "" if len(self.breaks) == 1 else "is "
-        return f"{self.subject} {verb}{self.labels[branch]}"
+        return f"{self.field.name} {verb}{self.labels[branch]}"
 
     def __str__(self) -> str:
         return f"{self.condition(1)} (bit {self.bit + 1})"

@@ -71,13 +71,15 @@ class Curve:
         )
 
 
-def measure(
+def bits_curve(
     data: Dataset,
     code: str = "binary",
     depth: int | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Curve:
     """Fit a tree for each size, number of bits and seed. A seed deals the rows out afresh."""
+    if not isinstance(data, Dataset):
+        raise InputError("The curve needs a table with a target, as load() returns.")
     sizes, (name, score) = training_sizes(data), scorer(data)
     pivots = [Axis(), *(Bit(bits, code) for bits in ALL_BITS)]
     scores = np.zeros((len(sizes), len(pivots), SEEDS))

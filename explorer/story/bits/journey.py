@@ -11,9 +11,12 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.bits.buckets import binary_search
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
+from explorer.engine.columns import LARGEST
 from explorer.engine.errors import InputError
+from explorer.engine.options import Option
 from explorer.engine.wording import amount, number, percent
 
+VALUE = Option(None, "Value", "The value to follow.", float, -LARGEST, LARGEST, optional=True)
 BINS = 60
 TAIL = 0.005  # the share at each end that a histogram may leave out, lest outliers squash it
 
@@ -115,7 +118,7 @@ class Journey:
         start, end = self.encoder.starts[self.column : self.column + 2]
         place = f"bits {start + 1} to {end}" if end - start > 1 else f"bit {end}"
         return [
-            f"The quantiles of {field.name} cut its training values into {field.buckets} buckets. "
+            f"The quantiles of “{field.name}” cut its training values into {field.buckets} buckets. "
             f"Which one holds {self.text}? Step through the binary search.",
             *(
                 f"Is {self.text} at least {c.edge}? {'Yes' if c.above else 'No'}, "
@@ -124,8 +127,9 @@ class Journey:
             ),
             f"Bucket {k} ({field.span(k, k)}) holds {share} of the training values. "
             f"In {code}, {k} is {word}.",
-            f"{field.name} = {self.text} falls in bucket {k}, which in {code} is {word}. It takes "
-            f"{place} of the row's {self.encoder.width:,}.",
+            f"The value {self.text} falls in bucket {k} (of 0 to {field.buckets - 1}), which in "
+            f"{code} is {word}. That is all that is kept of it: {place} of the row's "
+            f"{self.encoder.width:,}. Reset and Step to see how.",
         ]
 
 

@@ -67,5 +67,5 @@ def narration(raw: Rival, bits: Rival) -> list[str]:
         f"On bits, the root chose among {amount(bits.tried(1) or 0, 'question')} instead of "
         f"{raw.tried(1) or 0:,}. The tree has {amount(bits.nodes(last), 'node')} against "
         f"{raw.nodes(last):,}, and a {rows} {score} of {bits.score(rows, last)} against "
-        f"{raw.score(rows, last)}. Reset and Step to watch them grow.",
+        f"{raw.score(rows, last)}. Reset and Step to watch both trees grow.",
     ]

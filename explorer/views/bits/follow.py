@@ -8,7 +8,7 @@ from explorer.engine.bits.codes import CODES
 from explorer.engine.bits.packing import pack
 from explorer.engine.wording import amount, number
 from explorer.story import palette
-from explorer.story.bits import title
+from explorer.story.bits import axis_label, title
 from explorer.story.bits.journey import Journey, histogram, spelt
 from explorer.views import player
 from explorer.views.figures import FONT, axes, figure, source
@@ -113,7 +113,8 @@ def follow(journey: Journey) -> Reel:
     steps = np.arange(field.buckets + 1) - 0.5
     every = -(-field.buckets // 8)
     beyond = len(field.known) - int(np.diff(field.known.searchsorted(cuts[[0, -1]]))[0])
-    label = field.name + f"   ({amount(beyond, 'row')} beyond the picture)" * (beyond > 0)
+    label = axis_label(journey.encoder.data_, field.name)
+    label += f"   ({amount(beyond, 'row')} beyond the picture)" * (beyond > 0)
     return Reel(
         stage=html(STAGE),
         narration=narration,

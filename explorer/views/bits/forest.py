@@ -26,8 +26,8 @@ STAGE = """<div class="card" style="--share: 4">
   <header><h2>The whole forest</h2><span class="badge">Synthetic data</span>
     <span class="legend">well<i class="ramp classes"></i>injured</span></header>
   <div data-figure="forest" role="img" aria-label="Every node of every tree, as blocks"></div>
-  <p class="fit muted small">A block is a node, as wide as the weight of its patients. Under it lie
-  its two answers: 0 on the left, 1 on the right. A block with nothing under it is a leaf.</p></div>
+  <p class="fit muted small">A block is a node, as wide as its patients' weight, class weight
+  included. Under it lie its answers: 0 on the left, 1 on the right. Point at one to read it.</p></div>
 <div class="card"><header><h2>Most useful bits</h2></header>
   <div class="scroll" data-panel="use" tabindex="0"></div></div>"""
 
@@ -86,8 +86,8 @@ def forest_reel(forest: Bagging, progress: Progress = lambda done, total: None) 
     rows = [(keys[n], n, f"{asked[n]:,}", f"{gains[n] / total:.0%}") for n in useful[:USED]]
     narration = (
         f"The forest on bits: {amount(forest.members, 'tree')} and "
-        f"{amount(forest.size, 'question')}, about only {amount(len(keys), 'bit')} of an invented "
-        "patient's record. Each tree starts mixed at the top, and sorts the patients downwards."
+        f"{amount(forest.size, 'question')} about just {amount(len(keys), 'bit')} of an invented "
+        "patient's record. Each tree sorts the patients from the top down."
     )
     return Reel(
         stage=html(STAGE),

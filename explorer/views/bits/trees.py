@@ -8,6 +8,7 @@ from explorer.story.bits.rivals import FLOAT, Rival, narration
 from explorer.views import player, tree
 from explorer.views.growth import Growth, merge
 from explorer.views.markup import html
+from explorer.views.plane import point_size
 from explorer.views.reel import Reel, Steps
 
 ROOM = 400, 220  # for each tree's diagram
@@ -46,7 +47,10 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> Reel:
         style=tree.style() + player.asset("bits.css"),
         title="Raw numbers against bits",
     )
-    return merge(reel, left.parts(), right.parts())
+    merge(reel, left.parts(), right.parts())
+    for growth in (left, right):  # these planes are half the usual size
+        reel.tables[f"{growth.slot}.points"]["size"] = 0.75 * point_size(len(raw.data))
+    return reel
 
 
 def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:
