@@ -1,11 +1,12 @@
 """The Grow workspace: pick data and three layers, and step through the making of the model."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
 
-from explorer.app import controls, grow_exports
+from explorer.app import controls, grow_exports, presets
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import forget, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
@@ -18,16 +19,20 @@ from explorer.views.reel import Reel
 
 EXAMPLE = {"data": "moons", "depth": "4"}  # what an empty link opens on
 
+# Keys that change in the browser, with no new screen.
+PASSING = {"probe", "held-out", "follow", "shape", "shade", "detail"}
+
 MEMBER = Option(None, "Look at", "The whole forest, or one member of it.", int, 0, optional=True)
 
 
 def screen(visit: Visit) -> Screen:
-    if not visit.link.keys() & OPTIONS.keys():
+    if not visit.link.keys() & {*OPTIONS, "preset"}:
         visit.link |= EXAMPLE
-    if visit.changed & {"data", "x", "y"}:
-        forget(visit, ["probe"])
-    if "conditioner" in visit.changed:
-        forget(visit, ["member"])
+    visit.changed -= PASSING
+    if len(visit.changed) == 1:
+        forget(visit, ["probe"] * bool(visit.changed & {"data", "x", "y"}))
+        forget(visit, ["member"] * bool(visit.changed & {"conditioner", "members", "preset"}))
+    presets.expand(visit)
     given = setup(visit)
     model = given.fit(lambda done, total: visit.progress(0.7 * done, total))
     member = _member(visit, model)
@@ -48,7 +53,7 @@ def screen(visit: Visit) -> Screen:
         reel.narration = [f"Member {member + 1}. {reel.narration[0]}", *reel.narration[1:]]
     if visit.offline:
         reel.poster = growth.poster()
-    _read_switches(visit, reel, run)
+    _read_switches(visit, reel)
 
     def extras(act: Act) -> Patch:
         run.progress = act.progress
@@ -59,7 +64,8 @@ def screen(visit: Visit) -> Screen:
         "probe": lambda act: _probe(act, run),
         "export": grow_exports.action(model, run, member),
     }
-    side = [data_controls(given), layer_controls(given, "", *_member_controls(model, member))]
+    layers = layer_controls(given, "", *_member_controls(model, member))
+    side = [data_controls(given), presets.control(given.recipe, given.train), layers]
     return Screen(reel, side, actions, [grow_exports.menu()], later=["extras"])
 
 
@@ -81,7 +87,7 @@ def _member_controls(model: Any, member: int | None) -> list[Markup]:
     return parts
 
 
-def _read_switches(visit: Visit, reel: Reel, run: Run) -> None:
+def _read_switches(visit: Visit, reel: Reel) -> None:
     """Start the switches as the link has them, if this model's stage has such a tab."""
     for name, default in reel.switches.items():
         value = visit.link.get(name)
@@ -105,7 +111,7 @@ def _probe(act: Act, run: Run) -> Patch:
 
 def _short(value: float, length: float) -> float:
     """Round to about a pixel."""
-    return round(value, 3 - int(f"{length:e}".split("e")[1]) - 1)
+    return round(value, 3 - math.floor(math.log10(length) + 0.5))
 
 
 def _inside(run: Run, place: tuple[float, ...]) -> bool:

@@ -9,6 +9,7 @@ from explorer.app import controls
 from explorer.app.recipes import STALE, Setup
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.options import Option
+from explorer.engine.sharpeners import Boosting
 from explorer.recipe import Recipe
 from explorer.story.plane import Plane
 from explorer.views.markup import html, term
@@ -32,6 +33,7 @@ STOPS: dict[str, list[Any]] = {
     "noise": [i / 20 for i in range(21)],
     "test": [0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 0.9],
     "depth": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, None],
+    "rounds": [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500],
     "members": [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000],
     "min-gain": [0.0, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5],
     "gain": [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0],
@@ -44,7 +46,7 @@ ORDERS = {"breadth": "Breadth first", "depth": "Depth first", "best": "Best firs
 def _thumbnails() -> dict[str, Markup]:
     shapes = [name for name, entry in CATALOGUE.items() if entry.shape]
     return {
-        name: thumbnail(Plane.of(load(name, rows=160, noise=0.1)), points=160) for name in shapes
+        name: thumbnail(Plane.of(load(name, rows=260, noise=0.08)), points=260) for name in shapes
     }
 
 
@@ -108,7 +110,7 @@ def layer_controls(setup: Setup, prefix: str = "", *more: str) -> Markup:
         )
 
     def folded(layer: str, *children: str) -> Markup:
-        return controls.more(*children, name=f"{prefix}more-{layer}")
+        return controls.more(*children, title=f"More for the {layer}", name=f"{prefix}more-{layer}")
 
     pivot = box(
         "pivot",
@@ -120,13 +122,15 @@ def layer_controls(setup: Setup, prefix: str = "", *more: str) -> Markup:
     )
     pruning = [] if recipe.idle("prune") else [pick("prune"), *settings("prune", True)]
     order = [_field(recipe, "order", prefix, labels=ORDERS)] * bool(pruning)
-    rare = [*settings("sharpener", False), *order, _field(recipe, "seed", prefix)]
+    rare = [*settings("sharpener", False), _field(recipe, "seed", prefix)]
+    (rare if recipe.kind("conditioner") else pruning).extend(order)
     if setup.train.classes is not None:
         rare.append(_field(recipe, "class-weight", prefix))
     parts = pick("sharpener", "Kind"), *settings("sharpener", True), *pruning
     sharpener = box("sharpener", *parts, pivot, folded("sharpener", *rare))
-    outer = *settings("conditioner", True), *settings("conditioner", False), *more
-    return box("conditioner", pick("conditioner", "Kind"), *outer, sharpener)
+    outer = *settings("conditioner", True), *more
+    rarer = folded("conditioner", *settings("conditioner", False))
+    return box("conditioner", pick("conditioner", "Kind"), *outer, sharpener, rarer)
 
 
 def _refusal(setup: Setup, key: str, value: str) -> str:
@@ -150,8 +154,12 @@ def _setting(setup: Setup, key: str, prefix: str) -> Markup:
             "sqrt",
             "all",
         ]
-    elif key in ("depth", "rounds"):
-        details["labels"] = {None: "any" if recipe["sharpener"] == "tree" else "usual"}
+    elif key in ("depth", "rounds") and recipe["sharpener"] == "boosting":
+        chain = Boosting(rounds=recipe["rounds"], depth=recipe["depth"])
+        recipe = recipe.but(dict(zip(("rounds", "depth"), chain.length(not numeric), strict=True)))
+        details["stops"] = [stop for stop in STOPS[key] if stop]
+    elif key == "depth":
+        details["labels"] = {None: "any"}
     if option.low == option.high:
         return Markup()
     return _field(recipe, key, prefix, off=off, **details)
@@ -161,7 +169,7 @@ def _field(recipe: Recipe, key: str, prefix: str = "", **details: Any) -> Markup
     option: Option = recipe.option(key)
     if key.endswith("seed"):
         return controls.entry(prefix + key, option, recipe[key])
-    if key in STOPS:
+    if key in STOPS and "stops" not in details:
         usual = key == "depth" and option.default is not None  # then "none" would only repeat it
         details["stops"] = [
             s for s in STOPS[key] if option.accepts(s) and not (usual and s is None)

@@ -47,7 +47,7 @@ def setup(visit: Visit, prefix: str = "") -> Setup:
     """
     names = {key: key if key in DATA_OPTIONS else prefix + key for key in OPTIONS}
     for key, others in STALE.items():
-        if names[key] in visit.changed:
+        if visit.changed & set(names.values()) == {names[key]}:  # one control, not a whole new link
             forget(visit, [names[other] for other in others])
     asked = {key: visit.link[name] for key, name in names.items() if name in visit.link}
     recipe, notes = Recipe.from_link(asked)

@@ -178,8 +178,9 @@ class Field(Area):
     @cached_property
     def rough(self) -> "Field":
         (up, across), stride = self._window, max(1, min(self.inside.shape) // 28)
-        x, y = self.x[across][::stride], self.y[up][::stride]
-        return Field(self.plane, x, y, (0, 0), self.inside[::stride, ::stride] / stride)
+        rows, columns = (np.r_[0 : size - 1 : stride, size - 1] for size in self.inside.shape)
+        inside = self.inside[np.ix_(rows, columns)] / stride
+        return Field(self.plane, self.x[across][columns], self.y[up][rows], (0, 0), inside)
 
     @cached_property
     def rings(self) -> list[Line]:

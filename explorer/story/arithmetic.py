@@ -18,7 +18,7 @@ def _joined(terms: Sequence[str], sign: str) -> str:
 
 
 def impurity_sum(node: Node, measure: Measure) -> str:
-    """Return "H = −9/14·log₂(9/14) − 5/14·log₂(5/14) = 0.94 bits"."""
+    """Return "H = −9/14·log₂(9/14) − 5/14·log₂(5/14) = 0.94"."""
     shares = [fraction(count, node.weight) for count in node.counts.tolist() if count]
     if measure.symbol == "H":
         working = "−" + _joined([f"{q}·log₂({q})" for q in shares], "−")
@@ -27,7 +27,7 @@ def impurity_sum(node: Node, measure: Measure) -> str:
     else:
         mean = node.value[0]
         working = f"mean of (y {'−+'[int(mean < 0)]} {number(abs(mean), 4)})²"
-    return f"{measure.symbol} = {working} = {number(node.impurity)} {measure.unit}".strip()
+    return f"{measure.symbol} = {working} = {number(node.impurity)}"
 
 
 def mean_sum(parts: Sequence[Node]) -> str:

@@ -22,8 +22,8 @@ from explorer.story.plane import Plane, sample
 from explorer.story.runs.run import Choice
 from explorer.story.text import shorten
 
-MARGIN = 0.19  # a margin's depth, as a share of the plane's side
-FOOT, PEAK = 0.012, 0.135  # where within it the least and the greatest score are drawn
+MARGIN = 0.2  # a margin's depth, as a share of the plane's side
+FOOT, PEAK = 0.012, 0.13  # where within it the least and the greatest score are drawn
 MOST_POINTS, MOST_DOTS, MOST_CHOICES, MOST_TRACED = 240, 60, 4, 10
 
 
@@ -57,6 +57,7 @@ class Margins:
 
     plane: Plane
     score: str = "gain"
+    least: float = 0  # the score at the margins' foot
     hills: list[tuple[Floats, Floats, str]] = field(default_factory=list)
     dots: list[tuple[Any, ...]] = field(default_factory=list)
     words: list[tuple[Any, ...]] = field(default_factory=list)
@@ -71,6 +72,11 @@ class Margins:
             self._along_axes(choices)
         elif choices:
             self._along_response(choices, area)
+        return self
+
+    def rest(self) -> "Margins":
+        """Say why the margins are empty."""
+        self._title(0, f"the {self.score} of each cut shows here when a question is picked")
         return self
 
     def _along_axes(self, choices: Sequence[Choice]) -> None:
@@ -94,16 +100,24 @@ class Margins:
             for question in marked[side][: 0 if scanned and drawn else MOST_DOTS]:
                 self._mark(side, question, MUTED, 5)
             name = shorten(ruler.feature.name, 22)
-            title = f"{self.score} of {'each cut' if drawn else 'the questions tried'} on {name}"
+            title = f"{self.score} of each {'cut' if drawn else 'question'} on {name}"
+            if len(marked[side]) == 1 and not drawn:
+                kind = "best" if scanned else "one"
+                title = f"{self.score} of the {kind} question on {name}: {number(max(marked[side][0].score, 0))}"
             self._title(side, title if marked[side] else f"no question on {name} was tried here")
             for choice in choices:
                 if choice.question and choice.question.column == ruler.column:
                     self._winner(side, choice)
+        won = choices[0].question
+        if won and len(choices) == 1 and won.column not in [r.column for r in self.plane.rulers]:
+            x, y = self._at(0, self.plane.across.high, self.top)
+            words = f"the winner, {number(max(won.score, 0))}, is on {shorten(won.subject, 24)}"
+            self.words.append((x, y, words, ACCENT, "right", "middle", 0))
 
     def _along_response(self, choices: Sequence[Choice], area: Area | None) -> None:
         choice, ruler = choices[0], self.plane.across
         question = choice.question or max(contenders(choice), key=lambda q: q.score)
-        if area is not None and len(choices) == 1:
+        if area and choice.label is None:
             losers = [q for q in contenders(choice) if q.score != question.score]
             self.tried = [line for q in losers[:MOST_TRACED] for line in area.rough.cut(q)]
         curve = coarse(choice.audit.curve(question.parameters))
@@ -131,7 +145,8 @@ class Margins:
     def _at(self, side: int, along: Any, score: Any) -> tuple[Any, Any]:
         """Return the place of a score in the top margin (side 0), or in the right one."""
         other = self.plane.rulers[1 - side]
-        out = other.high + other.length * (FOOT + (PEAK - FOOT) * np.maximum(score, 0) / self.top)
+        height = np.maximum(score - self.least, 0) / max(self.top - self.least, 1e-300)
+        out = other.high + other.length * (FOOT + (PEAK - FOOT) * height)
         return (out, along) if side else (along, out)
 
     def _hill(self, side: int, along: Floats, scores: Floats, choice: Choice) -> None:
@@ -147,7 +162,8 @@ class Margins:
         places = [at for at in question.breaks if ruler.low < at < ruler.high]
         if len(places) > 16 or not places:
             places = [ruler.low + ruler.length / 2]
-            self.stems.append(np.array([self._at(side, end, score) for end in ruler.span]))
+            x, y = self._at(side, np.repeat(ruler.span, 2), np.array([0, score, score, 0]))
+            self.hills.append((x, y, colour))
         else:
             self.stems += [np.array([self._at(side, at, s) for s in (0, score)]) for at in places]
         tip = f"{shorten(str(question), 120)}\n{self.score} {number(max(score, 0))}"
@@ -172,7 +188,7 @@ class Margins:
         self.dots.append((*self._at(side, along, score), 10, colour, tip))
         if choice.label is None:
             late = along > ruler.low + 0.8 * ruler.length
-            x, y = self._at(side, along + (-1) ** late * ruler.length / 50, score)
+            x, y = self._at(side, along + (-1) ** late * ruler.length / 50, score + self.top / 12)
             align = "right" if late != bool(side) else "left"
             self.words.append((x, y, number(score), ACCENT, align, "middle", -side * math.pi / 2))
 

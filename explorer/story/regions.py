@@ -11,7 +11,7 @@ from explorer.story.areas import FINE, Area, whole
 from explorer.story.outline import NEVER, Entry, contents
 from explorer.story.plane import Plane
 
-PALEST, DEEPEST = 0.03, 0.36  # the opacity of a tie, and of a pure region
+PALEST, DEEPEST = 0.02, 0.34  # the opacity of a tie, and of a pure region
 NUMERIC = 0.55  # the opacity of a predicted number
 
 
@@ -55,8 +55,12 @@ def sureness(shares: Floats) -> Floats:
     return ((shares.max(axis=-1) * classes - 1) / (classes - 1)).clip(0, 1)
 
 
+def opacity(lead: Floats) -> Floats:
+    return PALEST + (DEEPEST - PALEST) * lead**0.75  # a narrow lead should still show
+
+
 def shades(plane: Plane, values: Floats) -> tuple[Array, Floats]:
     """Return the colour and the opacity for each row of class shares, or of one number."""
     if plane.data.classes is None:
         return palette.ramp(values[:, 0], *plane.scale), np.full(len(values), NUMERIC)
-    return palette.colours(first_largest(values)), PALEST + (DEEPEST - PALEST) * sureness(values)
+    return palette.colours(first_largest(values)), opacity(sureness(values))

@@ -13,7 +13,7 @@ from explorer.engine.sharpeners.grove import Ask
 from explorer.engine.sharpeners.tree_grove import TreeGrove
 from explorer.story import palette
 from explorer.story.plane import Plane
-from explorer.story.regions import DEEPEST, NUMERIC, PALEST
+from explorer.story.regions import NUMERIC, opacity
 
 CODES = 256  # a pixel is one byte: an index into `inks`
 
@@ -28,8 +28,8 @@ def inks(classes: int) -> list[str]:
     if not classes:
         return [f"{c}{round(255 * NUMERIC):02x}" for c in palette.ramp(np.linspace(0, 1, CODES))]
     depths = _depths(classes)
-    opacity = np.rint(255 * np.linspace(DEEPEST, PALEST, depths)[::-1]).astype(int)
-    return [f"{palette.colour(i // depths)}{opacity[i % depths]:02x}" for i in range(CODES)]
+    alphas = np.rint(255 * opacity(np.linspace(1, 0, depths)[::-1])).astype(int)
+    return [f"{palette.colour(i // depths)}{alphas[i % depths]:02x}" for i in range(CODES)]
 
 
 def class_count(plane: Plane) -> int:
@@ -80,6 +80,11 @@ class Tiles:
             parts.append((turn, bounds, grove.as_ballots(grove.value[node])))
             first += len(members)
         return cls(size, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def coarser(self, stride: int) -> "Tiles":
+        """Keep one pixel in `stride`. If that is odd, the middles of the kept ones do not move."""
+        bounds = (self.bounds + stride // 2) // stride
+        return Tiles(self.size // stride, self.turn, bounds, self.adds)
 
     def each(self, turns: Sequence[int]) -> Iterator[Floats]:
         """Yield what each of these turns adds by itself."""

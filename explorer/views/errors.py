@@ -34,24 +34,24 @@ def _kind(name: str) -> str:
 
 def chart(run: Run) -> Markup:
     charts, parts = _charts(run), []
-    high = 164 / len(charts)
+    high = 180 / len(charts)
     for i, (title, series, spell) in enumerate(charts):
-        parts += _lines(run, title, series, spell, i * high + 16, (i + 1) * high - 4)
+        parts += _lines(run, title, series, spell, i * high + 18, (i + 1) * high - 6)
     last = run.marks[-1]
     parts += [
-        svg.text(x, 173, word, class_="count")
+        svg.text(x, 187, word, class_="count")
         for x, word in ((LEFT, "0"), (RIGHT - 4, f"{last:,}"))
     ]
     unit = {"forest": "members", "boosted chain": "rounds"}.get(run.name, "steps")
-    parts.append(svg.text((LEFT + RIGHT) / 2, 173, unit, class_="count"))
-    return svg.picture(212, 177, "Error by step", *parts, class_="drawing")
+    parts.append(svg.text((LEFT + RIGHT) / 2, 187, unit, class_="count"))
+    return svg.picture(212, 191, "Error by step", *parts, class_="drawing")
 
 
 def _lines(
     run: Run, title: str, series: Series, spell: Callable[[float], str], top: float, bottom: float
 ) -> list[Markup]:
     most = max((v for values in series.values() for v in values if not isnan(v)), default=0) or 1
-    parts = [svg.text(LEFT, top - 6, title, class_="count start")]
+    parts = [svg.text(LEFT, top - 7, title, class_="count start")]
     for tick in round_ticks(0, most, 3 if bottom - top < 100 else 5):
         y = bottom - (bottom - top) * tick / most
         parts.append(tag("path", d=f"M{LEFT},{y:.1f}H{RIGHT}", class_="grid"))

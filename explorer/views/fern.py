@@ -70,7 +70,7 @@ def _cell(run: FernRun, frame: int, cell: int) -> Markup:
         assert node is not None
         fill = palette.colour(int(first_largest(node.value)))
         if run.data.classes is None:
-            fill = str(palette.ramp(node.value[0], *run.plane.scale))
+            fill = svg.shade(node, run.data)
         return tag(
             "rect", x=x, y=y, width=max(wide - 1, 3), height=max(tall - 1, 3), fill=fill, **linked
         )

@@ -28,8 +28,8 @@ from explorer.views.reel import Cases, Reel, Steps
 from explorer.views.structure import Structure, round_trees, structure
 from explorer.views.svg import tag
 
-EAGER = 40  # a run with more searches than this leaves its margins to `extras`
-DIMMED = 0.2
+EAGER = 30  # of a long run's searches and sums, `extras` brings all but the first so many
+MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
 PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
 
 
@@ -90,7 +90,7 @@ class Growth:
         return self._card("structure_card", share=share, python=python)
 
     def stage(self, python: bool = False) -> Markup:
-        plane, shape = self.plane_card(), self.structure_card(1.32, python)
+        plane, shape = self.plane_card(), self.structure_card(1.36, python)
         measure = getattr(self.run.model, "impurity", None)
         name = {"tree": measure and measure.name, "fern": measure and measure.name}
         title = name.get(self.run.name) or ("Member" if self.run.name == "forest" else "Sums")
@@ -99,7 +99,8 @@ class Growth:
     def reel(self, python: str = "", complete: bool = True) -> Reel:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
         run = self.run
-        reel = Reel(self.stage(bool(python)), run.sentences, style=tree.style(), title=run.title)
+        narration = [*run.sentences[:-1], f"{run.sentences[-1]} {run.closing()}"]
+        reel = Reel(self.stage(bool(python)), narration, style=tree.style(), title=run.title)
         reel.counter = [f"{mark:,} / {run.marks[-1]:,}" for mark in run.marks]
         reel.pace = max(1.2, len(run.marks) / 25)
         reel.stops = dict(run.stops)
@@ -121,8 +122,7 @@ class Growth:
             tables["test"] = Cases("held-out", {True: planes.points(plane, run.test)})
         tables = {f"{slot}.{name}": table for name, table in tables.items()}
         tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces())
-        if top and len(self._searched) <= EAGER:
-            tables |= self._margins()
+        tables |= self._margins(self._searched[: EAGER * top])
         follow = [f'[data-camera="{p}"] .camera{{transform:{move}}}' for move in shape.close_ups]
         camera = Steps([Markup(f"<style>{rule}</style>") for rule in follow] or [None])
         return Reel(
@@ -131,7 +131,7 @@ class Growth:
             props=planes.frame(slot, plane, top, right),
             panels={
                 f"{p}legend": planes.legend(plane),
-                f"{p}caption": " ".join(filter(None, [run.sizes, plane.caption])),
+                f"{p}caption": " ".join(filter(None, [run.sizes, run.hints, plane.caption])),
                 f"{p}structure": shape.panel,
                 f"{p}camera": Cases("follow", {True: camera}),
             },
@@ -141,14 +141,18 @@ class Growth:
     def details(self) -> Reel:
         """Return the panels of the sums, the errors and the pseudo-code."""
         run, p = self.run, self.prefix
-        lines = list(run.code[: None if run.stops or run.name != "tree" else -1])
+        lines = list(run.code)
         lit = [_code(lines, line) for line in range(len(lines))]
+        waiting = tag("p", "Working it out…", class_="muted")
+        frames = range(len(run.marks) if len(run.marks) <= 2 * EAGER else EAGER)
+        working = [sums.working(run, frame) for frame in frames]
+        working += [waiting] * (len(frames) < len(run.marks))
         panels = {
-            "working": Steps([sums.working(run, frame) for frame in run.each_frame()]),
+            "working": Steps(working),
             "errors": errors.chart(run),
             "readings": errors.readings(run),
             "code": Steps([lit[scene.line] for scene in run.scenes]),
-            "search": tag("p", "Working it out…", class_="muted"),
+            "search": waiting,
         }
         return Reel(panels={p + k: v for k, v in panels.items()}, switches={f"{p}detail": "sums"})
 
@@ -156,8 +160,10 @@ class Growth:
         """Return what is slow to work out, and not needed for a first look."""
         run, p, reel = self.run, self.prefix, Reel()
         if self.margins and len(self._searched) > EAGER:
-            reel.tables |= self._margins()
-        if isinstance(run, VoteRun) and not run.tiled:
+            reel.tables |= self._margins(self._searched)
+        if len(run.marks) > 2 * EAGER:
+            reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
+        if isinstance(run, VoteRun) and run.tiles is None:
             reel.tables |= self._surface(run.surfaces(patience=8))
         if isinstance(run, ForestRun):
             reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": inside.doubt(run)})
@@ -176,11 +182,14 @@ class Growth:
             return {f"{self.slot}.surface": Cases(f"{self.prefix}shade", {"doubt": None}, shown)}
         return {f"{self.slot}.surface": shown}
 
-    def _margins(self) -> dict[str, Any]:
-        run, drawn = self.run, {}
-        for frame in run.each_frame():
-            if (scene := run.scenes[frame]).choices:
-                drawn[frame] = Margins(run.plane, run.score).draw(scene.choices, scene.area)
+    def _margins(self, frames: list[int]) -> dict[str, Any]:
+        run, drawn, wanted = self.run, {}, set(frames)
+        for frame in run.each_frame() if frames else ():
+            scene, margins = run.scenes[frame], Margins(run.plane, run.score, run.least_score)
+            if frame in wanted:
+                drawn[frame] = margins.draw(scene.choices, scene.area)
+            elif not scene.choices:
+                drawn[frame] = margins.rest()
         return planes.margins(self.slot, drawn)
 
     def _outlines(self) -> dict[str, Any]:
@@ -198,23 +207,26 @@ class Growth:
 
     def _points(self) -> dict[str, Any]:
         run, shown = self.run, self.run.plane.shown
-        keys = shown if isinstance(run, ForestRun) else run.keys(run.data.matrix[shown])
-        table = planes.points(run.plane, keys=keys)
+        table, matrix = planes.points(run.plane), run.data.matrix[shown]
+        if isinstance(run, ForestRun):
+            table["key"] = shown  # so that a click names its row
+        elif len(shown) * len(run.marks) <= MOST_KEYS:
+            table["key"] = Steps(list(run.places(matrix)))
+        else:
+            table["key"] = run.keys(matrix)
         usual, weights = table["size"], run.weights[shown]
         steady = _sizes(weights, usual, run.weights)
-        sizes, fills, alphas = [], [], []
+        residuals = isinstance(run, ChainRun) and run.numeric  # sized on one scale throughout
+        sizes, looks = [], []
         for scene in run.scenes:
             own = weights if scene.weights is None else scene.weights[shown]
-            in_play = np.ones(len(run.data), dtype=bool)
-            if scene.rows is not None:
-                in_play[:] = False
-                in_play[scene.rows] = True
-            residuals = isinstance(run, ChainRun) and run.numeric
-            scale = np.ones(1) if residuals else scene.weights
-            sizes.append(steady if scale is None else _sizes(own, usual, scale))
-            alphas.append(1 if scene.rows is None else np.where(in_play[shown], 1, DIMMED))
-            fills.append(0.9 * alphas[-1] * (1 if own.all() else own > 0))
-        return table | {"size": Steps(sizes), "fill": Steps(fills), "alpha": Steps(alphas)}
+            among = np.ones(1) if residuals else scene.weights
+            sizes.append(steady if among is None else _sizes(own, usual, among))
+            in_play = np.full(len(run.data), scene.rows is None)
+            in_play[[] if scene.rows is None else scene.rows] = True
+            look = planes.HOLLOW * in_play[shown] + planes.DIM * (own > 0)
+            looks.append(planes.SOLID if (look == planes.SOLID).all() else look)
+        return table | {"size": Steps(sizes), "look": Steps(looks)}
 
 
 def _sizes(weights: Array, usual: float, among: Array) -> Array:

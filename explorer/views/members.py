@@ -1,6 +1,7 @@
 """The voters as a strip of thumbnails: a forest's members, or the rounds of a chain."""
 
-from math import ceil, isfinite, sqrt
+from itertools import count
+from math import ceil, isfinite
 
 from markupsafe import Markup
 
@@ -9,6 +10,8 @@ from explorer.story import surface
 from explorer.story.runs.votes import VoteRun
 from explorer.views import svg
 from explorer.views.svg import during, tag
+
+SHAPE = 0.56  # its panel's height over its width
 
 
 def strip(run: VoteRun, opens: bool = False) -> Markup:
@@ -22,9 +25,11 @@ def strip(run: VoteRun, opens: bool = False) -> Markup:
         face = [tag("img", src=svg.png(pixels, inks), alt=""), tag("span", caption)]
         if opens:
             link = f"member={step.number - 1}&step="
-            face.append(tag("button", type="button", data_link=link, aria_label=f"Open {name}"))
+            face.append(
+                tag("button", type="button", data_link=link, aria_label=f"Open {name}", tabindex=-1)
+            )
         tip = run.sentences[frame] + "\nClick to step through it." * opens
         about = {"data_tip": tip, "data_seek": None if opens else frame, "data_now": frame}
         cells.append(tag("div", tag("div", *face, **about, **during(frame))))
-    columns = max(5, ceil(sqrt(len(cells) * 1.95)))
+    columns = next(n for n in count(5) if ceil(len(cells) / n) <= n * SHAPE)
     return tag("div", *cells, class_="strip", style=f"--columns:{columns}").replace("</img>", "")

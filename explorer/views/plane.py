@@ -14,7 +14,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import LinearColorMapper
+from bokeh.models import LinearColorMapper, LinearInterpolator
+from bokeh.transform import transform
 from markupsafe import Markup
 
 from explorer.engine.arrays import Array, Floats, Ints
@@ -33,8 +34,13 @@ from explorer.views.reel import Steps
 
 Table = dict[str, Any]
 
+RIM = 0.004  # room for a line along the very edge
+
 _SIDES = ("left", "right", "bottom", "top")
-_POINT = ("x", "y", "colour", "edge", "marker", "size", "fill", "alpha")
+_POINT = ("x", "y", "colour", "edge", "marker", "size", "look")
+
+# A point's look is one small number, as every step may bring one for each point.
+DIM_HOLLOW, DIM, HOLLOW, SOLID = range(4)
 
 
 def picture() -> Any:
@@ -62,9 +68,9 @@ def picture() -> Any:
             marker="marker",
             size="size",
             fill_color="colour",
-            fill_alpha="fill" if name == "points" else 1,
+            fill_alpha=_by_look(0, 0.2, 0, 0.9),
             line_color="edge",
-            line_alpha="alpha",
+            line_alpha=_by_look(0.2, 0.2, 1, 1),
             line_width=1 if name == "points" else 1.6,
             source=source(name, *_POINT),
         )
@@ -77,13 +83,17 @@ def picture() -> Any:
     return plot
 
 
+def _by_look(*opacities: float) -> Any:
+    return transform("look", LinearInterpolator(x=[DIM_HOLLOW, DIM, HOLLOW, SOLID], y=[*opacities]))
+
+
 def _line(plot: Any, name: str, **style: Any) -> None:
     plot.line("x", "y", source=source(name, "x", "y"), **style)
 
 
 def _draw_margins(plot: Any) -> None:
     gains = source("gains", "xs", "ys", "colour")
-    plot.patches("xs", "ys", source=gains, color="colour", fill_alpha=0.16, line_alpha=0.85)
+    plot.patches("xs", "ys", source=gains, color="colour", fill_alpha=0.14, line_alpha=0.85)
     _line(plot, "stems", color=FAINT)
     _line(plot, "guides", color=ACCENT, line_dash=[2, 3])
     dots = source("dots", "x", "y", "size", "colour")
@@ -96,11 +106,11 @@ def _draw_margins(plot: Any) -> None:
 
 def _draw_pointer(plot: Any) -> None:
     top = {"level": "overlay"}
-    lit = top | {"fill_color": ACCENT, "fill_alpha": 0.1, "line_color": ACCENT, "line_width": 1.5}
+    lit = top | {"fill_color": ACCENT, "fill_alpha": 0.06, "line_color": ACCENT, "line_width": 2}
     plot.quad(*_SIDES[:2], "top", "bottom", source=source("boxes:lit", *_SIDES), **lit)
     plot.patches("xs", "ys", source=source("shapes:lit", "xs", "ys"), **lit)
     rows = source("points:lit", *_POINT)
-    ringed = top | {"fill_color": "colour", "fill_alpha": "fill", "line_color": INK}
+    ringed = top | {"fill_color": "colour", "fill_alpha": _by_look(0, 1, 0, 1), "line_color": INK}
     plot.scatter("x", "y", marker="marker", size="size", source=rows, **ringed)
     near = source("near", "x", "y", "size", "alpha")
     halo = {"fill_color": None, "line_color": ACCENT, "line_alpha": "alpha", "line_width": 2}
@@ -116,8 +126,11 @@ def frame(slot: str, plane: Plane, top: bool = False, right: bool = False) -> di
     across, up = plane.rulers
     props = axes(
         slot,
-        x=(across.low, across.high + across.length * (MARGIN if right else 0.002)),
-        y=(up.low, up.high + up.length * (MARGIN if top else 0.002)),
+        x=(
+            across.low - across.length * RIM,
+            across.high + across.length * (MARGIN if right else RIM),
+        ),
+        y=(up.low - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
         x_label=shorten(across.feature.name, 60),
         y_label=shorten(up.feature.name, 60),
         x_ticks=across.ticks,
@@ -165,8 +178,7 @@ def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> 
         "edge": INK if test is not None else colours if data.classes is not None else MUTED,
         "marker": markers.tolist(),
         "size": point_size(len(plane.shown)),
-        "fill": 0.9,
-        "alpha": 1,
+        "look": SOLID,
         "key": keys,
         "tip": [
             f"{kind}{data.target}: {target}\n{plane.describe(row)}"
@@ -204,7 +216,7 @@ def regions(slot: str, plane: Plane, found: Sequence[Region]) -> dict[str, Table
 
 def region_shades(plane: Plane, found: Sequence[Region]) -> tuple[Array, Floats]:
     """Return each region's colour and opacity. An undecided one is grey."""
-    colours, alphas = np.full(len(found), FAINT), np.full(len(found), 0.22)
+    colours, alphas = np.full(len(found), FAINT), np.full(len(found), 0.4)
     if decided := {i: r.value for i, r in enumerate(found) if r.value is not None}:
         colours[[*decided]], alphas[[*decided]] = shades(plane, np.array([*decided.values()]))
     return colours, alphas

@@ -83,7 +83,11 @@ def thumbnail(
     """Return a square with no axes, which fills its place: some rows, over a model's regions."""
     canvas = _Canvas(plane, 100)
     shading = [] if model is None else canvas.shading(painting(model, plane, pixels), "none")
-    radius = float(np.interp(min(points, len(plane.data)), [12, 80, 300], [6, 3.2, 1.4]))
+    radius = float(
+        np.interp(
+            min(points, len(plane.data)), [12, 80, 300], [6, 3.2, 2.2 if model is None else 1.4]
+        )
+    )
     dots = canvas.points(points, radius, plain=True) if points else []
     hidden = None if label else "true"
     return svg.picture(100, 100, label, *shading, *dots, xmlns=XMLNS, aria_hidden=hidden)

@@ -17,10 +17,8 @@ ANSWERS = 6  # of a long path, the last so many are spelt out
 
 
 def no_probe(run: Run, prefix: str = "") -> Reel:
-    what = "its neighbours" if isinstance(run, ForestRun) else "its way to a prediction"
-    hint = tag("span", f"Click the plane to drop a probe and see {what}.", class_="muted")
     tables = {f"{prefix}plane.{name}": None for name in ("probe", "near")}
-    return Reel(tables=tables, panels={f"{prefix}probe": hint}, focus={prefix: None})
+    return Reel(tables=tables, panels={f"{prefix}probe": None}, focus={prefix: None})
 
 
 def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None) -> Reel:
@@ -28,23 +26,24 @@ def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None
     plane, reel = run.plane, no_probe(run, prefix)
     values = plane.rows(x, y) if row is None else run.data.matrix[[row]]
     reel.tables[f"{prefix}plane.probe"] = {"x": [x], "y": [y]}
-    if (key := int(run.keys(values)[0])) >= 0:
-        reel.focus[prefix] = key, key
-    ending = ""
+    keys = [int(keys[0]) for keys in run.places(values)]
+    reel.focus[prefix] = Steps([(key, key) if key >= 0 else None for key in keys])
+    ending = Markup()
     if isinstance(run, ForestRun):
         reel.tables[f"{prefix}plane.near"] = _neighbours(run, values)
-        ending = " Ringed rows share its leaf: the bolder, the more members of the whole forest."
+        words = "Ringed rows are its neighbours: the bolder, the more members put both in one leaf."
+        ending = tag("div", words, class_="small muted")
     clear = tag("button", "Remove", type="button", data_action="probe")
     lines = []
     for outputs, route in zip(run.stages(values), run.routes(values[0]), strict=True):
         way = " → ".join(["…"] * (len(route) > ANSWERS) + route[-ANSWERS:])
         start = tag("b", f"Probe at {plane.describe(values[0])}")
+        said = _prediction(run, outputs[0])
         lines.append(
-            start
-            + f": {way}{' → ' * bool(way)}"
-            + _prediction(run, outputs[0])
-            + f".{ending} "
-            + clear
+            clear
+            + tag("div", start)
+            + tag("div", way, " → " * bool(way), "predicts ", said)
+            + ending
         )
     reel.panels[f"{prefix}probe"] = Steps(lines)
     return reel

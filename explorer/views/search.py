@@ -41,9 +41,7 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
             "The best cut of each response" if audit.asker.search.scans else "Each question drawn"
         )
         more = f", and {len(ranked) - LISTED} more" * (len(ranked) > LISTED)
-        parts.append(
-            tag("p", f"{kind}, by its {run.score} as the search saw it{more}.", class_="muted")
-        )
+        parts.append(tag("p", more + words, class_="muted"))
     return parts
 
 

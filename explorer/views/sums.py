@@ -19,7 +19,7 @@ from explorer.views.markup import swatch
 from explorer.views.svg import tag
 
 MOST_BARS = 4
-WIDE, HIGH = 320, 104  # the small pictures
+WIDE, HIGH = 320, 98  # the small pictures
 
 
 def working(run: Run, frame: int) -> Markup:
@@ -27,9 +27,7 @@ def working(run: Run, frame: int) -> Markup:
         return Markup().join(_KINDS[step.kind](run, step))
     node = run.scenes[0].node
     if node is None:
-        return _line(
-            f"The algorithm will {run.code[0]}. Each step's numbers will show here.", "muted"
-        )
+        return _line("Press Step, and each step's numbers show here.", "muted")
     return Markup().join(_one_node(run, node, "All rows"))
 
 
@@ -77,9 +75,19 @@ def _leaf(run: Run, step: Any) -> list[Markup]:
     return _one_node(run, step.node, name)
 
 
+def _sides(node: Node) -> list[tuple[str, Node]]:
+    """Return the children by name. A long subject is left to the sentence, or it would be cut."""
+    if (asked := node.question) is None:
+        return []
+    names = [asked.condition(branch) for branch in range(asked.branches)]
+    if max(map(len, names)) > 19:
+        names = [f"… {label}" for label in asked.labels]
+    return list(zip(names, node.children, strict=True))
+
+
 def _split(run: Run, step: Any) -> list[Markup]:
     node = step.node
-    children = [(node.question.condition(i), child) for i, child in enumerate(node.children)]
+    children = _sides(node)
     return [
         _bars(run, [(f"Node {node.number}", node), *children], node.weight),
         _line(arithmetic.impurity_sum(node, step.measure)),
@@ -110,15 +118,12 @@ def _claims(run: Run, step: Any) -> list[Markup]:
     per_weight = np.count_nonzero(run.weights[step.node.rows]) / step.node.weight
     parts = [_bars(run, [("Undecided", step.node)], step.node.weight)]
     for claim in step.claims[:3]:
-        name = swatch(claim.label) + shorten(str(claim), 60)
+        name = swatch(claim.label) + f"{claim.claimed.verdict(run.data)} claims"
         sum = arithmetic.sureness_sum(claim.claimed, claim.label, per_weight)
         parts.append(_bars(run, [(name, claim.claimed)], step.node.weight))
         parts.append(_result("sureness", sum, claim.question.score))
     parts.append(_bars(run, [("Still undecided", step.rest)], step.node.weight))
-    if len(step.claims) < 3:
-        parts.append(
-            _line("Sureness is (the class's rows + 1) / (all the rows claimed + 2).", "muted")
-        )
+    parts.append(_line("Sureness = (its own rows + 1) / (all that it claims + 2).", "muted"))
     return parts
 
 
@@ -144,9 +149,10 @@ def _round(run: Run, step: Any) -> list[Markup]:
         parts.append(
             _result("wrong rows' weights × exp(α)", f"exp({number(step.say)})", exp(step.say))
         )
-    root = step.tree.root
-    sides = [(root.question.condition(i), child) for i, child in enumerate(root.children)]
-    return [*parts, _bars(run, [("Weighted rows", root), *sides], root.weight)]
+    root = run.scenes[run.frame(step.number)].node
+    assert root is not None and run.data.classes is not None
+    sides = _sides(root)
+    return [*parts, _bars(run, [("Weighted rows", root), *sides], root.weight), _say(run, step)]
 
 
 def _member(run: Run, step: Any) -> list[Markup]:
@@ -159,8 +165,14 @@ def _member(run: Run, step: Any) -> list[Markup]:
     if run.noun == "draw":
         times = np.bincount(weights.clip(max=4), minlength=5)
         names = ["never: out of bag", "once", "twice", "3 times", "4 times or more"]
-        parts += [_line("How often each row was drawn:", "muted")]
-        return [*parts, shares({n: int(c) for n, c in zip(names, times, strict=True)}, len(data))]
+        left = percent(times[0] / len(data))
+        chance = f"(1 − 1/{len(data)})^{len(data)} = {percent((1 - 1 / len(data)) ** len(data))}"
+        return [
+            *parts,
+            _line("How many rows it drew how often:", "muted"),
+            shares({n: int(c) for n, c in zip(names, times, strict=True)}, times.max()),
+            _line(f"A row is left out with chance {chance}. Here {left} were."),
+        ]
     used = int(step.member.sample_.columns[0].sum())
     seen = {
         "rows that it sees": int(np.count_nonzero(weights)),
@@ -218,7 +230,7 @@ def _coin_curve(measure: Measure, top: float) -> Markup:
     parts += [
         svg.text(30, _coin_at(0, h, top)[1] + 3, number(h, 2), class_="count end") for h in (0, top)
     ]
-    parts += [svg.text(_coin_at(q, 0, top)[0], 91, percent(q), class_="count") for q in (0, 1)]
+    parts += [svg.text(_coin_at(q, 0, top)[0], 94, percent(q), class_="count") for q in (0, 1)]
     return Markup().join([*parts, svg.text(30, 48, measure.symbol, class_="count end")])
 
 
@@ -229,7 +241,7 @@ def _coin(run: Run, parent: Node | None, children: Sequence[Node]) -> Markup:
         return _spreads(run, [parent, *children] if parent else children)
     counts = parent.counts if parent else sum(child.counts for child in children)
     present = np.flatnonzero(counts)
-    heads = int(present[0] if len(present) <= 2 else np.argmax(counts))
+    heads = 0 if len(counts) == 2 else int(np.argmax(counts))
     top = log2(max(len(present), 2)) if measure.symbol == "H" else 1 - 1 / max(len(present), 2)
 
     def at(node: Node) -> tuple[float, float]:
@@ -237,11 +249,11 @@ def _coin(run: Run, parent: Node | None, children: Sequence[Node]) -> Markup:
 
     parts = [_coin_curve(measure, top)]
     parts.append(
-        svg.text(119, 93, f"share of {shorten(str(data.classes[heads]), 14)}", class_="count")
+        svg.text(119, 94, f"share of {shorten(str(data.classes[heads]), 14)}", class_="count")
     )
-    words = ["The curve is a coin's:", "most uncertain at 50%."]
+    words = ["The curve of a coin:", "least sure at 50%."]
     if len(present) > 2:
-        words = ["The curve is a coin's.", "More classes than two", "can lie above it."]
+        words = ["The curve of a coin.", "Three classes or more", "can lie above it."]
     places = [at(child) for child in children if child.weight]
     if parent and places:
         x, y = at(parent)
@@ -255,9 +267,9 @@ def _coin(run: Run, parent: Node | None, children: Sequence[Node]) -> Markup:
         parts.append(tag("path", d=svg.path([[(x, y), (x, mean)]]), class_="drop"))
         parts.append(
             svg.text(
-                214,
-                72,
-                ["The drop to the children's", "mean is the gain."],
+                218,
+                60,
+                ["The drop from the", "node to its children's", "mean is the gain."],
                 class_="count start hue",
             )
         )
@@ -265,7 +277,7 @@ def _coin(run: Run, parent: Node | None, children: Sequence[Node]) -> Markup:
     parts += [
         tag("circle", cx=x, cy=y, r=4.5, class_="hue") for x, y in ([at(parent)] if parent else [])
     ]
-    return sketch("The coin-flip curve", *parts, svg.text(214, 24, words, class_="count start"))
+    return sketch("The coin-flip curve", *parts, svg.text(218, 14, words, class_="count start"))
 
 
 def _spreads(run: Run, nodes: Sequence[Node]) -> Markup:
@@ -300,6 +312,30 @@ def _residuals(run: Run, before: np.ndarray, after: np.ndarray) -> Markup:
     parts += [svg.text(at, 92, number(v), class_="count") for at, v in ((20, -reach), (300, reach))]
     title = "residuals, before (dashed) and after"
     return sketch(title, *parts, svg.text(160, 93, title, class_="count"))
+
+
+def _say(run: Run, step: Any) -> Markup:
+    """Return how α falls as the weighted error rises to that of guessing."""
+    classes = step.before.classes
+    guessing = 1 - 1 / max(classes, 2)
+    errors = np.linspace(0.02, guessing, 25)
+    says = np.log((1 - errors) / errors * max(classes - 1, 1))
+
+    def at(error: float, say: float) -> tuple[float, float]:
+        return 34 + 260 * min(error / guessing, 1), 80 - 72 * min(say / says[0], 1)
+
+    x, y = at(step.error, step.say)
+    return sketch(
+        "The say for each error",
+        tag("path", d="M34,8V80H294", class_="rule"),
+        tag("path", d=svg.path([map(at, errors, says)]), class_="curve"),
+        tag("circle", cx=x, cy=y, r=4.5, class_="hue"),
+        svg.text(30, 48, "α", class_="count end"),
+        svg.text(34, 94, "0%", class_="count"),
+        svg.text(294, 94, percent(guessing), class_="count"),
+        svg.text(164, 94, "weighted error, e", class_="count"),
+        svg.text(294, 24, "A tree that only guesses gets no say.", class_="count end"),
+    )
 
 
 def _pruning_path(run: Any, alpha: float) -> Markup:

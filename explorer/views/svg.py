@@ -20,22 +20,19 @@ from explorer.story.outline import NEVER
 
 def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
     """Return an element. `data_key` gives data-key, `class_` gives class; None is left out."""
-    listed = "".join(
-        [f' {_name(key)}="{_value(v)}"' for key, v in attributes.items() if v is not None]
-    )
+    text = f"<{name}"
+    for key, value in attributes.items():
+        if isinstance(value, float):
+            text += f' {_name(key)}="{value:.1f}"'
+        elif value is not None:
+            text += f' {_name(key)}="{escape(value) if isinstance(value, str) else value}"'
     inner = "".join([c if isinstance(c, Markup) else escape(str(c)) for c in children])
-    return Markup(f"<{name}{listed}>{inner}</{name}>")
+    return Markup(f"{text}>{inner}</{name}>")
 
 
 @cache
 def _name(key: str) -> str:
     return key.rstrip("_").replace("_", "-")
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, str):
-        return escape(value)
-    return f"{value:.1f}" if isinstance(value, float) else str(value)
 
 
 def picture(
@@ -79,7 +76,7 @@ def bar(node: Node, data: Dataset, x: float, y: float, width: float, height: flo
     """Return a node's classes as a stacked bar; for a numeric target, its mean as a colour."""
     parts = [(1.0, palette.GRID)]
     if data.classes is None:
-        parts = [(1.0, str(palette.ramp(node.value[0], *target_range(data))))]
+        parts = [(1.0, shade(node, data))]
     elif total := node.weight:
         parts = [(n / total, palette.colour(c)) for c, n in enumerate(node.counts.tolist()) if n]
     pieces = []
@@ -91,8 +88,9 @@ def bar(node: Node, data: Dataset, x: float, y: float, width: float, height: flo
     return Markup("".join(pieces))
 
 
-def target_range(data: Dataset) -> tuple[float, float]:
-    return float(data.outcome.min()), float(data.outcome.max())
+def shade(node: Node, data: Dataset) -> str:
+    """Return the colour of a node's mean."""
+    return str(palette.ramp(node.value[0], data.outcome.min(), data.outcome.max()))
 
 
 def marker(index: int, x: float, y: float, radius: float, **attributes: Any) -> Markup:
@@ -105,5 +103,5 @@ def png(codes: Array, inks: Sequence[str]) -> str:
     """Return a data URL for rows of pixel codes, the first at the bottom."""
     image = Image.fromarray(np.ascontiguousarray(codes[::-1]))
     image.putpalette(bytes.fromhex("".join(inks[: int(codes.max()) + 1]).replace("#", "")), "RGBA")
-    image.save(file := BytesIO(), "png")
+    image.save(file := BytesIO(), "png", compress_level=1)
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -7,6 +7,7 @@ Put `TreePicture(outline(root, opened), data).svg` in a panel inside a `data-zoo
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 from markupsafe import Markup
 
@@ -22,9 +23,9 @@ from explorer.views.player import asset
 from explorer.views.svg import during, tag
 
 MOST_NODES, MOST_LEVELS = 255, 24
-ROOM = (560, 320)  # about the size of its panel
-SMALLEST = 0.62  # the scale below which its words cannot be read
-LINE, NARROWEST, GAP = 12, 52, 6
+ROOM = (540, 310)  # about the size of its panel
+SMALLEST = 0.76  # the scale below which its words cannot be read
+LINE, NARROWEST, GAP = 12, 54, 8
 
 
 def style() -> str:
@@ -54,25 +55,28 @@ class TreePicture:
 
     def __post_init__(self) -> None:
         self.shown = shown = visible(self.entries)
-        self.title = {e: wrap(e.node.question.subject, 17) if e.children else [] for e in shown}  # type: ignore[union-attr]
-        self.label = {e: wrap(e.label, 17) if e.parent else [] for e in shown}
+        self.title = {e: wrap(q.subject, 21) if (q := e.node.question) else [] for e in shown}
+        self.label = {e: wrap(e.label, 21) if e.parent else [] for e in shown}
         self.verdict = {e: shorten(e.node.verdict(self.data), 18) for e in shown}
         self.wide = {e: self._width(e) for e in shown}
-        room = {
-            e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) + GAP for e in shown
-        }
-        self.x = tidy(shown, room)
-        self.width = max(self.x[e] + room[e] / 2 for e in shown)
-        self.tall = 27 + LINE * max(1, *map(len, self.title.values()))
-        self.above = LINE * max(map(len, self.label.values())) + 3
-        levels = max(map(self._level, shown))
-        # A wide tree is drawn small, so it may as well use the height that is left.
-        roomy = (max(self.width, self.room[0]) * self.room[1] / self.room[0] - self.tall) / (
-            levels or 1
-        )
-        tight = self.tall + self.above + 13
-        self.pitch = max(tight, min(roomy - 20 / (levels or 1), tight + 30))
-        self.height = levels * self.pitch + self.tall + 20
+        own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
+        self.x = tidy(shown, {entry: wide + GAP for entry, wide in own.items()})
+        self.width = max(self.x[e] + (own[e] + GAP) / 2 for e in shown)
+        self.talls, labels = [0] * (max(map(self._level, shown)) + 1), [0] * (MOST_LEVELS + 2)
+        for entry in shown:
+            level = self._level(entry)
+            self.talls[level] = max(self.talls[level], 27 + LINE * max(len(self.title[entry]), 1))
+            labels[level] = max(labels[level], LINE * len(self.label[entry]) + 14)
+        pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
+        # Whichever way has room to spare is spread out.
+        shape, height = self.room[0] / self.room[1], sum(pitches) + 22
+        spare = (max(self.width, self.room[0]) / shape - height) / len(pitches)
+        self.tops = [
+            7 + y + i * min(max(spare, 0), 30) for i, y in enumerate([0, *accumulate(pitches)])
+        ]
+        self.height = self.tops[-2] + self.talls[-1] + 16
+        stretch = min(max(0.96 * self.height * shape / self.width, 1), 1.35)
+        self.x, self.width = {e: x * stretch for e, x in self.x.items()}, self.width * stretch
 
     def _level(self, entry: Entry) -> int:
         return entry.node.depth - self.entries[0].node.depth
@@ -81,10 +85,15 @@ class TreePicture:
         words = [breadth(line, 12) + 10 for line in self.title[entry]]
         if not entry.children or entry.cut < NEVER:
             words.append(breadth(self.verdict[entry], 12) + 22)
-        return max(NARROWEST, breadth(amount(entry.node.weight, self.noun), 10) + 6, *words)
+        serial = 2 * breadth(str(entry.node.number), 8)  # in the corner, and as much opposite
+        count = breadth(amount(entry.node.weight, self.noun), 10) + 6
+        return max(NARROWEST, count, max(words) + serial)
 
     def top(self, entry: Entry) -> float:
-        return self._level(entry) * self.pitch + 4
+        return self.tops[self._level(entry)]
+
+    def tall(self, entry: Entry) -> int:
+        return self.talls[self._level(entry)]
 
     @property
     def scale(self) -> float:
@@ -114,18 +123,18 @@ class TreePicture:
         while entry not in self.x and entry.parent:
             entry = entry.parent
         x = self.x[entry] + (self._canvas[0] - self.width) / 2
-        return svg.close_up(self._canvas, self.room, x, self.top(entry) + self.pitch * 0.7)
+        return svg.close_up(self._canvas, self.room, x, self.top(entry) + 50)
 
     def _curve(self, entry: Entry) -> str:
         assert entry.parent is not None
-        x0, y0 = self.x[entry.parent], self.top(entry.parent) + self.tall
+        x0, y0 = self.x[entry.parent], self.top(entry.parent) + self.tall(entry.parent)
         x, y = self.x[entry], self.top(entry) - LINE * len(self.label[entry]) - 3
         middle = (y0 + y) / 2
         return f"M{x0:.1f},{y0:.1f}C{x0:.1f},{middle:.1f} {x:.1f},{middle:.1f} {x:.1f},{y:.1f}"
 
     def _box(self, entry: Entry, kind: str) -> Markup:
         x, y, wide = self.x[entry], self.top(entry), self.wide[entry]
-        size = f'width="{wide:.1f}" height="{self.tall}"'
+        size = f'width="{wide:.1f}" height="{self.tall(entry)}"'
         return Markup(f'<rect class="{kind}" x="{x - wide / 2:.1f}" y="{y:.1f}" {size} rx="6"/>')
 
     def _ghost(self, entry: Entry) -> Markup:
@@ -148,11 +157,13 @@ class TreePicture:
 
     def _node(self, entry: Entry) -> Markup:
         node, x, y, wide = entry.node, self.x[entry], self.top(entry), self.wide[entry]
-        bottom = y + self.tall
+        bottom = y + self.tall(entry)
         parts = [self._box(entry, "box")]
         for step in self.now.get(node, ()):
             parts.append(tag("g", self._box(entry, "ring"), **during(step, step + 1)))
         parts += self._headings(entry)
+        serial = svg.text(x - wide / 2 + 3, y + 9, str(node.number), class_="serial")
+        parts.append(tag("g", serial, **during(entry.opened)))
         parts.append(svg.bar(node, self.data, x - wide / 2 + 4, bottom - 22, wide - 8, 8))
         parts.append(svg.text(x, bottom - 4, amount(node.weight, self.noun), class_="count"))
         split = during(entry.opened, entry.cut)
@@ -161,12 +172,23 @@ class TreePicture:
             parts.append(svg.text(x, bottom + 12, more, class_="count", **split))
         elif entry.children:
             knob = (
-                tag("circle", cx=x, cy=bottom + 2, r=5),
-                tag("path", d=f"M{x - 3:.1f},{bottom + 2:.1f}h6"),
+                tag("circle", cx=x, cy=bottom + 3, r=4.5),
+                tag("path", d=f"M{x - 2.5:.1f},{bottom + 3:.1f}h5"),
             )
-            plus = tag("path", d=f"M{x:.1f},{bottom - 1:.1f}v6", class_="plus")
+            plus = tag("path", d=f"M{x:.1f},{bottom + 0.5:.1f}v5", class_="plus")
             about = {"role": "button", "aria_label": f"Fold node {node.number}", "tabindex": 0}
-            parts.append(tag("g", *knob, plus, class_="knob", data_fold="", **about, **split))
+            parts.append(
+                tag(
+                    "g",
+                    *knob,
+                    plus,
+                    class_="knob",
+                    data_fold="",
+                    data_tip="Fold or unfold",
+                    **about,
+                    **split,
+                )
+            )
         tip = [f"Node {node.number}", entry.condition, contents(node, self.data, self.noun)]
         tip.append(self.note(node) if self.note else f"Impurity {number(node.impurity)}")
         kind = f"node {self.classes(node)}" if self.classes else "node"
@@ -176,7 +198,7 @@ class TreePicture:
 
     def _headings(self, entry: Entry) -> list[Markup]:
         """Return what it says in turn: its number, then its question or its prediction."""
-        x, y = self.x[entry], self.top(entry) + (self.tall - 27) / 2 + 7
+        x, y = self.x[entry], self.top(entry) + (self.tall(entry) - 27) / 2 + 7
         headings = []
         if entry.born < entry.opened:
             waiting = f"node {entry.node.number}"

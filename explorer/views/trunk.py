@@ -14,7 +14,7 @@ from explorer.views.svg import during, tag
 from explorer.views.tree import ROOM, verdict
 
 WIDE, MIDDLE, STEM = 560, 280, 96
-TALL, PITCH, MOST_CLAIMS = 42, 54, 6
+TALL, PITCH, MOST_CLAIMS = 42, 52, 6
 
 
 class Ladder:
@@ -76,12 +76,17 @@ class Ladder:
                 1 if i % 2 or (claim.label and len(step.claims) == 1) else -1,
             )
             y, x = top + (TALL + 4) * (i // 2), MIDDLE + side * (WIDE - STEM - 4) / 2
-            start, end = MIDDLE + side * STEM / 2 * (i < 2), x - side * STEM / 2
-            line = tag("path", d=f"M{start},{y + TALL - 8}H{end}", stroke_width=1.5)
-            lines = wrap(str(claim), 21, 3)
-            words = svg.text(
-                (end + MIDDLE + side * STEM / 2) / 2, y + TALL - 1 - 12 * len(lines), lines
+            start, end = MIDDLE + side * STEM / 2, x - side * STEM / 2
+            bend = f"h{side * 4}q{side * 6},0 {side * 6},8V{y + TALL - 14}q0,8 {side * 8},8"
+            d = f"M{start},{self.tops[level - 1] + TALL - 14}{bend}H{end}"
+            line = tag(
+                "path", d=d, stroke_width=1 + 8.0 * node.weight / self.run.undecided(0).weight
             )
+            lines = [str(claim)]
+            if len(lines[0]) > 19:
+                lines = wrap(claim.question.subject, 19, 2)
+                lines += wrap(claim.question.labels[claim.side], 19, 3 - len(lines))
+            words = svg.text((start + end) / 2 + side * 5, y + TALL + 1 - 12 * len(lines), lines)
             keyed: dict[str, Any] = {"data_key": node.number}
             parts.append(
                 tag("g", line, words, class_="edge", data_tip=str(claim), **keyed, **during(level))

@@ -1,5 +1,6 @@
 """A fern's run: each step adds one question, which splits every cell."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +49,10 @@ class FernRun(Run):
 
     def keys(self, matrix: Floats) -> Ints:
         return self.span(self.model.leaves(matrix), len(self.questions))[0]
+
+    def places(self, matrix: Floats) -> Iterator[Ints]:
+        cells = self.model.leaves(matrix)
+        return (self.span(cells, self.depth(frame))[0] for frame in self.marks)
 
     def answers(self, cell: int, depth: int) -> list[str]:
         return [q.condition(cell >> level & 1) for level, q in enumerate(self.questions[:depth])]

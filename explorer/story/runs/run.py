@@ -15,14 +15,15 @@ from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.step import Step
-from explorer.engine.wording import amount
+from explorer.engine.wording import amount, listed, number, percent
 from explorer.story import surface
 from explorer.story.areas import Area
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
 
+OUT = "out of bag"
 EVERY, SPARSE = 120, 40  # so many steps are shown one by one, and then so many more at most
-MOST_PIXELS = 1_400_000  # in all the frames of a run
+MOST_PIXELS = 1_900_000  # in all the frames of a run
 
 
 def thinned(steps: int) -> list[int]:
@@ -61,10 +62,11 @@ class Run:
     test: Dataset | None = None
     order: str = "breadth"
     progress: Progress = field(default=lambda done, total: None)
+    passes: int = field(default=0, init=False)  # over the frames, so far
 
     name: ClassVar[str]
-    code: ClassVar[Sequence[str]]  # the algorithm in a few lines
     score: ClassVar[str] = "gain"  # what its searches compare
+    least_score: ClassVar[float] = 0  # below which a question is of no use
 
     @property
     def data(self) -> Dataset:
@@ -88,8 +90,10 @@ class Run:
         return self.steps[self.marks[frame] - 1] if frame else None
 
     def each_frame(self) -> Iterator[int]:
+        """Go through the frames. Each pass reports a third of the work that is left as done."""
+        self.passes, before = self.passes + 1, self.passes
         for frame in range(len(self.marks)):
-            self.progress(frame, len(self.marks))
+            self.progress(1 - (2 / 3) ** (before + frame / len(self.marks)), 1)
             yield frame
 
     @cached_property
@@ -118,6 +122,11 @@ class Run:
 
     # What each form of model tells in its own way.
 
+    @property
+    def code(self) -> Sequence[str]:
+        """The algorithm in a few lines."""
+        raise NotImplementedError
+
     def opening(self) -> str:
         """Return the sentence for before the first step."""
         raise NotImplementedError
@@ -132,6 +141,11 @@ class Run:
     def keys(self, matrix: Floats) -> Ints:
         """Return the numbers that link rows to the parts of the model in which they end."""
         return np.full(len(matrix), -1)
+
+    def places(self, matrix: Floats) -> Iterator[Ints]:
+        """Yield, at each frame, the first key of the part that then holds each row."""
+        keys = self.keys(matrix)
+        return (keys for _ in self.marks)
 
     def routes(self, row: Floats) -> list[list[str]]:
         """Return, for each frame, the answers that bring one row to its prediction."""
@@ -164,6 +178,16 @@ class Run:
         return " ".join(notes + ["Hollow: out of bag."] * (not weights.all()))
 
     @property
+    def hints(self) -> str:
+        """What the plane's other marks mean."""
+        asked = [choice for scene in self.scenes for choice in scene.choices if choice.question]
+        if not asked or (first := asked[0].question) is None or first.column is not None:
+            return ""
+        anchored = first.pivot.anchor(first.parameters) is not None
+        rivals = asked[0].label is None and len(asked[0].audit.tried) > 1
+        return " ".join(["Ringed: the anchor."] * anchored + ["Dashed: cuts that lost."] * rivals)
+
+    @property
     def stops(self) -> dict[str, list[int]]:
         return {}
 
@@ -191,6 +215,13 @@ class Run:
             )
             totals.append(np.add.reduceat(losses, sizes.cumsum() - sizes, dtype=float))
         return dict(zip(sets, (totals / sizes).T.tolist(), strict=True))
+
+    def closing(self) -> str:
+        """Return a sentence about the finished model."""
+        spell = number if self.data.classes is None else percent
+        rows = [f"{spell(e[-1])} on {name} rows" for name, e in self.errors.items() if name != OUT]
+        kind = "mean squared error" if self.data.classes is None else "error"
+        return f"Finished: the {kind} is {listed(rows)}." if rows else "Finished."
 
     def painted(self, first: int, size: int) -> dict[int, Array | None]:
         """Return pixels for each frame from `first` on, by asking the model about every one."""

@@ -18,13 +18,16 @@ MOST_BOXES, MOST_CURVED = 1500, 300  # steps that get outlined regions; later on
 
 class TreeRun(Run):
     name = "tree"
-    code = (
-        "put all the rows in one open node",
-        "while some node is open:",
-        "    if it is pure, or a rule says stop: make it a leaf",
-        "    else: pick a question, and open a child for each answer",
-        "prune the subtrees that do not earn their keep",
-    )
+
+    @property
+    def code(self) -> list[str]:
+        return [
+            "put all the rows in one open node",
+            "while some node is open:",
+            "    if it is pure, or a rule says stop: make it a leaf",
+            "    else: pick a question, and open a child for each answer",
+            *["prune the subtrees that do not earn their keep"] * (self.model.prune is not None),
+        ]
 
     @cached_property
     def grown(self) -> int:
@@ -85,6 +88,10 @@ class TreeRun(Run):
         ask = "Where would you cut, to sort them best? " * bool(first.node.children)
         return f"The root holds all {self.all_rows(first.node)}. {ask}Press Step."
 
+    def closing(self) -> str:
+        spared = self.model.prune is not None and not self.stops
+        return "Pruning finds nothing to cut. " * spared + super().closing()
+
     def scene(self, frame: int) -> Scene:
         step = self.step(frame) or self.steps[0]
         node, audit = step.node, getattr(step, "audit", None)
@@ -120,9 +127,13 @@ class TreeRun(Run):
             done = mark
             yield standing
 
+    def places(self, matrix: Floats) -> Iterator[Ints]:
+        keys = self.keys(matrix)
+        return (standing.take(keys) for standing in self._standing())
+
     def stages(self, matrix: Floats) -> Iterator[Floats]:
-        values, keys = np.array([e.node.value for e in self.entries]), self.keys(matrix)
-        return (values.take(standing.take(keys), axis=0) for standing in self._standing())
+        values = np.array([entry.node.value for entry in self.entries])
+        return (values.take(keys, axis=0) for keys in self.places(matrix))
 
     @property
     def impurities(self) -> list[float]:

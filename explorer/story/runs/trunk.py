@@ -1,5 +1,6 @@
 """A trunk's run: at each step the classes claim rows, and the undecided band shrinks."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +18,7 @@ class TrunkRun(Run):
     """Its keys are the model's `leaves`: level × classes + class."""
 
     name = "trunk"
-    score = "sureness"
+    score, least_score = "sureness", 0.5
     code = (
         "every row starts undecided",
         "for each level:",
@@ -83,6 +84,14 @@ class TrunkRun(Run):
 
     def keys(self, matrix: Floats) -> Ints:
         return self.model.leaves(matrix)
+
+    def places(self, matrix: Floats) -> Iterator[Ints]:
+        keys = self.keys(matrix)
+        return (np.minimum(keys, level * len(self.rest.counts)) for level in self.marks)
+
+    @property
+    def hints(self) -> str:
+        return f"Grey: undecided, as no class or more than one has claimed it. {super().hints}"
 
     def opening(self) -> str:
         return (

@@ -11,9 +11,9 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.wording import amount, number
 from explorer.story import surface
 from explorer.story.areas import whole
-from explorer.story.runs.run import MOST_PIXELS, Choice, Run, Scene
+from explorer.story.runs.run import MOST_PIXELS, OUT, Choice, Run, Scene
 
-FINEST, THUMBNAIL = 300, 40  # pixels each way
+FINEST, THUMBNAIL = 405, 45  # pixels each way; see `Tiles.coarser`
 QUICK = 4_000_000  # questions that can be put to pixels without a noticeable wait
 
 
@@ -38,19 +38,18 @@ class VoteRun(Run):
         """The sharpener whose pivot reads the rows."""
         raise NotImplementedError
 
-    def tiles(self, size: int) -> surface.Tiles | None:
-        return surface.Tiles.of(self.learner, self.teams(), self.plane, size)
+    @cached_property
+    def tiles(self) -> surface.Tiles | None:
+        return surface.Tiles.of(self.learner, self.teams(), self.plane, FINEST)
 
-    def painting(self, size: int) -> Floats:
+    def painting(self, size: int, tiles: surface.Tiles | None = None) -> Floats:
         """Return the finished model's outputs on `plane.grid(size)`."""
         voters = sum(len(places) for _, places in self.teams())
-        if not voters or (tiles := self.tiles(size)) is None:
+        if voters:
+            tiles = tiles or surface.Tiles.of(self.learner, self.teams(), self.plane, size)
+        if tiles is None:
             return self.model.outputs(self.plane.grid(size))
         return self.tally(next(tiles.totals(self.votes(voters), [voters])), voters)
-
-    @cached_property
-    def tiled(self) -> bool:
-        return self.tiles(2) is not None
 
     def affordable(self, patience: float) -> int:
         """Return the side of a grid whose every pixel can be put to every voter."""
@@ -60,21 +59,22 @@ class VoteRun(Run):
         return int(np.clip((QUICK * patience / (1 + asked) / width) ** 0.5, 24, FINEST))
 
     def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
-        if not self.tiled:
+        if self.tiles is None:
             return self.painted(1, self.affordable(patience))
-        early, size = self.marks[1:-1], min(FINEST, int((MOST_PIXELS / len(self.marks)) ** 0.5))
-        totals = self.tiles(size).totals(self.votes(len(self.steps) - 1), early)  # type: ignore[union-attr]
+        early = self.marks[1:-1]
+        stride = next(k for k in (1, 3, 5, 9) if (FINEST / k) ** 2 * len(early) <= MOST_PIXELS)
+        totals = self.tiles.coarser(stride).totals(self.votes(len(self.steps) - 1), early)
         images: dict[int, Array | None] = {}
-        for frame, (voters, total) in enumerate(zip(early, totals, strict=True), 1):
-            self.progress(frame, len(self.marks))
-            images[frame] = surface.pixels(self.plane, self.tally(total, voters))
-        return images | {len(early) + 1: surface.pixels(self.plane, self.painting(FINEST))}
+        for frame, voters, total in zip(self.each_frame(), early, totals, strict=False):
+            images[frame + 1] = surface.pixels(self.plane, self.tally(total, voters))
+        finished = surface.pixels(self.plane, self.painting(FINEST, self.tiles))
+        return images | {len(early) + 1: finished}
 
     def thumbnails(self) -> list[Array]:
         """Return small pixels of what the voter that joins at each frame would say alone."""
         wanted, size = {mark - 1 for mark in self.marks}, THUMBNAIL
-        if (tiles := self.tiles(size)) is not None:
-            ballots = tiles.each(sorted(wanted)[1:])
+        if self.tiles is not None:
+            ballots = self.tiles.coarser(FINEST // THUMBNAIL).each(sorted(wanted)[1:])
         else:
             size = min(size, self.affordable(1))
             everyone = enumerate(self.ballots(self.plane.grid(size)))
@@ -93,7 +93,7 @@ class ChainRun(VoteRun):
         return self.data.classes is None
 
     @property
-    def code(self) -> tuple[str, ...]:  # type: ignore[override]
+    def code(self) -> tuple[str, ...]:
         if self.numeric:
             return (
                 "start by predicting the mean",
@@ -222,7 +222,7 @@ class ForestRun(VoteRun):
         if np.isnan(oob).all():
             errors = super().errors
         else:
-            errors = {"out of bag": oob} | (super().errors if self.test else {})
+            errors = {OUT: oob} | (super().errors if self.test else {})
         return {name: [np.nan, *values[1:]] for name, values in errors.items()}
 
     def judged(self) -> dict[str, tuple[Floats, Array]]:
@@ -237,13 +237,14 @@ class ForestRun(VoteRun):
         )
 
     def scene(self, frame: int) -> Scene:
-        return Scene(2, weights=self.step(frame).member.weights_) if frame else Scene(0)
+        line = 2 + (frame == len(self.marks) - 1)
+        return Scene(line, weights=self.step(frame).member.weights_) if frame else Scene(0)
 
     @property
     def sizes(self) -> str:
         first = Run(self.steps[0].member, self.plane)
         first.noun = self.noun
-        return first.sizes and f"For the newest member: {first.sizes.lower().replace('. ', '; ')}"
+        return first.sizes and f"As the newest member sees them. {first.sizes}"
 
     @cached_property
     def noun(self) -> str:
