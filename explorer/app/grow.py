@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from explorer.app import controls, grow_exports, presets
 from explorer.app.recipe_controls import data_controls, layer_controls
-from explorer.app.recipes import forget, setup
+from explorer.app.recipes import forget, read_switches, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.recipe import OPTIONS
@@ -53,7 +53,7 @@ def screen(visit: Visit) -> Screen:
         reel.narration = [f"Member {member + 1}. {reel.narration[0]}", *reel.narration[1:]]
     if visit.offline:
         reel.poster = growth.poster()
-    _read_switches(visit, reel)
+    read_switches(visit, reel)
 
     def extras(act: Act) -> Patch:
         run.progress = act.progress
@@ -85,17 +85,6 @@ def _member_controls(model: Any, member: int | None) -> list[Markup]:
         back = {"member": None, "step": "last"}
         parts.append(controls.row(controls.button("Back to the forest", link=back)))
     return parts
-
-
-def _read_switches(visit: Visit, reel: Reel) -> None:
-    """Start the switches as the link has them, if this model's stage has such a tab."""
-    for name, default in reel.switches.items():
-        value = visit.link.get(name)
-        toggled = isinstance(default, bool) and value in ("true", "false")
-        if toggled or f'data-set="{name}={value}"' in reel.stage:
-            reel.switches[name] = value
-        else:
-            visit.link.pop(name, None)
 
 
 def _probe(act: Act, run: Run) -> Patch:

@@ -24,7 +24,7 @@ RARE = ("direction", "levels", "histograms", "row", "title", "dpi")
 AHEAD = "export-"  # before each field's name, to keep it apart from the page's own controls
 
 
-def menu() -> Markup:
+def menu(*first: str) -> Markup:
     def field(name: str) -> Markup:
         option = OPTIONS[name]
         if name == "histograms":
@@ -40,7 +40,7 @@ def menu() -> Markup:
     fields = controls.field(AHEAD + "moment", MOMENT, MOMENT.default), *map(field, USUAL)
     rare = controls.more(*map(field, RARE), name="more-export")
     return controls.group(
-        "The model", controls.form("export", *fields, rare, controls.row(*buttons))
+        "The model", controls.form("export", *first, *fields, rare, controls.row(*buttons))
     )
 
 

@@ -68,9 +68,11 @@ def data_controls(setup: Setup, *more: str) -> Markup:
         # Two controls set the same key, so this one needs ids of its own.
         Markup(str(listed).replace('"c-data"', '"c-table"').replace('"l-data"', '"l-table"')),
     ]
-    folded = [_field(recipe, "test"), _field(recipe, "data-seed")]
+    folded = [recipe_field(recipe, "test"), recipe_field(recipe, "data-seed")]
     if entry and entry.generated:
-        (parts if entry.shape else folded).extend(_field(recipe, key) for key in ("rows", "noise"))
+        (parts if entry.shape else folded).extend(
+            recipe_field(recipe, key) for key in ("rows", "noise")
+        )
     if len(setup.table.features) > 2:
         names = {name: name for name in setup.table.names}
         for key, chosen in zip("xy", setup.plotted, strict=True):
@@ -78,7 +80,9 @@ def data_controls(setup: Setup, *more: str) -> Markup:
                 controls.choice(key, recipe.option(key), chosen, labels=names, kind="select")
             )
         parts.append(
-            _field(recipe, "columns", labels={"plotted": "These two", "all": f"All {len(names)}"})
+            recipe_field(
+                recipe, "columns", labels={"plotted": "These two", "all": f"All {len(names)}"}
+            )
         )
     if entry and not entry.shape:
         folded.append(
@@ -121,11 +125,11 @@ def layer_controls(setup: Setup, prefix: str = "", *more: str) -> Markup:
         folded("pivot", *settings("pivot", False), *settings("search", False)),
     )
     pruning = [] if recipe.idle("prune") else [pick("prune"), *settings("prune", True)]
-    order = [_field(recipe, "order", prefix, labels=ORDERS)] * bool(pruning)
-    rare = [*settings("sharpener", False), _field(recipe, "seed", prefix)]
+    order = [recipe_field(recipe, "order", prefix, labels=ORDERS)] * bool(pruning)
+    rare = [*settings("sharpener", False), recipe_field(recipe, "seed", prefix)]
     (rare if recipe.kind("conditioner") else pruning).extend(order)
     if setup.train.classes is not None:
-        rare.append(_field(recipe, "class-weight", prefix))
+        rare.append(recipe_field(recipe, "class-weight", prefix))
     parts = pick("sharpener", "Kind"), *settings("sharpener", True), *pruning
     sharpener = box("sharpener", *parts, pivot, folded("sharpener", *rare))
     outer = *settings("conditioner", True), *more
@@ -162,10 +166,10 @@ def _setting(setup: Setup, key: str, prefix: str) -> Markup:
         details["labels"] = {None: "any"}
     if option.low == option.high:
         return Markup()
-    return _field(recipe, key, prefix, off=off, **details)
+    return recipe_field(recipe, key, prefix, off=off, **details)
 
 
-def _field(recipe: Recipe, key: str, prefix: str = "", **details: Any) -> Markup:
+def recipe_field(recipe: Recipe, key: str, prefix: str = "", **details: Any) -> Markup:
     option: Option = recipe.option(key)
     if key.endswith("seed"):
         return controls.entry(prefix + key, option, recipe[key])

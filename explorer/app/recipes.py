@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from explorer.app.screen import Visit
 from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
+from explorer.views.reel import Reel
 
 # When a visitor changes the first key, the others no longer mean what they did.
 STALE = {
@@ -64,3 +66,20 @@ def forget(visit: Visit, keys: Iterable[str]) -> None:
     """Take keys out of the link, but for those that the visitor has just set."""
     for key in set(keys) - visit.changed:
         visit.link.pop(key, None)
+
+
+def grow_link(recipe: Recipe) -> str:
+    """Return the address at which Grow shows a recipe."""
+    used = {key: value for key, value in recipe.link().items() if not recipe.idle(key)}
+    return "?" + urlencode({"view": "grow", "data": recipe["data"]} | used)
+
+
+def read_switches(visit: Visit, reel: Reel) -> None:
+    """Start the switches as the link has them, if this model's stage has such a tab."""
+    for name, default in reel.switches.items():
+        value = visit.link.get(name)
+        toggled = isinstance(default, bool) and value in ("true", "false")
+        if toggled or f'data-set="{name}={value}"' in reel.stage:
+            reel.switches[name] = value
+        else:
+            visit.link.pop(name, None)
