@@ -45,12 +45,11 @@ def screen(visit: Visit) -> Screen:
         order=given.recipe["order"],
         progress=lambda done, total: visit.progress(0.7 * total + 0.3 * done, total),
         served=not visit.offline,
+        member=member,
     )
     run = growth.run
     code = given.code + ("" if member is None else f"member = model.member({member})\n")
     reel = merge(growth.reel(code, complete=visit.offline), _linked_probe(visit, run))
-    if member is not None:
-        reel.narration = [f"Member {member + 1}. {reel.narration[0]}", *reel.narration[1:]]
     if visit.offline:
         reel.poster = growth.poster()
     read_switches(visit, reel)
@@ -66,7 +65,7 @@ def screen(visit: Visit) -> Screen:
     }
     layers = layer_controls(given, "", *_member_controls(model, member))
     side = [data_controls(given), presets.control(given.recipe, given.train), layers]
-    return Screen(reel, side, actions, [grow_exports.menu()], later=["extras"])
+    return Screen(reel, side, actions, [grow_exports.menu(model, member)], later=["extras"])
 
 
 def _member(visit: Visit, model: Any) -> int | None:

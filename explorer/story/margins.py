@@ -84,12 +84,12 @@ class Margins:
         marked: list[list[Question]] = [[], []]
         for choice in choices:
             for side, ruler in enumerate(self.plane.rulers):
-                own = [q for q in contenders(choice) if q.column == ruler.column]
+                own = [q for q in choice.audit.tried if q.column == ruler.column]
                 marked[side] += own
                 if own and reads_plainly(own[0]):
                     curves[choice, side] = coarse(choice.audit.curve(own[0].parameters))
         scores = [curve.scores.max(initial=0) for curve in curves.values()]
-        self.top = max(scores + [q.score for c in choices for q in contenders(c)]) or 1
+        self.top = max(scores + [q.score for c in choices for q in c.audit.tried]) or 1
         for (choice, side), curve in curves.items():
             self._hill(side, curve.thresholds, curve.scores, choice)
         scanned = choices[0].audit.asker.search.scans
@@ -97,13 +97,13 @@ class Margins:
             if ruler.column is None:
                 continue
             drawn = any(side == s and len(curve.scores) for (_, s), curve in curves.items())
-            for question in marked[side][: 0 if scanned and drawn else MOST_DOTS]:
-                self._mark(side, question, MUTED, 5)
+            for question in [] if scanned and drawn else marked[side][-MOST_DOTS:]:
+                self._mark(side, question, MUTED, 5, named=len(marked[side]) <= MOST_TRACED)
             name = shorten(ruler.feature.name, 22)
             title = f"{self.score} of each {'cut' if drawn else 'question'} on {name}"
             if len(marked[side]) == 1 and not drawn:
-                kind = "best" if scanned else "one"
-                title = f"{self.score} of the {kind} question on {name}: {number(max(marked[side][0].score, 0))}"
+                score = number(max(marked[side][0].score, 0))
+                title = f"{self.score} of the {'best ' * scanned}question on {name}: {score}"
             self._title(side, title if marked[side] else f"no question on {name} was tried here")
             for choice in choices:
                 if choice.question and choice.question.column == ruler.column:
@@ -156,7 +156,9 @@ class Margins:
                 (x, y, MUTED if choice.label is None else palette.colour(choice.label))
             )
 
-    def _mark(self, side: int, question: Question, colour: str, size: int) -> None:
+    def _mark(
+        self, side: int, question: Question, colour: str, size: int, named: bool = True
+    ) -> None:
         """Draw a pin at each of a question's cuts or, if it has none, a level across the axis."""
         ruler, score = self.plane.rulers[side], question.score
         places = [at for at in question.breaks if ruler.low < at < ruler.high]
@@ -166,7 +168,7 @@ class Margins:
             self.hills.append((x, y, colour))
         else:
             self.stems += [np.array([self._at(side, at, s) for s in (0, score)]) for at in places]
-        tip = f"{shorten(str(question), 120)}\n{self.score} {number(max(score, 0))}"
+        tip = self._tip(question) if named else None
         self.dots += [(*self._at(side, at, score), size, colour, tip) for at in places]
 
     def _winner(self, side: int, choice: Choice) -> None:
@@ -184,13 +186,15 @@ class Margins:
         assert choice.question is not None
         score, ruler = max(choice.question.score, 0), self.plane.rulers[side]
         colour = ACCENT if choice.label is None else palette.colour(choice.label)
-        tip = f"{shorten(str(choice.question), 120)}\n{self.score} {number(score)}"
-        self.dots.append((*self._at(side, along, score), 10, colour, tip))
+        self.dots.append((*self._at(side, along, score), 10, colour, self._tip(choice.question)))
         if choice.label is None:
             late = along > ruler.low + 0.8 * ruler.length
             x, y = self._at(side, along + (-1) ** late * ruler.length / 50, score + self.top / 12)
             align = "right" if late != bool(side) else "left"
             self.words.append((x, y, number(score), ACCENT, align, "middle", -side * math.pi / 2))
+
+    def _tip(self, question: Question) -> str:
+        return f"{shorten(str(question), 120)}\n{self.score} {number(max(question.score, 0))}"
 
     def _title(self, side: int, text: str, at_end: bool = False) -> None:
         ruler, other = self.plane.rulers[side], self.plane.rulers[1 - side]

@@ -47,6 +47,7 @@ class Growth:
     prefix: str = ""  # before each slot, panel and switch; also the name of its group of keys
     margins: bool = True  # whether the plane has room for gain curves
     served: bool = False  # whether a server will answer "probe", and open a member
+    member: int | None = None  # which member of a forest the model is, if one was opened
     room: tuple[float, float] = tree.ROOM  # about the size of the structure's panel
 
     @classmethod
@@ -100,6 +101,8 @@ class Growth:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
         run = self.run
         narration = [*run.sentences[:-1], f"{run.sentences[-1]} {run.closing()}"]
+        if self.member is not None:
+            narration[0] = f"Member {self.member + 1}. {narration[0]}"
         reel = Reel(self.stage(bool(python)), narration, style=tree.style(), title=run.title)
         reel.counter = [f"{mark:,} / {run.marks[-1]:,}" for mark in run.marks]
         reel.pace = max(1.2, len(run.marks) / 25)

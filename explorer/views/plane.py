@@ -46,6 +46,7 @@ DIM_HOLLOW, DIM, HOLLOW, SOLID = range(4)
 def picture() -> Any:
     """Return the figure. Every source may stay empty."""
     plot = figure(grid=False)
+    plot.axis.axis_line_color = None  # the table "border" stands in for it
     inks = LinearColorMapper(surface.inks(0), low=-0.5, high=surface.CODES - 0.5, name="inks")
     image = source("surface", "image", "x", "y", "dw", "dh")
     plot.image("image", "x", "y", "dw", "dh", color_mapper=inks, source=image)

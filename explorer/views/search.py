@@ -36,13 +36,11 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
     scores = {str(question): max(question.score, 0) for question in ranked[: LISTED // among]}
     scores.setdefault(str(chosen), score)
     parts.append(shares(scores, max(scores.values()), chosen=str(chosen)))
-    if among == 1:
-        kind = (
-            "The best cut of each response" if audit.asker.search.scans else "Each question drawn"
-        )
-        more = f", and {len(ranked) - LISTED} more" * (len(ranked) > LISTED)
-        parts.append(tag("p", more + words, class_="muted"))
-    return parts
+    notes = [f"The top {LISTED} of {len(ranked):,}."] * (len(ranked) > LISTED)
+    if audit.asker.search.scans:
+        notes.append("Each is the best cut of its kind.")
+        notes += ["The scores are as the search saw them."] * audit.asker.search.by_chance
+    return parts + [tag("p", " ".join(notes), class_="muted")] * (among == 1)
 
 
 def _verdict(run: Run, choice: Choice) -> str:

@@ -44,7 +44,7 @@ def model_reel(
         if not hasattr(model, "member") or not hasattr(model, "members"):
             raise InputError(f"member picks from a forest, and this is one {type(model).__name__}.")
         model = model.member(member)
-    growth = Growth.of(model, test, x=x, y=y, order=ORDER.check("order", order))
+    growth = Growth.of(model, test, x=x, y=y, order=ORDER.check("order", order), member=member)
     reel = growth.reel()
     reel.poster = growth.poster()
     if step is not None:

@@ -48,7 +48,7 @@ def _bars(
         bar = svg.bar(node, data, 0, 0, 100 * node.weight / (total or 1), 10)
         counts = amount(node.weight, run.noun)
         if data.classes is None:
-            counts += f", mean {number(node.value[0])}"
+            counts = f"mean {number(node.value[0])}"
         elif len(node.counts) <= 3:
             counts = " + ".join(map(number, node.counts.tolist()))
         symbol = run.model.impurity.symbol.replace("variance", "var")
@@ -80,8 +80,8 @@ def _sides(node: Node) -> list[tuple[str, Node]]:
     if (asked := node.question) is None:
         return []
     names = [asked.condition(branch) for branch in range(asked.branches)]
-    if max(map(len, names)) > 19:
-        names = [f"… {label}" for label in asked.labels]
+    if max(map(len, names)) > 18:
+        names = [f"↳ {label}" for label in asked.labels]
     return list(zip(names, node.children, strict=True))
 
 

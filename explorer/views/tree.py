@@ -139,11 +139,10 @@ class TreePicture:
 
     def _ghost(self, entry: Entry) -> Markup:
         shapes = tag("path", d=f"{self._curve(entry)}V{self.top(entry):.1f}"), self._box(entry, "")
-        stretches = [(0, entry.born)] * (entry.born > 0) + [(entry.gone, NEVER)] * (
-            entry.gone < NEVER
-        )
-        ghosts = (tag("g", *shapes, class_="ghost", **during(*s)) for s in stretches)
-        return Markup().join(ghosts)
+        lives = [("ghost", 0, entry.born)] * (entry.born > 0)
+        if entry.gone < NEVER:
+            lives += [("fallen", entry.gone, entry.gone + 1), ("ghost", entry.gone + 1, NEVER)]
+        return Markup().join(tag("g", *shapes, class_=k, **during(*life)) for k, *life in lives)
 
     def _linked(self, entry: Entry) -> dict[str, int | None]:
         return {"data_key": entry.key, "data_last": entry.last} | during(entry.born, entry.gone)

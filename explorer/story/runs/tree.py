@@ -41,7 +41,7 @@ class TreeRun(Run):
 
     @property
     def stops(self) -> dict[str, list[int]]:
-        return {"Grown": [self.frame(self.grown)]} if self.grown < len(self.steps) else {}
+        return {"Skip to pruning": [self.frame(self.grown)]} if self.grown < len(self.steps) else {}
 
     @cached_property
     def entries(self) -> list[Entry]:
