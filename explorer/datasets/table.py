@@ -11,7 +11,7 @@ from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.wording import counted, some
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.columns import Feature
-from explorer.engine.dataset import MOST_WHOLE_CLASSES, TASK, Dataset, guess_task
+from explorer.engine.dataset import TASK, Dataset, guess_task
 from explorer.engine.errors import InputError
 
 
@@ -127,7 +127,7 @@ class Table:
         rows = ~np.isnan(goal.values)
         outcome: Array = goal.values[rows]
         classes = None
-        if (task or _guess_task(goal)) == "classification":
+        if goal.kind == "category" or (task or guess_task(outcome)) == "classification":
             limits.check_classes(target, goal.distinct)
             _, first, outcome = np.unique(outcome, return_index=True, return_inverse=True)
             classes = goal.cells(rows)[first]
@@ -184,16 +184,6 @@ def _settled(column: Column, kind: str | None, notes: list[str]) -> Column:
             f"Read {column.name!r} as numbers, so words in {counted(lost, 'cell')} are missing."
         )
     return changed
-
-
-def _guess_task(goal: Column) -> str:
-    if goal.kind == "category":
-        return "classification"
-    # A short list of prices has few values only because it is short: they are wide apart, and
-    # hardly one repeats.
-    known = len(goal.values) - goal.missing
-    amounts = goal.distinct > max(known / 2, 2) and np.ptp(goal.levels) > MOST_WHOLE_CLASSES
-    return "regression" if amounts else guess_task(goal.levels)
 
 
 def _left_out_notes(left_out: dict[str, str]) -> list[str]:

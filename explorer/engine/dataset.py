@@ -177,7 +177,10 @@ def guess_task(y: Array) -> str:
         return "classification"
     values = np.unique(y.astype(float))
     few = len(values) <= MOST_WHOLE_CLASSES and (values == np.round(values)).all()
-    return "classification" if few else "regression"
+    # A short list of prices has few values only because it is short: they are wide apart, and
+    # hardly one repeats.
+    prices = len(values) > max(len(y) / 2, 2) and np.ptp(values) > MOST_WHOLE_CLASSES
+    return "classification" if few and not prices else "regression"
 
 
 def _read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | None]:

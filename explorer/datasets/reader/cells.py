@@ -27,6 +27,10 @@ _TYPED = re.compile(r",|\.\d\d0$")
 _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
 
 
+class UnclearDecimalError(InputError):
+    """The file can be read once its decimal mark is given."""
+
+
 def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
     sample = (column.split("\0") for column in grid.batches[0])
     reader = CellReader(grid.lines, "line", grid.separator, decimal, grid.notes, sample)
@@ -207,7 +211,7 @@ class CellReader:
             else:
                 cell = next((cell for cell in cells if unclear in cell), cells[0])
                 whole, part = unclear[:-4], unclear[-3:]
-                raise InputError(
+                raise UnclearDecimalError(
                     f"{self._where(name, cells, cell)} may be {whole}{part}, or {whole} and "
                     f"{int(part)} thousandths. Say whether the decimal mark is a point or a comma, "
                     "or write one such number with a fourth decimal or without its thousands mark."

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import IO, Any
@@ -33,6 +34,7 @@ ENCODINGS = (
     "gb18030",
     "big5",
 )
+ZIP = b"PK\x03\x04"
 SEPARATORS = ",;\t|"
 SAMPLE_LINES, SAMPLE_SIZE = 60, 16_000
 
@@ -62,7 +64,7 @@ class Source:
 def open_bytes(data: bytes, name: str, limits: Limits, sheet: str | None) -> Source:
     limits.check_size(len(data))
     ending = PurePath(name).suffix.lower()
-    is_zip = data.startswith(b"PK\x03\x04")
+    is_zip = data.startswith(ZIP)
     for what, (endings, _) in FOREIGN.items():
         if ending in endings.split():
             raise InputError(f"{name!r} is {what} ({ending}), which is not read here. {SAVE_AS}")
@@ -121,20 +123,40 @@ def _csv_records(data: bytes, encoding: str, separator: str) -> Iterator[Record]
         ) from None
 
 
-def _open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Source:
+def sheet_names(data: bytes, limits: Limits) -> list[str]:
+    """Return the visible sheets of a workbook; none if this is another kind of file."""
+    if not data.startswith(ZIP):
+        return []
+    with _workbook(data, limits) as (_, names):
+        return names
+
+
+@contextmanager
+def _workbook(data: bytes, limits: Limits) -> Iterator[tuple[Any, list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        _check_unpacked(zipfile.ZipFile(io.BytesIO(data)), limits)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError(f"This is a zip archive, but not an xlsx workbook. {SAVE_AS}")
+        unpacked = sum(part.file_size for part in archive.infolist())
+        limits.check_size(unpacked, "Unpacked, the workbook is")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        yield book, [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"The workbook is damaged, and cannot be read: {error}.") from None
+
+
+def _open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Source:
+    with _workbook(data, limits) as (book, names):
+        _check_reach(zipfile.ZipFile(io.BytesIO(data)), limits)
         if wanted is not None and wanted not in book.sheet_names:
             raise InputError(f"There is no sheet {wanted!r}. There are: {', '.join(names)}.")
         tried = names if wanted is None else [wanted]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in tried)
         sheet = next((s for s in sheets if s.height > 1 and s.width > 1), None)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"The workbook is damaged, and cannot be read: {error}.") from None
+    if sheet is None and wanted is not None:
+        raise InputError(f"The sheet {wanted!r} has no table: two columns and two rows.")
     if sheet is None:
         raise InputError("The workbook has no sheet with a table: two columns and two rows.")
     source = Source(_sheet_records(sheet), None)
@@ -159,15 +181,11 @@ def _sheet_records(sheet: Any) -> Iterator[Record]:
             yield i + 1, cells
 
 
-def _check_unpacked(archive: zipfile.ZipFile, limits: Limits) -> None:
-    """A small file can unpack to a huge one, and one far-off cell stands for a huge rectangle."""
-    parts = archive.infolist()
-    if "xl/workbook.xml" not in archive.namelist():
-        raise InputError(f"This is a zip archive, but not an xlsx workbook. {SAVE_AS}")
-    limits.check_size(sum(part.file_size for part in parts), "Unpacked, the workbook is")
+def _check_reach(archive: zipfile.ZipFile, limits: Limits) -> None:
+    """One far-off cell stands for a huge rectangle."""
     # A cell takes over 20 bytes, so only a mostly empty sheet can pass this limit and not that one.
     most = limits.size // 10
-    for part in parts:
+    for part in archive.infolist():
         with archive.open(part) as file:
             column, row = _last_cell(file)
         width = sum((ord(letter) - 64) * 26**i for i, letter in enumerate(reversed(column)))

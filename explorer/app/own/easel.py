@@ -1,0 +1,157 @@
+"""The painting screen, which stands in for a workspace while the link says paint=true."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from explorer.app import controls, recipe_controls, recipes
+from explorer.app.own.canvas import Canvas, Painting
+from explorer.app.own.shelf import PAINTED, Shelf
+from explorer.app.screen import WORKSPACES, Act, Patch, Screen, Visit
+from explorer.datasets import CATALOGUE
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+from explorer.recipe import Recipe
+from explorer.views import easel
+
+Follower = Callable[[Dataset], Any]  # from points to a fitted model
+
+ERASE = "erase"
+LONGEST_PATH = 2000
+
+
+def screen(visit: Visit) -> Screen:
+    canvas = Shelf.of(visit.own).canvas
+    if visit.link.get("data") != PAINTED:
+        _enter(visit, canvas)
+    canvas.entered = True
+    brush = visit.read({"brush": _brush(canvas.painting)})["brush"]
+    side = [] if _own_followers(visit) else [recipe_controls.layer_controls(_setup(visit))]
+    drawn = canvas.painting
+    models = _fitted(visit, drawn)
+    reel = easel.reel(drawn.plane, models)
+    reel.panels["tools"] = _tools(canvas)
+    reel.switches["brush"] = brush
+
+    def follow(act: Act) -> Patch | None:
+        """Fit apart from `_paint`, so that a slow model never holds up the brush."""
+        nonlocal drawn
+        if (painting := canvas.painting) is drawn:
+            return None
+        fitted = _fitted(Visit(dict(act.link), act.own, act.progress), painting)
+        drawn = painting
+        return Patch(easel.answers(painting.plane, fitted))
+
+    actions = {"paint": lambda act: _paint(act, canvas, len(models)), "follow": follow}
+    return Screen(reel, [_about(), *side], actions)
+
+
+def _enter(visit: Visit, canvas: Canvas) -> None:
+    """Offer the data that was on the screen to paint on. An earlier painting comes first."""
+    tables = Shelf.of(visit.own).tables
+    name, canvas.origin = visit.link.get("data", ""), None
+    if name in tables or name in CATALOGUE:
+        recipe, _ = Recipe.from_link(visit.link, tables)
+        with suppress(InputError):
+            table = recipe.table()
+            if painting := Painting.of(table, *recipe.plotted(table)):
+                canvas.origin = table.name, painting
+    if canvas.origin and not canvas.painting:
+        canvas.show(canvas.origin[1])
+    # Every point that is painted should count, so none is held out.
+    visit.link |= {"data": PAINTED, "test": "0.0"}
+    visit.changed = frozenset({"data"})
+    recipes.forget(visit, recipes.STALE["data"])
+
+
+def _setup(visit: Visit) -> recipes.Setup:
+    """A blank canvas still needs its controls, so a small table then stands in for it."""
+    visit.link["data"] = PAINTED if Shelf.of(visit.own).canvas.painting else "dozen"
+    try:
+        return recipes.setup(visit)
+    finally:
+        visit.link["data"] = PAINTED
+
+
+def _own_followers(visit: Visit) -> Callable[[Visit], Mapping[str, Follower]] | None:
+    _, module = WORKSPACES[visit.link.get("view", "grow")]
+    return getattr(import_module(module), "followers", None)
+
+
+def _followers(visit: Visit) -> Mapping[str, Follower]:
+    if followers := _own_followers(visit):
+        blank = {} if Shelf.of(visit.own).canvas.painting else {"data": "moons"}
+        return followers(Visit(visit.link | blank, visit.own, visit.progress))
+    recipe, _ = Recipe.from_link(visit.link)
+    return {"": lambda data: recipe.model(data).fit(data, progress=visit.progress)}
+
+
+def _fitted(visit: Visit, painting: Painting) -> dict[str, Any]:
+    """Return, by title, each model or else the reason why there is none."""
+    models: dict[str, Any] = {}
+    for title, fit in _followers(visit).items():
+        try:
+            models[title] = fit(painting.data) if painting else ""
+        except InputError as error:
+            models[title] = str(error)
+    return models
+
+
+def _brush(painting: Painting) -> Option:
+    last = len(painting.classes) - 1
+    return Option(0, "Brush", "The class to paint, from 0.", int, 0, last, choices=(ERASE,))
+
+
+def _paint(act: Act, canvas: Canvas, planes: int) -> Patch:
+    """One action serves the brush and the buttons, so that they take effect in order."""
+    task, before = act.values.get("task"), canvas.painting
+    brush = Visit(dict(act.link)).read({"brush": _brush(before)})["brush"]
+    if task == "done":
+        Shelf.of(act.own).receive("data")
+        data = PAINTED if before else None
+        return Patch(link={"data": data, "paint": None, "brush": None, "step": "last"})
+    if task == "undo":
+        canvas.undo()
+    elif task == "clear":
+        canvas.show(before.cleared() if before else Painting())
+    elif task == "origin" and canvas.origin:
+        canvas.show(canvas.origin[1])
+    elif task == "class":
+        canvas.show(before.with_class())
+        brush = len(before.classes)
+    else:
+        label = None if brush == ERASE else brush
+        canvas.stroke(_path(act), label, starting=act.values.get("phase") == "start")
+    if canvas.painting is before:
+        return Patch()
+    reel = easel.dots(canvas.painting.plane, planes)
+    reel.panels["tools"] = _tools(canvas)
+    if task is None:
+        return Patch(reel, then="follow")
+    reel.switches["brush"] = brush = brush if _brush(canvas.painting).accepts(brush) else 0
+    return Patch(reel, link={"brush": brush}, redraw=False, then="follow")
+
+
+def _path(act: Act) -> Any:
+    with suppress(TypeError, ValueError):
+        path = np.array(act.values.get("path"), dtype=float)
+        if path.shape[1:] == (2,) and np.isfinite(path).all():
+            return path[:: len(path) // LONGEST_PATH + 1]
+    raise InputError("A stroke must be a list of places on the plane.")
+
+
+def _tools(canvas: Canvas) -> str:
+    painting = canvas.painting
+    counts = np.bincount(painting.labels, minlength=len(painting.classes)).tolist()
+    origin = canvas.origin[0] if canvas.origin and canvas.origin[1] is not painting else ""
+    return easel.tools(
+        dict(zip(painting.classes, counts, strict=True)), bool(canvas.earlier), origin
+    )
+
+
+def _about() -> str:
+    return controls.group("Painting", easel.HELP, name="painting")

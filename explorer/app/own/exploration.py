@@ -1,0 +1,129 @@
+"""A whole exploration as one JSON file. docs/own-data.md describes the format."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.app.own.canvas import Painting
+from explorer.app.own.upload import Choices, Upload
+from explorer.app.screen import WORKSPACES
+from explorer.datasets import APP_LIMITS, DECIMAL, HEADER, SHEET, Table
+from explorer.engine.columns import LARGEST
+from explorer.engine.errors import InputError
+from explorer.story.plane import MOST_POINTS
+
+FORMAT, VERSION = "forest-explorer", 1
+READING = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET}
+LONGEST_SETTINGS = 100_000  # letters; they become the page's address
+_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+
+
+@dataclass
+class Exploration:
+    view: str
+    settings: dict[str, str]  # as a link spells them
+    step: int
+    upload: Upload | None = None
+    painting: Painting | None = None
+
+    def dumps(self) -> bytes:
+        saved: dict[str, Any] = {"format": FORMAT, "version": VERSION, "view": self.view}
+        saved |= {"step": self.step, "settings": self.settings}
+        if (upload := self.upload) and upload.table:
+            saved |= {"choices": vars(upload.choices), "reading": upload.reading}
+            saved["table"] = upload.table.to_json()
+        if (painting := self.painting) is not None:
+            saved["painting"] = {
+                "names": painting.names,
+                "spans": painting.spans,
+                "classes": painting.classes,
+                "points": painting.points.tolist(),
+                "labels": painting.labels.tolist(),
+            }
+        text = json.dumps(saved, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+        content = text.encode(errors="backslashreplace")
+        APP_LIMITS.check_size(len(content), "The app could not open it again: saved, it would be")
+        return content
+
+    @classmethod
+    def loads(cls, content: bytes) -> Self:
+        """The reverse of `dumps`. The file may have been edited, so all of it is checked."""
+        APP_LIMITS.check_size(len(content))
+        try:
+            saved = json.loads(content, parse_constant=_no_constant)
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"This is not a saved exploration: it is not JSON ({error})."
+            ) from None
+        if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+            raise InputError(f'This is not a saved exploration: it has no "format": "{FORMAT}".')
+        if (version := _part(saved, "version", int)) != VERSION:
+            raise InputError(
+                f"The file is in version {version} of the format, and this Forest Explorer reads "
+                f"version {VERSION}. A newer Forest Explorer may open it."
+            )
+        view, step = _part(saved, "view", str), _part(saved, "step", int)
+        settings = _part(saved, "settings", dict, of=str)
+        _require(view in WORKSPACES, f"view must be one of {', '.join(WORKSPACES)}")
+        _require(step >= 0, "step must be 0 or more")
+        _require(len(str(settings)) <= LONGEST_SETTINGS, "its settings are too long for a link")
+        upload = _upload(saved) if "table" in saved else None
+        painting = _painting(_part(saved, "painting", dict)) if "painting" in saved else None
+        return cls(view, settings, step, upload, painting)
+
+
+def _no_constant(word: str) -> None:
+    raise ValueError(f"{word} is not a JSON number")
+
+
+def _require(condition: Any, rule: str) -> None:
+    if not condition:
+        raise InputError(f"The saved exploration is damaged: {rule}.")
+
+
+def _part(saved: dict[str, Any], key: str, kind: type, of: type | None = None) -> Any:
+    part: Any = saved.get(key)
+    _require(type(part) is kind, f"{key} must be {_KINDS[kind]}")
+    if of is not None:
+        items = part.values() if kind is dict else part
+        _require(all(type(item) is of for item in items), f"all in {key} must be {_KINDS[of]}")
+    return part
+
+
+def _upload(saved: dict[str, Any]) -> Upload:
+    table = Table.from_json(saved["table"], APP_LIMITS)
+    chosen, reading = _part(saved, "choices", dict), _part(saved, "reading", dict)
+    target, task = (chosen.get(key) and _part(chosen, key, str) for key in ("target", "task"))
+    keep, drop = (tuple(_part(chosen, key, list, of=str)) for key in ("keep", "drop"))
+    choices = Choices(
+        target or None, task or None, _part(chosen, "kinds", dict, of=str), keep, drop
+    )
+    reading = {key: option.check(key, reading.get(key)) for key, option in READING.items()}
+    upload = Upload(table.name, None, reading, table, choices)
+    _require(upload.data, "its table has no rows")
+    return upload
+
+
+def _painting(saved: dict[str, Any]) -> Painting:
+    names, classes = (tuple(_part(saved, key, list, of=str)) for key in ("names", "classes"))
+    _require(len(set(names[:2])) == 2 == len(names) - 1, "names must be across, up and the target")
+    _require(len(set(classes)) == len(classes) > 0, "classes must all differ")
+    APP_LIMITS.check_classes(names[2], len(classes))
+    labels = _part(saved, "labels", list, of=int)
+    _require(len(labels) <= MOST_POINTS, f"a painting holds at most {MOST_POINTS:,} points")
+    _require(all(0 <= label < len(classes) for label in labels), "a label names no class")
+    points, spans = _pairs(saved, "points"), _pairs(saved, "spans")
+    _require(len(points) == len(labels), "there must be as many labels as points")
+    wide = len(spans) == 2 and (np.diff(spans) > 1 / LARGEST).all()
+    _require(wide, "spans must be two pairs, each from low to high")
+    edges = tuple((low, high) for low, high in spans.tolist())
+    return Painting(points, np.array(labels, dtype=np.int64), classes, names, edges)
+
+
+def _pairs(saved: dict[str, Any], key: str) -> Any:
+    pairs = _part(saved, key, list, of=list)
+    numbers = all(type(x) in (int, float) and abs(x) <= LARGEST for pair in pairs for x in pair)
+    _require(numbers and all(len(pair) == 2 for pair in pairs), f"{key} must be pairs of numbers")
+    return np.array(pairs, dtype=float).reshape(-1, 2)

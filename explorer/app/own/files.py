@@ -1,0 +1,66 @@
+"""Files in and out of the Export menu: a saved exploration, and own data as CSV."""
+
+from pathlib import PurePath
+
+from markupsafe import Markup
+
+from explorer.app import controls
+from explorer.app.own.exploration import Exploration
+from explorer.app.own.shelf import PAINTED, UPLOADED, Shelf
+from explorer.app.screen import Act, File, Patch
+from explorer.datasets import to_csv
+from explorer.engine.errors import InputError
+from explorer.views.markup import html
+
+# How the page looks is for whoever opens the file to say.
+PERSONAL = ("theme", "hide", "embed", "present")
+
+_MENU = """<section data-control="exploration"{{ ' data-own' if own }}><h2>This exploration</h2>
+{{ row }}<p class="muted small">One file with the settings, the step
+{{- ' and your data' if own }}, to open here later or to pass on.</p></section>"""
+
+
+def menu(own: bool) -> Markup:
+    parts = [
+        controls.button("Save exploration", action="own-save"),
+        controls.upload("Open exploration", "own-open", [".json"]),
+        *[controls.button("Data as CSV", action="own-csv")] * own,
+    ]
+    return html(_MENU, own=own, row=controls.row(*parts))
+
+
+def download(act: Act) -> Patch:
+    data = Shelf.of(act.own).tables.get(act.link.get("data", ""))
+    if data is None:
+        raise InputError("There are no points to download yet.")
+    # An upload's download is the cleaned table, which should not take the original's name.
+    stem = PurePath(data.name).stem
+    name = data.name if stem == data.name else f"{stem} (as used)"
+    return Patch(download=File(f"{name}.csv", to_csv(data).encode("utf-8-sig", errors="replace")))
+
+
+def save(act: Act) -> Patch:
+    """Only the data on the screen is saved: a file to pass on holds nothing unseen."""
+    shelf, name = Shelf.of(act.own), act.link.get("data")
+    settings = {k: v for k, v in act.link.items() if k not in ("view", "step", *PERSONAL)}
+    saved = Exploration(
+        act.link.get("view", "grow"),
+        settings,
+        act.step,
+        shelf.upload if name == UPLOADED else None,
+        shelf.canvas.painting if name == PAINTED else None,
+    )
+    return Patch(download=File("exploration.json", saved.dumps()))
+
+
+def open_saved(act: Act) -> Patch | None:
+    if act.file is None or isinstance(act.file.content, str):
+        return None
+    saved = Exploration.loads(act.file.content)
+    # Or the settings would be put to whichever table this visitor happens to hold.
+    for name, part in ((UPLOADED, saved.upload), (PAINTED, saved.painting)):
+        if saved.settings.get("data") == name and part is None:
+            raise InputError("The saved exploration is damaged: its data is not in it.")
+    Shelf.of(act.own).receive(upload=saved.upload, painting=saved.painting)
+    link = dict.fromkeys(act.link) | saved.settings | {"view": saved.view, "step": saved.step}
+    return Patch(link={key: value for key, value in link.items() if key not in PERSONAL})

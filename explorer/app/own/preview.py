@@ -1,0 +1,252 @@
+"""The dialog between a file and the model: what was read, and what to learn from it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from markupsafe import Markup
+
+from explorer.app import controls
+from explorer.app.own.exploration import READING
+from explorer.app.own.shelf import UPLOADED, Shelf
+from explorer.app.own.upload import PASTED, Upload
+from explorer.app.screen import Act, Patch
+from explorer.datasets import APP_LIMITS, KIND, Column
+from explorer.datasets.reader.cells import UnclearDecimalError
+from explorer.datasets.reader.records import sheet_names
+from explorer.engine.dataset import TASK, Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+from explorer.engine.wording import amount
+from explorer.recipe import DATA_OPTIONS, Recipe
+from explorer.story.text import shorten
+from explorer.views.markup import html
+from explorer.views.player import asset
+
+AHEAD = "own-"  # before each field's name, to keep it apart from the page's own controls
+SHOWN_ROWS, SHOWN_CLASSES = 5, 12
+TARGET = Option(0, "Predict", "The column that the model learns to predict.", int, 0)
+LABELS: dict[str, dict[Any, str]] = {
+    "header": {None: "Guess", True: "Yes", False: "No"},
+    "decimal": {None: "Guess", "point": "1.5", "comma": "1,5"},
+    "task": {"classification": "Classes", "regression": "A number"},
+    "columns": {"plotted": "These two", "all": "All"},
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An upload that is not yet in use."""
+
+    upload: Upload
+    view: dict[str, str] = field(default_factory=lambda: {"columns": "all"})  # and x, y
+    sheets: tuple[str, ...] = ()
+    unread: str = ""  # why there is no table
+
+    def read(self, **reading: Any) -> Self:
+        upload = replace(self.upload, reading={**self.upload.reading, **reading}, table=None)
+        try:
+            return replace(self, upload=upload.read(), unread="")
+        except InputError as error:
+            # Only open the preview on a file that one of its settings may yet mend.
+            if not (reading or isinstance(error, UnclearDecimalError) or len(self.sheets) > 1):
+                raise
+            return replace(self, upload=upload, unread=str(error))
+
+    def recipe(self, data: Dataset) -> Recipe:
+        view = {k: v for k, v in self.view.items() if k == "columns" or v in data.names}
+        return Recipe(view, app=True)
+
+    def judge(self) -> tuple[Dataset | None, str]:
+        """Return its rows, if it has any, and what stands in the way of using them."""
+        try:
+            data = None if self.unread else self.upload.data
+        except InputError as error:
+            return None, str(error)
+        if data is None:
+            return None, self.unread
+        return data, self.recipe(data).refusal(self.recipe(data).split(data)[0])
+
+    def changed(self, key: str, text: str) -> Self:
+        """Return it after one field of the form was set. Columns go by their places."""
+        if key in ("sheet", "header", "decimal"):
+            sheet = key == "sheet" and _among(self.sheets, text)
+            return self.read(**{key: sheet or READING[key].parse(key, text)})
+        if (table := self.upload.table) is None:
+            return self
+        if key == "columns":
+            return replace(self, view=self.view | {key: DATA_OPTIONS[key].parse(key, text)})
+        if key in ("x", "y"):
+            return replace(self, view=self.view | {key: _among(table.names, text)})
+        choices = self.upload.choices
+        target = choices.target or table.target
+        what, _, place = key.partition("-")
+        if key == "target":
+            choices = replace(choices, target=_among(table.names, text), task=None)
+        elif key == "task":
+            kinds = {name: kind for name, kind in choices.kinds.items() if name != target}
+            choices = replace(choices, task=TASK.parse(key, text), kinds=kinds)
+            if table[target].doubt:
+                kinds[target] = "number" if choices.task == "regression" else "category"
+        elif what == "use":
+            choices = choices.using(_among(table.names, place), text == "true")
+        elif what == "kind":
+            name = _among(table.names, place)
+            kinds = {**choices.kinds, name: KIND.parse("The kind", text)}
+            choices = replace(choices, kinds=kinds, task=None if name == target else choices.task)
+        return replace(self, upload=replace(self.upload, choices=choices))
+
+
+def _among(names: Any, place: str) -> str:
+    return names[TARGET.but(high=len(names) - 1).parse("The place in the list", place)]
+
+
+# The actions.
+
+
+def upload(act: Act) -> Patch | None:
+    if act.file is None or isinstance(act.file.content, str):
+        return None
+    sheets = tuple(sheet_names(act.file.content, APP_LIMITS))
+    return _show(act, Draft(Upload(act.file.name, act.file.content), sheets=sheets).read())
+
+
+def paste(act: Act) -> Patch:
+    if "text" not in act.values:
+        return Patch(dialog=html(asset("paste.html", package="explorer.app")))
+    return _show(act, Draft(Upload(PASTED, str(act.values["text"]))).read())
+
+
+def reopen(act: Act) -> Patch | None:
+    if (own := Shelf.of(act.own).upload) is None:
+        return None
+    sheets = sheet_names(own.content, APP_LIMITS) if isinstance(own.content, bytes) else []
+    recipe, _ = Recipe.from_link(act.link)
+    view = {key: recipe[key] for key in ("x", "y", "columns") if recipe[key] is not None}
+    return _show(act, Draft(own, view, tuple(sheets)))
+
+
+def choose(act: Act) -> Patch:
+    """Answer the preview's form: a field was changed, or a button pressed."""
+    shelf = Shelf.of(act.own)
+    draft: Draft | None = shelf.draft
+    if draft is None or "cancel" in act.values:
+        shelf.draft = None
+        return Patch(dialog="")
+    if name := str(act.values.get("changed", "")):
+        return _show(act, draft.changed(name.removeprefix(AHEAD), str(act.values.get(name))))
+    data, problem = draft.judge()
+    if problem or data is None:
+        raise InputError(problem)
+    recipe = draft.recipe(data)
+    x, y = recipe.plotted(data)
+    link = {"data": UPLOADED, "x": x, "y": y, "columns": recipe["columns"]}
+    shelf.receive(*link, upload=draft.upload)
+    shelf.draft = None
+    return Patch(dialog="", link=link | dict.fromkeys(["task", "paint", "brush"]))
+
+
+def _show(act: Act, draft: Draft) -> Patch:
+    Shelf.of(act.own).draft = draft
+    return Patch(dialog=_dialog(draft))
+
+
+# The dialog.
+
+
+def _dialog(draft: Draft) -> Markup:
+    table, choices = draft.upload.table, draft.upload.choices
+    data, problem = draft.judge()
+    about: dict[str, Any] = {"rows": [], "aims": [], "size": "", "notes": []}
+    if table is not None:
+        target = choices.target or table.target
+        left_out = table.left_out(target, [*choices.keep, *choices.kinds], choices.drop)
+        about = {
+            "rows": [_row(c, choices.kinds.get(c.name), target, left_out) for c in table.columns],
+            "aims": _aims(draft, table.names, table[target], data),
+            "size": f"{amount(len(table), 'row')}, {amount(len(table.columns), 'column')}",
+            "notes": (table if data is None else data).notes,
+        }
+    return html(
+        asset("preview.html", package="explorer.app"),
+        name=draft.upload.name,
+        data=data,
+        problem=problem,
+        reading=_reading(draft),
+        summary=None if data is None else _summary(draft.recipe(data), data),
+        shorten=shorten,
+        **about,
+    )
+
+
+def _pick(key: str, option: Option, value: Any, **details: Any) -> Markup:
+    details.setdefault("labels", LABELS.get(key))
+    return controls.choice(AHEAD + key, option, value, **details)
+
+
+def _aims(draft: Draft, names: list[str], target: Column, data: Dataset | None) -> list[Markup]:
+    labels = {j: shorten(name, 70) for j, name in enumerate(names)}
+    task = draft.upload.choices.task if data is None else data.task
+    words = {"regression": "It holds words, not numbers."} if _only_words(target) else {}
+    tasks = LABELS["task"] | ({} if task else {None: "Choose…"})
+    aims = [
+        _pick("target", TARGET, names.index(target.name), labels=labels, kind="select"),
+        _pick("task", TASK.but(label="As"), task, labels=tasks, refused=words, kind="select"),
+    ]
+    if data is None or len(data.names) < 2:
+        return aims
+    recipe, used = draft.recipe(data), set(data.names)
+    features = {j: label for j, label in labels.items() if names[j] in used}
+    for key, name in zip("xy", recipe.plotted(data), strict=True):
+        aims.append(
+            _pick(key, DATA_OPTIONS[key], names.index(name), labels=features, kind="select")
+        )
+    if len(features) > 2:
+        aims.append(_pick("columns", DATA_OPTIONS["columns"], recipe["columns"]))
+    return aims
+
+
+def _reading(draft: Draft) -> list[Markup]:
+    if draft.upload.content is None:
+        return []
+    given = draft.upload.reading
+    fields = [_pick(key, READING[key], given.get(key)) for key in ("header", "decimal")]
+    if len(draft.sheets) > 1:
+        labels: dict[Any, str] = dict(enumerate(draft.sheets))
+        sheet = draft.sheets.index(given["sheet"]) if given.get("sheet") else None
+        labels = ({None: "The first with a table"} if sheet is None else {}) | labels
+        fields.insert(0, _pick("sheet", READING["sheet"], sheet, labels=labels, kind="select"))
+    return fields
+
+
+def _only_words(column: Column) -> bool:
+    words = any(isinstance(label, str) for label in column.feature.categories or ())
+    return words and column.numbers is None
+
+
+def _row(column: Column, kind: str | None, target: str, left_out: dict[str, str]) -> dict[str, Any]:
+    shown = column
+    if kind == "number":  # its words are then missing, and the row should show it
+        with suppress(InputError):
+            shown = column.as_kind(kind)
+    reason = left_out.get(column.name)
+    return {
+        "column": shown,
+        "kind": kind or ("" if column.doubt else column.kind),
+        "words": _only_words(column),
+        "target": column.name == target,
+        "reason": reason,
+        "doubt": column.doubt if not (kind or reason) else "",
+        "cells": shown.cells(slice(SHOWN_ROWS)).tolist(),
+    }
+
+
+def _summary(recipe: Recipe, data: Dataset) -> dict[str, Any]:
+    features = len(data.names) if recipe["columns"] == "all" else len(set(recipe.plotted(data)))
+    classes = [] if data.classes is None else [str(label) for label in data.classes]
+    goal = amount(len(classes), "class", "classes") if classes else "a number to predict"
+    return {
+        "sentence": f"{amount(len(data), 'row')}, {amount(features, 'feature')}, {goal}",
+        "classes": [shorten(label, 20) for label in classes[:SHOWN_CLASSES]],
+        "more": len(classes[SHOWN_CLASSES:]),
+    }

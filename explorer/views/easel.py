@@ -1,0 +1,126 @@
+"""Painted points, under the regions of each model that follows the brush."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.engine.wording import amount
+from explorer.story.outline import outline
+from explorer.story.plane import Plane
+from explorer.story.runs import painting
+from explorer.story.text import shorten
+from explorer.views import plane as planes
+from explorer.views import tree
+from explorer.views.growth import merge
+from explorer.views.markup import html
+from explorer.views.reel import Reel
+
+PIXELS = 160
+
+HELP = Markup(
+    '<p class="muted">Pick a class, then click the plane for one point, or drag to spray. '
+    "The model learns all the points again after every change.</p>"
+    '<p class="muted">They last as long as this page is open. To keep them, download them, '
+    "or save the exploration from the Export menu.</p>"
+)
+
+_STAGE = """<div class="down easel"><div class="card fit" data-panel="tools" data-served></div>
+<div class="across">{% for title in titles %}
+<div class="card sheet"><header><h2>{{ title or "The plane" }}</h2></header>
+<div data-figure="easel-{{ loop.index0 }}" data-drag="paint" role="img"
+ aria-label="The plane, to paint points on"></div></div>
+{% endfor %}{% if titles|length == 1 %}
+<div class="card"><header><h2>The model</h2></header>
+<div data-zoom><div data-panel="model"></div></div></div>
+{% endif %}</div></div>"""
+
+_TOOLS = """<div class="tools"><div class="brushes" role="group" aria-label="Brush">
+{% for label, count in counts.items() %}
+<button type="button" data-set="brush={{ loop.index0 }}" aria-label="Paint {{ label }}"
+ data-tip="{{ label }}">{{ swatch(loop.index0) }}{{ shorten(label, 18) }}
+<span class="muted number">{{ count }}</span></button>
+{% endfor %}
+<button type="button" data-action="paint" data-task="class">New class</button></div>
+<div class="tasks"><button type="button" data-set="brush=erase">Erase</button>
+<button type="button" data-action="paint" data-task="undo" aria-keyshortcuts="Control+Z"
+ aria-disabled="{{ 'false' if undoable else 'true' }}">Undo</button>
+<button type="button" data-action="paint" data-task="clear">Clear</button>
+{% if origin %}<button type="button" data-action="paint" data-task="origin">
+Start from {{ shorten(origin, 18) }}</button>{% endif %}
+<button type="button" data-action="own-csv">Download CSV</button>
+<button type="button" data-action="paint" data-task="done" class="primary">Done</button>
+</div></div>"""
+
+
+def reel(plane: Plane, models: Mapping[str, Any]) -> Reel:
+    """Return the whole stage. A model that is text is the reason why there is none."""
+    said = answers(plane, models)
+    figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), planes.picture)
+    stage = html(_STAGE, titles=list(models))
+    whole = Reel(stage, said.narration, figures, style=tree.style(), title="Painting")
+    return merge(whole, dots(plane, len(models)), said)
+
+
+def tools(counts: Mapping[str, int], undoable: bool, origin: str) -> Markup:
+    return html(_TOOLS, counts=counts, undoable=undoable, origin=origin, shorten=shorten)
+
+
+def dots(plane: Plane, count: int) -> Reel:
+    """Return the points and the axes of so many planes."""
+    shown = Reel()
+    points = planes.points(plane) | {"size": min(planes.point_size(len(plane.data)), 9)}
+    del points["tip"], points["key"]  # a tooltip would sit where the brush is going
+    for slot in _slots(count):
+        shown.tables |= {f"{slot}.points": points, f"{slot}.border": planes.border(plane)}
+        shown.props |= planes.frame(slot, plane)
+    return shown
+
+
+def answers(plane: Plane, models: Mapping[str, Any]) -> Reel:
+    """Return what the models make of the points."""
+    shown, sentences = Reel(), []
+    for slot, (title, model) in zip(_slots(len(models)), models.items(), strict=True):
+        shading = [] if isinstance(model, str) else painting(model, plane, PIXELS)
+        pixels = shading if isinstance(shading, np.ndarray) else None
+        shown.tables[f"{slot}.surface"] = planes.raster(plane, {0: pixels})
+        for name, table in planes.regions(
+            slot, plane, [] if pixels is not None else shading
+        ).items():
+            shown.tables[name] = {
+                k: v for k, v in table.items() if k not in ("tip", "born", "gone")
+            }
+        sentences.append(f"{title}: " * bool(title) + _verdict(model, plane))
+    if len(models) == 1:
+        shown.panels["model"] = _diagram(*models.values())
+    shown.narration = [
+        f"{amount(len(plane.data), 'point')}. {' '.join(sentences)}"
+        if plane.data
+        else "The plane is blank. Click it for one point, or drag to spray."
+    ]
+    return shown
+
+
+def _slots(count: int) -> list[str]:
+    return [f"easel-{i}" for i in range(count)]
+
+
+def _verdict(model: Any, plane: Plane) -> str:
+    if isinstance(model, str):
+        return model
+    wrong = round(model.error(plane.data) * len(plane.data))
+    result = f"{wrong:,} wrong" if wrong else "every point right"
+    return f"With {amount(model.size, 'question')}, it gets {result}."
+
+
+def _diagram(model: Any) -> Markup | None:
+    if isinstance(model, str):
+        return None
+    if hasattr(model, "root"):
+        return tree.TreePicture(outline(model.root), model.data, "point", room=(520, 440)).svg
+    return html(
+        '<div class="plain"><p><code>{{ model }}</code></p>'
+        '<p class="muted">Press Done to step through how it is built.</p></div>',
+        model=repr(model),
+    )
