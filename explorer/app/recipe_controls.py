@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.app import controls
+from explorer.app import controls, own
 from explorer.app.recipes import STALE, Setup
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.options import Option
@@ -53,10 +53,11 @@ def _thumbnails() -> dict[str, Markup]:
 def data_controls(setup: Setup, *more: str) -> Markup:
     """Return the choice of data. `more` goes at its end."""
     recipe, pictures = setup.recipe, _thumbnails()
-    name = recipe["data"] if setup.source is None else ""
+    name = recipe["data"]
     entry, option = CATALOGUE.get(name), recipe.option("data")
     shapes = {shape: f"{CATALOGUE[shape].title}" for shape in pictures}
     tables = {key: entry.title for key, entry in CATALOGUE.items() if key not in pictures}
+    tables = {key: data.name for key, data in own.tables(setup.visit).items()} | tables
     if name not in tables:
         tables = {name: "Choose one…"} | tables
     about = option.but(
@@ -67,6 +68,7 @@ def data_controls(setup: Setup, *more: str) -> Markup:
         controls.choice("data", option, name, labels=shapes, pictures=pictures),
         # Two controls set the same key, so this one needs ids of its own.
         Markup(str(listed).replace('"c-data"', '"c-table"').replace('"l-data"', '"l-table"')),
+        own.buttons(setup.visit),
     ]
     folded = [recipe_field(recipe, "test"), recipe_field(recipe, "data-seed")]
     if entry and entry.generated:

@@ -1,9 +1,10 @@
 """From a visit to what it asks for: a recipe, its table, and the training and test rows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
+from explorer.app import own
 from explorer.app.screen import Visit
 from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
@@ -24,6 +25,7 @@ class Setup:
     train: Dataset
     test: Dataset
     source: str | None = None  # Python that loads the table, if it is not a built-in one
+    visit: Visit = field(default_factory=Visit)
 
     @property
     def plotted(self) -> tuple[str, str]:
@@ -37,11 +39,6 @@ class Setup:
         return self.recipe.code(self.table, self.source)
 
 
-def table_of(visit: Visit, recipe: Recipe) -> tuple[Dataset, str | None]:
-    """Return the table that a visit is about, and its `Setup.source`."""
-    return recipe.table(), None
-
-
 def setup(visit: Visit, prefix: str = "") -> Setup:
     """Read a visit's link. Model keys, unlike data keys, come after `prefix`.
 
@@ -52,14 +49,19 @@ def setup(visit: Visit, prefix: str = "") -> Setup:
         if visit.changed & set(names.values()) == {names[key]}:  # one control, not a whole new link
             forget(visit, [names[other] for other in others])
     asked = {key: visit.link[name] for key, name in names.items() if name in visit.link}
-    recipe, notes = Recipe.from_link(asked)
-    table, source = table_of(visit, recipe)
+    theirs = own.tables(visit).get(asked.get("data", ""))
+    # A recipe reads built-in names only, and a visitor's table has its task from the preview.
+    skipped = () if theirs is None else ("data", "task")
+    recipe, notes = Recipe.from_link({k: v for k, v in asked.items() if k not in skipped})
+    table = recipe.table() if theirs is None else theirs
     recipe, more = recipe.mended(table)
+    if theirs is not None:
+        recipe = recipe.but({"data": asked["data"]})
     visit.notes += notes + more
     for key in asked:
         if key not in recipe.given or (key in MODEL_OPTIONS and recipe.idle(key) and visit.changed):
             del visit.link[names[key]]
-    return Setup(recipe, table, *recipe.split(table), source)
+    return Setup(recipe, table, *recipe.split(table), own.source(visit), visit)
 
 
 def forget(visit: Visit, keys: Iterable[str]) -> None:

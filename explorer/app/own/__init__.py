@@ -14,7 +14,7 @@ from markupsafe import Markup
 from explorer.app import controls
 from explorer.app.own import files, preview
 from explorer.app.own.canvas import NAME
-from explorer.app.own.shelf import PAINTED, UPLOADED, Shelf
+from explorer.app.own.shelf import ABOUT_DATA, PAINTED, UPLOADED, Shelf
 from explorer.app.screen import Screen, Visit
 from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
@@ -22,7 +22,6 @@ from explorer.views.markup import html
 
 PAINT = Option(False, "Paint", "Paint points, and watch the model follow.", bool)
 ENDINGS = (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".xlsx", ".xlsm")
-ABOUT_DATA = ("data", "x", "y", "task", "class-weight", "cuts", "uncut", "probe")
 ABSENT = (
     "This link was made with someone's own data, and the data is not in it, so you see an example "
     "instead. Upload the table again, or open a saved exploration from the Export menu."

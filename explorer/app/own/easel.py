@@ -9,13 +9,13 @@ import numpy as np
 
 from explorer.app import controls, recipe_controls, recipes
 from explorer.app.own.canvas import Canvas, Painting
-from explorer.app.own.shelf import PAINTED, Shelf
+from explorer.app.own.shelf import ABOUT_DATA, PAINTED, Shelf
 from explorer.app.screen import WORKSPACES, Act, Patch, Screen, Visit
 from explorer.datasets import CATALOGUE
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.recipe import Recipe
+from explorer.recipe import DATA_OPTIONS, Recipe
 from explorer.views import easel
 
 Follower = Callable[[Dataset], Any]  # from points to a fitted model
@@ -55,17 +55,16 @@ def _enter(visit: Visit, canvas: Canvas) -> None:
     tables = Shelf.of(visit.own).tables
     name, canvas.origin = visit.link.get("data", ""), None
     if name in tables or name in CATALOGUE:
-        recipe, _ = Recipe.from_link(visit.link, tables)
-        with suppress(InputError):
-            table = recipe.table()
-            if painting := Painting.of(table, *recipe.plotted(table)):
-                canvas.origin = table.name, painting
+        link = {key: value for key, value in visit.link.items() if key in DATA_OPTIONS}
+        given = recipes.setup(Visit(link | {"columns": "plotted"}, visit.own))
+        if painting := Painting.of(given.table, *given.plotted):
+            canvas.origin = given.table.name, painting
     if canvas.origin and not canvas.painting:
         canvas.show(canvas.origin[1])
+    for key in ABOUT_DATA:
+        visit.link.pop(key, None)
     # Every point that is painted should count, so none is held out.
     visit.link |= {"data": PAINTED, "test": "0.0"}
-    visit.changed = frozenset({"data"})
-    recipes.forget(visit, recipes.STALE["data"])
 
 
 def _setup(visit: Visit) -> recipes.Setup:

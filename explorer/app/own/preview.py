@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from explorer.app import controls
 from explorer.app.own.exploration import READING
-from explorer.app.own.shelf import UPLOADED, Shelf
+from explorer.app.own.shelf import ABOUT_DATA, UPLOADED, Shelf
 from explorer.app.own.upload import PASTED, Upload
 from explorer.app.screen import Act, Patch
 from explorer.datasets import APP_LIMITS, KIND, Column
@@ -143,7 +143,7 @@ def choose(act: Act) -> Patch:
     link = {"data": UPLOADED, "x": x, "y": y, "columns": recipe["columns"]}
     shelf.receive(*link, upload=draft.upload)
     shelf.draft = None
-    return Patch(dialog="", link=link | dict.fromkeys(["task", "paint", "brush"]))
+    return Patch(dialog="", link=dict.fromkeys(ABOUT_DATA) | link)
 
 
 def _show(act: Act, draft: Draft) -> Patch:

@@ -8,6 +8,8 @@ from explorer.app.own.upload import Upload
 from explorer.engine.dataset import Dataset
 
 UPLOADED, PAINTED = "own", "painted"  # what a link's `data` calls them
+# Keys of a link that mean nothing on other data.
+ABOUT_DATA = ("data", "x", "y", "task", "class-weight", "cuts", "uncut", "probe")
 
 
 @dataclass

@@ -76,6 +76,11 @@ document.addEventListener("click", (event) => {
 
 byId("welcome").lastElementChild.onclick = () => welcome(true);
 
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
+  const undo = key === "z" && (ctrlKey || metaKey) && !shiftKey && !target.matches("textarea, [type=text], [type=number]");
+  if (undo) document.querySelector('[aria-keyshortcuts="Control+Z"]')?.click();
+});
+
 byId("theme").onclick = () => {
   theme.set(theme.dark ? "light" : "dark");
   page.change({ theme: theme.dark ? "dark" : "light" }, false);
