@@ -9,6 +9,7 @@ A layer's settings are the options that its class declares, with "-" for "_".
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from math import log2
 from typing import Any, Self
 
@@ -54,6 +55,7 @@ def _layer(key: str, default: str, label: str, help: str) -> Option:
     return Option(default, label, help, choices=(*["none"] * (default == "none"), *LAYERS[key]))
 
 
+@cache
 def _settings(cls: type[Configured]) -> dict[str, Option]:
     own = {name.replace("_", "-"): option for name, option in cls.options().items()}
     return {key: option for key, option in own.items() if key not in ("seed", "task")}
@@ -95,6 +97,29 @@ APP_CEILINGS = {
 }
 APP_DEFAULTS = {"test": 0.25, "columns": "plotted"}
 APP_WORK = 300_000_000  # see `Recipe.work`
+
+
+@cache
+def _option(key: str, sharpener: str, app: bool) -> Option:
+    kind = SHARPENERS[sharpener]
+    option, usual = _settings(kind).get(key, OPTIONS[key]), kind.usual_search
+    if key == "search":
+        option = option.but(default=next(n for n, c in SEARCHES.items() if c is type(usual)))
+    elif key in usual.options():
+        option = option.but(default=getattr(usual, key))
+    if app and key in APP_CEILINGS:
+        option = option.but(high=min(option.high, APP_CEILINGS[key]))
+    return option.but(default=APP_DEFAULTS[key]) if app and key in APP_DEFAULTS else option
+
+
+@cache
+def _owners(key: str) -> dict[str, list[str]]:
+    """Return the layer that has this setting, if any, with the choices that take it."""
+    return {
+        layer: owners
+        for layer, classes in LAYERS.items()
+        if (owners := [name for name, cls in classes.items() if key in _settings(cls)])
+    }
 
 
 @dataclass(frozen=True)
@@ -154,19 +179,8 @@ class Recipe:
 
     def option(self, key: str) -> Option:
         """Return a key's option, with the range and default that the chosen layers give it."""
-        option = OPTIONS[key]
-        if key in MODEL_OPTIONS and key != "sharpener":
-            sharpener = SHARPENERS[self["sharpener"]]
-            option, usual = _settings(sharpener).get(key, option), sharpener.usual_search
-            if key == "search":
-                option = option.but(
-                    default=next(n for n, c in SEARCHES.items() if c is type(usual))
-                )
-            elif key in usual.options():
-                option = option.but(default=getattr(usual, key))
-        if self.app and key in APP_CEILINGS:
-            option = option.but(high=min(option.high, APP_CEILINGS[key]))
-        return option.but(default=APP_DEFAULTS[key]) if self.app and key in APP_DEFAULTS else option
+        sharpener = self.given.get("sharpener", OPTIONS["sharpener"].default)
+        return _option(key, sharpener, self.app)
 
     def idle(self, key: str) -> str:
         """Return why a key has no effect on this recipe, or "" if it has one."""
@@ -175,9 +189,8 @@ class Recipe:
             return "" if prunable else "Only a tree has subtrees to prune."
         if key == "measure" and not SHARPENERS[self["sharpener"]].measured:
             return f"A {self['sharpener']} scores its questions in its own way, not by a measure."
-        for layer, classes in LAYERS.items():
-            owners = [name for name, cls in classes.items() if key in _settings(cls)]
-            if owners and (self[layer] not in owners or self.idle(layer)):
+        for layer, owners in _owners(key).items():
+            if self[layer] not in owners or self.idle(layer):
                 return f"{key} has no effect unless {layer} is {' or '.join(owners)}."
         return ""
 

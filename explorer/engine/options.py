@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from inspect import get_annotations
 from numbers import Integral, Real
 from typing import Any, Self
@@ -106,6 +107,7 @@ class Configured:
         self.check()
 
     @classmethod
+    @cache
     def options(cls) -> dict[str, Option]:
         return {f.name: f.metadata["option"] for f in fields(cls) if f.metadata}
 
