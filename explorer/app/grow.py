@@ -63,9 +63,10 @@ def screen(visit: Visit) -> Screen:
         "probe": lambda act: _probe(act, run),
         "export": grow_exports.action(model, run, member),
     }
-    layers = layer_controls(given, "", *_member_controls(model, member))
+    layers = layer_controls(given, "", *_member_choice(model, member, "member", MEMBER))
     side = [data_controls(given), presets.control(given.recipe, given.train), layers]
-    return Screen(reel, side, actions, [grow_exports.menu(model, member)], later=["extras"])
+    menu = grow_exports.menu(*_member_choice(model, member, "export-member", grow_exports.PART))
+    return Screen(reel, side, actions, [menu], later=["extras"])
 
 
 def _member(visit: Visit, model: Any) -> int | None:
@@ -75,15 +76,11 @@ def _member(visit: Visit, model: Any) -> int | None:
     return visit.read({"member": MEMBER.but(high=model.members - 1)})["member"]
 
 
-def _member_controls(model: Any, member: int | None) -> list[Markup]:
+def _member_choice(model: Any, member: int | None, name: str, option: Option) -> list[Markup]:
     if not hasattr(model, "members"):
         return []
     labels = {None: "Whole forest"} | {i: f"Member {i + 1}" for i in range(model.members)}
-    parts = [controls.choice("member", MEMBER, member, labels=labels, kind="select")]
-    if member is not None:
-        back = {"member": None, "step": "last"}
-        parts.append(controls.row(controls.button("Back to the forest", link=back)))
-    return parts
+    return [controls.choice(name, option, member, labels=labels, kind="select")]
 
 
 def _probe(act: Act, run: Run) -> Patch:

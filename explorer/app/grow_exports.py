@@ -7,18 +7,20 @@ from markupsafe import Markup
 
 from explorer.app import controls
 from explorer.app.screen import Act, File, Patch
+from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.export import FORMATS, OPTIONS, render
-from explorer.story.runs import Run
+from explorer.story.runs import Run, form
 
 FILES = {name: title for name, title in FORMATS.items() if name != "html"}  # the page adds that
 FORMAT = Option("svg", "Format", "The kind of file.", choices=tuple(FILES))
 MOMENT = Option(
     "finished",
-    "Model",
+    "State",
     "The finished model, or as it stands at this step.",
     choices=("finished", "this-step"),
 )
+PART = OPTIONS["member"].but(label="Part", help="The whole forest as one sheet, or one member.")
 USUAL = ("picture", "theme")
 RARE = ("direction", "levels", "histograms", "row", "title", "dpi")
 AHEAD = "export-"  # before each field's name, to keep it apart from the page's own controls
@@ -44,15 +46,20 @@ def menu(*first: str) -> Markup:
     )
 
 
-def action(model: Any, run: Run, member: int | None) -> Callable[[Act], Patch]:
-    """Return the menu's action. `run` is that of the model, or of its open member."""
+def action(model: Any, run: Run, shown: int | None) -> Callable[[Act], Patch]:
+    """Return the menu's action. `run` is that of the model, or of the member that is `shown`."""
 
     def export(act: Act) -> Patch:
         values = {key.removeprefix(AHEAD): str(value) for key, value in act.values.items()}
         format = FORMAT.parse("format", values.get("format", FORMAT.default))
         options = {n: OPTIONS[n].parse(n, values[n]) for n in USUAL + RARE if values.get(n)}
-        name = f"{run.data.name}-{run.name}" + ("" if member is None else f"-member-{member + 1}")
+        member = PART.parse("member", values.get("member", Option.spell(shown)))
+        name = f"{run.data.name}-{form(model)}" + (
+            "" if member is None else f"-member-{member + 1}"
+        )
         if MOMENT.parse("moment", values.get("moment", MOMENT.default)) == "this-step":
+            if member != shown:
+                raise InputError("“This step” is a step of what is on the screen: open that first.")
             options["step"] = run.marks[min(max(act.step, 0), len(run.marks) - 1)]
             name += f"-step-{options['step']}"
         if options.get("picture") == "plane":
@@ -62,6 +69,6 @@ def action(model: Any, run: Run, member: int | None) -> Callable[[Act], Patch]:
                 rulers = zip("xy", run.plane.rulers, strict=True)
                 options |= {key: r.feature.name for key, r in rulers if r.column is not None}
         content = render(model, format, member=member, order=run.order, **options)
-        return Patch(download=File(f"{name.replace(' ', '-')}.{format}", content))
+        return Patch(download=File(f"{name}.{format}", content))
 
     return export

@@ -150,7 +150,7 @@ class Field(Area):
         return [self._cropped(np.minimum(self.inside, side), self.corner) for side in sides]
 
     def _cropped(self, inside: Floats, corner: tuple[int, int]) -> "Field":
-        rows, columns = ((inside > 0).any(axis=axis).nonzero()[0] for axis in (1, 0))
+        rows, columns = (np.flatnonzero((inside > 0).any(axis=axis)) for axis in (1, 0))
         if not len(rows):
             return Field(self.plane, self.x, self.y, corner, np.zeros((0, 0)))
         row, column = max(rows[0] - 1, 0), max(columns[0] - 1, 0)

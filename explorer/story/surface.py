@@ -113,7 +113,7 @@ class Tiles:
                 (top, left, -1),
                 (top, right, 1),
             ):
-                np.add.at(differences, (slice(None), y[new], x[new]), sign * adds)
+                np.add.at(differences, (np.arange(outputs)[:, None], y[new], x[new]), sign * adds)
             done = end
             yield differences[:, :-1, :-1].cumsum(axis=1).cumsum(axis=2).reshape(outputs, -1).T
 

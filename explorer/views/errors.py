@@ -63,11 +63,12 @@ def _lines(
     }
     for frame, x in enumerate(xs):
         strokes = dots = ""
-        for kind, y in ys.items():
-            if not isnan(y[frame]):
-                dots += f'<circle class="{kind}" cx="{x:.1f}" cy="{y[frame]:.1f}" r="2.2"/>'
-                if frame and not isnan(y[frame - 1]):
-                    ends = f"{xs[frame - 1]:.1f},{y[frame - 1]:.1f} {x:.1f},{y[frame]:.1f}"
+        for kind, line in ys.items():
+            before, y = line[frame - 1], line[frame]
+            if not isnan(y):
+                dots += f'<circle class="{kind}" cx="{x:.1f}" cy="{y:.1f}" r="2.2"/>'
+                if frame and not isnan(before):
+                    ends = f"{xs[frame - 1]:.1f},{before:.1f} {x:.1f},{y:.1f}"
                     strokes += f'<path class="{kind}" d="M{ends}"/>'
         parts.append(tag("g", Markup(strokes), **during(frame)))
         parts.append(tag("g", Markup(dots), **during(frame, frame + 1)))

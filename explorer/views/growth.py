@@ -166,7 +166,7 @@ class Growth:
             reel.tables |= self._margins(self._searched)
         if len(run.marks) > 2 * EAGER:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
-        if isinstance(run, VoteRun) and run.tiles is None:
+        if isinstance(run, VoteRun) and not run.tiled:
             reel.tables |= self._surface(run.surfaces(patience=8))
         if isinstance(run, ForestRun):
             reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": inside.doubt(run)})

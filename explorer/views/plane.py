@@ -47,10 +47,14 @@ def picture() -> Any:
     """Return the figure. Every source may stay empty."""
     plot = figure(grid=False)
     plot.axis.axis_line_color = None  # the table "border" stands in for it
-    inks = LinearColorMapper(surface.inks(0), low=-0.5, high=surface.CODES - 0.5, name="inks")
+    inks = LinearColorMapper(
+        palette=surface.inks(0), low=-0.5, high=surface.CODES - 0.5, name="inks"
+    )
     image = source("surface", "image", "x", "y", "dw", "dh")
     plot.image("image", "x", "y", "dw", "dh", color_mapper=inks, source=image)
-    blush = LinearColorMapper([f"{ACCENT}{a:02x}" for a in range(0, 160, 4)], low=0, high=255)
+    blush = LinearColorMapper(
+        palette=[f"{ACCENT}{a:02x}" for a in range(0, 160, 4)], low=0, high=255
+    )
     doubt = source("doubt", "image", "x", "y", "dw", "dh")
     plot.image("image", "x", "y", "dw", "dh", color_mapper=blush, source=doubt)
     shaded = {"fill_color": "colour", "fill_alpha": "alpha", "line_color": MUTED, "line_alpha": 0.5}

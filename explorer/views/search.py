@@ -8,7 +8,8 @@ from explorer.engine.wording import amount, number, percent
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Choice, Run
 from explorer.views import svg
-from explorer.views.sums import shares, sketch
+from explorer.views.sketches import sketch
+from explorer.views.sums import shares
 from explorer.views.svg import tag
 
 LISTED = 7

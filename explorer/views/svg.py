@@ -54,12 +54,14 @@ def close_up(size: Sequence[float], room: Sequence[float], x: float, y: float) -
     return f"translate({','.join(shifts)}) scale({zoom:.2f})"
 
 
-def during(born: int, gone: int = NEVER) -> dict[str, int | None]:
+def during(born: int, gone: int = NEVER) -> dict[str, Any]:
     """Return the attributes that show an element from one step until another."""
     return {"data_born": born or None, "data_gone": gone if gone < NEVER else None}
 
 
-def text(x: float, y: float, lines: str | Sequence[str], lead: float = 12, **more: Any) -> Markup:
+def text(
+    x: float, y: float, lines: str | Sequence[str], lead: float = 12, /, **more: Any
+) -> Markup:
     """Return one line of text, or several, the first at `y`."""
     if isinstance(lines, str) or len(lines) == 1:
         return tag("text", lines if isinstance(lines, str) else lines[0], x=x, y=y, **more)

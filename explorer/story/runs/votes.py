@@ -42,6 +42,11 @@ class VoteRun(Run):
     def tiles(self) -> surface.Tiles | None:
         return surface.Tiles.of(self.learner, self.teams(), self.plane, FINEST)
 
+    @property
+    def tiled(self) -> bool:
+        """Whether its voters are rectangles, which are quick to paint finely."""
+        return self.tiles is not None
+
     def painting(self, size: int, tiles: surface.Tiles | None = None) -> Floats:
         """Return the finished model's outputs on `plane.grid(size)`."""
         voters = sum(len(places) for _, places in self.teams())
@@ -154,7 +159,7 @@ class ChainRun(VoteRun):
                 "row. What it misses by is a row's residual. Press Step to start correcting it."
             )
         return (
-            f"Boosting starts with {amount(np.count_nonzero(self.weights), 'row')} and no vote. "
+            f"Boosting starts with {amount(int(np.count_nonzero(self.weights)), 'row')} and no vote. "
             "Each round will attend most to the rows that earlier ones got wrong. Press Step."
         )
 
