@@ -24,7 +24,7 @@ from explorer.story.bits.journey import VALUE, Journey, followable
 from explorer.story.bits.study import CURVE_FEATURES
 from explorer.story.plane import Plane
 from explorer.views.bits.curve import curve_reel
-from explorer.views.bits.follow import follow
+from explorer.views.bits.follow import follow, nothing_to_follow
 from explorer.views.bits.stripes import stripes_reel
 from explorer.views.bits.trees import trees_reel
 from explorer.views.markup import html
@@ -64,7 +64,9 @@ def _follow(visit: Visit) -> Screen:
     chosen, code = code_controls(visit, bits=5)
     encoder = Encoder(**chosen).fit(given.train)
     names = followable(encoder)
-    usual = "mean" if "mean" in names else next(iter(names), None)
+    if not names:
+        return Screen(nothing_to_follow(encoder), [code, _data_controls(given, plotted=False)])
+    usual = "mean" if "mean" in names else names[0]
     options = {"feature": FEATURE.but(default=usual, choices=tuple(names)), "value": VALUE}
     journey = Journey.of(encoder, **visit.read(options))
     field = journey.field

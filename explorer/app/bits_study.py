@@ -67,6 +67,7 @@ def _settings(visit: Visit) -> tuple[Study, list[Markup]]:
         controls.group(
             "Patients",
             controls.entry("cohort", OPTIONS["cohort"], values["cohort"]),
+            html(hint, text="An injured kidney lets creatinine build up in the blood."),
             html(hint, text=kidney.SYNTHETIC),
         ),
     ]

@@ -118,8 +118,8 @@ class Journey:
         start, end = self.encoder.starts[self.column : self.column + 2]
         place = f"bits {start + 1} to {end}" if end - start > 1 else f"bit {end}"
         return [
-            f"The quantiles of “{field.name}” cut its training values into {field.buckets} buckets. "
-            f"Which one holds {self.text}? Step through the binary search.",
+            f"The quantiles of “{field.name}” cut its training values into {field.buckets} "
+            f"buckets. Which one holds {self.text}? Step through the binary search.",
             *(
                 f"Is {self.text} at least {c.edge}? {'Yes' if c.above else 'No'}, "
                 f"which leaves {c.left}."

@@ -41,7 +41,7 @@ class Asked:
             kind = "Every bit of a thermometer is a plain threshold"
         elif self.bit == 0:
             halves = 0.45 <= self.share <= 0.55
-            kind = "The top bit halves the rows" if halves else "Ties keep it from halving the rows"
+            kind = "The top bit halves the rows" if halves else "Equal values keep it from halving"
         else:
             kind = f"A lower bit is no threshold: it picks out {amount(count, 'stripe')}"
             kind = kind if count > 1 else "This lower bit picks out one band"

@@ -1,7 +1,7 @@
 """The article's kidney-injury study, rerun on the synthetic cohort."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from explorer.datasets import kidney
 from explorer.engine.arrays import first_largest
@@ -45,7 +45,7 @@ def _baselines(seed: int) -> tuple[Contender, Contender]:
     )
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True)
 class Study:
     bits: int = 3
     code: str = "binary"
@@ -54,7 +54,7 @@ class Study:
     depth: int | None = 8
     seed: int = 0  # of the cohort
 
-    @cached_property
+    @property
     def cohort(self) -> kidney.Cohort:
         return cohort(seed=self.seed)
 
@@ -69,25 +69,24 @@ class Study:
 
     def contenders(self, progress: Progress = lambda done, total: None) -> dict[str, Contender]:
         """Return two baselines and four forests, all scored on the same test patients."""
-        test = self.cohort.halves()[1]
-
         always, rule = _baselines(self.seed)
         found = {"always": always, "rule": rule}
-        packed, raw = Bit(self.bits, self.code), sum(RECORD.values())
-        forests: dict[str, tuple[str, int, Pivot, list[str]]] = {
-            "raw": ("Forest on raw numbers", raw, Axis(), []),
-            "raw-ratio": (f"Raw, with {RATIO}", raw + 32, Axis(), [RATIO]),
-            "bits": ("Forest on bits", self.encoder().width, packed, []),
-            "bits-ratio": (f"Bits, with {RATIO}", self.encoder(RATIO).width, packed, [RATIO]),
-        }
-        for i, (key, (name, bits, pivot, extra)) in enumerate(forests.items()):
-
-            def report(done: float, total: float, i: int = i) -> None:
-                progress(i + done / total, len(forests))
-
-            forest = self.forest(pivot, *extra, progress=report)
-            found[key] = Contender(name, bits, scored(forest, test.select(*RECORD, *extra)))
+        raw, floats = replace(self, bits=Study.bits, code=Study.code), sum(RECORD.values())
+        for key, name, width, study, extra in (
+            ("raw", "Forest on raw numbers", floats, raw, ()),
+            ("raw-ratio", f"Raw, with {RATIO}", floats + 32, raw, (RATIO,)),
+            ("bits", "Forest on bits", self.encoder().width, self, ()),
+            ("bits-ratio", f"Bits, with {RATIO}", self.encoder(RATIO).width, self, (RATIO,)),
+        ):
+            progress(len(found), len(METHODS))
+            found[key] = Contender(name, width, _tested(study, study is self, extra))
         return found
+
+
+@lru_cache(maxsize=64)  # the bits slider then leaves the raw forests alone
+def _tested(study: Study, on_bits: bool, extra: tuple[str, ...]) -> Confusion:
+    forest = study.forest(Bit(study.bits, study.code) if on_bits else Axis(), *extra)
+    return scored(forest, study.cohort.halves()[1].select(*RECORD, *extra))
 
 
 def verdict(found: dict[str, Contender]) -> str:

@@ -36,8 +36,8 @@ MEANS = """<table class="numbers wide"><tr><th>Training rows</th>
 <td class="{{ 'best' if loop.index == best else 'rival' if loop.index in close }}">
 {{- "%.3f"|format(mean) }}</td>{% endfor %}<td>{{ "%.3f"|format(raw) }}</td>
 <td>{{ wins }} of {{ seeds }} seeds</td></tr>{% endfor %}</table>
-<p class="muted small">Bold is the best mean. Shaded scores matched or beat it on at least one seed,
-so the data hardly tell them apart. Each seed deals the rows out afresh, with
+<p class="muted small">Bold is the best mean. Shaded scores matched or beat it on at least one seed.
+Each seed deals the rows out afresh, with
 {{ "{:,}".format(tested) }} to test on. The trees learn from {{ features }}.</p>"""
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.bits.codes import CODES
+from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.packing import pack
 from explorer.engine.wording import amount, number
 from explorer.story import palette
@@ -25,7 +26,8 @@ STAGE = """<div class="down">
     <div data-figure="values" data-drag="value" role="img"
      aria-label="A histogram of the feature, cut at its quantiles"></div></div>
   <div class="card" style="--share: 2">
-    <header><h2>Flattened: the same rows by bucket</h2></header>
+    <header><h2>Flattened: rows in each bucket</h2>
+      <span class="muted small" data-panel="ties"></span></header>
     <div data-figure="buckets" data-drag="bucket" role="img"
      aria-label="The number of rows in each bucket"></div></div>
 </div>
@@ -59,11 +61,17 @@ SPELL = """<p class="muted" data-gone="{{ born }}">A bucket's number is spelt in
 PACK = """<p class="muted" data-gone="{{ born }}">The bits of all the features go side by side.</p>
 <div data-born="{{ born }}"><div class="fields">{% for name, value, word, flag, own in fields %}
 <div{{ ' class=own' if own }}><span>{{ name }}</span><span class="muted">{{ value }}</span>
-<span class="word">{{ word[:-1] if flag else word or "–" }}{% if flag %}<u>{{ word[-1] }}</u>
-{%- endif %}</span></div>{% endfor %}</div>
+<span class="word">{{ word if word or flag else "–" }}<u>{{ flag }}</u></span>
+</div>{% endfor %}</div>
 <p>{{ size }} in all{% if integer is not none %}: the integer
 <b class="word">{{ integer }}</b>{% endif %}.
 <span class="muted">{{ notes }}</span></p></div>"""
+
+WIDTHS = """<div class="card"><h2>The bits that each feature needs</h2>
+<div class="fill scroll" tabindex="0"><table class="numbers">
+<tr><th>Feature</th><th>Values</th><th>Bits</th></tr>{% for field in fields %}
+<tr><td>{{ field.name }}</td><td>{{ field.buckets }}{{ " and missing" if field.flag }}</td>
+<td>{{ field.width }}</td></tr>{% endfor %}</table></div></div>"""
 
 
 def bars() -> Any:
@@ -92,7 +100,7 @@ def follow(journey: Journey) -> Reel:
     cuts, heights = histogram(field)
     buckets = np.arange(field.buckets)
     rows = [amount(count, "row") for count in field.counts]
-    tips = [f"Bucket {k}: {field.span(k, k)}\n{rows[k]}" for k in buckets]
+    tips = [f"Bucket {k}: {field.span(k, k)}\n{rows[k]}" for k in buckets.tolist()]
     # What the search has not yet ruled out, at each step.
     left = [(0, field.buckets - 1), *((c.first, c.last) for c in journey.comparisons)]
 
@@ -137,6 +145,7 @@ def follow(journey: Journey) -> Reel:
             x_ticks={k: str(k) for k in range(0, field.buckets, every)},
         ),
         panels={
+            "ties": "Equal values stay together" if np.ptp(field.counts) > 1 else "",
             "data": title(journey.encoder.data_),
             # Only with 2^b buckets are the search's answers the bucket's binary digits.
             "search": html(SEARCH, journey=journey, digits=field.buckets.bit_count() == 1),
@@ -150,6 +159,19 @@ def follow(journey: Journey) -> Reel:
     )
 
 
+def nothing_to_follow(encoder: Encoder) -> Reel:
+    sentence = (
+        "This table has no numbers to put in buckets. Its categories are simply numbered, "
+        f"so a row takes {amount(encoder.width, 'bit')}. Choose other data to follow a value."
+    )
+    return Reel(html(WIDTHS, fields=encoder.fields), [sentence], style=player.asset("bits.css"))
+
+
+def _short(word: str) -> str:
+    """Only a thermometer gets long, and it is ones and then zeros."""
+    return word if len(word) <= 31 else f"1×{word.count('1')} 0×{word.count('0')} "
+
+
 def _spelling(journey: Journey, born: int) -> str:
     field, k = journey.field, journey.bucket
     words = {name: spelt(code(field.buckets)[k]) for name, code in CODES.items()}
@@ -160,7 +182,8 @@ def _spelling(journey: Journey, born: int) -> str:
         "thermometer": "A bit for each edge: is the value at least that edge?",
     }
     own = field.code
-    return html(SPELL, k=k, word=words[own], words=words, own=own, how=how[own], born=born)
+    short = {name: _short(word) for name, word in words.items()}
+    return html(SPELL, k=k, word=words[own], words=short, own=own, how=how[own], born=born)
 
 
 def _packing(journey: Journey, born: int) -> str:
@@ -172,7 +195,8 @@ def _packing(journey: Journey, born: int) -> str:
         text = field.feature.decode(journey.row[:, j])[0] if field.feature.categories else value
         text = number(value, 4) if field.feature.categories is None else text
         text = journey.text if j == column else "missing" if np.isnan(value) else text
-        fields.append((field.name, text, journey.words[j], field.flag, j == column))
+        word, end = journey.words[j], field.width - field.flag
+        fields.append((field.name, text, _short(word[:end]), word[end:], j == column))
     notes = ["An underlined bit is 1 if the value is missing."] * any(f[3] for f in fields)
     if hidden := len(encoder.fields) - len(shown):
         notes.append(f"Not shown: {amount(hidden, 'more feature')}.")

@@ -27,7 +27,8 @@ STAGE = """<div class="card" style="--share: 4">
     <span class="legend">well<i class="ramp classes"></i>injured</span></header>
   <div data-figure="forest" role="img" aria-label="Every node of every tree, as blocks"></div>
   <p class="fit muted small">A block is a node, as wide as its patients' weight, class weight
-  included. Under it lie its answers: 0 on the left, 1 on the right. Point at one to read it.</p></div>
+  included. Under it lie its answers: 0 on the left, 1 on the right.
+  Point at one to read it.</p></div>
 <div class="card"><header><h2>Most useful bits</h2></header>
   <div class="scroll" data-panel="use" tabindex="0"></div></div>"""
 

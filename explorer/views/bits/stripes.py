@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.bits.encoder import Encoder
+from explorer.engine.wording import percent
 from explorer.story import palette
 from explorer.story.bits import title
 from explorer.story.bits.stripes import Asked, asked
@@ -22,7 +23,7 @@ STAGE = """<div class="card" style="--share: 6">
     <span data-panel="legend"></span></header>
   <div data-figure="stripes" role="img" aria-label="The rows, and the stripes of one bit"></div>
   <p class="fit muted small" data-panel="caption"></p></div>
-<div class="card" style="--share: 5">
+<div class="card plotted-only" style="--share: 5">
   <header><h2>The bits</h2><span class="accent small">Point at one</span></header>
   <div class="scroll" data-panel="bits"></div></div>"""
 
@@ -33,7 +34,7 @@ BITS = """<table class="numbers wide choosable questions">
 <td><button type="button" data-seek="{{ loop.index }}">Bit {{ bit.bit + 1 }}</button></td>
 <td><svg viewBox="0 0 1000 1" preserveAspectRatio="none" aria-hidden="true">
 <path d="{{ strip(bit) }}"/></svg>{{ bit.words }}</td>
-<td>{{ "%.0f"|format(100 * bit.share) }}%</td></tr>{% endfor %}</table>"""
+<td>{{ percent(bit.share) }}</td></tr>{% endfor %}</table>"""
 
 
 def picture() -> Any:
@@ -78,7 +79,7 @@ def stripes_reel(encoder: Encoder, plane: Plane) -> Reel:
         panels={
             "data": title(plane.data),
             "legend": planes.legend(plane),
-            "bits": html(BITS, bits=bits, strip=_strip),
+            "bits": html(BITS, bits=bits, strip=_strip, percent=percent),
             "caption": f"The faint lines are bucket edges: close where rows are dense.{sampled}",
         },
         focus={"": Steps([None, *((key, key) for key in range(1, len(bits) + 1))])},

@@ -1,0 +1,104 @@
+"""The Bits workspace, in a browser."""
+
+import numpy as np
+import pytest
+
+import explorer as ex
+from explorer.app.bits import PARTS
+
+IRIS = "view=bits&data=iris&test=0&bits=2&feature=petal_length"
+
+
+def text(app, panel):
+    return " ".join(app.panel(panel).inner_text().split())
+
+
+def test_it_opens_on_nineteen(app):
+    app.open("view=bits")
+    assert "bucket 19" in app.narration and "10011" in app.narration
+    assert "synthetic" in text(app, "data")
+    assert len(app.rows("values.edges")["x"]) == 31
+    heights = app.rows("buckets.bars")["top"]
+    assert max(heights) - min(heights) <= 1
+
+
+def test_drag_a_value_and_step_through_its_search(app):
+    app.open(IRIS).drag("values", (2, 5), (4.7, 5))
+    assert float(app.link["value"]) == pytest.approx(4.7, abs=0.03)
+    assert "bucket 2 " in app.narration
+    app.press("Reset").press("Step")
+    assert "at least 4.35? Yes" in app.narration
+    assert "5.1" not in text(app, "search")
+    assert "at least 5.1? No" in app.press("Step").narration
+    assert app.rows("buckets.bands:lit")["left"] == [1.5]
+    assert "Gray code is 11." in app.press("Finish").choose("code", "gray").narration
+    assert "bucket 0 " in app.drag("buckets", (2, 5), (0, 5)).narration
+
+
+def test_pointing_at_a_bit_lights_its_stripes(app):
+    app.open(f"{IRIS}&part=stripes")
+    assert app.rows("stripes.yes:lit")["left"] == pytest.approx([4.35])
+    app.page.get_by_role("button", name="Bit 2").first.hover()
+    lit = app.settle().rows("stripes.yes:lit")
+    assert lit["left"] == pytest.approx([1.6, 5.1])
+    assert lit["right"][0] == pytest.approx(4.35)
+
+
+def test_the_two_trees_step_together(app):
+    train, test = ex.load("moons").split(0.25)
+    tree = ex.Tree(ex.Bit(3)).fit(train)
+    cuts = sum(len(np.unique(column)) - 1 for column in train.X.T)
+    app.open("view=bits&part=trees").choose("bits", 3)
+    assert f"6 questions instead of {cuts}" in app.narration
+    assert f"{2 * tree.size + 1} nodes" in app.narration
+    for slot in ("raw-plane", "bits-plane"):  # the tree that finished first is still drawn
+        assert app.rows(f"{slot}.boxes")["left"]
+    boxes = {side: np.array(cells) for side, cells in app.rows("bits-plane.boxes").items()}
+    inside = (boxes["left"] <= test.X[:, :1] + 1e-6) & (test.X[:, :1] + 1e-6 < boxes["right"])
+    inside &= (boxes["bottom"] <= test.X[:, 1:] + 1e-6) & (test.X[:, 1:] + 1e-6 < boxes["top"])
+    assert (inside.sum(axis=1) == 1).all()
+    keys = boxes["left"][inside.argmax(axis=1)], boxes["top"][inside.argmax(axis=1)]
+    leaves = tree.leaves(test.matrix)  # no box holds rows of two leaves
+    assert len(set(zip(*keys, leaves, strict=True))) == len(set(zip(*keys, strict=True)))
+    app.press("Reset").press("Step")
+    assert [len(app.rows(f"{side}-plane.boxes")["left"]) for side in ("raw", "bits")] == [2, 2]
+    assert "Nodes Raw 3 Bits 3" in text(app, "costs")
+
+
+def test_the_curve_is_measured(app):
+    app.open("view=bits&part=curve&data=moons&rows=200")
+    curve = ex.bits_curve(ex.load("moons", rows=200))
+    assert app.rows("curve1.means")["y"] == pytest.approx(curve.bits[1].mean(axis=1))
+    assert app.rows("curve1.raw")["y"] == pytest.approx([curve.raw[1].mean()])
+
+
+def test_class_weight_trades_misses_for_false_alarms(app):
+    def mistakes():
+        return [int(b.replace(",", "")) for b in app.page.locator(".wrong b").all_inner_texts()]
+
+    app.open("view=bits&part=study")
+    assert "112-bit record" in app.narration and "on 16 bits" in app.narration
+    raw, packed, _ = app.page.evaluate("""[...document.querySelectorAll(".record")].map(
+        row => row.lastElementChild.getBoundingClientRect().right - row.getBoundingClientRect().left
+    )""")
+    assert raw / packed == pytest.approx(7, rel=0.01)
+    missed, alarms = mistakes()
+    app.choose("weight", 1)
+    assert mistakes()[0] > missed and mistakes()[1] < alarms
+    app.press("Always yes")
+    assert mistakes() == [0, (~ex.cohort().injured[7000:]).sum()]
+
+
+def test_the_forest_is_drawn_whole_and_exports(app):
+    app.open("view=bits&part=forest&members=3&depth=2")
+    assert len(app.rows("forest.blocks")["left"]) == 3 * 7
+    name, sheet = app.download("SVG picture")
+    assert "synthetic" in name and b"Member 3" in sheet
+
+
+def test_the_parts_share_what_was_chosen_and_fit_the_screen(app):
+    app.open("view=bits&data=penguins&bits=2")
+    for key, part in PARTS.items():
+        app.press(part.title)
+        assert (app.link["part"], app.link["bits"], app.notes) == (key, "2", [])
+        assert app.page.evaluate("document.documentElement.scrollHeight") == 768
