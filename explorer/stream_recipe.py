@@ -38,7 +38,7 @@ FOREST_OPTIONS = {
 OPTIONS = STREAM_OPTIONS | TREE_OPTIONS | FOREST_OPTIONS
 
 # With the paper's settings the first split can take thousands of rows, so the app opens on these.
-CLASSROOM = {"delta": 0.0001, "tau": 0.15, "grace": 20, "rows": 4000}
+CLASSROOM = {"delta": 0.0001, "tau": 0.15, "grace": 20, "rows": 3000}
 PAPER = {key: OPTIONS[key].default for key in CLASSROOM}
 APP_ROWS = 10_000_000
 APP_CEILINGS = {
@@ -112,13 +112,13 @@ class StreamRecipe:
             return self.tree()
         return OnlineBagging(self.tree(), members=self["members"], seed=self["seed"])
 
-    def learnt(self, stream: Stream, progress: Progress | None = None) -> Any:
-        """Return the model after the whole run."""
-        model = self.model()
-        for chunk in stream.chunks(stream.length):
+    def learnt(self, stream: Stream, progress: Progress | None = None, rows: int = 0) -> Any:
+        """Return the model after the whole run, or after so many rows of it."""
+        model, rows = self.model(), rows or stream.length
+        for chunk in stream.chunks(rows):
             model.learn(chunk)
             if progress is not None:
-                progress(model.rows, stream.length)
+                progress(model.rows, rows)
         return model
 
     def work(self, stream: Stream) -> float:

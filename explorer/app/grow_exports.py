@@ -10,6 +10,7 @@ from explorer.app.screen import Act, File, Patch
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.export import FORMATS, OPTIONS, render
+from explorer.story.plane import Plane
 from explorer.story.runs import Run, form
 
 FILES = {name: title for name, title in FORMATS.items() if name != "html"}  # the page adds that
@@ -50,25 +51,32 @@ def action(model: Any, run: Run, shown: int | None) -> Callable[[Act], Patch]:
     """Return the menu's action. `run` is that of the model, or of the member that is `shown`."""
 
     def export(act: Act) -> Patch:
-        values = {key.removeprefix(AHEAD): str(value) for key, value in act.values.items()}
-        format = FORMAT.parse("format", values.get("format", FORMAT.default))
-        options = {n: OPTIONS[n].parse(n, values[n]) for n in USUAL + RARE if values.get(n)}
-        member = PART.parse("member", values.get("member", Option.spell(shown)))
+        format, options, this_step = asked(act, run.plane)
+        member = PART.parse("member", str(act.values.get(f"{AHEAD}member", Option.spell(shown))))
         name = f"{run.data.name}-{form(model)}" + (
             "" if member is None else f"-member-{member + 1}"
         )
-        if MOMENT.parse("moment", values.get("moment", MOMENT.default)) == "this-step":
+        if this_step:
             if member != shown:
                 raise InputError("“This step” is a step of what is on the screen: open that first.")
             options["step"] = run.marks[min(max(act.step, 0), len(run.marks) - 1)]
             name += f"-step-{options['step']}"
-        if options.get("picture") == "plane":
-            if format not in ("svg", "png", "pdf"):
-                del options["picture"]
-            else:
-                rulers = zip("xy", run.plane.rulers, strict=True)
-                options |= {key: r.feature.name for key, r in rulers if r.column is not None}
         content = render(model, format, member=member, order=run.order, **options)
         return Patch(download=File(f"{name}.{format}", content))
 
     return export
+
+
+def asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any], bool]:
+    """Return the format and the options that the menu holds, and whether this step is wanted."""
+    values = {key.removeprefix(AHEAD): str(value) for key, value in act.values.items()}
+    format = FORMAT.parse("format", values.get("format", FORMAT.default))
+    options = {n: OPTIONS[n].parse(n, values[n]) for n in USUAL + RARE if values.get(n)}
+    if options.get("picture") == "plane":
+        if format not in ("svg", "png", "pdf"):
+            del options["picture"]
+        else:
+            rulers = zip("xy", plane.rulers, strict=True)
+            options |= {key: r.feature.name for key, r in rulers if r.column is not None}
+    moment = MOMENT.parse("moment", values.get("moment", MOMENT.default))
+    return format, options, moment == "this-step"

@@ -6,12 +6,14 @@ from explorer.engine.bits.encoder import Encoder
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import ORDER, Model, check_step
+from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.story.bits.curve import Curve
 from explorer.views.bits.curve import curve_reel
 from explorer.views.bits.show import encoder_reel
 from explorer.views.growth import Growth
 from explorer.views.reel import Reel
 from explorer.views.saved import View
+from explorer.views.stream.reel import reel_of as stream_reel
 
 HEIGHT = 730
 
@@ -23,6 +25,8 @@ def show(thing: Any, *arguments: Any, **options: Any) -> View:
         return View(encoder_reel(thing, *arguments, **options), HEIGHT)
     if isinstance(thing, Curve):
         return View(curve_reel(thing, *arguments, **options), HEIGHT)
+    if isinstance(thing, HoeffdingTree | OnlineBagging):
+        return View(stream_reel(thing, *arguments, **options), HEIGHT)
     raise InputError(f"show takes a fitted model such as Tree().fit(data), not {thing!r:.60}.")
 
 

@@ -94,10 +94,13 @@ class HoeffdingTree(Settings):
 
     def race_at(self, leaf: Sprout) -> Race:
         leaves, page = self.leaves_, self.leaves_.page[leaf.seat]
-        R = math.log2(max(leaves.seen.classes, 2)) if self.measure == "entropy" else 1.0
-        standings = leaves.counted[page].copy(), *leaves.best_splits(page, self.impurity)
+        gains, thresholds = leaves.best_splits(page, self.impurity)
+        return self.race_of(leaf.number, leaves.counted[page].copy(), gains, thresholds)
+
+    def race_of(self, leaf: int, counts: Floats, gains: Floats, thresholds: Floats) -> Race:
+        R = math.log2(max(self.leaves_.seen.classes, 2)) if self.measure == "entropy" else 1.0
         rules = self.delta, self.tau, self.purity, self.grace
-        return Race(*self.now, leaf.number, *standings, R, *rules)
+        return Race(*self.now, leaf, counts, gains, thresholds, R, *rules)
 
     def _split(self, leaf: Sprout, race: Race) -> None:
         assert race.column is not None
@@ -223,7 +226,7 @@ class HoeffdingTree(Settings):
     def counters(self, number: int | None = None) -> list[Counters]:
         """Return what an active leaf remembers of each feature. Other nodes remember nothing."""
         _ = self.data
-        return counters(self.leaves_, look_at(self.top_, number))
+        return counters(self.leaves_, look_at(self.top_, number), range(self.n_features_in_))
 
     @property
     def nodes(self) -> int:

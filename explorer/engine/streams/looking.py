@@ -1,5 +1,6 @@
 """A streaming tree as it stands, as the same linked nodes that a batch tree is drawn from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -110,14 +111,14 @@ def _describe_leaf(node: StreamNode, seat: int, leaves: Leaves, row: int) -> Non
     node.reason = node.race.reason if node.race else first
 
 
-def counters(leaves: Leaves, leaf: Sprout) -> list[Counters]:
-    """Return a leaf's statistics for every feature that it keeps."""
+def counters(leaves: Leaves, leaf: Sprout, columns: Iterable[int]) -> list[Counters]:
+    """Return a leaf's statistics for those of these features that it keeps."""
     if leaf.children or (page := leaves.page[leaf.seat]) == ASLEEP:
         return []
     known, tables = leaves.known, []
     classes = list(map(str, np.asarray(known.classes).tolist()))
-    for column in (~leaves.dropped[page]).nonzero()[0]:
-        if known.features[column].categories != ():
+    for column in columns:
+        if known.features[column].categories != () and not leaves.dropped[page, column]:
             observer, feature = leaves.observer_of(column)
             table = observer.counters(page, feature, known)
             tables.append(Counters(known.names[column], *table, classes))

@@ -1,0 +1,121 @@
+"""The Stream workspace: watch the Hoeffding bound decide, as rows stream past."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.app import grow_exports, own
+from explorer.app.recipes import forget
+from explorer.app.screen import Act, File, Patch, Screen, Visit
+from explorer.app.stream_controls import DETAIL, side_bar
+from explorer.datasets.streams import Stream
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+from explorer.export import render
+from explorer.story.plane import Plane
+from explorer.story.stream.run import Run
+from explorer.stream_recipe import APP_WORK, StreamRecipe
+from explorer.views import plane_svg
+from explorer.views.reel import Reel
+from explorer.views.stream.experiments import EXPERIMENTS
+from explorer.views.stream.reel import FOLLOW, staged
+
+SWITCHES = {
+    "tab": Option("race", "Tab", "", choices=("race", *EXPERIMENTS)),
+    "side": Option("accuracy", "Side", "", choices=("accuracy", "counters", "python")),
+    "leaf": Option(FOLLOW, "Leaf", "", int, low=1, high=10**9, choices=(FOLLOW,)),
+    "follow": Option(True, "Close up", "", bool),
+}
+QUICK = 500_000  # the work up to which a saved page holds both experiments
+
+
+def screen(visit: Visit) -> Screen:
+    if "data" in visit.changed:
+        forget(visit, ["x", "y", "leaf", "noise"])
+    recipe, stream = _read(visit)
+    x, y = _plotted(visit, stream)
+    detail = visit.read({"detail": DETAIL})["detail"]
+    run = Run.of(recipe.model(), stream, x, y, detail=detail, progress=visit.progress)
+
+    switches = visit.read(SWITCHES)
+    if switches["leaf"] not in run.lives:
+        switches["leaf"] = FOLLOW
+        visit.link.pop("leaf", None)
+    opened = [name for name in EXPERIMENTS if name == switches["tab"]]
+    done = [] if not visit.offline else [*EXPERIMENTS] if recipe.work(stream) < QUICK else opened
+    reel = staged(
+        run, done, served=not visit.offline, python=recipe.code(stream, own.source(visit))
+    )
+    reel.switches |= switches
+    if visit.offline:
+        reel.poster = plane_svg.picture(run.plane, run.model)
+
+    actions = {name: _experiment(name, recipe, stream) for name in EXPERIMENTS}
+    actions["export"] = partial(
+        _export, recipe, stream, run.model, run.plane, [f.row for f in run.frames]
+    )
+    return Screen(
+        reel, side_bar(visit, recipe, run, detail), actions, [grow_exports.menu()], opened
+    )
+
+
+def followers(visit: Visit) -> dict[str, Callable[[Dataset], Any]]:
+    """While points are painted, the tree learns them replayed."""
+    recipe = _read(visit)[0]
+    return {"": lambda data: recipe.learnt(recipe.stream(data), visit.progress)}
+
+
+def _read(visit: Visit) -> tuple[StreamRecipe, Stream]:
+    options, tables = StreamRecipe(app=True).options(), own.tables(visit)
+    options["data"] = options["data"].but(choices=(*options["data"].choices, *tables))
+    values = visit.read(options)
+    recipe = StreamRecipe({key: values[key] for key in values if key in visit.link}, app=True)
+    stream = recipe.stream(tables.get(recipe["data"]))
+    if (work := recipe.work(stream)) > APP_WORK:
+        raise InputError(
+            f"That is about {work / APP_WORK:.1f} times the work that the app allows at once. "
+            "Choose fewer rows or a longer grace period, or run it on the command line with "
+            "forest-explorer fit --sharpener hoeffding."
+        )
+    return recipe, stream
+
+
+def _plotted(visit: Visit, stream: Stream) -> list[str | None]:
+    names, chosen = stream.rows(0, 0).names, [visit.link.get(key) for key in "xy"]
+    for i, key in enumerate("xy"):
+        if chosen[i] is not None and chosen[i] not in names:
+            visit.notes.append(f"{key} names no feature of this stream: {chosen[i]!r:.60}.")
+            chosen[i] = None
+            del visit.link[key]
+    return chosen
+
+
+def _experiment(name: str, recipe: StreamRecipe, stream: Stream) -> Callable[[Act], Patch | None]:
+    """Return an action that sends the next part of an experiment, and asks to be called again."""
+    parts: list[Iterator[Markup]] = []
+    acts: list[Act] = []
+
+    def advance(act: Act) -> Patch | None:
+        acts[:] = [act]
+        # If this call is cancelled, its iterator is spent: it is not put back, so the next restarts.
+        begin = partial(EXPERIMENTS[name], stream, recipe.tree())
+        running = parts.pop() if parts else begin(lambda *share: acts[0].progress(*share))
+        panel = next(running, None)
+        parts.append(running)
+        return None if panel is None else Patch(Reel(panels={name: panel}), then=name)
+
+    return advance
+
+
+def _export(
+    recipe: StreamRecipe, stream: Stream, model: Any, plane: Plane, rows: list[int], act: Act
+) -> Patch:
+    format, options, this_step = grow_exports.asked(act, plane)
+    if this_step:  # a tree keeps no past, so learn the same rows again
+        row = rows[min(max(act.step, 0), len(rows) - 1)]
+        model = recipe.learnt(stream, act.progress, rows=max(row, 1))
+    name = f"{stream.name}-hoeffding-row-{model.rows}.{format}"
+    return Patch(download=File(name, render(model, format, **options)))

@@ -1,0 +1,215 @@
+"""A run on a stream as frames: one for each decision at first, and then only the notable ones.
+
+However long the stream is, a run has at most a few hundred frames, of bounded size.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.datasets.streams import LONGEST, Stream
+from explorer.engine.arrays import Array
+from explorer.engine.dataset import Dataset
+from explorer.engine.model import Progress
+from explorer.engine.options import Option
+from explorer.engine.step import Step
+from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.streams.events import Alarm, Judged
+from explorer.engine.streams.learner import RECENT, Learner
+from explorer.engine.streams.leaves import ASLEEP
+from explorer.engine.streams.race import Race
+from explorer.engine.wording import amount, percent
+from explorer.story import surface
+from explorer.story.plane import Plane
+from explorer.story.stream.lives import Life, Look
+from explorer.story.stream.tracker import Tracker
+
+DETAILED = 200  # decisions in a row that each get a frame
+NOTABLE = {"split": 60, "drift": 40}  # further frames for these, in each half of the run
+REGULAR = 60  # further frames, evenly spaced
+FRESH = 20  # the most rows that arrive on the plane in one frame
+PIXELS, MOST_SHADINGS = 64, 110
+THIS, FOREST = "this tree", "the forest"
+_ROWS = Option(1, "", "", int, low=1, high=LONGEST)
+
+
+@dataclass(eq=False)
+class Frame:
+    row: int
+    kind: str  # a step's, but "split" for a check that splits; or "begin", or "end"
+    sentence: str
+    look: Look | None = None  # at the leaf that it is about
+    fresh: Dataset | None = None  # the latest rows
+    accuracy: dict[str, float] = field(default_factory=dict)  # on the latest rows, by learner
+    nodes: int = 1
+    active: int = 1
+    asleep: int = 0
+    memory: int = 0
+    shading: Array | None = None  # what is predicted where, if the leaves' regions do not tell
+
+
+@dataclass(eq=False)
+class Run:
+    model: HoeffdingTree | OnlineBagging
+    tree: HoeffdingTree  # the one that is followed: of a forest, the first member
+    plane: Plane
+    stream: Stream | None = None
+    others: dict[str, Learner] = field(default_factory=dict)  # they learn the same rows
+    frames: list[Frame] = field(default_factory=list)
+    length: int = 0  # in rows
+    checks: int = 0  # that no frame has told of yet
+    thinned: bool = False
+
+    def __post_init__(self) -> None:
+        self.tracker = Tracker(self.tree)
+        self._shadings: list[int] = []
+
+    @property
+    def lives(self) -> dict[int, Life]:
+        return self.tracker.lives
+
+    @property
+    def window(self) -> int:
+        """How many of the latest rows an accuracy is taken over."""
+        return min(max((self.length or self.tree.rows) // 1000 * 50, 100), RECENT)
+
+    @property
+    def rules(self) -> Race:
+        """A race that has not begun, for its δ, τ and R."""
+        return self.tree.race_of(0, *np.zeros((3, 0)))
+
+    @classmethod
+    def still(cls, model: Any, x: Any = None, y: Any = None) -> Self:
+        """Return one frame: a model as it stands."""
+        tree = model.member(0) if hasattr(model, "member") else model
+        run = cls(model, tree, Plane.of(model.data, x, y))
+        run._frame("end", run._summary(), tree.top_.number)
+        run.frames[0].fresh = model.data
+        return run
+
+    @classmethod
+    def of(
+        cls,
+        model: HoeffdingTree | OnlineBagging,
+        stream: Stream,
+        x: Any = None,
+        y: Any = None,
+        rows: int | None = None,
+        detail: int = 0,
+        progress: Progress = lambda done, total: None,
+    ) -> Self:
+        """Run a fresh model with these settings. Each decision from row `detail` has a frame."""
+        model = type(model)(**model.get_params(deep=False))
+        tree = HoeffdingTree(**getattr(model, "sharpener", model).get_params())
+        x, y = (x, y) if x or y or stream.kind is None else stream.kind.plotted
+        run = cls(
+            model if hasattr(model, "members") else tree,
+            tree,
+            Plane.of(stream.rows(0, 2000), x, y),
+            stream,
+        )
+        if run.model is not tree:
+            run.others[FOREST] = model
+        elif stream.changes is not None or tree.drift:
+            name = "not adapting" if tree.drift else "adapting to drift"
+            run.others[name] = HoeffdingTree(**tree.get_params() | {"drift": not tree.drift})
+        run.length = stream.length if rows is None else _ROWS.check("rows", rows)
+        run._record(stream, _ROWS.but(low=0).check("detail", detail), progress)
+        return run
+
+    def _record(self, stream: Stream, detail: int, progress: Progress) -> None:
+        tree, length = self.tree, self.length
+        tree.admit(stream.rows(0, 0), np.zeros(0))
+        self._frame("begin", self._opening(), 1)
+        used: Counter[Any] = Counter()
+        for chunk in stream.chunks(length):
+            rows = range(tree.rows, tree.rows + len(chunk))
+            weights = getattr(self.model, "weights", lambda _, rows: np.ones(len(rows)))(0, rows)
+            for step in tree.digest(tree.admit(chunk, weights)):
+                kind = "split" if isinstance(step, Race) and step.splits else step.kind
+                if isinstance(step, Race):
+                    was = self.tracker.heats.get(step.leaf)
+                    dull = was is not None and was.last.verdict == step.verdict == "pure"
+                    self.tracker.hear(step, len(self.frames))
+                    if dull:
+                        continue
+                # The reasons that it may have for a frame of its own, and how often each may serve.
+                half = 2 * tree.rows > length
+                claims = {
+                    "detail": DETAILED * (tree.rows >= detail),
+                    ("regular", REGULAR * tree.rows // length): 1,
+                }
+                if kind in ("split", "alarm", "swap", "start"):
+                    notable = "split" if kind == "split" else "drift"
+                    claims[notable, half] = NOTABLE[notable] // 2
+                if claim := next((c for c, most in claims.items() if used[c] < most), None):
+                    used[claim] += 1
+                    self._frame(kind, self._told(step), _subject(step))
+                else:
+                    self.checks, self.thinned = self.checks + isinstance(step, Race), True
+                progress(tree.rows, length)
+            if (REGULAR * tree.rows // length) > (REGULAR * self.frames[-1].row // length) + 1:
+                self._frame("quiet", f"Row {tree.rows:,}: no leaf has been due for a check.")
+            progress(tree.rows, length)
+        self._frame("end", "")
+        self.frames[-1].sentence = self._summary()
+
+    def _told(self, step: Step) -> str:
+        skipped, self.checks = self.checks, 0
+        return f"{step} ({amount(skipped, 'check')} went by unshown.)" if skipped else str(step)
+
+    def _opening(self) -> str:
+        whose = "This is the forest's first member. " * (self.model is not self.tree)
+        return (
+            f"{whose}The tree is one leaf. It will count rows as they stream past, and every "
+            f"{amount(self.tree.grace, 'row')} check whether one feature is clearly the best to "
+            "split on. Press Step."
+        )
+
+    def _summary(self) -> str:
+        model, latest = self.model, amount(len(self.model.data), "row")
+        noun = "tree" if model is self.tree else "forest"
+        return (
+            f"After {amount(model.rows, 'row')} the {noun} has {amount(model.nodes, 'node')}. "
+            f"Predicting each row before learning it, it was right on {percent(model.accuracy)} "
+            f"of them all, and on {percent(model.recent_accuracy)} of the last {latest}."
+        )
+
+    def _frame(self, kind: str, sentence: str, about: int | None = None) -> None:
+        tree, leaves = self.tree, self.tree.leaves_
+        look = self.tracker.update(len(self.frames), about, last=kind == "end")
+        frame = Frame(tree.rows, kind, sentence, look, nodes=tree.nodes, memory=tree.memory)
+        frame.asleep = int((leaves.page[list(leaves.sitting)] == ASLEEP).sum())
+        frame.active = len(leaves.sitting) - frame.asleep
+        if new := min(tree.rows - (self.frames[-1].row if self.frames else 0), FRESH):
+            frame.fresh = tree.data.take(np.arange(len(tree.data) - new, len(tree.data)))
+        for name, learner in ({THIS: tree} | self.others).items() if tree.rows else ():
+            for chunk in self.stream.chunks(tree.rows, learner.rows) if self.stream else ():
+                learner.learn(chunk)
+            frame.accuracy[name] = float(learner.hits[-self.window :].mean())
+        self.frames.append(frame)
+        if tree.rows and not self.exact and self._may_shade(kind):
+            self._shadings.append(len(self.frames))
+            frame.shading = surface.pixels(self.plane, self.model.outputs(self.plane.grid(PIXELS)))
+
+    @property
+    def exact(self) -> bool:
+        """Whether the regions of the followed leaves show what the model predicts."""
+        simple = self.model is self.tree and self.tree.leaves == "majority"
+        return simple and self.tracker.whole and not self._shadings
+
+    def _may_shade(self, kind: str) -> bool:
+        if kind == "end" or not self._shadings:
+            return True
+        since, left = len(self.frames) - self._shadings[-1], MOST_SHADINGS - len(self._shadings)
+        urgent = kind in ("split", "swap", "start") or len(self.frames) < 10
+        return since >= 8 or (left > 40 and (urgent or since >= 4))
+
+
+def _subject(step: Step) -> int | None:
+    """Return the number of the node whose race goes with a step."""
+    if isinstance(step, Race):
+        return step.leaf
+    return step.alternate if isinstance(step, Alarm | Judged) else None

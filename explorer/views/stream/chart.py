@@ -1,0 +1,85 @@
+"""A small SVG chart: two scales, their ticks, and lines through points."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.story.plane import round_ticks
+from explorer.views import svg
+from explorer.views.svg import tag
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Scale:
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    share: bool = False  # whether its ticks are percentages
+
+    def place(self, value: float) -> float:
+        """Return how far along the scale a value lies, from 0 to 1."""
+        bend = math.log if self.log else float
+        value = min(max(value, self.low), self.high)
+        return (bend(value) - bend(self.low)) / (bend(self.high) - bend(self.low))
+
+    @property
+    def ticks(self) -> Mapping[float, str]:
+        if self.log:
+            powers = range(math.ceil(math.log10(self.low)), int(math.log10(self.high) + 1e-9) + 1)
+            return {10**power: brief(10**power) for power in powers}
+        ticks = round_ticks(self.low, self.high, 5)
+        return {tick: f"{100 * tick:.3g}%" if self.share else brief(tick) for tick in ticks}
+
+
+def brief(value: float) -> str:
+    """Return "0.25", "2,000", "50k" or "1.5M"."""
+    for size, letter, least in ((1e6, "M", 1e6), (1e3, "k", 1e4)):
+        if value >= least:
+            return f"{value / size:.3g}{letter}"
+    return f"{value:,.6g}"
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Scale
+    y: Scale
+    width: float
+    height: float
+    right: float = 10  # room for labels at the ends of lines
+    left, top, bottom = 44, 8, 32
+
+    def at(self, x: float, y: float) -> Point:
+        across = self.left + self.x.place(x) * (self.width - self.left - self.right)
+        return across, self.top + (1 - self.y.place(y)) * (self.height - self.top - self.bottom)
+
+    def line(self, points: Iterable[Point], kind: str, **more: Any) -> Markup:
+        return tag("path", d=svg.path([[self.at(*point) for point in points]]), class_=kind, **more)
+
+    def dot(self, point: Point, kind: str, radius: float = 3, **more: Any) -> Markup:
+        x, y = self.at(*point)
+        return tag("circle", cx=x, cy=y, r=radius, class_=kind, **more)
+
+    def words(self, point: Point, text: Any, kind: str, dx: float = 0, dy: float = 0) -> Markup:
+        x, y = self.at(*point)
+        return svg.text(x + dx, y + dy, text, class_=kind)
+
+    def picture(self, label: str, *parts: Markup) -> Markup:
+        x, y = self.x, self.y
+        grid = [[self.at(x.low, tick), self.at(x.high, tick)] for tick in y.ticks]
+        frame = [
+            tag("path", d=svg.path(grid), class_="grid"),
+            self.line([(x.low, y.high), (x.low, y.low), (x.high, y.low)], "rule"),
+            *(self.words((x.low, at), s, "count end", -4, 3) for at, s in y.ticks.items()),
+            *(self.words((at, y.low), s, "count", 0, 13) for at, s in x.ticks.items()),
+            svg.text((self.left + self.width - self.right) / 2, self.height - 4, x.label),
+            svg.text(
+                (self.bottom - self.top - self.height) / 2, 10, y.label, transform="rotate(-90)"
+            ),
+        ]
+        return svg.picture(self.width, self.height, label, *frame, *parts, class_="drawing chart")

@@ -1,0 +1,54 @@
+"""All that a leaf remembers of its rows, as a table with a column for each class."""
+
+import math
+
+from markupsafe import Markup
+
+from explorer.engine.wording import amount, number
+from explorer.story.stream.lives import Look
+from explorer.story.text import shorten
+from explorer.views.svg import tag
+
+MOST_CELLS = 130  # every check sends its own table, so each must be small
+MOST_CLASSES = 10
+BELL = ["rows", "mean", "sd", "min", "max"]
+
+
+def table(look: Look) -> Markup:
+    if not look.counters:
+        return tag("p", _why_none(look), class_="muted")
+    classes = look.counters[0].classes[:MOST_CLASSES]
+    lines, room = [_line("th", ["", "class", *(shorten(c, 12) for c in classes)])], MOST_CELLS
+    unshown = len(look.race.gains if look.race else ())
+    for counters in look.counters:
+        labels = counters.labels[: 3 if counters.labels == BELL else None]
+        fit = max(room // (len(classes) + 2), 0)
+        if fit < min(len(labels), 4):
+            break
+        for i, (label, values) in enumerate(
+            zip(labels[:fit], counters.table.tolist(), strict=False)
+        ):
+            cells = ["–" if math.isnan(v) else number(v) for v in values[: len(classes)]]
+            name = "" if i else shorten(counters.feature, 20)
+            lines.append(_line("td", [name, shorten(label, 16), *cells]))
+        if len(labels) > fit:
+            lines.append(_line("td", ["", f"{len(labels) - fit} more"]))
+        room, unshown = room - len(labels) * (len(classes) + 2), unshown - 1
+    notes = [tag("s", shorten(name, 20)) + " " for name in look.dropped[:8]]
+    notes = [tag("p", "Dropped: ", *notes, class_="muted")] if notes else []
+    if unshown > 0 and not look.dropped:
+        notes.append(tag("p", f"and {amount(unshown, 'more feature')}", class_="muted"))
+    return tag("table", *lines, class_="numbers") + Markup().join(notes)
+
+
+def _line(cell: str, texts: list[str]) -> Markup:
+    # HTML lets cells go unclosed, which halves the size.
+    return Markup("<tr>") + Markup().join(Markup(f"<{cell}>") + text for text in texts)
+
+
+def _why_none(look: Look) -> str:
+    if look.asleep:
+        return f"Leaf {look.number} is asleep: it keeps only its class counts."
+    if look.race is not None and look.race.splits:
+        return f"Leaf {look.number} has split, and freed its counters. Its children start from 0."
+    return f"Leaf {look.number} has had no check yet. Its counters show from the first."

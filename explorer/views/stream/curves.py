@@ -1,0 +1,116 @@
+"""Accuracy as the run goes on, and the two experiments."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from explorer.engine.streams.evaluation import OFFLINE, PLAIN, STARTED, Point
+from explorer.engine.streams.promise import Promise
+from explorer.engine.wording import amount, percent
+from explorer.story.stream.run import Run
+from explorer.views.markup import html
+from explorer.views.reel import Steps
+from explorer.views.stream.chart import Chart, Scale
+from explorer.views.svg import during, tag
+
+LINES = ("first", "second", "third")  # each has its own colour and its own dashes
+
+
+def _key(names: Sequence[str]) -> Markup:
+    keys = (tag("span", tag("i", class_=kind), n) for kind, n in zip(LINES, names, strict=False))
+    return tag("div", *keys, class_="legend keys")
+
+
+def accuracy(run: Run) -> Markup:
+    """Return test-then-train accuracy on the latest rows, drawn as far as the run has come."""
+    rows = Scale("rows seen", 0, max(run.frames[-1].row, 1))
+    chart = Chart(rows, Scale(f"right, of the last {run.window:,}", 0, 1, share=True), 340, 185, 16)
+    parts = []
+    if run.stream is not None and (changes := run.stream.changes) and changes[0] < rows.high:
+        first, last = changes
+        parts.append(chart.line([(first, 0), (first, 1), (last, 1), (last, 0)], "change"))
+        parts.append(chart.words((first, 0), "labels change", "count end", -4, -5))
+    for k, (old, new) in enumerate(pairwise(run.frames), 1):
+        lines = [
+            chart.line([(old.row, old.accuracy.get(name, value)), (new.row, value)], kind)
+            for kind, (name, value) in zip(LINES, new.accuracy.items(), strict=False)
+        ]
+        parts.append(tag("g", *lines[::-1], **during(k)))
+    return chart.picture("Accuracy by rows seen", *parts)
+
+
+def readings(run: Run) -> Steps:
+    """Return the legend of `accuracy`, with each line's value."""
+    each = ([f"{name} {percent(v)}" for name, v in frame.accuracy.items()] for frame in run.frames)
+    return Steps([_key(names) for names in each])
+
+
+_EVALUATION = """<div class="across">{{ charts|join }}</div>{{ key }}
+<p class="small muted">Tested on fresh rows. The offline tree (C4.5) can hold {{ capacity }}; the
+started tree carries on from its first {{ start }}.</p>"""
+
+
+def evaluation(points: Sequence[Point], rows: int, start: int, capacity: int) -> Markup:
+    """Return accuracy and size against rows seen, for the points that are in so far."""
+    x = Scale("rows seen (log scale)", 10, max(rows, 100), log=True)
+    worst = min(point.accuracy for point in points)
+    scales = {
+        "accuracy": Scale("accuracy", min(worst // 0.1 / 10, 0.9), 1, share=True),
+        "nodes": Scale("nodes", 0, max(5, 1.08 * max(point.nodes for point in points))),
+    }
+    charts, names = [], (PLAIN, STARTED, OFFLINE)
+    for field, y in scales.items():
+        chart = Chart(x, y, 330, 195, 14)
+        parts = [chart.line([(capacity, y.low), (capacity, y.high)], "change")]
+        parts.append(chart.words((capacity, y.low), "offline tree full", "count start", 4, -5))
+        for kind, name in reversed([*zip(LINES, names, strict=True)]):
+            own = [(p.rows, getattr(p, field)) for p in points if p.learner == name]
+            parts.append(chart.line(own, kind))
+            for n, value in own:
+                said = percent(value) if field == "accuracy" else amount(value, "node")
+                tip = f"{name}, after {amount(n, 'row')}: {said}"
+                parts.append(chart.dot((n, value), kind, 2.5, data_tip=tip))
+        charts.append(chart.picture(f"{y.label} by rows seen", *parts))
+    sizes = {"start": amount(start, "row"), "capacity": amount(capacity, "row")}
+    return html(_EVALUATION, charts=charts, key=_key(names), **sizes)
+
+
+_PROMISE = """<div class="across">{{ chart }}<div class="scroll small" tabindex="0" role="group"
+ aria-label="Splits for each δ"><table class="numbers">
+<tr><th>δ</th><th>by the bound</th><th>wrong</th><th>by a tie</th><th>wrong</th><th>no split</th></tr>
+{% for o in promise %}<tr><td>{{ o.delta }}</td><td>{{ o.by_bound }}</td>
+<td><b class="accent">{{ o.wrong }}</b></td><td>{{ o.by_tie }}</td><td>{{ o.wrong_ties }}</td>
+<td>{{ o.undecided }}</td></tr>{% endfor %}</table></div></div>
+<p class="small">The root's first split, on {{ streams }} fresh streams. {{ truth }}
+<b>{{ finding }}</b> δ promises nothing about ties.</p>"""
+
+
+def promise(found: Promise) -> Markup:
+    """Return how often the bound picked the wrong feature, against how often it may."""
+    outcomes, truth = found.outcomes, found.truth
+    top = max(0.52, *(o.interval[1] for o in outcomes))
+    x = Scale("δ: the risk allowed", 0, 0.52)
+    chart = Chart(x, Scale("wrong feature picked", 0, top, share=True), 330, 200)
+    parts = [
+        chart.line([(0, 0), (0.52, 0.52), (0.52, 0)], "zone bound"),
+        chart.line([(0, 0), (0.52, 0.52)], "epsilon"),
+        chart.words((0.3, 0.3), "the promise: at most δ", "end ask", -6, -4),
+        chart.words((0.52, 0.24), ["measured, with", "95% intervals"], "end hue", -6),
+    ]
+    for o in outcomes:
+        parts.append(chart.line([(o.delta, end) for end in o.interval], "gap"))
+        parts.append(chart.dot((o.delta, o.rate), "gap", 3.5, data_tip=str(o)))
+    broken = [f"{o.delta:g}" for o in outcomes if o.interval[0] > o.delta]
+    finding = f"It is broken for δ = {', '.join(broken)}." if broken else "The promise holds here."
+    if not any(o.by_bound for o in outcomes):
+        finding = "The bound never decided, so it was not put to the test."
+    lead = f"On {truth.n:,} rows {truth.best} leads {truth.second} by {truth.gap:.3f}"
+    return html(
+        _PROMISE,
+        chart=chart.picture("How often the bound was wrong, by δ", *parts),
+        promise=found,
+        streams=outcomes[0].streams,
+        truth=lead + (": they are all but level." if truth.gap < 0.005 else "."),
+        finding=finding,
+    )

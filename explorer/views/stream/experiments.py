@@ -1,0 +1,38 @@
+"""The two experiments, sized to suit a run. Each yields its panel again as results come in."""
+
+from collections.abc import Callable, Iterator
+
+from markupsafe import Markup
+
+from explorer.datasets.streams import Stream
+from explorer.engine.model import Progress
+from explorer.engine.streams import HoeffdingTree, learning_curves, promise
+from explorer.engine.streams.evaluation import OFFLINE
+from explorer.views.stream import curves
+
+STREAMS = 300
+MOST_CHECKS = 40  # of one root, after which it counts as undecided
+
+
+def evaluation(stream: Stream, tree: HoeffdingTree, progress: Progress) -> Iterator[Markup]:
+    # Long enough for the offline tree to be left behind, if that does not take too many checks.
+    rows = max(stream.length, min(1000 * tree.grace, 100_000), 1000)
+    capacity = min(rows // 10, 20_000)
+    start, points = tree.start or min(capacity // 10, 1000), []
+    for point in learning_curves(stream, tree, rows, start, capacity, progress):
+        points.append(point)
+        if point.learner == OFFLINE and point.rows >= 100:
+            yield curves.evaluation(points, rows, start, capacity)
+
+
+def kept_promise(stream: Stream, tree: HoeffdingTree, progress: Progress) -> Iterator[Markup]:
+    patience = min(MOST_CHECKS * tree.grace, 20_000)
+    yield curves.promise(
+        promise(stream, tree, streams=STREAMS, patience=patience, progress=progress)
+    )
+
+
+EXPERIMENTS: dict[str, Callable[[Stream, HoeffdingTree, Progress], Iterator[Markup]]] = {
+    "evaluation": evaluation,
+    "promise": kept_promise,
+}

@@ -1,0 +1,61 @@
+"""The plane of a stream: rows arrive and fade, over the regions of the leaves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.story.outline import NEVER
+from explorer.story.plane import MOST_POINTS
+from explorer.story.stream import eras
+from explorer.story.stream.eras import Era
+from explorer.story.stream.run import Run
+from explorer.views import plane as planes
+
+SLOT = "plane"
+# A row's age in frames, from and until; its size then, and its look.
+AGES = ((0, 1, 9, planes.SOLID), (1, 5, 6, planes.SOLID), (5, 16, 5, planes.DIM))
+
+
+def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
+    areas = eras.areas(run)
+    regions = [region for era in ages for region in eras.regions(run, era, areas)]
+    shadings = {k: frame.shading for k, frame in enumerate(run.frames) if frame.shading is not None}
+    # Once pixels do the shading, a region is only an outline.
+    pixels_from = min(shadings, default=NEVER)
+    shaded = [replace(r, gone=min(r.gone, pixels_from)) for r in regions if r.born < pixels_from]
+    bare = [replace(r, born=max(r.born, pixels_from)) for r in regions if r.gone > pixels_from]
+    boxes = planes.regions(SLOT, run.plane, shaded + bare)[f"{SLOT}.boxes"]
+    boxes["alpha"] = boxes["alpha"] * (boxes["born"] < pixels_from)
+    numbers = {entry.key: life.number for era in ages for entry, life in era.lives.items()}
+    boxes["set"] = [f"leaf={numbers[key]}" for key in boxes["key"].tolist()]
+
+    splits = [life for life in run.lives.values() if life.serving <= life.opened < NEVER]
+    cuts: dict[int, list[Any]] = {}
+    for life in splits if len(run.frames) > 1 else ():
+        if life.question is not None and areas[life.number]:
+            cuts.setdefault(life.opened, []).extend(areas[life.number].cut(life.question))
+    found = {"boxes": boxes, "points": _points(run), "border": planes.border(run.plane)}
+    found |= {"cut": planes.lines(cuts)}
+    surface = planes.raster(run.plane, shadings) if shadings else None
+    return {f"{SLOT}.{name}": table for name, table in (found | {"surface": surface}).items()}
+
+
+def _points(run: Run) -> dict[str, Any]:
+    """Each row is in the table once for each age, at which it is smaller and paler."""
+    fresh = {k: frame.fresh for k, frame in enumerate(run.frames) if frame.fresh is not None}
+    parts = {k: rows.take(slice(-(MOST_POINTS // len(fresh)), None)) for k, rows in fresh.items()}
+    matrix = np.concatenate([rows.matrix for rows in parts.values()])
+    outcome = np.concatenate([rows.outcome for rows in parts.values()])
+    table = planes.points(
+        replace(run.plane, data=replace(run.plane.data, matrix=matrix, outcome=outcome))
+    )
+    if len(run.frames) == 1:
+        return table
+    arrival = np.repeat(list(parts), list(map(len, parts.values())))
+    copies = {name: np.tile(table[name], len(AGES)) for name in ("x", "y", "colour", "marker")}
+    young, old, size, look = np.repeat(AGES[::-1], len(arrival), axis=0).T
+    arrival = np.tile(arrival, len(AGES))
+    timing = {"born": arrival + young, "gone": arrival + old, "size": size}
+    return copies | timing | {"look": look, "edge": copies["colour"]}

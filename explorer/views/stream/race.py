@@ -1,0 +1,152 @@
+"""The race: the gap between a leaf's two best features, against the bound that falls to meet it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.engine.streams import hoeffding_bound, rows_needed
+from explorer.engine.streams.race import Race, apart
+from explorer.engine.wording import amount, number
+from explorer.story.outline import NEVER
+from explorer.story.stream.lives import Look, Mark
+from explorer.story.text import shorten
+from explorer.views.markup import html
+from explorer.views.stream.chart import Chart, Scale
+from explorer.views.svg import during, tag
+
+WIDTH, HEIGHT = 440, 198
+RUNNERS = 5  # features that get a bar
+
+VERDICTS = {
+    "bound": "Split: won by the bound",
+    "tie": "Split: forced by a tie",
+    "wait": "Waiting",
+    "pure": "Pure",
+    "nearly pure": "All but pure",
+    "no gain": "Nothing to gain",
+}
+
+
+def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Race]]) -> Markup:
+    """Return one leaf's chart. Each of `stops` is a check to dwell on, from a frame until another."""
+    delta, tau, R = rules.delta, rules.tau, rules.R
+    farthest = max([rules.grace, *(mark.n for mark in marks), *(race.n for *_, race in stops)])
+    tie = rows_needed(max(tau, 1e-6), delta, R)
+    length = max(1.12 * farthest, min(1.4 * tie, 20 * max(farthest, 2 * rules.grace)))
+    gaps = [*(mark.gap for mark in marks), *(race.gap for *_, race in stops)]
+    top = 1.2 * max(min(hoeffding_bound(max(rules.grace, length / 40), delta, R), R), *gaps, 0.01)
+    unit = f" ({rules.measure.unit})" if rules.measure.unit else ""
+    x = Scale("n: rows that this leaf has counted", 0, length)
+    chart = Chart(x, Scale(f"gain{unit}", 0, max(top, min(1.2 * tau, R))), WIDTH, HEIGHT)
+
+    parts = _zones(chart, rules, tie)
+    points = sorted({*marks, *(Mark(born, race.n, race.gap) for born, _, race in stops)})
+    for before, mark in zip([None, *points], points, strict=False):
+        steps = [chart.line([before[1:], mark[1:]], "gap")] if before else []
+        parts.append(tag("g", *steps, chart.dot(mark[1:], "gap", 2.5), **during(mark.frame)))
+    parts += [tag("g", *_now(chart, race), **during(born, gone)) for born, gone, race in stops]
+    return chart.picture("The gap between the two best features, and the bound, by rows", *parts)
+
+
+def _zones(chart: Chart, rules: Race, tie: int) -> list[Markup]:
+    """Above the bound the gap wins. Below it the leaf waits, until the bound is under τ."""
+    length, top = chart.x.high, chart.y.high
+    first = min((hoeffding_bound(1, rules.delta, rules.R) / top) ** 2, length)
+    ns = np.geomspace(first, length, 28)
+    curve = list(zip(ns, hoeffding_bound(ns, rules.delta, rules.R), strict=True))
+    parts = [chart.line([*curve, (length, top)], "zone bound")]
+    parts.append(chart.words((length, top), "gap > ε: a clear win, split", "end bound", -6, 14))
+    if tie < length:
+        under = [(tie, min(rules.tau, top)), *(point for point in curve if point[0] > tie)]
+        parts.append(chart.line([*under, (length, 0), (tie, 0)], "zone tie"))
+        if tie < 0.8 * length and curve[-1][1] > 0.1 * top:
+            parts.append(chart.words((length, 0), "ε < τ: a tie, split", "end tie", -6, -6))
+    if 0 < rules.tau <= top:
+        parts.append(chart.line([(0, rules.tau), (length, rules.tau)], "tau"))
+        parts.append(chart.words((0, rules.tau), f"τ = {rules.tau:g}", "start tie", 5, -4))
+    if tie > 0.4 * length:
+        parts.append(chart.words((0.3 * length, 0), "too close to call: wait", "count", 0, -6))
+    parts.append(chart.line(curve, "epsilon"))
+    return [*parts, chart.words(curve[2], "ε, the bound", "start ask", 8, 2)]
+
+
+def _now(chart: Chart, race: Race) -> list[Markup]:
+    """Mark one check: the gap, how far it is from the bound, and where it is heading."""
+    here, bound = (race.n, race.gap), (race.n, race.epsilon)
+    parts = [chart.line([here, bound], "short"), chart.dot(bound, "epsilon")]
+    if race.forecast:
+        parts.append(chart.line([here, (race.n + race.forecast[0], race.gap)], "ahead"))
+    left = race.n > 0.8 * chart.x.high
+    low = race.gap < race.epsilon and race.gap > 0.22 * chart.y.high
+    place = -8 if left else 8, 15 if low else -7
+    label = chart.words(
+        here, f"gap {_short(race.gap)}", f"hue ask {'end' if left else 'start'}", *place
+    )
+    return [*parts, chart.dot(here, "gap", 5.5), label]
+
+
+def _short(gain: float) -> str:
+    return f"{gain:.3f}"
+
+
+_STANDINGS = """<div class="runners">{% for name, gain, style in runners %}
+<span>{{ name }}</span><i style="{{ style }}"></i><span>{{ gain }}</span>{% endfor %}</div>
+{% if rest %}<p class="muted">and {{ rest }}</p>{% endif %}
+{% if dropped %}<p class="muted">dropped: <s>{{ dropped }}</s></p>{% endif %}
+<p><b class="accent">gap</b> = {{ first }} − {{ second }} = <b class="accent">{{ gap }}</b></p>"""
+
+
+def standings(race: Race, dropped: Sequence[str]) -> Markup:
+    """Return a bar for each feature's gain. The part by which the best leads is the gap."""
+    gains, (_, best), (_, second) = list(race.gains.items()), *race.ranking
+    full, shown = max(best, 1e-9), RUNNERS - bool(dropped)
+    runners = [
+        (
+            shorten(name, 30),
+            _short(gain),
+            f"--g:{gain / full:.0%};--s:{min(gain, second) / full:.0%}",
+        )
+        for name, gain in gains[:shown]
+    ]
+    return html(
+        _STANDINGS,
+        runners=runners,
+        rest=amount(len(gains) - shown, "weaker feature") if len(gains) > shown else "",
+        dropped=shorten(", ".join(dropped), 34),
+        first=_short(best),
+        second=_short(second),
+        gap=_short(race.gap),
+    )
+
+
+def formula(race: Race) -> Markup:
+    """Return the bound with this moment's numbers, to follow "ε = √(R²·ln(1/δ) / 2n)"."""
+    filled = f"= √({number(race.R)}² · ln(1/{race.delta:g}) / (2 · {race.n:,}))"
+    value = apart(race.gap, race.epsilon)[1]
+    return tag("p", filled) + tag("p", "= ", tag("b", value))
+
+
+def verdict(look: Look, grace: int) -> Markup:
+    """Return what a leaf has decided, and why."""
+    if look.asleep:
+        badge, why = (
+            "Asleep",
+            "Its counters were freed for more promising leaves. It still predicts.",
+        )
+    elif look.race is None:
+        badge, why = (
+            "Counting",
+            f"Its first check comes once it has counted {amount(grace, 'row')}.",
+        )
+    else:
+        reason = look.race.reason.removesuffix(": won by the bound").removesuffix(
+            ": forced by a tie"
+        )
+        badge, why = VERDICTS[look.race.verdict], f"At row {look.race.row:,}, {reason}."
+    kind = look.race.verdict if look.race and look.race.splits else "wait"
+    return tag("span", badge, class_=f"badge {kind}") + " " + why
+
+
+def stretches(frames: Sequence[int]) -> list[tuple[int, int]]:
+    return list(zip(frames, [*frames[1:], NEVER], strict=True))

@@ -1,0 +1,190 @@
+"""A run on a stream as a reel."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.datasets.streams import Stream
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.streams.race import Race
+from explorer.engine.wording import amount
+from explorer.story.outline import NEVER
+from explorer.story.stream.eras import Era, eras
+from explorer.story.stream.lives import Heat, Look
+from explorer.story.stream.run import Frame, Run
+from explorer.views import plane as planes
+from explorer.views import plane_svg, tree
+from explorer.views.markup import html
+from explorer.views.player import asset
+from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.stream import counters, curves, plane, race
+from explorer.views.stream.experiments import EXPERIMENTS
+from explorer.views.stream.tree import StreamTree
+from explorer.views.svg import tag
+
+ROOM = (710, 262)  # about the size of the tree's panel
+FOLLOW = "auto"  # the value of the switch "leaf" that follows the steps
+
+
+def reel_of(
+    model: HoeffdingTree | OnlineBagging,
+    stream: Stream | Dataset | None = None,
+    rows: int | None = None,
+    *,
+    x: str | int | None = None,
+    y: str | int | None = None,
+    detail: int = 0,
+    experiments: bool = False,
+    step: int | None = None,
+) -> Reel:
+    """Return a fresh run of a model's settings on a stream or, with none, the model as it stands.
+
+    A table is replayed once, in its order. Every decision from row `detail` on is a step, until
+    there are too many. With `experiments`, the evaluation and the promise are run too.
+    """
+    if isinstance(stream, Dataset):
+        stream = Stream(stream, length=max(len(stream), 1), shuffle=False)
+    if stream is None:
+        run = Run.still(model, x, y)
+    elif isinstance(stream, Stream):
+        run = Run.of(model, stream, x, y, rows=rows, detail=detail)
+    else:
+        raise InputError(f"The rows must be a Stream or a table, not {stream!r:.60}.")
+    reel = staged(run, EXPERIMENTS if experiments and stream else ())
+    reel.poster, reel.start = plane_svg.picture(run.plane, run.model), step
+    return reel
+
+
+def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str = "") -> Reel:
+    """Return the whole view. The experiments in `done` are run now; a server runs the others."""
+    frames, ages, done = run.frames, eras(run), list(done)
+    pictures = [
+        StreamTree(e.entries, run.plane.data, ghosts=False, room=ROOM, lives=e.lives) for e in ages
+    ]
+    offered = [name for name in EXPERIMENTS if served or name in done]
+    about = {"offered": offered, "done": done, "python": python}
+    reel = Reel(
+        stage=html(asset("stream.html"), run=run, **about),
+        narration=[frame.sentence for frame in frames],
+        counter=[f"row {frame.row:,}" for frame in frames],
+        figures={plane.SLOT: planes.picture},
+        tables=plane.tables(run, ages),
+        props=planes.frame(plane.SLOT, run.plane),
+        switches={"leaf": FOLLOW, "tab": "race", "side": "accuracy", "follow": True},
+        stops={"Next split": [k for k, frame in enumerate(frames) if frame.kind == "split"]},
+        pace=5,
+        style=tree.style() + asset("stream.css"),
+        title=f"A Hoeffding tree on {run.plane.data.name}",
+    )
+    if swaps := [k for k, frame in enumerate(frames) if frame.kind in ("alarm", "swap")]:
+        reel.stops["Next drift"] = swaps
+    reel.focus[""] = _by_leaf(run, partial(_keys, ages), [era.start for era in ages])
+    reel.panels = _race_panels(run) | {
+        "legend": planes.legend(run.plane),
+        "caption": run.plane.caption,
+        "tree": Steps({era.start: p.svg for era, p in zip(ages, pictures, strict=True)}),
+        "camera": Cases("follow", {True: _cameras(run, ages, pictures)}),
+        "memory": Steps([_memory(frame) for frame in frames]),
+        "accuracy": curves.accuracy(run),
+        "readings": curves.readings(run),
+        "python": python,
+    }
+    for name in offered:
+        reel.panels[name] = tag("p", "Running the experiment…", class_="muted")
+        if name in done and run.stream is not None:
+            *_, reel.panels[name] = EXPERIMENTS[name](run.stream, run.tree, lambda *_: None)
+    return reel
+
+
+def _followed(run: Run) -> dict[int, Look]:
+    """Return the leaf that each frame is about. One that is about none stays with the last."""
+    return {k: frame.look for k, frame in enumerate(run.frames) if frame.look is not None}
+
+
+def _by_leaf(run: Run, show: Callable[[int, Look], Any], redrawn: Iterable[int] = ()) -> Cases:
+    """Return what to show of the leaf that was clicked or, if none was, of each frame's own."""
+
+    def steps(looks: dict[int, Look]) -> Steps:
+        # Where the tree is drawn afresh, the same look has a new place.
+        again = {k: looks[max(j for j in looks if j <= k)] for k in redrawn if k > min(looks)}
+        return Steps({k: show(k, look) for k, look in (again | looks).items()})
+
+    clicked = {number: steps(life.looks) for number, life in run.lives.items()}
+    return Cases("leaf", clicked, steps(_followed(run)))
+
+
+def _mapped(cases: Cases, change: Callable[[Any], Any]) -> Cases:
+    def mapped(steps: Steps) -> Steps:
+        return Steps({k: change(value) for k, value in steps.values.items()})
+
+    return Cases("leaf", {k: mapped(v) for k, v in cases.values.items()}, mapped(cases.default))
+
+
+def _keys(ages: list[Era], frame: int, look: Look) -> tuple[int, int] | None:
+    """Return the keys that light a node at a frame."""
+    era = next(era for era in ages if frame < era.end)
+    return next(((e.key, e.last) for e in era.lives if e.node.number == look.number), None)
+
+
+def _cameras(run: Run, ages: list[Era], pictures: list[StreamTree]) -> Steps:
+    moves, about = [], None
+    for k, frame in enumerate(run.frames):
+        picture = next(p for era, p in zip(ages, pictures, strict=True) if k < era.end)
+        about = frame.look.number if frame.look else about
+        # The last frame shows the whole tree.
+        move = picture.camera(k, None if frame.kind == "end" else picture.numbered.get(about or 0))
+        moves.append(Markup(f'<style>[data-camera="stream"] .camera{{transform:{move}}}</style>'))
+    return Steps(moves)
+
+
+def _race_panels(run: Run) -> dict[str, Any]:
+    tracks, drawn = _tracks(run), {}
+
+    def parts(frame: int, look: Look) -> dict[str, Any]:
+        if look not in drawn:
+            drawn[look] = {
+                "racer": f"The race at leaf {look.number}",
+                "track": tracks[look.heat],
+                "standings": race.standings(look.race, look.dropped) if look.race else None,
+                "formula": race.formula(look.race) if look.race else None,
+                "verdict": race.verdict(look, run.tree.grace),
+                "counters": counters.table(look),
+            }
+        return drawn[look]
+
+    every = _by_leaf(run, parts)
+    panels = {name: _mapped(every, itemgetter(name)) for name in every.default.values[0]}
+    for number, life in run.lives.items():
+        ends = {0: f"Leaf {number} has not been born yet."} if life.born else {}
+        ends |= {life.gone: f"Node {number} is no longer in the tree."} if life.gone < NEVER else {}
+        panels["verdict"].values[number] = Steps(panels["verdict"].values[number].values | ends)
+        panels["racer"].values[number] = f"The race at leaf {number}"
+    return panels
+
+
+def _tracks(run: Run) -> dict[Heat | None, Markup]:
+    """Return the chart of each heat, and under None an empty one."""
+    looks = [*_followed(run).items()]
+    looks += [pair for life in run.lives.values() for pair in life.looks.items()]
+    stops: dict[Heat, dict[int, Race]] = defaultdict(dict)
+    for frame, look in sorted(looks, key=lambda pair: pair[0]):
+        if look.heat and look.race and look.race not in stops[look.heat].values():
+            stops[look.heat][frame] = look.race
+    tracks: dict[Heat | None, Markup] = {None: race.track(run.rules, [], [])}
+    for heat, races in stops.items():
+        spans = zip(race.stretches([*races]), races.values(), strict=True)
+        tracks[heat] = race.track(heat.last, heat.marks, [(*span, one) for span, one in spans])
+    return tracks
+
+
+def _memory(frame: Frame) -> str:
+    size = f"{frame.memory / 1e6:.1f} MB" if frame.memory >= 1e6 else f"{frame.memory / 1e3:.0f} kB"
+    asleep = f", {frame.asleep:,} asleep" if frame.asleep else ""
+    active = amount(frame.active, "active leaf", "active leaves")
+    return f"{amount(frame.nodes, 'node')} · {active}{asleep} · {size}"

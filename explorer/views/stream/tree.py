@@ -1,0 +1,134 @@
+"""The growing tree: how each split was won, which leaves sleep, and alternates beside rivals."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from markupsafe import Markup
+
+from explorer.engine.streams.predictions import shares
+from explorer.story.outline import Entry
+from explorer.story.stream.lives import Life, Look
+from explorer.story.text import breadth, shorten
+from explorer.views import svg
+from explorer.views.stream.race import stretches
+from explorer.views.svg import during, tag
+from explorer.views.tree import LINE, SMALLEST, TreePicture, verdict
+
+HOW = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
+
+
+@dataclass(eq=False)
+class StreamTree(TreePicture):
+    """Its first entry is an `Era`'s holder, which is not drawn."""
+
+    lives: dict[Entry, Life] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # These boxes hold a line less than a batch tree's, and the panel is low: close them up.
+        self.talls = [tall - 10 for tall in self.talls]
+        labels = [0] * len(self.talls)
+        for entry, lines in self.label.items():
+            labels[self._level(entry)] = max(labels[self._level(entry)], LINE * len(lines))
+        self.tops = [15.0]
+        for tall, label in zip(self.talls, [*labels[1:], 0], strict=True):
+            self.tops.append(self.tops[-1] + tall + label + 11)
+        self.height = self.tops[-1] + 4
+
+    def camera(self, frame: int, about: Entry | None) -> str:
+        """Return the CSS transform that fits what has grown so far or, if too much has, a part."""
+        there = [e for e in self.shown[1:] if e.born <= frame < e.gone]
+        left, right = min(self.x[e] for e in there) - 45, max(self.x[e] for e in there) + 45
+        bottom = max(self.top(e) + self.tall(e) for e in there) + 14
+        scale = min(self.room[0] / (right - left), self.room[1] / bottom, 1.15)
+        x, y = (left + right) / 2, 0.0
+        if scale < SMALLEST and about is not None:
+            scale, (wide, high) = 0.85, (side / 0.85 for side in self.room)
+            x = (
+                min(max(self.x[about], left + wide / 2), right - wide / 2)
+                if right - left > wide
+                else x
+            )
+            y = max(min(self.top(about) - high / 2, bottom - high), 0)
+        width, height = self._canvas
+        fitted = min(self.room[0] / width, self.room[1] / height)
+        zoom, above = scale / fitted, (self.room[1] / fitted - height) / 2
+        shift = width / 2 - zoom * (x + (width - self.width) / 2), -zoom * y - above
+        return f"translate({shift[0]:.0f}px,{shift[1]:.0f}px) scale({zoom:.2f})"
+
+    @cached_property
+    def numbered(self) -> dict[int, Entry]:
+        return {entry.node.number: entry for entry in self.shown[1:]}
+
+    def _level(self, entry: Entry) -> int:
+        return max(entry.node.depth, 0)
+
+    def _width(self, entry: Entry) -> float:
+        life = self.lives.get(entry)
+        said = (
+            {shorten(self._said(entry, look), 18) for look in life.looks.values()} if life else ()
+        )
+        words = [breadth(word, 12) + 24 + breadth(str(entry.node.number), 12) for word in said]
+        return max(54, *words, *(breadth(line, 12) + 10 for line in self.title[entry]), 0)
+
+    def _said(self, entry: Entry, look: Look) -> str:
+        return replace(entry.node, value=shares(look.counts)).verdict(self.data)
+
+    def _edge(self, entry: Entry) -> Markup:
+        life, x = self.lives[entry], self.x[entry]
+        y = self.top(entry) - LINE * len(self.label[entry]) + 8
+        parts = []
+        if life.parent is not None:
+            line = tag("path", d=self._curve(entry), stroke_width=1.5)
+            since = life.crowned if life.rival else 0
+            parts.append(tag("g", line, svg.text(x, y, self.label[entry]), **during(since)))
+        if life.rival is not None:
+            rival = self.numbered.get(life.rival.number, entry)
+            start = self.x[rival] + self.wide[rival] / 2
+            ends = f"M{start:.1f},{self.top(entry) + self.tall(entry) / 2:.1f}H{x - self.wide[entry] / 2:.1f}"
+            name = svg.text(x, self.top(entry) - 3, "alternate", class_="hue")
+            parts.append(
+                tag("g", tag("path", d=ends, class_="rival"), name, **during(0, life.crowned))
+            )
+        return tag("g", *parts, class_="edge", **self._linked(entry))
+
+    def _node(self, entry: Entry) -> Markup:
+        if (life := self.lives.get(entry)) is None:
+            return Markup()
+        x, y = self.x[entry], self.top(entry)
+        parts = [self._box(entry, "box")]
+        if life.serving > life.born:
+            parts.append(tag("g", self._box(entry, "trial"), **during(0, life.serving)))
+        for (born, gone), look in zip(stretches([*life.looks]), life.looks.values(), strict=True):
+            if born < life.opened:
+                parts.append(self._leaf(entry, look, born, min(gone, life.opened)))
+        if life.question is not None:
+            title = self.title[entry]
+            top = y + (self.tall(entry) - LINE * len(title)) / 2 + 4
+            how = svg.text(x, y + self.tall(entry) - 4, HOW[life.how], class_=f"how {life.how}")
+            more = svg.text(x, y + self.tall(entry) + 12, "⋯", class_="ask")
+            asked = svg.text(x, top, title, class_="ask"), how, *[more] * (not life.children)
+            parts.append(tag("g", *asked, **during(life.opened)))
+        about = {
+            "role": "button",
+            "tabindex": 0,
+            "aria_label": f"Show the race of node {life.number}",
+        }
+        tip = f"Node {life.number}\n{entry.condition}".strip() + "\nClick for its race"
+        linked = self._linked(entry) | {"data_set": f"leaf={life.number}", "data_tip": tip}
+        return tag("g", *parts, class_="node", **about, **linked)
+
+    def _leaf(self, entry: Entry, look: Look, born: int, gone: int) -> Markup:
+        x, bottom, wide = self.x[entry], self.top(entry) + self.tall(entry), self.wide[entry]
+        node = replace(entry.node, counts=look.counts, value=shares(look.counts))
+        parts = [svg.bar(node, self.data, x - wide / 2 + 4, bottom - 10, wide - 8, 6)]
+        if look.counts.any():
+            parts.append(
+                verdict(node, self.data, x + 3, bottom - 14, shorten(node.verdict(self.data), 18))
+            )
+        parts.append(
+            svg.text(x - wide / 2 + 3, bottom - 15, str(look.number), class_="count start")
+        )
+        if look.asleep:
+            parts.append(svg.text(x, bottom + 10, "asleep", class_="count"))
+        return tag("g", *parts, class_="asleep" if look.asleep else None, **during(born, gone))
