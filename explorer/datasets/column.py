@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, Self
@@ -81,6 +81,10 @@ class Column:
         cells = (np.where(gaps, 0, values).astype(np.int64) if exact else values).astype(object)
         cells[gaps] = None
         return cells
+
+    def take(self, rows: slice) -> Self:
+        numbers = None if self.numbers is None else self.numbers[rows]
+        return replace(self, values=self.values[rows], numbers=numbers)
 
     def as_kind(self, kind: str) -> "Column":
         """Return it as numbers (any other cell is then missing) or as categories."""

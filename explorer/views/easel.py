@@ -9,15 +9,17 @@ from markupsafe import Markup
 from explorer.engine.wording import amount
 from explorer.story.outline import outline
 from explorer.story.plane import Plane
-from explorer.story.runs import painting
+from explorer.story.runs import painting, run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
 from explorer.views import tree
 from explorer.views.growth import merge
 from explorer.views.markup import html
-from explorer.views.reel import Reel
+from explorer.views.reel import Reel, Steps
+from explorer.views.structure import structure
 
 PIXELS = 160
+ROOM = (520, 480)  # about the size of the model's panel
 
 HELP = Markup(
     '<p class="muted">Pick a class, then click the plane for one point, or drag to spray. '
@@ -33,7 +35,7 @@ _STAGE = """<div class="down easel"><div class="card fit" data-panel="tools" dat
  aria-label="The plane, to paint points on"></div></div>
 {% endfor %}{% if titles|length == 1 %}
 <div class="card"><header><h2>The model</h2></header>
-<div data-zoom><div data-panel="model"></div></div></div>
+<div data-zoom data-panel="model" tabindex="0" role="group" aria-label="The model"></div></div>
 {% endif %}</div></div>"""
 
 _TOOLS = """<div class="tools"><div class="brushes" role="group" aria-label="Brush">
@@ -93,7 +95,7 @@ def answers(plane: Plane, models: Mapping[str, Any]) -> Reel:
             }
         sentences.append(f"{title}: " * bool(title) + _verdict(model, plane))
     if len(models) == 1:
-        shown.panels["model"] = _diagram(*models.values())
+        shown.panels["model"] = _diagram(next(iter(models.values())), plane)
     shown.narration = [
         f"{amount(len(plane.data), 'point')}. {' '.join(sentences)}"
         if plane.data
@@ -114,13 +116,13 @@ def _verdict(model: Any, plane: Plane) -> str:
     return f"With {amount(model.size, 'question')}, it gets {result}."
 
 
-def _diagram(model: Any) -> Markup | None:
+def _diagram(model: Any, plane: Plane) -> Any:
     if isinstance(model, str):
-        return None
+        return Markup('<p class="muted">It will appear here as you paint.</p>')
     if hasattr(model, "root"):
-        return tree.TreePicture(outline(model.root), model.data, "point", room=(520, 440)).svg
-    return html(
-        '<div class="plain"><p><code>{{ model }}</code></p>'
-        '<p class="muted">Press Done to step through how it is built.</p></div>',
-        model=repr(model),
-    )
+        return tree.TreePicture(outline(model.root), model.data, "point", room=ROOM).svg
+    if not hasattr(model, "steps"):
+        return Markup('<p class="muted">Press Done to look inside it.</p>')
+    panel = structure(run_of(model, plane), ROOM).panel
+    # There is only one step here, so own.css shows each part as it is after the last.
+    return [*panel.values.values()][-1] if isinstance(panel, Steps) else panel

@@ -6,8 +6,9 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from explorer.app import controls, recipe_controls, recipes
+from explorer.app import controls, presets, recipe_controls, recipes
 from explorer.app.own.canvas import Canvas, Painting
 from explorer.app.own.shelf import ABOUT_DATA, PAINTED, Shelf
 from explorer.app.screen import WORKSPACES, Act, Patch, Screen, Visit
@@ -30,7 +31,7 @@ def screen(visit: Visit) -> Screen:
         _enter(visit, canvas)
     canvas.entered = True
     brush = visit.read({"brush": _brush(canvas.painting)})["brush"]
-    side = [] if _own_followers(visit) else [recipe_controls.layer_controls(_setup(visit))]
+    side = [] if _own_followers(visit) else _model_controls(visit)
     drawn = canvas.painting
     models = _fitted(visit, drawn)
     reel = easel.reel(drawn.plane, models)
@@ -67,13 +68,13 @@ def _enter(visit: Visit, canvas: Canvas) -> None:
     visit.link |= {"data": PAINTED, "test": "0.0"}
 
 
-def _setup(visit: Visit) -> recipes.Setup:
+def _model_controls(visit: Visit) -> list[Markup]:
     """A blank canvas still needs its controls, so a small table then stands in for it."""
     visit.link["data"] = PAINTED if Shelf.of(visit.own).canvas.painting else "dozen"
-    try:
-        return recipes.setup(visit)
-    finally:
-        visit.link["data"] = PAINTED
+    presets.expand(visit)
+    given = recipes.setup(visit)
+    visit.link["data"] = PAINTED
+    return [presets.control(given.recipe, given.train), recipe_controls.layer_controls(given)]
 
 
 def _own_followers(visit: Visit) -> Callable[[Visit], Mapping[str, Follower]] | None:

@@ -24,6 +24,7 @@ FEW = 10  # so few different numbers beside a word may well be categories: 2, 4,
 DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
 BLANK_WORDS = frozenset({"none", "missing", "unknown", "nil", "nd", "n.d."})
 _TYPED = re.compile(r",|\.\d\d0$")
+_PADDED, _SERIAL = re.compile(r"\0(0\d{3,})\0"), re.compile(r"\0(\d{16,})\0")
 _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
 
 
@@ -39,7 +40,20 @@ def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]
         reader.column(name, grid.column(j), named=bool(grid.names[j]))
         for j, name in enumerate(names)
     ]
+    if _ends_in_sums(columns):
+        columns = [column.take(slice(-1)) for column in columns]
+        grid.notes.append(f"Skipped line {grid.lines[-1]}: it holds the sums of the columns.")
     return columns, reader.all_notes()
+
+
+def _ends_in_sums(columns: list[Column]) -> bool:
+    """A spreadsheet's AutoSum leaves a last row of totals with no word beside them."""
+    filled = [column for column in columns if not np.isnan(column.values[-1])]
+    if not filled or any(column.kind != "number" for column in filled):
+        return False
+    above = [np.nan_to_num(column.values[:-1]) for column in filled]
+    sums, last = [terms.sum() for terms in above], [column.values[-1] for column in filled]
+    return max(map(np.count_nonzero, above)) >= 5 and np.allclose(last, sums, 1e-4, 0) and any(last)
 
 
 def read_frame(frame: Any, limits: Limits, decimal: str | None) -> tuple[list[Column], list[str]]:
@@ -134,8 +148,22 @@ class CellReader:
                 name, telling or list(map(str.strip, cells)), cells
             ):
                 self.gaps.update(cells[i].strip() for i in np.flatnonzero(np.isnan(numbers)))
-                return Column(Feature(name), numbers, named)
+                return self._unless_codes(Column(Feature(name), numbers, named), cells)
         return self._mixed_column(name, cells, named)
+
+    def _unless_codes(self, column: Column, cells: list[str]) -> Column:
+        """As numbers, a postcode would lose its first 0, and a long serial its last digits."""
+        known = column.values[~np.isnan(column.values)]
+        if not len(known) or (known % 1).any():
+            return column
+        long = known.max() >= 2**53 and _SERIAL.search("\0".join(["", *cells, ""]))
+        if not (found := long or _PADDED.search("\0".join(["", *cells, ""]))):
+            return column
+        self.notes.append(f"Read {column.name!r} as categories: {found[1]:.30} looks like a code.")
+        gaps = np.isnan(column.values).tolist()
+        codes = [None if gap else cell.strip() for cell, gap in zip(cells, gaps, strict=True)]
+        labelled = Column.of_labels(column.name, codes)
+        return Column(labelled.feature, labelled.values, column.named, column.values)
 
     def _mixed_column(self, name: str, cells: list[str], named: bool) -> Column:
         """Each different cell is read once, however often it comes."""
