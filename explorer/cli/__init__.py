@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from explorer.engine.errors import InputError
 
-COMMANDS = ("serve", "fit", "export")
+COMMANDS = ("serve", "fit", "export", "lessons", "worksheet")
 
 MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -32,8 +32,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def parsers() -> tuple[Parser, dict[str, Parser]]:
-    """Return the parser of the whole command line, and that of each command."""
+def parsers(names: Sequence[str] = ()) -> tuple[Parser, dict[str, Parser]]:
+    """Return the parser of the whole command line, and that of each command or of these."""
     top = Parser(
         prog="forest-explorer",
         description="Watch decision trees and their relatives grow. With no command, it serves.",
@@ -41,7 +41,7 @@ def parsers() -> tuple[Parser, dict[str, Parser]]:
     top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
     each = {}
-    for name in COMMANDS:
+    for name in names or COMMANDS:
         module = import_module(f"explorer.cli.{name}")
         about = module.__doc__ or ""
         each[name] = commands.add_parser(
@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in a code page with no "≥"
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        top, each = parsers()
+        top, each = parsers([name for name in COMMANDS if name == words[0]])
         args = each[words[0]].parse_args(words[1:]) if words[0] in each else top.parse_args(words)
         args.run(args)
         sys.stdout.flush()

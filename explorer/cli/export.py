@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"Cannot write {args.output!r}: there is no folder {str(folder)!r}.")
     trained = training.trained(args)
     options |= {name: value for name, value in trained.recipe.given.items() if name in OPTIONS}
+    options |= {"test": trained.test or None, "stream": trained.stream}
     with working("Writing"):
         export(trained.model, args.output, **options)
     for note in trained.train.notes:

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     subject = Subject.of(trained.model, settings)
     with working("Scoring"):
         facts = summary(trained)
-        lines = [] if args.json else [*_rules(subject), "", *_scores(facts)]
+        lines = [] if args.json else [*_rules(subject), "", *_scores(facts, subject.streaming)]
     if args.json:
         print(json.dumps(facts, indent=2, default=str))
         return
@@ -48,15 +48,15 @@ def summary(trained: training.Trained) -> dict[str, Any]:
     model, train, test = trained.model, trained.train, trained.test
     return {
         "data": train.name,
-        "rows": len(train),
+        "rows": model.rows if trained.stream else len(train),
         "test_rows": len(test),
         "target": train.target,
         "task": train.task,
         "classes": None if train.classes is None else train.classes.tolist(),
         "features": [{"name": feature.name, "kind": feature.kind} for feature in train.features],
-        "model": model.code(),
+        "model": repr(model),
         "questions": model.size,
-        "train_error": model.error(train),
+        "train_error": 1 - model.accuracy if trained.stream else model.error(train),
         "test_error": model.error(test) if len(test) else None,
         "oob_error": getattr(model, "oob_error", None),
         "root": _root(trained),
@@ -65,11 +65,12 @@ def summary(trained: training.Trained) -> dict[str, Any]:
 
 
 def _root(trained: training.Trained) -> dict[str, Any] | None:
-    if trained.recipe["pivot"] not in ("axis", "multiway"):
+    model = trained.model
+    one_tree = hasattr(type(model), "root") and trained.recipe["pivot"] in ("axis", "multiway")
+    if not (one_tree and model.size):
         return None
-    root = getattr(trained.model, "root", None)
-    if root is None or (question := root.question) is None:
-        return None
+    root = model.root if trained.stream else model.at(1).root  # a large tree is slow to link
+    question = root.question
     return {
         "feature": trained.train.names[question.column],
         "threshold": question.threshold if question.breaks else None,
@@ -89,13 +90,13 @@ def _rules(subject: Subject) -> list[str]:
     return [*heading, *lines[:SHORT], "… Add --levels all for the whole model."]
 
 
-def _scores(facts: dict[str, Any]) -> list[str]:
+def _scores(facts: dict[str, Any], streaming: bool) -> list[str]:
     held_out = f", {facts['test_rows']:,} more held out" * bool(facts["test_rows"])
     lines = [
         f"{amount(facts['rows'], 'row')}{held_out}; {amount(len(facts['features']), 'feature')}; "
         f"{amount(facts['questions'], 'question')}"
     ]
-    for key, name in ERRORS.items():
+    for key, name in (ERRORS | {"train_error": "Test-then-train"} if streaming else ERRORS).items():
         if (error := facts[key]) is not None:
             if facts["classes"] is None:
                 lines.append(f"{name} mean squared error: {number(error, 4)}")

@@ -1,31 +1,51 @@
 """What `fit` and `export` share: from DATA and the flags to a fitted model."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from explorer import stream_recipe
 from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
 from explorer.datasets import CATALOGUE, DECIMAL, HEADER, KIND, SHEET, load
+from explorer.datasets.streams import GENERATORS, Stream
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, Recipe
+from explorer.engine.options import Option
+from explorer.export.subject import visible
+from explorer.presets import PRESETS
+from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
+
+HOEFFDING = "hoeffding"
+MOST_FRESH = 100_000  # test rows drawn from a generator
 
 FILE = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET}
 TABLE = {name: option for name, option in DATA_OPTIONS.items() if name != "data"}
+MODEL = {
+    "preset": Option(
+        None, "Method", "A published method. Other flags change it.", choices=tuple(PRESETS)
+    ),
+    **MODEL_OPTIONS,
+    "sharpener": OPTIONS["sharpener"].but(choices=(*OPTIONS["sharpener"].choices, HOEFFDING)),
+}
+STREAM = {name: option for name, option in stream_recipe.OPTIONS.items() if name not in OPTIONS}
+SPLITTING = ("test", "x", "y", "columns", "task", "data-seed")  # these serve both kinds of model
 
 
 @dataclass
 class Trained:
     model: Any
-    train: Dataset
+    train: Dataset  # of a generated stream, only the latest rows
     test: Dataset
     recipe: Recipe
+    stream: Stream | None = None
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source", metavar="DATA", help="A built-in data set's name, or a CSV, TSV or xlsx file."
+        "source",
+        metavar="DATA",
+        help="The name of a built-in data set or stream, or a CSV, TSV or xlsx file.",
     )
     columns = parser.add_argument_group("columns")
     columns.add_argument(
@@ -41,25 +61,64 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         )
     add_options(parser, "reading a file", FILE)
     add_options(parser, "data", TABLE)
-    add_options(parser, "model", MODEL_OPTIONS)
+    add_options(parser, "model", MODEL)
+    add_options(parser, f"streams (--sharpener {HOEFFDING})", STREAM)
 
 
 def trained(args: argparse.Namespace) -> Trained:
-    recipe = Recipe.from_flags(given(args, TABLE | MODEL_OPTIONS))
-    with working("Reading"):
-        train, test = recipe.split(_table(args, recipe))
+    chosen = parsed(args, {name: MODEL[name] for name in ("preset", "sharpener")})
+    endless = args.source in GENERATORS and args.source not in CATALOGUE
+    if chosen.get("sharpener", HOEFFDING * endless) == HOEFFDING:
+        return _streamed(args)
+    if endless:
+        raise InputError(f"{args.source} is an endless stream, for --sharpener {HOEFFDING}.")
+    _refuse(given(args, STREAM), f"unless sharpener is {HOEFFDING}")
+    preset = PRESETS.get(chosen.get("preset", ""))
+    method = {name: Option.spell(value) for name, value in preset.values.items()} if preset else {}
+    recipe = Recipe.from_flags(method | given(args, TABLE | MODEL_OPTIONS))
+    train, test = _tables(args, recipe)
+    if preset and (misfit := preset.misfit(train)):
+        raise InputError(misfit)
     with working("Fitting") as progress:
         model = recipe.model(train).fit(train, progress=progress)
     return Trained(model, train, test, recipe)
 
 
-def _table(args: argparse.Namespace, recipe: Recipe) -> Dataset:
+def _streamed(args: argparse.Namespace) -> Trained:
+    flags = given(args, stream_recipe.OPTIONS)
+    _refuse(given(args, MODEL).keys() - {"sharpener", *flags}, "on a Hoeffding tree")
+    recipe = Recipe.from_flags(given(args, {name: OPTIONS[name] for name in SPLITTING}))
+    if args.source in GENERATORS:
+        columns = [name for name in ("target", "kind", "keep", "drop") if getattr(args, name)]
+        others = [name for name in ("columns", "task", *FILE) if name in args]
+        _refuse([*columns, *others], "on a generated stream")
+        table, flags["data"] = None, args.source
+    else:
+        table, test = _tables(args, recipe)
+    run = stream_recipe.StreamRecipe.from_flags(flags, table)
+    stream = run.stream(table)
+    with working("Learning") as progress:
+        model = run.learnt(stream, progress)
+    if table is None:
+        fresh = min(round(recipe["test"] * stream.length), MOST_FRESH)
+        test = stream.sample(fresh, at=stream.length - 1) if fresh else model.data.take(slice(0))
+    return Trained(model, model.data if table is None else table, test, recipe, stream)
+
+
+def _refuse(flags: Any, when: str) -> None:
+    if flags:
+        raise InputError(f"{min(flags)} has no effect {when}.")
+
+
+def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]:
+    """Return the training rows and the test rows."""
     entry, reading = CATALOGUE.get(args.source), parsed(args, FILE)
-    if entry and reading:
-        raise InputError(f"--{next(iter(reading))} is for files, and {args.source} is built in.")
-    for key in ("rows", "noise"):
-        if key in recipe.given and not (entry and entry.generated):
-            raise InputError(f"--{key} has an effect only on generated data, such as moons.")
+    if entry:
+        _refuse(reading, f"on {args.source}, which is built in")
+    if not (entry and entry.generated):
+        _refuse(
+            recipe.given.keys() & {"rows", "noise"}, "unless the data is generated, as moons is"
+        )
     kinds = {}
     for column, _, kind in (pair.rpartition("=") for pair in args.kind):
         if not column:
@@ -67,4 +126,7 @@ def _table(args: argparse.Namespace, recipe: Recipe) -> Dataset:
         kinds[column] = KIND.parse(f"The kind of {column!r}", kind)
     shape = {"rows": recipe["rows"], "noise": recipe["noise"], "seed": recipe["data-seed"]}
     columns = {"target": args.target, "kinds": kinds, "keep": args.keep, "drop": args.drop}
-    return load(args.source, task=recipe["task"], **shape, **columns, **reading)
+    with working("Reading"):
+        table = load(args.source, task=recipe["task"], **shape, **columns, **reading)
+    recipe.plotted(table)  # refuses an unknown feature
+    return recipe.split(replace(table, name=visible(table.name)))  # a file's name can be any bytes

@@ -25,7 +25,8 @@ def export(model: Predictor, path: str | os.PathLike[str], **options: Any) -> Pa
 
     The endings are .svg, .png, .pdf, .dot, .txt (rules), .py (a function) and .html (the whole
     step-through). The options are member, step, order, picture, x, y, direction, levels,
-    histograms, row, theme, title and dpi. If it fails, an existing file stays as it was.
+    histograms, row, theme, title and dpi; a page also takes `test` rows, or a tree's `stream`.
+    If it fails, an existing file stays as it was.
     """
     return save(path, render(model, format_of(path), **options))
 

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, first_largest
+from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.columns import Feature
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.wording import number
-from explorer.export.look import THEMES, Theme, block, cell, marker, table, text
+from explorer.export.look import THEMES, Theme, block, cell, marker, rigid, table, text
 from explorer.export.subject import Subject, count
 from explorer.story import palette
 from explorer.story.plane import spell
@@ -19,7 +18,6 @@ from explorer.story.plane import spell
 SMALL = 9  # points, for all but a card's first line
 BAR, WIDE_BAR = 64, 120
 PER_LINE = 4  # class counts on one line
-BINS, MOST_CUTS, TALLEST = 20, 7, 30
 
 
 @dataclass
@@ -63,14 +61,12 @@ class Cards:
             filled = 2 + round(share * (width - 2))
             parts = [(filled, self.colour(node.value)), (width - filled, self.theme.grid)]
         elif node.weight:
-            present = node.counts.nonzero()[0]
-            sizes = _whole(node.counts[present], width).tolist()
-            parts = list(zip(sizes, map(palette.colour, present), strict=True))
+            parts = stacked(width, node.counts)
         else:
             parts = [(width, self.theme.grid)]
-        return _rigid([block(size, 6, colour) for size, colour in parts if size], width, 6)
+        return rigid(width, 6, [block(size, 6, colour) for size, colour in parts if size])
 
-    def counts(self, node: Node, per_line: int = PER_LINE) -> list[str]:
+    def counts(self, node: Node) -> list[str]:
         """Return lines such as "● 50  ▲ 4". Markers repeat among many classes, so names join in."""
         classes = self.subject.data.classes
         if classes is None:
@@ -82,7 +78,7 @@ class Cards:
             for c in node.counts.nonzero()[0].tolist()
         ]
         gap = text("   ", size=SMALL)
-        return [gap.join(items[i : i + per_line]) for i in range(0, len(items), per_line)]
+        return [gap.join(items[i : i + PER_LINE]) for i in range(0, len(items), PER_LINE)]
 
     def facts(self, node: Node) -> str:
         facts = [self.subject.size(node)]
@@ -99,54 +95,6 @@ class Cards:
         else:
             value = spell(self.subject.data.features[column], row[column])
         return text(f"this row: {value}", self.theme.accent, SMALL, bold=True)
-
-    def histogram(self, question: Question) -> str:
-        """Return the rows along what a question asks about, stacked by class, with its cuts."""
-        rows, cuts, column = question.rows, question.breaks, question.column
-        if not (self.histograms and len(rows) and 0 < len(cuts) <= MOST_CUTS):
-            return ""
-        values = question.seen if column is None else self.subject.data.matrix[rows, column]
-        weights = self.subject.model.weights_[rows]
-        shown = (weights > 0) & ~np.isnan(values)
-        values, weights, outcome = values[shown], weights[shown], self.outcome[rows[shown]]
-        low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
-        if not (cuts := [cut for cut in cuts if low < cut <= high]):
-            return ""
-        # Each cut falls between two bins, so that no bar lies on both of its sides.
-        starts = np.append(0, _whole(np.diff([low, *cuts, high]), BINS).cumsum())
-        piece = np.searchsorted(cuts, values, side="right")
-        bins = np.interp(values, [low, *cuts, high], starts).astype(int)
-        bins = bins.clip(starts[piece], starts[piece + 1] - 1)
-        totals = np.bincount(bins, weights, BINS)
-        heights = np.ceil(totals / totals.max() * (TALLEST - 2)).astype(int).tolist()
-        columns = [
-            self._column(height, outcome[bins == i], weights[bins == i])
-            for i, height in enumerate(heights)
-        ]
-        for start in starts[-2:0:-1]:
-            columns.insert(start, block(1, TALLEST, self.theme.ink))
-        width = WIDE_BAR + len(cuts)
-        digits = next((d for d in range(3, 10) if number(low, d) != number(high, d)), 10)
-        ends = [
-            cell(text(number(end, digits), self.theme.muted, 7), align=side)
-            for end, side in ((low, "left"), (high, "right"))
-        ]
-        chart = _rigid(columns, width, TALLEST), [block(width, 1, self.theme.faint)], table(ends)
-        return table(*chart, width=width, height=TALLEST + 14, fixedsize="true")
-
-    def _column(self, height: int, outcome: Floats, weights: Floats) -> str:
-        width = WIDE_BAR // BINS
-        if not height:
-            return block(width, TALLEST)
-        if self.subject.data.classes is None:
-            parts = [(height, self.colour(np.average(outcome, weights=weights)[None]))]
-        else:
-            tally = np.bincount(outcome, weights)
-            present = tally.nonzero()[0]
-            sizes = _whole(tally[present], height).tolist()
-            parts = list(zip(sizes, map(palette.colour, present), strict=True))
-        stack = [(TALLEST - height, ""), *parts[::-1]]
-        return cell(table(*([block(width, size, colour)] for size, colour in stack if size)))
 
     def card(self, node: Node, *heading: str, wide: bool = False) -> str:
         mean = text(f"mean {node.verdict(self.subject.data)}", size=SMALL)
@@ -182,12 +130,15 @@ class Cards:
         }
 
 
-def _whole(weights: Floats, length: int) -> Ints:
-    """Divide a length into whole points by weight, with one at least for each, if there is room."""
+def stacked(length: int, counts: Array) -> list[tuple[int, str]]:
+    """Return the length and the colour of each class that is present."""
+    present = counts.nonzero()[0].tolist()
+    sizes = divided(length, counts[present]).tolist()
+    return list(zip(sizes, map(palette.colour, present), strict=True))
+
+
+def divided(length: int, weights: Array) -> Ints:
+    """Divide a length into whole points by weight, one at least for each if there is room."""
     least = int(len(weights) <= length // 2)
     ends = np.rint(weights.cumsum() / weights.sum() * (length - least * len(weights)))
     return np.diff(ends, prepend=0).astype(int) + least
-
-
-def _rigid(cells: list[str], width: int, height: int) -> str:
-    return table(cells, width=width, height=height, fixedsize="true")

@@ -1,7 +1,8 @@
 """A model as a Python module that needs nothing but the standard library."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.sharpeners import Tree
 from explorer.engine.sharpeners.fern import prior
+from explorer.export.bayes import NAIVE_BAYES, leaf_model
 from explorer.export.subject import Subject, visible
 
 # No user's text goes in the first two lines, where Python would obey a "coding:" in a comment.
@@ -22,6 +24,7 @@ A missing number fails every comparison, so "not x < 3" reads "x is at least 3, 
 """
 
 import math
+import numbers
 '''
 
 READ = '''
@@ -34,7 +37,11 @@ def read(row):
         value = row[name]
         if value is None or type(value).__name__ == "NAType":  # pandas' missing value
             value = math.nan
-        values[name] = float(value) if kind == "number" else value
+        if kind == "number":
+            value = float(value)
+        elif not isinstance(value, numbers.Real):  # a date, say, is matched by its text
+            value = value if value in (True, False) else str(value)
+        values[name] = value
     return values
 '''
 
@@ -58,13 +65,17 @@ def code(subject: Subject) -> str:
         lines += [f"CLASSES = [{', '.join(map(literal, data.classes.tolist()))}]"]
     body = program.forest(subject.model) if subject.forest else program.body(subject.model, "")
     whole = _function("predict", ["row = read(row)", *body])
-    helpers = [READ, *[VOTE] * program.votes]
+    helpers = [READ, *[VOTE] * program.votes, *[NAIVE_BAYES] * subject.by_bayes]
     parts = ["\n".join(lines), whole, *program.definitions, *map(str.strip, helpers)]
     return "\n\n\n".join(parts) + "\n"
 
 
 def literal(value: Any) -> str:
-    """Return Python for a label or a category. One such as a date is spelt as its text."""
+    """Return Python for a value. A label or a category such as a date is spelt as its text."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))})"
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float) and not math.isfinite(value):
         return f"float({str(value)!r})"
@@ -79,7 +90,7 @@ class Program:
     """Writes the body of a function for each sharpener, and collects what those bodies call."""
 
     def __init__(self, subject: Subject) -> None:
-        self.data, self.form = subject.data, subject.form
+        self.data, self.form, self.by_bayes = subject.data, subject.form, subject.by_bayes
         self.x = [f"row[{name!r}]" for name in self.data.names]
         self.definitions: list[str] = []
         self.votes = False
@@ -104,8 +115,6 @@ class Program:
             # The default branch takes whatever no other branch names.
             names = self.data.features[question.column or 0].categories or ()
             named = [names[c] for c, to in question.routes.items() if (to == branch) != default]
-            if any(type(name) not in (bool, int, float, str) for name in named):
-                response, named = f"str({response})", list(map(str, named))
             return f"{response} {'not in' if default else 'in'} [{', '.join(map(literal, named))}]"
         if question.threshold == -math.inf:
             return f"{'not ' * branch}math.isnan({response})"
@@ -120,9 +129,19 @@ class Program:
         root = tree.root
         for node in reversed(list(root.walk())):
             sizes[node] = 1 + sum(sizes[child] for child in node.children)
-        return self._subtree(root, sizes, "")
+        return self._subtree(root, sizes, partial(self._leaf, tree, name))
 
-    def _subtree(self, node: Node, sizes: dict[Node, int], margin: str) -> Iterator[str]:
+    def _leaf(self, tree: Any, name: str, leaf: Node) -> str:
+        if not (models := self.by_bayes and leaf_model(tree, leaf.number)):
+            return self.answer(leaf.value)
+        table = f"{name.upper()}LEAF_{leaf.number}"
+        lines = [f"    {literal(tree.classes_[c])}: {literal(m)}," for c, m in models.items()]
+        self.definitions.append("\n".join([f"{table} = {{", *lines, "}"]))
+        return f"naive_bayes(row, {table})"
+
+    def _subtree(
+        self, node: Node, sizes: dict[Node, int], leaf: Callable[[Node], str], margin: str = ""
+    ) -> Iterator[str]:
         while (question := node.question) is not None:
             # Between equals, the default branch is left to last, which spares it a condition.
             rank = {c: (sizes[c], b == question.missing) for b, c in enumerate(node.children)}
@@ -130,9 +149,9 @@ class Program:
             for branch, child in enumerate(node.children):
                 if child is not largest:
                     yield f"{margin}if {self.takes(question, branch)}:"
-                    yield from self._subtree(child, sizes, margin + "    ")
+                    yield from self._subtree(child, sizes, leaf, margin + "    ")
             node = largest
-        yield f"{margin}return {self.answer(node.value)}"
+        yield f"{margin}return {leaf(node)}"
 
     def fern(self, fern: Any, name: str, evidence: bool = False) -> Iterator[str]:
         def entry(value: Floats) -> str:
@@ -180,7 +199,8 @@ class Program:
         if not bayes:
             return list(self._combined(ballots, f"{{}} / {sum(votes)!r}"))
         self.votes, scale = True, len(votes) / sum(votes)
-        shares = prior(np.bincount(data.outcome, forest.weights_, len(forest.classes_)))
+        counts = np.bincount(data.outcome, forest.weights_, len(forest.classes_))
+        shares = prior(counts.astype(float))
         return [
             f"scores = {np.log(shares).tolist()!r}  # the logarithm of each class's prior",
             "for weight, evidence in [",

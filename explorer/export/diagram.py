@@ -1,15 +1,14 @@
 """The whole diagram: a heading, a legend, and one model or a sheet of them."""
 
-import math
-
 import numpy as np
 
 from explorer.engine.errors import InputError
+from explorer.engine.node import Node
 from explorer.engine.wording import amount, number
 from explorer.export.cards import Cards
 from explorer.export.forms import FORMS, Room, panel, share_of_sheet
 from explorer.export.graph import Graph
-from explorer.export.look import FONT, block, cell, marker, table, text
+from explorer.export.look import FONT, block, cell, marker, rigid, table, text
 from explorer.export.subject import Subject
 from explorer.story import palette
 
@@ -32,7 +31,7 @@ def diagram(subject: Subject) -> Graph:
     draw = FORMS[subject.form]
     if subject.forest:
         votes = subject.model.votes
-        spend(len(votes))
+        spend(len(votes) if 4 * len(votes) <= MOST_BOXES else MOST_BOXES + 1)  # frames, and stumps
         room = Room(share_of_sheet(len(votes)), False, spend)
         for i, vote in enumerate(votes):
             member = subject.member(i)
@@ -42,10 +41,6 @@ def diagram(subject: Subject) -> Graph:
             draw(part, member, room)
     else:
         draw(graph, subject, Room(READABLE, True, spend))
-    if graph.parts:
-        across = math.ceil(math.sqrt(len(graph.parts) * 0.8))
-        across = across if len(graph.parts) > 3 else len(graph.parts)
-        graph.attributes |= {"pack": 14, "packmode": f"array_it{across}"}
     return graph
 
 
@@ -69,7 +64,7 @@ def sheet(subject: Subject) -> Graph:
 
 def heading(subject: Subject) -> str:
     cards, title = Cards(subject), subject.title
-    notes = [subject.reading * (subject.settings.picture == "diagram"), _lit(subject)]
+    notes = [subject.reading, _lit(subject)]
     return table(
         title and text(title, size=15, bold=True, line=LEGEND_LINE),
         *(text(note, cards.theme.muted, 10, line=100) for note in notes if note),
@@ -82,8 +77,6 @@ def _lit(subject: Subject) -> str:
     if subject.row is None:
         return ""
     outputs = subject.model.outputs(subject.row[None])[0]
-    from explorer.engine.node import Node
-
     verdict = Node(0, outputs, outputs, 0).verdict(subject.data)
     which = "the given row" if subject.settings.row is None else f"row {subject.settings.row}"
     return f"Lit: {which}, for which the model predicts {verdict}."
@@ -102,12 +95,12 @@ def _classes(subject: Subject) -> list[str]:
 
 
 def _ramp(cards: Cards) -> list[str]:
-    if cards.subject.form == "boosting" and cards.subject.settings.picture == "diagram":
+    if cards.subject.form == "boosting":
         low, high = "lowest residual", "highest"
     else:
         low, high = (number(end) for end in cards.span)
     shades = [block(4, 8, str(shade)) for shade in palette.ramp(np.linspace(0, 1, 32))]
-    ramp = table(shades, width=128, height=8, fixedsize="true")
+    ramp = rigid(128, 8, shades)
     ends = cards.small(f"{low}  "), cards.small(f"  {high}")
     return [
         table([cell(ends[0], align="right"), cell(ramp, width=128), cell(ends[1], align="left")])

@@ -13,6 +13,7 @@ from explorer.engine.sharpeners.trunk_steps import Claim
 from explorer.engine.wording import amount, number, percent
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph
+from explorer.export.histogram import histogram
 from explorer.export.look import cell, table, text
 from explorer.export.subject import Subject, questions_under
 
@@ -58,10 +59,10 @@ def draw_tree(graph: Graph, subject: Subject, room: Room) -> None:
             card = cards.card(node, _more(cards, questions_under(node), "question"))
             frame = cards.frame(node in lit, cut_off=True)
         else:
-            histogram = cards.histogram(node.question)
+            chart = histogram(cards, node.question)
             own = cards.own_answer(node.question) if node in lit else ""
-            heading = text(node.question.subject, bold=True), own, histogram
-            card = cards.card(node, *heading, wide=bool(histogram))
+            heading = text(node.question.subject, bold=True), own, chart
+            card = cards.card(node, *heading, wide=bool(chart))
             frame = cards.frame(node in lit)
         name = graph.node(f"node{node.number}", card, **frame)
         if parent:
@@ -113,7 +114,7 @@ def _asked(cards: Cards, index: int, question: Question, own: int | None) -> str
     card = table(
         [cell(name + text(question.subject, bold=True), align="left")],
         "" if own is None else cards.own_answer(question),
-        cards.histogram(question),
+        histogram(cards, question),
         *([cell(answer, align="left", balign="left")] for answer in answers),
         cellspacing="2",
     )
@@ -203,8 +204,8 @@ def _claims(cards: Cards, claims: list[Claim], lit: bool) -> str:
         rows.append([cell(words, align="right"), cell(text(claim, size=10), align="left")])
         if lit:
             rows[-1].append(cell(cards.own_answer(claim.question), align="left", cellpadding=3))
-        if histogram := cards.histogram(claim.question):
-            rows[-1].append(cell(histogram, cellpadding=3))
+        if chart := histogram(cards, claim.question):
+            rows[-1].append(cell(chart, cellpadding=3))
     return table(*rows, cellspacing="2")
 
 
@@ -235,7 +236,7 @@ def draw_boosting(graph: Graph, subject: Subject, room: Room) -> None:
 
 def share_of_sheet(models: int) -> int:
     """Return the boxes that `auto` gives each of so many models."""
-    return int(np.clip(750 // max(models, 1), 7, 31))
+    return int(np.clip(1050 // max(models, 1), 3, 31))
 
 
 def panel(graph: Graph, key: str, cards: Cards, name: str, about: str = "") -> Graph:

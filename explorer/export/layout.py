@@ -8,23 +8,16 @@ Places are in points, with y pointing down.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.node import Node
 from explorer.export.graph import Attributes, Graph
 from explorer.export.printer import POINTS, measured
-from explorer.story.layout import tidy
-from explorer.story.outline import outline
+from explorer.export.tree_layout import TreeLayout
 
-PADDING = np.array([10, 6])  # inside a card, both sides together
-APART, FALL = 12, 26  # between cards; and the least that an edge descends
 BORDER, MARGIN, GUTTER = 14, 10, 20  # round the page; inside and between the frames of a sheet
 LANDSCAPE = 1.5
-
-Family = dict[str, list[str]]  # each node's children, the root first
 
 
 @dataclass
@@ -54,7 +47,7 @@ def lay_paper(page: Graph, width: float, height: float) -> None:
         "height": height / POINTS,
     }
     page.node("paper", "", shape="box", style="invis", **place)
-    page.attributes |= {"pad": 0, "outputorder": "nodesfirst"}
+    page.attributes |= {"pad": 0, "margin": 0, "outputorder": "nodesfirst"}
 
 
 def point(x: float, y: float) -> str:
@@ -110,85 +103,20 @@ class Layout:
         return Block(lefts[-1] - GUTTER * (not graph.between), tops[-1] - GUTTER, put)
 
     def tree(self, graph: Graph) -> Block:
-        """Lay out a tree growing downwards. One that grows to the right is its mirror image."""
-        turn = slice(None, None, 1 if self.down else -1)
-        card = {n: (self.sizes[a["label"]] + PADDING)[turn] for n, a in graph.nodes.items()}
-        root = next(iter(card))
-        tag, depth = {root: (0.0, 0.0)}, {root: 0}  # a node's tag is the label of the edge to it
-        children: Family = {name: [] for name in card}
-        for tail, head, looks in graph.edges:
-            children[tail].append(head)
-            tag[head], depth[head] = self.sizes[looks["label"]][turn], depth[tail] + 1
-        widths = {name: max(card[name][0], tag[name][0]) + APART for name in card}
-        spine = [name for name, looks in graph.nodes.items() if "group" in looks]
-        centre = ladder(children, widths, spine) if spine else spread(children, widths)
-        breadth = max(centre[name] + widths[name] / 2 for name in card)
-
-        tallest, tags, fall = np.zeros((3, max(depth.values()) + 1))
-        for name, level in depth.items():
-            tallest[level] = max(tallest[level], card[name][1])
-            tags[level] = max(tags[level], tag[name][1])
-        for tail, head, _ in graph.edges:  # a long edge falls further, to stay clear of the next
-            sideways = abs(centre[head] - centre[tail])
-            fall[depth[head]] = max(fall[depth[head]], FALL, 2.2 * math.sqrt(sideways))
-        top = (fall + tags + tallest).cumsum() - tallest
-
-        # Edges leave a card side by side, like a river that divides.
-        pen = {head: looks["penwidth"] for _, head, looks in graph.edges}
-        aside: dict[str, float] = {}
-        for below in filter(None, children.values()):
-            aside |= zip(below, _middles([pen[child] for child in below]), strict=True)
+        tree = TreeLayout(graph, self.sizes, self.down)
 
         def put(x: float, y: float) -> None:
-            def at(across: float, along: float) -> tuple[float, float]:
-                return (x + across, y + along) if self.down else (x + along, y + across)
-
+            origin = np.array([x, y])
             for name, looks in graph.nodes.items():
-                corner = at(centre[name] - card[name][0] / 2, top[depth[name]])
-                self.box(name, looks, *corner, *card[name][turn])
+                corner, size = tree.box(name)
+                self.box(name, looks, *(origin + corner), *size)
             for tail, head, looks in graph.edges:
-                a, b, level = centre[tail] + aside[head], centre[head], depth[head]
-                start, end = top[level - 1] + card[tail][1], top[level] - tag[head][1]
-                # Straight past any taller neighbour, then an S, then straight to the label.
-                leave, arrive = top[level - 1] + tallest[level - 1], top[level] - tags[level]
-                middle = (leave + arrive) / 2
-                path = [(a, start + 0.5)] * 2 + [(a, leave)] * 2 + [(a, middle), (b, middle)]
-                path += [(b, arrive)] * 2 + [(b, end)] * 2
-                place = {
-                    "pos": " ".join(point(*at(*corner)) for corner in path),
-                    "lp": point(*at(b, end + tag[head][1] / 2)),
-                }
-                self.page.edge(tail, head, **looks | place)
+                curve = " ".join(point(*at) for at in origin + tree.curve(tail, head))
+                label = point(*(origin + tree.label(head)))
+                self.page.edge(tail, head, **looks, pos=curve, lp=label)
 
-        width, height = (breadth, top[-1] + tallest[-1])[turn]
+        width, height = tree.size
         return Block(width, height, put)
-
-
-def spread(children: Family, widths: dict[str, float]) -> dict[str, float]:
-    """Return each node's centre, with every parent midway between its children."""
-    names = list(children)
-    nodes = {name: Node(i, np.zeros(0), np.zeros(0), 0) for i, name in enumerate(names)}
-    for name, below in children.items():
-        nodes[name].children = [nodes[child] for child in below]
-    entries = outline(nodes[names[0]])
-    middles = tidy(entries, {entry: widths[names[entry.node.number]] for entry in entries})
-    return {names[entry.node.number]: x for entry, x in middles.items()}
-
-
-def ladder(children: Family, widths: dict[str, float], spine: list[str]) -> dict[str, float]:
-    """Return each node's centre, with the nodes of the spine one straight above the other."""
-    centre = {spine[0]: 0.0}
-    for upper, lower in pairwise(spine):
-        rung = children[upper]
-        middles = _middles([widths[name] for name in rung])
-        centre |= zip(rung, middles - middles[rung.index(lower)], strict=True)
-    left = min(centre[name] - widths[name] / 2 for name in centre)
-    return {name: x - left for name, x in centre.items()}
-
-
-def _middles(widths: list[float]) -> Floats:
-    """Return the middles of things set side by side, from the middle of them all."""
-    return np.cumsum(widths) - np.divide(widths, 2) - sum(widths) / 2
 
 
 def columns(count: int, width: float, height: float) -> int:

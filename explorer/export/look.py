@@ -29,13 +29,13 @@ class Theme:
         return "#" + bytes(round(channel) for channel in mixed).hex()
 
 
-def _from(colours: dict[str, str], **changes: Any) -> Theme:
+def _from(colours: dict[str, str], wash: float) -> Theme:
     names = ("paper", "ink", "muted", "faint", "grid", "accent")
-    return Theme(**{name: colours[name] for name in names} | changes)
+    return Theme(**{name: colours[name] for name in names}, wash=wash)
 
 
 THEMES = {
-    "light": _from(palette.LIGHT, paper="#ffffff", wash=0.13),
+    "light": _from(palette.LIGHT | {"paper": "#ffffff"}, wash=0.13),
     "dark": _from(palette.DARK, wash=0.2),
     "print": Theme("#ffffff", "#000000", "#000000", "#6e6e6e", "#d9d9d9", "#000000", wash=0),
 }
@@ -46,7 +46,7 @@ def text(
 ) -> str:
     """Return words exactly as they were typed, on several lines if they are long."""
     words = visible(words)
-    lines = textwrap.wrap(words, line) if len(words) > line else [words]
+    lines = textwrap.wrap(words, line, break_on_hyphens=False) if len(words) > line else [words]
     # Graphviz reads \N and its kin as escapes even here, and refuses an empty element.
     label = "<br/>".join(html.escape(part).replace("\\", "\\\\") for part in lines) or " "
     label = f"<b>{label}</b>" if bold else label
@@ -71,6 +71,11 @@ def table(*rows: str | list[str], **attributes: Any) -> str:
     body = "".join(f"<tr>{cell(r) if isinstance(r, str) else ''.join(r)}</tr>" for r in rows if r)
     plain = {"border": "0", "cellborder": "0", "cellspacing": "0", "cellpadding": "0"}
     return _tag("table", body, **plain | attributes)
+
+
+def rigid(width: int, height: int, *rows: str | list[str]) -> str:
+    """Return a table that keeps its size, however much room it is given."""
+    return table(*rows, width=width, height=height, fixedsize="true")
 
 
 def _tag(name: str, content: str, **attributes: Any) -> str:

@@ -93,11 +93,13 @@ class Settings(Configured):
     )
 
     values: Any = None  # a row of the user's own, given as `row`
+    test: Any = None  # held-out rows, whose error a stand-alone page shows
+    stream: Any = None  # the stream that a stream's tree learnt, for its stand-alone page
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> Self:
         for name in given:
-            if name not in cls.options():
+            if name not in (*cls.options(), "test", "stream"):
                 raise InputError(
                     f"An export has no option {name!r}. It has {listed(cls.options())}."
                 )

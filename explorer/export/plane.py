@@ -41,8 +41,6 @@ def plane_picture(subject: Subject, format: str) -> bytes:
 def _drawing(subject: Subject) -> tuple[str, int, int]:
     """Return the SVG, under its heading, with its width and height."""
     settings, data, theme = subject.settings, subject.data, THEMES[subject.settings.theme]
-    if not len(data):
-        raise InputError("The plane shows rows, and this model keeps none.")
     plane = Plane.of(data, *Recipe({"x": settings.x, "y": settings.y}).plotted(data))
     if subject.row is not None:
         plane = replace(plane, through=subject.row)

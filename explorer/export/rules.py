@@ -41,8 +41,9 @@ def _contents(subject: Subject, node: Node) -> str:
     classes, size = subject.data.classes, subject.size(node)
     if classes is None or not node.weight:
         return size
-    present = node.counts.nonzero()[0]
-    return f"{size}: {', '.join(f'{count(node.counts[c])} {classes[c]}' for c in present)}"
+    of = "of class " * any(not str(label)[:1].isalpha() for label in classes)  # "3 of class 0"
+    present = [f"{count(node.counts[c])} {of}{classes[c]}" for c in node.counts.nonzero()[0]]
+    return f"{size}: {', '.join(present)}"
 
 
 def _outcome(subject: Subject, node: Node) -> str:

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Floats
-from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.node import Node
 from explorer.engine.predictor import Predictor
+from explorer.engine.streams.learner import Learner
 from explorer.engine.wording import amount, number
 from explorer.export.options import OPTIONS, Settings
 
@@ -31,7 +31,7 @@ class Subject:
         _ = whole.data  # refuses if it is not fitted
         model: Any = whole
         if settings.member is not None:
-            if not isinstance(model, Conditioner):
+            if not _is_forest(model):
                 raise InputError(f"member picks from a forest, and this is one {form(model)}.")
             model = model.member(settings.member)
         if settings.step is not None:
@@ -46,7 +46,16 @@ class Subject:
 
     @property
     def forest(self) -> bool:
-        return isinstance(self.model, Conditioner)
+        return _is_forest(self.model)
+
+    @property
+    def streaming(self) -> bool:
+        return isinstance(self.model, Learner)
+
+    @property
+    def by_bayes(self) -> bool:
+        """Whether its leaves, being a stream's, may answer by naive Bayes."""
+        return self.streaming and _each(self.model).leaves != "majority"
 
     @property
     def form(self) -> str:
@@ -59,12 +68,15 @@ class Subject:
     def title(self) -> str:
         if self.settings.title is not None:
             return self.settings.title
-        noun, member = NOUNS[self.form], self.settings.member
+        noun, member = "Hoeffding " * self.streaming + NOUNS[self.form], self.settings.member
         if self.forest:
-            noun = f"{type(self.model).__name__} of {amount(len(self.model.votes), noun)}"
+            method = "Online bagging" if self.streaming else type(self.model).__name__
+            noun = f"{method} of {amount(len(self.model.votes), noun)}"
         elif member is not None:
             noun = f"Member {member + 1} of {len(self.whole.votes):,}: a {noun}"
         step = "" if self.settings.step is None else f", after step {self.settings.step}"
+        if self.streaming:
+            step = f", after {amount(self.model.rows, 'row')}"
         source = "" if self.data.name == "data" else f" ({self.data.name})"
         return f"{noun[0].upper()}{noun[1:]} for {self.data.target}{source}{step}"
 
@@ -72,6 +84,10 @@ class Subject:
     def reading(self) -> str:
         """How the parts make one prediction, where the shape alone does not say."""
         classes = self.data.classes is not None
+        if self.by_bayes:
+            return "Each leaf shows its commonest class, which its naive Bayes model may overrule."
+        if self.streaming and not self.forest:
+            return "A leaf's counts include an estimated share of its parent's."
         if self.forest and not len(self.model.votes):
             return "No member has joined yet."
         if self.forest and not classes:
@@ -98,14 +114,14 @@ class Subject:
             return self.data.encode([list(values)])[0]
         if index is None:
             return None
-        if not len(self.data):
-            raise InputError("A stream's tree keeps no rows: give row as a list of values.")
         return self.data.matrix[OPTIONS["row"].but(high=len(self.data) - 1).check("row", index)]
 
     @cached_property
     def unit(self) -> str:
         """What a node's counts count."""
-        weights = getattr(self.model, "weights_", np.ones(1))
+        if self.streaming:
+            return "draw" if _is_forest(self.whole) else "row"
+        weights = self.model.weights_
         if ((weights == 0) | (weights == 1)).all():
             return "row"
         whole = (weights == np.rint(weights)).all()
@@ -121,8 +137,16 @@ class Subject:
         return f"{self.model.impurity.symbol} = {number(node.impurity)}"
 
 
+def _is_forest(model: Any) -> bool:
+    return hasattr(model, "sharpener")
+
+
+def _each(model: Any) -> Any:
+    return getattr(model, "sharpener", model)
+
+
 def form(model: Any) -> str:
-    return getattr(getattr(model, "sharpener", model), "form", "tree")
+    return getattr(_each(model), "form", "tree")
 
 
 def count(weight: float) -> str:

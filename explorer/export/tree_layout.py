@@ -1,0 +1,113 @@
+"""Where the cards and edges of one tree go.
+
+It is worked out for a tree that grows downwards, as (across, along). A tree that grows to the
+right is the same with the two swapped.
+"""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.engine.arrays import Floats
+from explorer.engine.node import Node
+from explorer.export.graph import Graph
+from explorer.story.layout import tidy
+from explorer.story.outline import outline
+
+PADDING = np.array([10, 6])  # inside a card, both sides together
+APART, FALL = 12, 26  # between cards; and the least that an edge descends
+
+Pair = tuple[float, float]
+Family = dict[str, list[str]]  # each node's children, the root first
+
+
+class TreeLayout:
+    def __init__(self, graph: Graph, sizes: dict[str, Pair], down: bool) -> None:
+        self.turn = slice(None, None, 1 if down else -1)
+        self.card = {n: (sizes[a["label"]] + PADDING)[self.turn] for n, a in graph.nodes.items()}
+        root = next(iter(self.card))
+        self.tag, self.depth = {root: np.zeros(2)}, {root: 0}  # a tag: the label of a node's edge
+        self.children: Family = {name: [] for name in self.card}
+        for tail, head, looks in graph.edges:
+            self.children[tail].append(head)
+            self.tag[head] = np.array(sizes[looks["label"]])[self.turn]
+            self.depth[head] = self.depth[tail] + 1
+        self._place_across(graph)
+        self._place_levels(graph)
+
+    def _place_across(self, graph: Graph) -> None:
+        widths = {name: max(size[0], self.tag[name][0]) + APART for name, size in self.card.items()}
+        if spine := [name for name, looks in graph.nodes.items() if "group" in looks]:
+            self.centre = ladder(self.children, widths, spine)
+        else:
+            self.centre = spread(self.children, widths)
+        self.breadth = max(self.centre[name] + widths[name] / 2 for name in widths)
+        # Edges leave a card side by side, like a river that divides.
+        pen = {head: looks["penwidth"] for _, head, looks in graph.edges}
+        self.aside: dict[str, float] = {}
+        for below in filter(None, self.children.values()):
+            self.aside |= zip(below, _middles([pen[child] for child in below]), strict=True)
+
+    def _place_levels(self, graph: Graph) -> None:
+        self.cards, self.tags, fall = np.zeros((3, max(self.depth.values()) + 1))  # the tallest
+        for name, level in self.depth.items():
+            self.cards[level] = max(self.cards[level], self.card[name][1])
+            self.tags[level] = max(self.tags[level], self.tag[name][1])
+        for tail, head, _ in graph.edges:  # a long edge falls further, to stay clear of the next
+            sideways, level = abs(self.centre[head] - self.centre[tail]), self.depth[head]
+            fall[level] = max(fall[level], FALL, 2.2 * math.sqrt(sideways))
+        self.top = (fall + self.tags + self.cards).cumsum() - self.cards
+
+    @property
+    def size(self) -> Floats:
+        return np.array([self.breadth, self.top[-1] + self.cards[-1]])[self.turn]
+
+    def box(self, name: str) -> Floats:
+        """Return a card's top left corner, and its size."""
+        corner = self.centre[name] - self.card[name][0] / 2, self.top[self.depth[name]]
+        return np.array([corner, self.card[name]])[:, self.turn]
+
+    def label(self, head: str) -> Floats:
+        """Return the middle of an edge's label, which touches the card that it leads to."""
+        along = self.top[self.depth[head]] - self.tag[head][1] / 2
+        return np.array([self.centre[head], along])[self.turn]
+
+    def curve(self, tail: str, head: str) -> Floats:
+        """Return Bézier points: straight past any taller neighbour, an S, straight to the label."""
+        a, b, level = self.centre[tail] + self.aside[head], self.centre[head], self.depth[head]
+        above, top = self.top[level - 1], self.top[level]
+        start, leave = above + self.card[tail][1], above + self.cards[level - 1]
+        arrive, end = top - self.tags[level], top - self.tag[head][1]
+        middle = (leave + arrive) / 2
+        points = [(a, start), (a, start), (a, leave)] * int(leave > start + 1)
+        points += [(a, leave), (a, middle), (b, middle), (b, arrive)]
+        points += [(b, arrive), (b, end), (b, end)] * int(end > arrive + 1)
+        return np.array(points)[:, self.turn]
+
+
+def spread(children: Family, widths: dict[str, float]) -> dict[str, float]:
+    """Return each node's centre, with every parent midway between its children."""
+    names = list(children)
+    nodes = {name: Node(i, np.zeros(0), np.zeros(0), 0) for i, name in enumerate(names)}
+    for name, below in children.items():
+        nodes[name].children = [nodes[child] for child in below]
+    entries = outline(nodes[names[0]])
+    middles = tidy(entries, {entry: widths[names[entry.node.number]] for entry in entries})
+    return {names[entry.node.number]: x for entry, x in middles.items()}
+
+
+def ladder(children: Family, widths: dict[str, float], spine: list[str]) -> dict[str, float]:
+    """Return each node's centre, with the nodes of the spine one straight above the other."""
+    centre = {spine[0]: 0.0}
+    for upper, lower in pairwise(spine):
+        rung = children[upper]
+        middles = _middles([widths[name] for name in rung])
+        centre |= zip(rung, middles - middles[rung.index(lower)], strict=True)
+    left = min(centre[name] - widths[name] / 2 for name in centre)
+    return {name: x - left for name, x in centre.items()}
+
+
+def _middles(widths: list[float]) -> Floats:
+    """Return the middles of things set side by side, from the middle of them all."""
+    return np.cumsum(widths) - np.divide(widths, 2) - sum(widths) / 2

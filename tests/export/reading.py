@@ -1,0 +1,86 @@
+"""Reading an export back, as a person or another program would."""
+
+import io
+import re
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+
+from explorer.export import render
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+@dataclass
+class Card:
+    name: str
+    lines: list
+    fills: list
+    box: tuple  # left, top, right, bottom
+    outline: dict
+    branches: dict = field(default_factory=dict)  # the label of each edge: its card
+    lit_edge: bool = False
+
+    @property
+    def words(self):
+        return " | ".join(self.lines)
+
+
+def lines_of(element):
+    """Return the text of an element, with the pieces of each line joined."""
+    lines, baseline = [], None
+    for text in element.iter(f"{SVG}text"):
+        y, words = float(text.get("y")), (text.text or "").replace("\xa0", " ")
+        if baseline is not None and abs(y - baseline) < 3:
+            lines[-1] += words
+        else:
+            lines.append(words)
+        baseline = y
+    return lines
+
+
+def cards(model, **options):
+    """Return every node of the SVG by name, linked by its labelled edges."""
+    groups = list(ElementTree.fromstring(render(model, "svg", **options)).iter(f"{SVG}g"))
+    found = {}
+    for group in [g for g in groups if g.get("class") == "node"]:
+        name, path = group.find(f"{SVG}title").text, group.find(f"{SVG}path")
+        box, outline = (), {} if path is None else path.attrib
+        if outline:
+            corners = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", outline["d"]), dtype=float)
+            box = *corners.min(axis=0), *corners.max(axis=0)
+        fills = [shape.get("fill") for shape in group.iter(f"{SVG}polygon")]
+        found[name] = Card(name, lines_of(group), fills, box, outline)
+    for group in [g for g in groups if g.get("class") == "edge"]:
+        tail, head = group.find(f"{SVG}title").text.split("->")
+        found[tail].branches[" ".join(lines_of(group))] = found[head]
+        found[head].lit_edge = group.find(f"{SVG}path").get("stroke") == "#b5208a"
+    return found
+
+
+def words(model, **options):
+    return "\n".join(card.words for card in cards(model, **options).values())
+
+
+def overlapping(found):
+    boxes = [card.box for card in found.values() if card.box and not card.name.endswith("frame")]
+    left, top, right, bottom = np.transpose(boxes)
+    meet = (left[:, None] < right) & (top[:, None] < bottom)
+    return int((meet & meet.T).sum()) - len(boxes)
+
+
+def image(model, **options):
+    return Image.open(io.BytesIO(render(model, "png", **options)))
+
+
+def module(model, **options):
+    """Run the exported Python, and return its names."""
+    names = {}
+    exec(compile(render(model, "py", **options), "model.py", "exec"), names)
+    return names
+
+
+def rules(model, **options):
+    return render(model, "txt", **options).decode()
