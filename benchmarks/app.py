@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from tests.app.driver import App, chromium, running
+from tests.app.driver import PAINTED, App, chromium, running
 
 # A link, and a key with values to change it to.
 CASES = {
@@ -19,26 +19,20 @@ CASES = {
     "Learn": ("view=learn", "data-seed"),
 }
 
-# Bokeh paints on the next frame; a task queued after that runs once the frame is on the screen.
-PAINTED = """
-const painted = async () => {
-    for (const figure of explorer.player.stage.figures.values())
-        for (const plot of figure.plots()) await plot.ready;
-    await new Promise(done => setTimeout(done));
-};"""
-STEPS = f"""async () => {{ {PAINTED}
+STEPS = f"""async () => {{
+    const painted = {PAINTED};
     const {{player}} = explorer, times = [];
     for (let i = 0; i < 40 && player.last; i++) {{
         await new Promise(done => setTimeout(done, 23));
         const start = performance.now();
         player.part[player.step < player.last ? "step" : "reset"].click();
-        await new Promise(requestAnimationFrame);
         await painted();
         times.push(performance.now() - start);
     }}
     return times;
 }}"""
-CHANGE = f"""async changes => {{ {PAINTED}
+CHANGE = f"""async changes => {{
+    const painted = {PAINTED};
     const start = performance.now();
     await explorer.change(changes);
     await painted();

@@ -18,6 +18,17 @@ from playwright.sync_api import sync_playwright
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 ROOT = Path(__file__).parents[2]
 
+# Bokeh's own promise, `ready`, is sometimes never kept, so this watches what it has yet to paint.
+PAINTED = """async () => {
+    const plots = [...explorer.player.stage.figures.values()].flatMap(one => [...one.plots()]);
+    const due = plot => plot._invalidate_all || plot._invalidated_painters.size;
+    for (let frames = 0; frames < 60; frames++) {
+        await new Promise(requestAnimationFrame);
+        await new Promise(done => setTimeout(done));
+        if (!plots.some(plot => due(plot) && plot.el.checkVisibility())) return;
+    }
+}"""
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -97,11 +108,7 @@ class App:
             arg=states,
             timeout=90_000,
         )
-        self.page.evaluate("""async () => {
-            for (const figure of explorer.player.stage.figures.values())
-                for (const plot of figure.plots()) await plot.ready;
-            await new Promise(requestAnimationFrame);
-        }""")
+        self.page.evaluate(PAINTED)
         return self
 
     def press(self, name, times=1):
