@@ -37,6 +37,7 @@ More attributes:
     data-now="3 7"          has the class `now` while 3 <= step < 7 ("3": at step 3 alone)
     data-fold               a click hides or shows the keys after its own, up to its last, in its
                             panel; it has the class `folded` meanwhile
+    data-terms              in a panel: the glossary's terms in its text explain themselves
     data-zoom               its first child can be zoomed and dragged, by mouse or keyboard
     data-served             absent from saved pages and notebooks, as is all that follows
 

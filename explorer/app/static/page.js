@@ -41,7 +41,7 @@ class Page {
     };
     const hurried = this.writes.length === 40 && performance.now() < this.writes[0] + 30_000;
     if (hurried || this.player.playing) this.writing = setTimeout(write, 500);
-    else write();
+    else this.writing = setTimeout(write, 60); // it takes a while, so the picture goes first
   }
 
   change(changes, redraw = true) {
@@ -97,13 +97,14 @@ class Page {
       history.replaceState(null, "", spellLink(this.address));
       history.pushState(null, "", spellLink(link));
     }
+    const before = this.shown;
     this.shown = reply;
     this.link = link;
     if (page.theme && !this.meanwhile.theme) theme.set(page.theme);
     document.documentElement.classList.toggle("present", page.present);
     document.documentElement.classList.toggle("embed", page.embed);
     const hidden = page.hide.split(",").filter(Boolean).map((name) => `[data-control="${CSS.escape(name.trim())}"]`);
-    this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
+    if (page.hide !== before?.page.hide) this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
     for (const tab of all(document, "[data-view]")) tab.ariaCurrent = tab.dataset.view === link.view ? "page" : null;
     welcome(link.view === "learn");
     document.title = [reel.title, "Forest Explorer"].filter(Boolean).join(" · ");

@@ -40,7 +40,10 @@ function morphNode(old, wanted) {
     if (old.data !== wanted.data) old.data = wanted.data;
     return;
   }
-  if (old.matches("input[type=range]:active")) return; // not from under the visitor's hand
+  const field = old.nodeName === "INPUT" || old.nodeName === "SELECT";
+  if (field && old.matches("[type=range]:active")) return; // not from under the visitor's hand
+  // A field's value is no attribute, so only pictures can be passed over when they look the same.
+  if (old.nodeName === "svg" && old.isEqualNode(wanted)) return;
   const { value, checked } = wanted;
   for (const { name } of [...old.attributes]) {
     if (!wanted.hasAttribute(name) && name !== "open") old.removeAttribute(name);
@@ -49,7 +52,7 @@ function morphNode(old, wanted) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   morphChildren(old, wanted);
-  if (old.matches("input:not([type=file]), select")) Object.assign(old, { value, checked });
+  if (field && old.type !== "file") Object.assign(old, { value, checked });
 }
 
 const tooltip = {
@@ -88,21 +91,24 @@ const theme = {
     document.documentElement.dataset.theme = dark ? "dark" : "light";
   },
   colour(light) {
-    return this.dark && Object.hasOwn(SETTINGS.dark, light) ? SETTINGS.dark[light] : light;
+    return this.dark ? darkened(light) : light;
   },
 };
+
+const DARK = new Map(Object.entries(SETTINGS.dark));
+const darkened = (value) => DARK.get(value) ?? value;
 
 // Wrap the first use of each term of art, so that it explains itself.
 function explainTerms(element) {
   const terms = Object.keys(SETTINGS.glossary).sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(`\\b(${terms.join("|")})\\b`, "i");
+  const pattern = new RegExp(`\\b(${terms.join("|")})s?\\b`, "i");
   const seen = new Set();
   for (let node = element.firstChild; node; node = node.nextSibling) {
     const found = node.nodeType === Node.TEXT_NODE && pattern.exec(node.data);
     if (!found) continue;
     node = node.splitText(found.index);
     node.splitText(found[0].length);
-    const term = found[0].toLowerCase();
+    const term = found[1].toLowerCase();
     if (seen.has(term)) continue;
     seen.add(term);
     const mark = Object.assign(document.createElement("dfn"), { tabIndex: 0, textContent: node.data });

@@ -72,8 +72,8 @@ class Figure {
     const data = {};
     for (const name of this.columns.get(source)) {
       if (rows.length && !(name in table)) console.error(`The table "${source.name}" has no "${name}".`);
-      const cell = cells(table[name]);
-      data[name] = rows.map((i) => (typeof cell(i) === "string" ? theme.colour(cell(i)) : cell(i)));
+      const kept = sameRows && table[name] === before.table[name];
+      data[name] = kept ? source.data[name] : take(table[name], rows);
     }
     source.data = data;
   }
@@ -110,6 +110,11 @@ class Figure {
     }
     return null;
   }
+}
+
+function take(column, rows) {
+  const cell = cells(column);
+  return theme.dark ? rows.map((i) => darkened(cell(i))) : rows.map(cell);
 }
 
 // A function from a row's number to its cell; a scalar stands for a whole column.

@@ -46,6 +46,7 @@ class Stage {
       if (this.panels.get(panel) === html) continue;
       this.panels.set(panel, html);
       morph(panel, html);
+      all(panel, "[data-terms]").forEach(explainTerms);
       all(panel, "[data-zoom]").concat(panel.closest("[data-zoom]") ?? []).forEach(applyZoom);
       this.marked = null;
     }
