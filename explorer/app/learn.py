@@ -1,0 +1,99 @@
+"""The Learn workspace: guided tours, each page a card beside another workspace's own screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlencode
+
+from markupsafe import Markup
+
+from explorer.app import controls
+from explorer.app.screen import Act, File, Patch, Screen, Visit
+from explorer.app.visitor import PAGE, screen_of
+from explorer.engine.options import Option
+from explorer.teach.course import Page, Unit, units
+from explorer.teach.worksheet import SEED, worksheet
+from explorer.views.markup import html
+from explorer.views.player import asset
+from explorer.views.reel import Reel
+
+TOUR = Option(None, "Tour", "Which tour to take.", choices=tuple(units()), optional=True)
+NUMBER = Option(1, "Page", "The page of the tour.", int, low=1)
+ANSWER = Option(0, "Answer", "The answer that was chosen; 0 for none.", int, low=0)
+OWN = ("view", "tour", "page", "answer")
+
+Action = Callable[[Act], Patch | None]
+
+
+def screen(visit: Visit) -> Screen:
+    name = visit.read({"tour": TOUR})["tour"]
+    return _contents() if name is None else _tour(visit, units()[name])
+
+
+def _contents() -> Screen:
+    stage = html(
+        asset("learn-contents.html", "explorer.app"),
+        units=units().values(),
+        number=controls.entry("seed", SEED, SEED.default),
+    )
+
+    def download(act: Act) -> Patch:
+        seed = SEED.parse("The sheet number", str(act.values.get("seed")))
+        key = act.values.get("paper") == "key"
+        return Patch(download=File(f"worksheet-{seed}{'-key' * key}.html", worksheet(seed)[key]))
+
+    reel = Reel(stage, style=asset("learn.css", "explorer.app"), title="Learn")
+    return Screen(reel, actions={"worksheet": download})
+
+
+def _tour(visit: Visit, unit: Unit) -> Screen:
+    pages = list(unit.pages.values())
+    number = visit.read({"page": NUMBER.but(high=len(pages))})["page"]
+    page = pages[number - 1]
+    answer = visit.read({"answer": ANSWER.but(high=len(page.choices))})["answer"]
+
+    # The address holds only what differs from the prepared state.
+    asked = _inside(page, visit.link)
+    inner = replace(visit, link=dict(asked), changed=frozenset())
+    shown = screen_of(inner)
+    for key in asked.keys() - inner.link.keys():
+        visit.link.pop(key, None)
+
+    after = next((u for u in units().values() if u.number == unit.number + 1), None)
+    card = html(
+        asset("learn-tour.html", "explorer.app"),
+        unit=unit,
+        number=number,
+        page=page,
+        after=after,
+        tries={label: (to, _in_force(to, visit.link)) for label, to in page.tries.items()},
+        workspace=inner.link["view"].capitalize(),
+        address=urlencode({k: v for k, v in inner.link.items() if k == "view" or k not in PAGE}),
+    )
+    reel = replace(
+        shown.reel,
+        stage=Markup(
+            '<section class="tour card fit" aria-label="Tour" data-panel="tour"></section>'
+        )
+        + shown.reel.stage,
+        panels=shown.reel.panels | {"tour": card},
+        switches=shown.reel.switches | {"answer": str(answer)},
+        style=shown.reel.style + asset("learn.css", "explorer.app"),
+        title=f"{unit.title}: {page.title}",
+        start=0,  # the student predicts first
+    )
+    actions = {name: _passed_on(page, action) for name, action in shown.actions.items()}
+    return Screen(reel, (), actions, shown.exports, shown.later)
+
+
+def _inside(page: Page, link: dict[str, str]) -> dict[str, str]:
+    """Return the link as the workspace on show would have it."""
+    return page.values | {key: value for key, value in link.items() if key not in OWN}
+
+
+def _passed_on(page: Page, action: Action) -> Action:
+    return lambda act: action(replace(act, link=_inside(page, act.link)))
+
+
+def _in_force(changes: str, link: dict[str, str]) -> bool:
+    pairs = parse_qsl(changes, keep_blank_values=True)
+    return all(link.get(key, "") == value for key, value in pairs if key != "step")

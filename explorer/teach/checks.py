@@ -1,0 +1,97 @@
+"""Checking an exercise. Whatever the answer, the student gets a sentence and no traceback."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.model import Model
+from explorer.engine.wording import amount, percent
+from explorer.story import palette
+from explorer.teach import course
+from explorer.teach.course import Exercise
+from explorer.teach.states import prepared
+from explorer.views.markup import html
+
+BLANK = "Replace the three dots with your answer, and run the cell again."
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    right: bool
+    text: str
+
+    def __bool__(self) -> bool:
+        return self.right
+
+    @property
+    def heading(self) -> str:
+        return "✓ Right." if self.right else "✗ Not yet."
+
+    def __repr__(self) -> str:
+        return f"{self.heading} {self.text}"
+
+    def _repr_html_(self) -> str:
+        box = html(
+            '<div style="padding: 0.5em 0.8em; border-left: 4px solid {{ colour }}; '
+            'background: {{ colour }}22"><b>{{ v.heading }}</b> {{ v.text }}</div>',
+            v=self,
+            colour=palette.colour(2 if self.right else 1),
+        )
+        return str(box)
+
+
+def check(name: str, answer: Any) -> Verdict:
+    """Say whether `answer` solves the exercise of this name and, if not, give a hint."""
+    task = course.exercise(name)
+    judge = _model if task.state else _function if task.cases else _value
+    try:
+        right, remark = (False, BLANK) if answer is ... else judge(task, answer)
+    except Exception as error:  # it ran the student's own code
+        right, remark = False, f"Trying it gave a {type(error).__name__}: {str(error).rstrip('.')}."
+    advice = task.praise if right else f"Hint: {task.hint}"
+    return Verdict(right, f"{remark} {advice}".strip())
+
+
+def _same(given: Any, wanted: Any, within: float) -> bool:
+    if isinstance(wanted, str):
+        return str(given).strip().lower() == wanted.lower()
+    return isinstance(given, Real | np.bool_) and abs(float(given) - wanted) <= within
+
+
+def _value(task: Exercise, answer: Any) -> tuple[bool, str]:
+    if _same(answer, task.answer, task.within):
+        return True, ""
+    if not isinstance(task.answer, str) and not isinstance(answer, Real):
+        return False, "The answer is one number, with no quotes."
+    return False, next((why for slip, why in task.slips if _same(answer, slip, task.within)), "")
+
+
+def _function(task: Exercise, function: Any) -> tuple[bool, str]:
+    if not callable(function):
+        return False, "Give the check your function itself, with no brackets after its name."
+    for arguments, wanted in task.cases:
+        result = function(*deepcopy(arguments))
+        if result is ...:
+            return False, BLANK
+        if not _same(result, wanted, task.within):
+            shown = f"{result:.4g}" if isinstance(result, float) else f"{result!s:.60}"
+            given = ", ".join(map(str, arguments))
+            return False, f"Given {given}, it returns {shown}, but should return {wanted}."
+    return True, ""
+
+
+def _model(task: Exercise, model: Any) -> tuple[bool, str]:
+    if not isinstance(model, Model) or task.kind not in ("", type(model).__name__):
+        return False, f"The answer is a model, such as ex.{task.kind or 'Tree'}()."
+    # A copy is fitted here, so that it cannot have seen the test rows.
+    train, test, _ = prepared(task.state)
+    model = deepcopy(model).fit(train)
+    error = model.error(test) if task.judged == "test" else getattr(model, "oob_error", None)
+    if error is None:
+        return False, "That model leaves no rows out of bag."
+    size = amount(model.size, "question")
+    remark = f"It has {size}, and its {task.judged.replace(' ', '-')} error is {percent(error)}."
+    return error <= task.most_error and model.size <= (task.most_questions or model.size), remark

@@ -1,0 +1,189 @@
+# %% [markdown]
+"""
+# 5. Ferns and trunks
+
+*About 20 minutes. Do lesson 2 first.*
+
+One question says little. To make a good model, you must arrange several. A way of arranging them is
+called a **sharpener**, because it makes a sharp model out of blunt questions. A tree is one
+sharpener. Here are two more.
+
+| Sharpener | Its shape | Which question comes next? |
+| --- | --- | --- |
+| Tree | branches | It depends on your answers so far. |
+| Fern | a table | The same one, whatever you answered. |
+| Trunk | a ladder | The next rung's, unless you are already done. |
+
+**By the end you can**
+
+- take a row through a fern, and down a trunk, by hand;
+- say why ferns are used in crowds;
+- say what kind of data suits a trunk.
+"""
+
+# %% [markdown] tags=["instructor"]
+"""
+Timing: one fern 8 minutes, many ferns 5, the trunk 7. Worksheet problems 3 and 4 follow on.
+"""
+
+# %%
+import explorer as ex
+from explorer.teach import check, plot, prepared
+
+# %% [markdown]
+"""
+## A fern is a questionnaire
+
+A tree is like an interview: each answer decides the next question. A **fern** is like a printed
+form: everyone gets the same questions. Rows that give the same answers go in the same **cell** of a
+table. A cell is to a fern what a leaf is to a tree: it counts its training rows, and predicts their
+commonest class. The number of questions is the fern's depth.
+
+{{ predict fern }}
+
+Run the cell, and press **Step** three times. Unlike a tree's cuts, each one crosses the whole
+plane. They may look badly placed. They are: a fern picks its questions at random.
+"""
+
+# %%
+data, fern = prepared("fern")
+ex.show(fern)
+
+# %% [markdown]
+"""
+To find a row's cell, add up what its *yes* answers are worth. The first question is worth 1, the
+second 2, and the third 4. That gives each list of answers its own number, from 0 to 7.
+
+| Question | Worth | For x = 8, y = 1 |
+| --- | --- | --- |
+| x ≥ 7 | 1 | yes |
+| y ≥ 2.5 | 2 | no |
+| x ≥ 5 | 4 | yes |
+
+So the row x = 8, y = 1 is in cell 1 + 4 = 5.
+
+### Exercise 1
+
+Which cell is the row x = 6, y = 8 in?
+"""
+
+# %%
+answer = 0 + 2 + 4  # solution
+check("cell", answer)
+
+# %% [markdown]
+"""
+### Exercise 2
+
+Now for any row. Each answer is 1 for yes, or 0 for no.
+"""
+
+
+# %%
+def cell(first, second, third):
+    return first + 2 * second + 4 * third  # solution
+
+
+check("cell-function", cell)
+
+# %% [markdown]
+"""
+Two cells of this fern are empty, 1 and 3. No row can ever get there: it would need x ≥ 7 but not
+x ≥ 5. Other cells can be empty just because no training row fell in them. An empty cell has no
+evidence, so it falls back on how common each class is overall.
+
+## Ferns work in crowds
+
+Why pick questions at random? Because it is very quick: there is no search. The price is a poor
+model. So we build many ferns, each with its own random questions, and pool what their cells say.
+
+`ex.Bagging` does that. It also gives each fern its own random draw of the rows. Lesson 7 looks
+inside it; for now, read it as "many of these, voting". The data is a disc inside a ring.
+
+{{ predict many-ferns }}
+"""
+
+# %%
+train, test, ferns = prepared("many-ferns")
+errors = ferns.errors(test)
+print(f"One fern: {errors[0]:.0%} of the test rows wrong. Fifty: {errors[-1]:.0%}.")
+plot(range(1, 51), {"test error": errors}, across="ferns", up="test error")
+
+# %% [markdown]
+"""
+Press **Play** below. Each step adds one fern, and a round border comes out of straight cuts.
+"""
+
+# %%
+ex.show(ferns, test)
+
+# %% [markdown] tags=["instructor"]
+"""
+Misconceptions: that a fern learns nothing because its questions are random (the counts in its cells
+are what it learns); that the order of its questions matters (it only renumbers the cells). Ferns
+pool by adding their cells' log-odds, so a cell that is sure counts for more than one that is split.
+"""
+
+# %% [markdown]
+"""
+## A trunk settles the easy rows first
+
+A nurse at the door of a clinic sends the clearly well home, and the clearly ill to a doctor. The
+rest wait for another test. A **trunk** works like that. It is a ladder, and each rung is a
+**level**.
+
+1. At each level, each class **claims** one side of one cut, where it is surest of being right.
+2. A row that exactly one class claims is decided.
+3. A row that nobody claims, or that both do, goes on to the next level.
+
+How sure is a class? If its claim holds n rows and c of them are its own, its **sureness** is (c +
+1) / (n + 2). The added 1 and 2 make it prefer more evidence: 4 out of 4 scores 5/6, while 1 out of
+1 scores only 2/3.
+
+{{ predict trunk }}
+"""
+
+# %%
+data, trunk = prepared("trunk")
+ex.show(trunk)
+
+# %% [markdown]
+"""
+Step to the end. The second level is built from only the 5 rows that the first left undecided.
+
+### Exercise 3
+
+Take the row x = 6, y = 2 down this trunk. Is it `"A"` or `"B"`?
+"""
+
+# %%
+answer = "B"  # solution
+check("ladder", answer)
+
+# %% [markdown]
+"""
+A trunk needs some easy rows to start on: a stretch at one end of a feature that belongs to one
+class. Two separate blobs have plenty. XOR, with its four quarters, has hardly any. Compare how many
+rows the first level decides.
+"""
+
+# %%
+for name in ["blobs", "xor"]:
+    trunk = ex.Trunk().fit(ex.load(name))
+    print(name, "—", trunk.levels[0])
+
+# %% [markdown]
+"""
+## Recap
+
+- A **sharpener** arranges questions into a model. Trees, ferns and trunks all use the same kind of
+  question.
+- A **fern** asks every row the same questions, and looks the answers up in a table. One random fern
+  is poor, and many are good.
+- A **trunk** decides the clear rows at each level, and passes the rest down.
+
+Next: a sharpener that learns from its own mistakes.
+
+**Sources.** M. B. Kursa, "Generalised Random Forest Space Overview", whose form of the trunk we
+use. It credits ferns to Özuysal and others, and trunks to Ulfenborg and others (2013).
+"""

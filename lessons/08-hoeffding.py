@@ -1,0 +1,212 @@
+# %% [markdown]
+"""
+# 8. The Hoeffding bound and VFDT
+
+*About 25 minutes. Do lessons 1 and 2 first.*
+
+So far, a tree has had its whole table in front of it. But some data never stops: clicks on a web
+site, or readings from a sensor. That is a **stream**. We see each row once, and cannot keep them
+all.
+
+A **Hoeffding tree** grows anyway. It starts as one leaf, and keeps counts of the rows that go by.
+Its one hard problem is this: *how many rows are enough to choose a question?*
+
+**By the end you can**
+
+- put a margin of error on an estimate from n rows;
+- decide, as the tree does, whether a leaf should split or wait;
+- say what the three settings δ, τ and the grace period do.
+"""
+
+# %% [markdown] tags=["instructor"]
+"""
+Timing: the bound 8 minutes, the race 8, ties 5, the whole tree 4. Worksheet problem 5 follows on.
+"""
+
+# %%
+from math import log, sqrt
+
+import numpy as np
+
+import explorer as ex
+from explorer.teach import check, plot, prepared
+
+# %% [markdown]
+"""
+## A margin of error
+
+Start with something simpler than a tree. Toss a fair coin 1,000 times, and after each toss work out
+the share of heads so far. Early on, it is wild. Later it settles near the true value, 0.5.
+
+The outer two curves are a margin that we could have drawn before the first toss.
+"""
+
+# %%
+n = np.arange(1, 1001)
+heads = np.random.default_rng(0).integers(2, size=1000).cumsum() / n
+margin = ex.hoeffding_bound(n, delta=0.001)
+curves = {"share of heads": heads, "0.5 + margin": 0.5 + margin, "0.5 − margin": 0.5 - margin}
+plot(n, curves, across="tosses so far", up="share of heads", span=(0, 1))
+
+# %% [markdown]
+r"""
+That margin is the **Hoeffding bound**. It is written ε (epsilon):
+
+$$\varepsilon = \sqrt{\frac{R^2 \, \ln(1/\delta)}{2n}}$$
+
+| Symbol | Meaning | Here |
+| --- | --- | --- |
+| $n$ | how many values we have averaged | the tosses so far |
+| $R$ | how far apart two values can be | 1, as a toss is 0 or 1 |
+| $\delta$ (delta) | the risk that we accept of being wrong | 0.001, or 1 in 1,000 |
+
+It promises this: the chance that the average of $n$ values is more than ε too high is at most δ.
+The same goes for too low. It holds for any independent values that stay within the range $R$.
+
+{{ predict shrinking }}
+
+### Exercise 1
+
+Write the bound, for R = 1. Python's `log` is the natural logarithm, ln, and `sqrt` is the square
+root.
+"""
+
+
+# %%
+def epsilon(n, delta):
+    return sqrt(log(1 / delta) / (2 * n))  # solution
+
+
+check("epsilon", epsilon)
+
+# %% [markdown]
+"""
+## The race
+
+Back to the tree. From its counts, a leaf can estimate the gain of each feature's best question.
+With two classes a gain lies between 0 and 1 bit, so R is 1 again.
+
+The leaf does not need the gains exactly. It needs to know *which feature is best*. So it looks at
+the **gap** between the best gain and the second best:
+
+- If the gap is larger than ε, the lead is unlikely to be luck. **Split** on the leader.
+- If not, **wait** for more rows. They will make ε smaller.
+
+### Exercise 2
+
+After 200 rows, with δ = 0.001, three features have the gains 0.31, 0.22 and 0.05. Should the leaf
+`"split"` or `"wait"`?
+"""
+
+# %%
+answer = "wait"  # solution
+check("split-or-wait", answer)
+
+# %% [markdown]
+"""
+Now a real race, between the features x and y of the two crescents. Looking takes time, so a leaf
+looks only once in every 50 of its rows. That is its **grace period**. (We come to `tau` soon.)
+
+`watch` feeds the tree some rows, and reports each look. Read the lines, and compare the gap with ε.
+"""
+
+# %%
+stream, tree = prepared("race")
+for look in tree.watch(stream.take(150)):
+    print(look)
+
+# %% [markdown]
+"""
+After a split, the two new leaves start counting from nothing, and each runs a race of its own.
+
+{{ predict race }}
+
+One race depends a lot on luck, so let us run it on 20 different streams.
+"""
+
+
+# %%
+def first_split(tree, stream):
+    return next(look for look in tree.watch(stream.take(5000)) if look.splits)
+
+
+for delta in [0.001, 0.0000001]:
+    trees = [ex.HoeffdingTree(delta=delta, grace=50) for _ in range(20)]
+    rows = [first_split(t, ex.Stream("moons", seed=i)).n for i, t in enumerate(trees)]
+    print(f"δ = {delta}: the first split took {np.mean(rows):.0f} rows on average")
+
+# %% [markdown]
+"""
+## A dead heat
+
+What if there is no best feature? A disc inside a ring looks the same along x as along y, so the gap
+stays near 0, and ε may never get below it.
+
+But a tiny ε with a tinier gap tells us something too: the two are about equally good. So there is a
+second rule. Once ε is below a setting **τ** (tau), here 0.1, the race is called a **tie**.
+
+{{ predict tie }}
+"""
+
+# %%
+stream, tree = prepared("tie")
+looks = list(tree.watch(stream.take(350)))
+print(looks[-1])
+curves = {"ε": [look.epsilon for look in looks], "gap": [look.gap for look in looks]}
+curves["τ"] = [0.1] * len(looks)
+plot([look.n for look in looks], curves, across="rows at the leaf", up="bits")
+
+# %% [markdown]
+"""
+### Exercise 3
+
+Suppose τ were 0.05, with δ still 0.001 and a look every 50 rows. At which row would this leaf call
+a tie? `ex.rows_needed(0.05, delta=0.001)` tells you when ε first falls below 0.05.
+"""
+
+# %%
+answer = 1400  # solution
+check("tie-row", answer)
+
+# %% [markdown]
+"""
+## The whole tree
+
+A Hoeffding tree with a grace period, the tie rule and some ways to save memory is called **VFDT**,
+the Very Fast Decision Tree. Here it is on 3,000 rows. Press **Step** to go from one look to the
+next, or **Play**. Old rows fade from the picture, because the tree has kept only their counts.
+"""
+
+# %%
+stream, tree = prepared("race")
+ex.show(tree, stream)
+
+# %% [markdown]
+"""
+Two warnings. The settings here are hasty, so that something happens while you watch; the original
+paper uses δ = 0.0000001, τ = 0.05 and a grace period of 200. And a gain is not a plain average, as
+the share of heads is. So for a tree the bound is a rule of thumb, and δ is not a guarantee.
+"""
+
+# %% [markdown] tags=["instructor"]
+"""
+Misconceptions: that the bound holds with chance δ (it may *fail* with chance δ); that the best gain
+is compared with ε (the gap is); that δ is the tree's error rate (it concerns one choice of
+feature); that τ is compared with the gap (ε is). To measure how often the bound picks the wrong
+feature, run `ex.promise(ex.Stream("blobs"))`.
+"""
+
+# %% [markdown]
+"""
+## Recap
+
+- The margin **ε** shrinks as 1/√n: half the margin costs four times the rows.
+- A leaf splits when the **gap** between its two best features is larger than ε.
+- **δ** is the risk accepted at each split, **τ** ends dead heats, and the **grace period** says how
+  often a leaf looks.
+
+Next: what if the stream changes its mind?
+
+**Sources.** P. Domingos and G. Hulten, "Mining High-Speed Data Streams" (2000). W. Hoeffding,
+"Probability Inequalities for Sums of Bounded Random Variables" (1963).
+"""
