@@ -8,7 +8,7 @@ from explorer.engine.dataset import Dataset
 from explorer.recipe import LAYERS, MODEL_OPTIONS, Recipe
 
 # What makes a method what it is. Depth, members and the like only make it larger or smaller.
-DEFINING = (*LAYERS, "measure", "features", "tries", "replace")
+DEFINING = (*LAYERS, "measure", "features", "tries", "replace", "cuts", "uncut")
 # These belong to the experiment, so a preset leaves them alone.
 KEPT = ("seed", "order", "class-weight")
 

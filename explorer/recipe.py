@@ -21,6 +21,8 @@ from explorer.engine.model import ORDER, Model
 from explorer.engine.options import Configured, Option
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.searches import SEARCHES
+from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
+from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.sharpeners import SHARPENERS, Sharpener
 from explorer.engine.sharpeners.pruning import PRUNINGS
 
@@ -72,6 +74,18 @@ MODEL_OPTIONS = {
         None, "Class weights", "'balanced', or weights such as 'yes=9,no=1'.", optional=True
     ),
     "order": ORDER,
+    "cuts": Option(
+        None,
+        "Cuts by hand",
+        "Your own cuts, each after the turns to its node: 'x>=0,L:y>=0.5,R:soil=clay|sand'.",
+        optional=True,
+    ),
+    "uncut": Option(
+        "search",
+        "Other nodes",
+        "Whether a node with no cut by hand is left to the search, or is a leaf.",
+        choices=("search", "leaf"),
+    ),
 }
 for _classes in LAYERS.values():
     for _class in _classes.values():
@@ -161,7 +175,11 @@ class Recipe:
         return replace(self, given={k: v for k, v in self.given.items() if k not in keys})
 
     def link(self) -> dict[str, str]:
-        return {key: Option.spell(value) for key, value in self.given.items() if value is not None}
+        return {
+            key: Option.spell(value)
+            for key, value in self.given.items()
+            if value is not None or self.option(key).default is not None
+        }
 
     def __getitem__(self, key: str) -> Any:
         return self.given[key] if key in self.given else self.option(key).default
@@ -189,6 +207,10 @@ class Recipe:
             return "" if prunable else "Only a tree has subtrees to prune."
         if key == "measure" and not SHARPENERS[self["sharpener"]].measured:
             return f"A {self['sharpener']} scores its questions in its own way, not by a measure."
+        if key in ("cuts", "uncut"):
+            if SHARPENERS[self["sharpener"]].form != "tree" or self.kind("conditioner"):
+                return "Cuts by hand are for a single tree, with no conditioner."
+            return "" if PIVOTS[self["pivot"]].plain else NOT_PLAIN
         for layer, owners in _owners(key).items():
             if self[layer] not in owners or self.idle(layer):
                 return f"{key} has no effect unless {layer} is {' or '.join(owners)}."
@@ -223,11 +245,19 @@ class Recipe:
         values = {k.replace("-", "_"): self[k] for k in self.settings(layer) if not self.idle(k)}
         return kind(*inner, **values, **extra) if kind else None
 
+    @property
+    def by_hand(self) -> bool:
+        return bool(self["cuts"] or self["uncut"] == "leaf") and not self.idle("cuts")
+
     def model(self, train: Dataset | None = None) -> Model:
         """Return the model, unfitted. Given its rows, refuse it now if it cannot learn them."""
         outer: dict[str, Any] = {"seed": self["seed"], "class_weight": self._class_weight(train)}
         inner = {} if self.kind("conditioner") else dict(outer)
         search = self._build("search")
+        if self.by_hand:
+            search = ByHand(
+                read_cuts(self["cuts"] or ""), None if self["uncut"] == "leaf" else search
+            )
         if repr(search) != repr(SHARPENERS[self["sharpener"]].usual_search):
             inner["search"] = search
         if not self.idle("prune"):
@@ -320,4 +350,13 @@ class Recipe:
 
 
 _WEIGHT = Option(1, "Weight", "", float, low=0.001, high=1000)
-_FIRST_TO_GO = ("class-weight", "prune", "members", "conditioner", "pivot", "search", "sharpener")
+_FIRST_TO_GO = (
+    "cuts",
+    "class-weight",
+    "prune",
+    "members",
+    "conditioner",
+    "pivot",
+    "search",
+    "sharpener",
+)

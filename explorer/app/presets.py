@@ -28,7 +28,7 @@ def expand(visit: Visit, prefix: str = "") -> None:
     if visit.link.pop(key, None) is None:
         return
     # Picked from the list, it replaces the old model. In a link, it yields to the keys beside it.
-    if visit.changed == {key}:
+    if visit.changed & {key, *(prefix + setting for setting in MODEL_OPTIONS)} == {key}:
         for old in MODEL_OPTIONS.keys() - KEPT:
             visit.link.pop(prefix + old, None)
     for setting, value in PRESETS[name].values.items() if name else ():

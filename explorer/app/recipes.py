@@ -8,12 +8,14 @@ from explorer.app import own
 from explorer.app.screen import Visit
 from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
+from explorer.engine.searches.by_hand import IdleCutError, branches
+from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.views.reel import Reel
 
 # When a visitor changes the first key, the others no longer mean what they did.
 STALE = {
-    "data": ("x", "y", "task", "class-weight"),
+    "data": ("x", "y", "task", "class-weight", "cuts"),
     "sharpener": ("depth", "search", "thresholds"),
 }
 
@@ -26,13 +28,25 @@ class Setup:
     test: Dataset
     source: str | None = None  # Python that loads the table, if it is not a built-in one
     visit: Visit = field(default_factory=Visit)
+    prefix: str = ""
 
     @property
     def plotted(self) -> tuple[str, str]:
         return self.recipe.plotted(self.table)
 
     def fit(self, progress: Progress) -> Model:
-        return self.recipe.model(self.train).fit(self.train, progress=progress)
+        try:
+            return self.recipe.model(self.train).fit(self.train, progress=progress)
+        except IdleCutError as error:  # only growing the tree shows it; the levels above are sound
+            cuts, depth = read_cuts(self.recipe["cuts"]), len(branches(error.path))
+            kept = spell_cuts(
+                {path: cut for path, cut in cuts.items() if len(branches(path)) < depth}
+            )
+            self.visit.notes.append(f"{error} The cuts from its level down are left out.")
+            self.recipe = self.recipe.but({"cuts": kept or None})
+            del self.visit.link[f"{self.prefix}cuts"]
+            self.visit.link |= {f"{self.prefix}cuts": kept} if kept else {}
+            return self.fit(progress)
 
     @property
     def code(self) -> str:
@@ -61,7 +75,7 @@ def setup(visit: Visit, prefix: str = "") -> Setup:
     for key in asked:
         if key not in recipe.given or (key in MODEL_OPTIONS and recipe.idle(key) and visit.changed):
             del visit.link[names[key]]
-    return Setup(recipe, table, *recipe.split(table), own.source(visit), visit)
+    return Setup(recipe, table, *recipe.split(table), own.source(visit), visit, prefix)
 
 
 def forget(visit: Visit, keys: Iterable[str]) -> None:

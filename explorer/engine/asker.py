@@ -10,6 +10,7 @@ from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints, Runs
 from explorer.engine.batch import Batch
 from explorer.engine.dataset import Dataset
+from explorer.engine.dice import Dice
 from explorer.engine.goals import Goal
 from explorer.engine.pivots.pivot import Menu, Nodes, Pivot
 from explorer.engine.questions import UNDECIDED, Questions
@@ -34,6 +35,7 @@ class Asker:
     columns: Array  # members × features
     search: Search
     features: int | str
+    roots: Dice  # the die of each member's first node
     report: Callable[[float], None] | None = None  # may raise, to cancel the work
     stage: tuple[float, float] = (0, 1)  # the part of all the work that is now in hand
     done: float = 0
@@ -45,7 +47,9 @@ class Asker:
         A node that cannot be split gets a question with no branches.
         """
         found, branches = [], []
-        for part in batch.parts(self._room(batch)):
+        # Every node draws a lot for each slot of the menu, so a long menu means smaller parts.
+        room = min(self._room(batch), 256 * arrays.BATCH // self.menu.open.shape[1])
+        for part in batch.parts(room):
             questions = self._choose(part, goal)
             if (useless := np.isinf(questions.score)).any():
                 questions = questions.silenced(useless)

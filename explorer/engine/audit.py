@@ -35,6 +35,10 @@ class Audit:
     batch: Batch  # the one node
     goal: Goal
 
+    def __post_init__(self) -> None:
+        if (search := self.asker.search.at(self.asker, self.batch)) is not self.asker.search:
+            self.asker = replace(self.asker, search=search)
+
     @cached_property
     def _record(self) -> Record:
         record = Record()

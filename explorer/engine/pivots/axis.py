@@ -23,6 +23,7 @@ class Axis(Pivot):
 
     by_chance = False
     reads_categories = True
+    plain = True
 
     def effort(self, data: Dataset) -> tuple[int, float]:
         return len(data.features), 1

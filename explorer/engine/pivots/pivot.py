@@ -55,6 +55,7 @@ class Pivot(Configured):
     by_chance: ClassVar[bool] = True  # whether the seed changes its responses
     multiway: ClassVar[bool] = False  # whether every category gets a branch of its own
     reads_categories: ClassVar[bool] = False
+    plain: ClassVar[bool] = False  # whether a response is just the column that its parameter names
     question: ClassVar[type[Question]] = Question
 
     def draw(self, nodes: Nodes) -> Array:

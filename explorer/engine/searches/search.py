@@ -1,12 +1,13 @@
 """A search picks one question for each node, among the responses that the node may try."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints, Runs, group
 from explorer.engine.batch import TIE, Batch
+from explorer.engine.dataset import Dataset
 from explorer.engine.goals import Goal
 from explorer.engine.measures import TINY, x_log_x
 from explorer.engine.options import Configured
@@ -24,10 +25,18 @@ class Search(Configured):
     by_chance: ClassVar[bool] = True  # whether the seed changes its choice
     scans: ClassVar[bool] = False  # whether it scores every cut of a response
     how: ClassVar[str] = "Best of {count}"  # opens the sentence about its choice
+    gives_up: ClassVar[str] = ""  # why a node that it leaves uncut is a leaf, if not for the data
 
     def cut(self, trial: Trial) -> Questions:
         """Return a scored question for each node, about the one response that it is trying."""
         raise NotImplementedError
+
+    def check_use(self, sharpener: Any, data: Dataset) -> None:
+        """Refuse a sharpener or a table that it cannot serve."""
+
+    def at(self, asker: "Asker", node: Batch) -> "Search":
+        """Return the search that decides one node: itself, unless it shares out the work."""
+        return self
 
     def wants(self, allowed: Ints) -> Ints:
         """Return how many responses each node should draw, given how many it may."""

@@ -73,6 +73,7 @@ class Sharpener(Model, Generic[G]):
 
     def check_data(self, data: Dataset) -> None:
         self.pivot.check_data(data)
+        self.searcher.check_use(self, data)
 
     @property
     def searcher(self) -> Search:
@@ -123,7 +124,7 @@ class Sharpener(Model, Generic[G]):
     def asker(self, samples: Samples, report: Callable[[float], None] | None = None) -> Asker:
         menu = self.pivot_.menu(self.inputs_, samples)
         layers = self.pivot_, menu, samples.columns, self.searcher, self.features
-        return Asker(self.data, self.inputs_, *layers, report)
+        return Asker(self.data, self.inputs_, *layers, samples.dice, report)
 
     def build(self, samples: Samples, report: Callable[[float], None] | None = None) -> G:
         return self.sharpen(self.asker(samples, report), samples)

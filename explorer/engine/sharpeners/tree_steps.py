@@ -72,6 +72,8 @@ def why_leaf(tree: "Tree", stop: int, index: int, node: Node) -> str:
         case Stop.LOW_GAIN:
             gain = number(max(0, grove.grown.score[grove.question[index]]))
             return f"its question would gain {gain}, less than the {number(tree.min_gain)} required"
+        case Stop.NO_QUESTION if tree.searcher.gives_up:
+            return tree.searcher.gives_up
         case Stop.NO_QUESTION if tree.min_leaf > 1:
             return f"no question tried leaves {amount(tree.min_leaf, 'row')} in every branch"
     return inseparable(node, tree.data, pure=stop == Stop.PURE)
