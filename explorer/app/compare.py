@@ -1,0 +1,159 @@
+"""The Compare workspace: two recipes on the same rows, stepping together; or the whole atlas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+
+from markupsafe import Markup
+
+from explorer.app import compare_atlas, controls, grow_exports, presets
+from explorer.app.recipe_controls import data_controls, layer_controls
+from explorer.app.recipes import Setup, grow_link, read_switches, setup
+from explorer.app.screen import Act, File, Patch, Screen, Visit
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.model import Model
+from explorer.engine.options import Option
+from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
+from explorer.story.compare import SIDES, Comparison, Side, timed
+from explorer.story.plane import Plane
+from explorer.story.runs import run_of
+from explorer.views.compare import SideBySide
+from explorer.views.growth import merge
+from explorer.views.markup import html
+
+# What an empty link opens on. With this seed, one of the root's ten draws lies along the diagonal.
+EXAMPLE = {"data": "diagonal", "noise": "0.05", "seed": "7", "right-pivot": "oblique"}
+
+PART = Option(
+    "pair", "Show", "Two recipes, or all pivots and sharpeners.", choices=("pair", "atlas")
+)
+SIDE = Option("left", "Side", "Which of the two models.", choices=SIDES)
+RECIPE_KEYS = (*MODEL_OPTIONS, "preset")
+
+_RECIPE = """<details class="recipe" name="recipe" data-control="{{ side.name }}-recipe"
+{{- ' open' if open }}><summary><b>{{ side.name|capitalize }}:</b> {{ side.title }}</summary>
+{{ parts|join }}</details>"""
+
+
+@dataclass(frozen=True)
+class Beside(Recipe):
+    """A recipe that shares the app's limit on work with another."""
+
+    other: float = 0
+
+    def work(self, train: Dataset) -> float:
+        return super().work(train) + self.other
+
+
+def screen(visit: Visit) -> Screen:
+    _complete(visit)
+    part = visit.read({"part": PART})["part"]
+    labels = {"pair": "Two recipes", "atlas": "Atlas"}
+    parts = controls.group("", controls.choice("part", PART, part, labels=labels))
+    if part == "atlas":
+        return compare_atlas.screen(visit, parts)
+
+    given = setups(visit)
+    pair = Comparison(*(_side(visit, name, given[name]) for name in SIDES))
+    view = SideBySide(pair)
+    links = {name: grow_link(given[name].recipe) for name in SIDES}
+    reel = view.reel({name: given[name].code for name in SIDES}, {} if visit.offline else links)
+    read_switches(visit, reel)
+    if visit.offline:
+        merge(reel, view.extras()).poster = view.picture()
+
+    def extras(act: Act) -> Patch:
+        for side in pair:
+            side.run.progress = act.progress
+        return Patch(view.extras())
+
+    def export(act: Act) -> Patch:
+        name = SIDE.parse("side", str(act.values.get("export-side", SIDE.default)))
+        run = getattr(pair, name).run
+        patch = grow_exports.action(run.model, run, None)(act)
+        assert patch.download is not None
+        patch.download.name = f"{name}-{patch.download.name}"
+        return patch
+
+    def both(act: Act) -> Patch:
+        return Patch(download=File("comparison.svg", str(view.picture())))
+
+    recipes = [_recipe_controls(visit, side, given) for side in pair]
+    menus = [
+        controls.group("Both models", controls.button("The two planes as SVG", action="both")),
+        grow_exports.menu(controls.choice("export-side", SIDE, SIDE.default)),
+    ]
+    actions = {"extras": extras, "export": export, "both": both}
+    return Screen(reel, [parts, data_controls(given["left"]), *recipes], actions, menus, ["extras"])
+
+
+def _complete(visit: Visit) -> None:
+    """Fill an empty link with the example, and give both sides any key that names neither."""
+    link = visit.link
+    if not link.keys() & {*OPTIONS, "preset", *(f"{s}-{k}" for s in SIDES for k in RECIPE_KEYS)}:
+        link |= EXAMPLE
+    for key in link.keys() & RECIPE_KEYS:
+        value = link.pop(key)
+        for name in SIDES:
+            link.setdefault(f"{name}-{key}", value)
+
+
+def setups(visit: Visit) -> dict[str, Setup]:
+    """Read both recipes, and refuse them if together they are too much work."""
+    given = {}
+    for name in SIDES:
+        known = len(visit.notes)
+        presets.expand(visit, f"{name}-")
+        given[name] = setup(visit, f"{name}-")
+        visit.notes[known:] = [
+            note if note.split()[0] in DATA_OPTIONS else f"On the {name}: {note}"
+            for note in visit.notes[known:]
+        ]
+    work = {name: own.recipe.work(own.train) for name, own in given.items()}
+    for name, own in given.items():
+        parts = {field.name: getattr(own.recipe, field.name) for field in fields(own.recipe)}
+        given[name] = replace(own, recipe=Beside(**parts, other=work[_other(name)]))
+    if reason := given["left"].recipe.refusal(given["left"].train):
+        raise InputError(f"The two recipes count together. {reason}")
+    return given
+
+
+def followers(visit: Visit) -> dict[str, Callable[[Dataset], Model]]:
+    """Return the models that follow the brush while a visitor paints."""
+    _complete(visit)
+
+    def follower(recipe: Recipe) -> Callable[[Dataset], Model]:
+        return lambda data: recipe.model(data).fit(data)
+
+    return {name.capitalize(): follower(own.recipe) for name, own in setups(visit).items()}
+
+
+def _other(name: str) -> str:
+    return SIDES[1 - SIDES.index(name)]
+
+
+def _side(visit: Visit, name: str, given: Setup) -> Side:
+    def part(start: float, share: float) -> Callable[[float, float], None]:
+        return lambda done, total: visit.progress(start + share * done / total, 1)
+
+    turn = SIDES.index(name)
+    model, seconds = timed(given.fit, part(0.35 * turn, 0.35))
+    plane = Plane.of(given.train, *given.plotted, given.test)
+    drawing = part(0.7 + 0.15 * turn, 0.15)
+    run = run_of(model, plane, test=given.test, order=given.recipe["order"], progress=drawing)
+    return Side(name, given.recipe, run, seconds)
+
+
+def _recipe_controls(visit: Visit, side: Side, given: dict[str, Setup]) -> Markup:
+    own, other, prefix = given[side.name], _other(side.name), f"{side.name}-"
+    theirs = given[other].recipe.given
+    copied = {prefix + key: theirs.get(key) for key in MODEL_OPTIONS}
+    changes = {
+        key: value for key, value in copied.items() if key in visit.link or value is not None
+    }
+    parts = [presets.control(own.recipe, own.train, prefix), layer_controls(own, prefix)]
+    if changes:
+        parts.append(controls.row(controls.button(f"Copy from the {other}", link=changes)))
+    # Once the page is up, whichever the visitor has unfolded stays so.
+    unfold = side.name == "right" and not visit.changed - {"part"}
+    return html(_RECIPE, side=side, parts=parts, open=unfold)

@@ -1,0 +1,68 @@
+"""Every pivot under every sharpener, on the same rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import nan
+
+from explorer.engine.dataset import Dataset
+from explorer.engine.model import Model, Progress
+from explorer.engine.pivots import PIVOTS
+from explorer.engine.sharpeners import SHARPENERS
+from explorer.recipe import APP_WORK, Recipe
+
+LEFT_OUT = "Too much work to do beside all the others. Click to open it alone."
+
+
+@dataclass(eq=False)
+class Cell:
+    recipe: Recipe
+    refusal: str  # why these layers cannot learn these rows, if they cannot
+    work: float = 0
+    error: float = nan  # on the test rows or, if there are none, on the training rows
+    size: int = 0
+
+    @property
+    def name(self) -> str:
+        return f"{self.recipe['pivot']} {self.recipe['sharpener']}"
+
+
+@dataclass(eq=False)
+class Atlas:
+    recipe: Recipe  # what all the cells have in common
+    train: Dataset
+    test: Dataset
+
+    def __post_init__(self) -> None:
+        self.rows = {s: {p: self._cell(p, s) for p in PIVOTS} for s in SHARPENERS}
+        self.cells = [cell for row in self.rows.values() for cell in row.values()]
+
+    def _cell(self, pivot: str, sharpener: str) -> Cell:
+        recipe = self.recipe.but({"pivot": pivot, "sharpener": sharpener})
+        refusal = recipe.refusal(self.train)
+        return Cell(recipe, refusal, 0 if refusal else recipe.work(self.train))
+
+    @property
+    def judged_on(self) -> str:
+        return "test" if self.test else "training"
+
+    def fit(self, progress: Progress) -> Iterator[tuple[Cell, Model]]:
+        """Fit and score the cheapest cells, as many as the app's limit on work allows together."""
+        chosen, total = [], 0.0
+        for cell in sorted(self.cells, key=lambda cell: cell.work):
+            if not cell.refusal and total + cell.work <= APP_WORK:
+                chosen.append((total, cell))
+                total += cell.work
+        for before, cell in chosen:
+
+            def report(done: float, of: float, start: float = before, cell: Cell = cell) -> None:
+                progress(start + cell.work * done / of, total)
+
+            model = cell.recipe.model(self.train).fit(self.train, progress=report)
+            cell.error, cell.size = model.error(self.test or self.train), model.size
+            yield cell, model
+
+    @property
+    def best(self) -> list[Cell]:
+        """The fitted cells with the least error."""
+        least = min((cell.error for cell in self.cells if cell.error >= 0), default=nan)
+        return [cell for cell in self.cells if cell.error <= least * (1 + 1e-9)]

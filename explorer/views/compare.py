@@ -1,0 +1,155 @@
+"""Two runs that step together, with their layers and scores between them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import isnan
+from xml.etree import ElementTree
+
+from markupsafe import Markup
+
+from explorer.engine.wording import amount, number
+from explorer.story import palette
+from explorer.story.compare import Comparison, Side, error_name, spell_error
+from explorer.story.outline import NEVER
+from explorer.story.plane import round_ticks
+from explorer.story.runs import ChainRun, VoteRun
+from explorer.views import plane_svg, svg, tree
+from explorer.views.growth import Growth, merge
+from explorer.views.markup import html
+from explorer.views.plane import raster
+from explorer.views.player import asset
+from explorer.views.reel import Reel, Steps
+from explorer.views.structure import round_trees
+from explorer.views.svg import during, tag
+
+ROOM = (380, 135)  # about the size of a structure's panel
+LEFT, RIGHT, TOP, BOTTOM = 38, 244, 22, 176  # the edges of the chart
+
+
+@dataclass(eq=False)
+class SideBySide:
+    pair: Comparison
+
+    @cached_property
+    def growths(self) -> list[Growth]:
+        for side in self.pair:  # the one that finishes first keeps its last regions
+            for region in side.run.regions:
+                region.gone = NEVER if region.gone > side.last else region.gone
+        return [Growth(side.run, f"{side.name}-", margins=False, room=ROOM) for side in self.pair]
+
+    def reel(self, code: Mapping[str, str], links: Mapping[str, str]) -> Reel:
+        """Return the view. `code` and `links` give each side's Python and its address in Grow."""
+        pair, frames = self.pair, self.pair.frames
+        steps = [max(side.steps(frame) for side in pair) for frame in frames]
+        marks = (f'[data-control$="-{layer}-layer"] > h2::after' for layer in pair.differing)
+        reel = Reel(
+            html(asset("compare.html"), pair=pair, growths=self.growths, links=links),
+            [pair.sentence(frame) for frame in frames],
+            counter=[f"{step:,} / {steps[-1]:,}" for step in steps],
+            panels={"scores": Steps([scores(pair, k) for k in frames]), "race": race(pair)},
+            start=-1,
+            pace=max(1.2, len(frames) / 25),
+            style=f"{tree.style()}{asset('compare.css')}"
+            + "".join(f'{mark}{{content:"differs"}}' for mark in marks),
+            title=f"{pair.left.title} and {pair.right.title} on {pair.data.name}",
+        )
+        for side in pair:
+            reel.panels |= {
+                f"{side.name}-said": _said(side),
+                f"{side.name}-python": code[side.name],
+            }
+        return merge(reel, *(growth.parts() for growth in self.growths))
+
+    def extras(self) -> Reel:
+        """Return what is slow to work out: finer pixels, and the trees of boosting's rounds."""
+        reel = Reel()
+        for growth in self.growths:
+            run = growth.run
+            if isinstance(run, VoteRun) and run.tiles is None:
+                reel.tables[f"{growth.slot}.surface"] = raster(run.plane, run.surfaces(patience=4))
+            if isinstance(run, ChainRun):
+                reel.panels[f"{growth.prefix}round"] = round_trees(run)
+        return reel
+
+    def picture(self) -> Markup:
+        """Return the two finished planes, each under its name and scores, as an SVG document."""
+        pair, parts, x, height = self.pair, [], 0, 0
+        for side in pair:
+            plane = plane_svg.picture(side.run.plane, side.run.model)
+            size = ElementTree.fromstring(plane).attrib
+            facts = amount(side.size(side.last), "question")
+            if pair.shared:
+                error = spell_error(side.error(pair.shared, side.last), pair.data)
+                facts += f", {error_name(pair.shared, pair.data)} {error}"
+            title = svg.text(x + 60, 28, side.title, font_size=18, font_weight="bold")
+            parts += [title, svg.text(x + 60, 48, facts, font_size=14)]
+            parts.append(tag("g", plane, transform=f"translate({x} 52)"))
+            x, height = x + int(size["width"]), max(height, int(size["height"]) + 52)
+        paper = tag("rect", width="100%", height="100%", fill=palette.PAPER)
+        look = {"font_family": plane_svg.FONT, "fill": palette.INK, "xmlns": plane_svg.XMLNS}
+        label = f"{pair.left.title} beside {pair.right.title}"
+        return svg.picture(x, height, label, paper, *parts, width=x, height=height, **look)
+
+
+def _said(side: Side) -> Steps:
+    """Return a side's own sentence at each of its frames."""
+    marks, said = side.run.marks, []
+    for frame, sentence in enumerate(side.run.sentences):
+        place = f"Step {marks[frame]:,} of {marks[-1]:,}. " if frame else ""
+        said.append(tag("b", place) + sentence.removesuffix(" Press Step."))
+    return Steps(said)
+
+
+def scores(pair: Comparison, frame: int) -> Markup:
+    """Return the rows of the table that change with the step. The lower of two is bold."""
+
+    def row(label: str, tip: str, values: list[float], words: list[str]) -> Markup:
+        lowest = [words[0] != words[1] and mine < its for mine, its in (values, values[::-1])]
+        cells = (tag("td", tag("b", w) if low else w) for w, low in zip(words, lowest, strict=True))
+        return tag("tr", tag("th", label, data_tip=tip), *cells)
+
+    rows = []
+    for kind in pair.judged_on:
+        errors = [side.error(kind, frame) for side in pair]
+        name = error_name(kind, pair.data).capitalize()
+        words = [spell_error(error, pair.data) for error in errors]
+        rows.append(row(name.replace("mean squared error", "MSE"), name, errors, words))
+    sizes = [side.size(frame) for side in pair]
+    rows.append(row("Questions", "The model's size.", [*sizes], [f"{n:,}" for n in sizes]))
+    times = [_duration(side.seconds) for side in pair]
+    about = "For the whole model, measured once. It varies a little from run to run."
+    return Markup().join([*rows, row("Fit time", about, [0, 0], times)])
+
+
+def _duration(seconds: float) -> str:
+    return f"{number(1000 * seconds, 2)} ms" if seconds < 1 else f"{number(seconds, 2)} s"
+
+
+def race(pair: Comparison) -> Markup | None:
+    """Return both sides' error by step, with a dot where each now stands."""
+    if (kind := pair.shared) is None:
+        return None
+    errors = [error for side in pair for error in side.run.errors[kind] if not isnan(error)]
+    most, steps = max(errors, default=0) or 1, max(side.run.marks[-1] for side in pair)
+
+    def at(step: float, error: float) -> tuple[float, float]:
+        return LEFT + (RIGHT - LEFT) * step / steps, BOTTOM - (BOTTOM - TOP) * error / most
+
+    name = error_name(kind, pair.data)
+    parts = [svg.text(LEFT, TOP - 9, name, class_="count start")]
+    for tick in round_ticks(0, most, 5):
+        y = at(0, tick)[1]
+        parts.append(tag("path", d=f"M{LEFT},{y:.1f}H{RIGHT}", class_="grid"))
+        parts.append(svg.text(LEFT - 4, y + 3, spell_error(tick, pair.data), class_="count end"))
+    for x, words in ((LEFT, "0"), ((LEFT + RIGHT) / 2, "steps"), (RIGHT - 4, f"{steps:,}")):
+        parts.append(svg.text(x, BOTTOM + 14, words, class_="count"))
+    for side in pair:
+        own = enumerate(zip(side.run.marks, side.run.errors[kind], strict=True))
+        places = {frame: at(step, error) for frame, (step, error) in own if not isnan(error)}
+        pen = f"series {side.name}"
+        parts.append(tag("path", d=svg.path([places.values()]), class_=pen))
+        for frame, (x, y) in places.items():
+            until = NEVER if frame == side.last else frame + 1
+            parts.append(tag("circle", cx=x, cy=y, r=3, class_=pen, **during(frame, until)))
+    return svg.picture(252, BOTTOM + 18, f"The {name} by step", *parts, class_="drawing")

@@ -1,0 +1,251 @@
+"""The Compare workspace: two recipes, the presets and the atlas."""
+
+import csv
+import io
+import re
+from html import unescape
+from urllib.parse import parse_qsl
+from xml.etree import ElementTree
+
+import pytest
+
+import explorer as ex
+from explorer.app.screen import Act, Visit
+from explorer.app.visitor import screen_of
+from explorer.engine.pivots import PIVOTS
+from explorer.engine.sharpeners import SHARPENERS
+from explorer.engine.wording import number, percent
+from explorer.presets import PRESETS, preset_of
+from explorer.recipe import Recipe
+from explorer.views.packing import dumps, pack
+
+
+def visit(query, changed=()):
+    return Visit(dict(parse_qsl(f"view=compare&{query}")), changed=frozenset(changed))
+
+
+def rows_of(name, **shape):
+    return ex.load(name, **shape).split(0.25, 0)
+
+
+def scores(app):
+    rows = app.panel("scores").locator("tr").all()
+    cells = (row.locator("th, td").all_inner_texts() for row in rows)
+    return {name: values for name, *values in cells}
+
+
+METHODS = {
+    "id3": ex.Tree(ex.Multiway()),
+    "cart": ex.Tree(measure="gini", prune=ex.CostComplexity()),
+    "random-forest": ex.Bagging(ex.Tree(measure="gini", features="sqrt")),
+    "extra-trees": ex.Committee(ex.Tree(search=ex.BestOf("each"), features="sqrt")),
+    "rotation-forest": ex.Committee(ex.Tree(ex.Rotation())),
+    "random-ferns": ex.Bagging(ex.Fern(depth=5)),
+    "decision-trunk": ex.Trunk(),
+    "adaboost": ex.Boosting(),
+    "least-squares-boosting": ex.Boosting(),
+    "bagged-boosting": ex.Bagging(ex.Boosting(), members=20),
+    "kernel-forest": ex.Bagging(ex.Tree(ex.Kernel())),
+}
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_builds_its_method_whatever_was_chosen_before(name):
+    train = rows_of("hill" if PRESETS[name].only == "numbers" else "moons")[0]
+    before = Recipe.from_link({"pivot": "bit", "depth": "2", "conditioner": "subspace"})[0]
+    recipe = PRESETS[name].applied(before)
+    assert repr(recipe.model(train)) == repr(METHODS[name])
+    assert preset_of(recipe, train) == name
+    assert preset_of(recipe.but({"depth": 3, "members": 7, "seed": 1}), train) == name
+    assert preset_of(recipe.but({"search": "genetic"}), train) is None
+
+
+def test_a_preset_in_a_link_yields_to_its_neighbours_but_one_from_the_list_starts_afresh():
+    query = "data=moons&left-preset=random-forest&left-members=5&left-seed=3"
+    linked, picked = visit(query), visit(f"{query}&left-depth=1", ["left-preset"])
+    screen_of(linked), screen_of(picked)
+    assert (linked.link["left-members"], linked.link["left-conditioner"]) == ("5", "bagging")
+    assert not picked.link.keys() & {"left-members", "left-depth", "left-preset"}
+    assert picked.link["left-seed"] == "3"
+
+
+@pytest.mark.parametrize("data", ["three-classes", "hill", "penguins&columns=all", "weather"])
+def test_every_preset_is_shown_or_falls_back_with_a_note(data):
+    names = list(PRESETS)
+    for left, right in zip(names[::2], [*names[1::2], "cart"], strict=True):
+        asked = visit(
+            f"data={data}&rows=60&members=3&rounds=4&left-preset={left}&right-preset={right}"
+        )
+        asked.offline = True
+        reel = screen_of(asked).reel
+        assert len(reel.narration) > 1
+        assert "nan" not in " ".join(reel.narration)
+        dumps(pack(reel))
+        assert all(note.startswith(("On the left: ", "On the right: ")) for note in asked.notes)
+
+
+@pytest.mark.parametrize(
+    ("query", "sentence"),
+    [
+        ("right-seed=1", "The two recipes are the same"),  # nothing is left to chance
+        ("right-search=random", "Only the pivot differs"),
+        ("right-prune=twigs", "Only the sharpener differs"),
+        ("search=random&right-seed=1", "Only the sharpener differs"),
+        ("conditioner=bagging&left-members=2&right-members=3", "Only the conditioner differs"),
+        ("right-pivot=kernel&left-depth=2", "The sharpener and the pivot differ"),
+        ("right-preset=random-ferns&members=2", "All three layers differ"),
+    ],
+)
+def test_the_layers_that_differ_are_named(query, sentence):
+    assert screen_of(visit(f"rows=40&{query}")).reel.narration[0].startswith(sentence)
+
+
+def test_the_size_at_each_step_is_the_engines_through_growth_and_pruning():
+    reel = screen_of(visit("data=moons&noise=0.6&rows=120&left-prune=reduced-error")).reel
+    tree = ex.Tree(prune=ex.ReducedError()).fit(rows_of("moons", noise=0.6, rows=120)[0])
+    sizes = [tree.at(step).size for step in range(1, len(tree.steps()) + 1)]
+    assert sizes[-1] < max(sizes)
+    said = [int(re.search(r"left asks (\d+)", text)[1]) for text in reel.narration[1:]]
+    assert said == sizes + sizes[-1:] * (len(said) - len(sizes))
+
+
+def test_a_small_gap_is_called_luck_and_a_large_one_is_not():
+    assert "could be luck" in screen_of(visit("")).reel.stage
+    stage = screen_of(visit("data=circles&left-depth=1")).reel.stage
+    assert "the right does better, by more than luck" in stage
+
+
+def test_a_bad_value_falls_back_on_its_own_side_only():
+    asked = visit("data=moons&noise=9&left-depth=2&right-depth=-1&right-pivot=kernel")
+    screen_of(asked)
+    assert [note.split(" must")[0] for note in asked.notes] == ["noise", "On the right: depth"]
+    assert asked.link == {
+        "view": "compare",
+        "data": "moons",
+        "left-depth": "2",
+        "right-pivot": "kernel",
+    }
+
+
+def test_the_limit_on_work_is_for_both_together(monkeypatch):
+    forest = Recipe.from_link({"conditioner": "bagging"})[0]
+    monkeypatch.setattr("explorer.recipe.APP_WORK", 1.5 * forest.work(rows_of("moons")[0]))
+    with pytest.raises(ex.InputError, match=r"count together.*1\.3 times the work"):
+        screen_of(visit("data=moons&conditioner=bagging"))
+    right = screen_of(visit("data=moons&left-conditioner=bagging")).controls[-1]
+    assert re.search(r'value="bagging" disabled title="That is about 1\.3 times', right)
+
+
+@pytest.mark.parametrize("query", ["data=dozen&test=0", "data=moons&rows=2", "data=hill&test=0"])
+def test_with_few_rows_or_none_held_out_both_parts_still_show(query):
+    for part in ("pair", "atlas"):
+        reel = screen_of(visit(f"{query}&part={part}&right-conditioner=bagging")).reel
+        assert "nan" not in " ".join(reel.narration)
+        dumps(pack(reel))
+
+
+def test_the_picture_of_both_is_one_well_formed_svg():
+    file = screen_of(visit("")).actions["both"](Act()).download
+    picture = ElementTree.fromstring(file.content)
+    words = "".join(picture.itertext())
+    assert "Axis tree" in words and "Oblique tree" in words and "1 question," in words
+    assert len(picture.findall(".//{*}svg")) == 2
+
+
+def cells_of(screen):
+    found = re.findall(r'<td data-cell="([^"]+)">(.*?)</td>', screen.reel.stage, re.S)
+    return {tuple(name.split()): unescape(content) for name, content in found}
+
+
+@pytest.mark.parametrize("name", ["moons", "hill"])
+def test_the_atlas_has_the_engines_error_or_its_refusal_in_every_cell(name):
+    screen = screen_of(visit(f"part=atlas&data={name}&rows=80&atlas-seed=2"))
+    (train, test), cells = rows_of(name, rows=80), cells_of(screen)
+    table = list(csv.reader(io.StringIO(screen.actions["table"](Act()).download.content)))[1:]
+    assert len(cells) == len(table) == len(PIVOTS) * len(SHARPENERS)
+    for pivot, sharpener, error, size in table:
+        try:
+            model = SHARPENERS[sharpener](PIVOTS[pivot](), seed=2).fit(train)
+        except ex.InputError as refusal:
+            assert str(refusal) in cells[pivot, sharpener] and error == size == ""
+            assert "href" not in cells[pivot, sharpener]
+        else:
+            spell = percent if name == "moons" else number
+            assert f"<b>{spell(model.error(test))}</b>" in cells[pivot, sharpener]
+            assert (float(error), int(size)) == (pytest.approx(model.error(test), 1e-5), model.size)
+
+
+def test_a_committee_is_refused_only_in_the_cells_that_leave_nothing_to_chance():
+    cells = cells_of(
+        screen_of(visit("part=atlas&rows=30&atlas-conditioner=committee&atlas-members=2"))
+    )
+    assert "would all be alike" in cells["axis", "tree"]
+    assert "conditioner=committee&members=2" in cells["oblique", "tree"]
+
+
+def test_cells_past_the_limit_on_work_are_left_out_but_still_open(monkeypatch):
+    monkeypatch.setattr("explorer.story.atlas.APP_WORK", 500_000)
+    cells = cells_of(screen_of(visit("part=atlas&data=moons")))
+    assert "<svg" in cells["axis", "null"]
+    assert "Too much work" in cells["kernel", "boosting"] and "href" in cells["kernel", "boosting"]
+
+
+def test_it_opens_on_a_staircase_beside_one_oblique_cut_and_steps_both(app):
+    train, test = rows_of("diagonal", noise=0.05)
+    models = ex.Tree().fit(train), ex.Tree(ex.Oblique(), seed=7).fit(train)
+    assert models[0].size > 10 and models[1].size == 1
+    app.open("view=compare")
+    assert app.page.locator(".sides .differs").all_inner_texts()[0].split()[-2:] == [
+        "axis",
+        "oblique",
+    ]
+    assert len(app.rows("left-plane.boxes")["left"]) == models[0].size + 1
+    assert len(app.rows("right-plane.shapes")["xs"]) == 2  # long after it finished
+    assert scores(app)["Test error"] == [percent(model.error(test)) for model in models]
+    assert all(re.fullmatch(r"[\d.]+ m?s", time) for time in scores(app)["Fit time"])
+    app.press("Reset").press("Step", 2)
+    assert scores(app)["Questions"] == [str(model.at(2).size) for model in models]
+    for side, model in zip(("left", "right"), models, strict=True):
+        assert str(model.steps()[1]) in app.panel(f"{side}-said").inner_text()
+
+
+def test_presets_refusals_copying_and_the_link(app):
+    app.open("view=compare&data=hill&rows=60")
+    for value, reason in {"decision-trunk": "cannot predict a number", "id3": "classes"}.items():
+        option = app.page.locator(f'[name="right-preset"] [value="{value}"]')
+        assert option.is_disabled() and reason in option.get_attribute("title")
+    app.choose("right-preset", "extra-trees").choose("right-members", 5)
+    assert "Geurts" in app.page.locator(".side.right .name").inner_text()
+    before, link = scores(app)["Test MSE"], app.link
+    app.open("&".join(map("=".join, link.items())))
+    assert scores(app)["Test MSE"] == before
+    app.press("Copy from the left")
+    assert scores(app)["Test MSE"] == before[:1] * 2
+    assert "the same" in app.narration
+
+
+def test_exports_and_the_page_that_stands_alone(app, blank, tmp_path):
+    app.open("view=compare").press("Export").choose("export-side", "right")
+    name, rules = app.download("Rules as text")
+    assert name.startswith("right-") and "·x" in rules.decode()
+    (tmp_path / "page.html").write_bytes(app.download("Stand-alone page (HTML)")[1])
+    blank.open(tmp_path / "page.html")
+    assert scores(blank)["Questions"] == scores(app)["Questions"]
+    assert scores(blank.press("Reset").press("Step"))["Questions"] == ["1", "1"]
+
+
+def test_a_click_in_the_atlas_opens_that_model_in_grow(app):
+    app.open("view=compare&data=circles&rows=100").choose("part", "atlas")
+    cell = app.page.locator('[data-cell="kernel trunk"]')
+    error = cell.locator("b").inner_text()
+    cell.locator("a").click()
+    app.settle().press("Finish")
+    wanted = {
+        "view": "grow",
+        "data": "circles",
+        "rows": "100",
+        "pivot": "kernel",
+        "sharpener": "trunk",
+    }
+    assert wanted.items() <= app.link.items()
+    assert f"test {error}" in app.panel("readings").inner_text()
