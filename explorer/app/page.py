@@ -36,6 +36,8 @@ def build(document: Document) -> None:
     wire.visitor = visitor = Visitor(send)
     document.on_session_destroyed(lambda context: visitor.leave())
     wire.server_doc(document, title="Forest Explorer", location=False)
+    # Panel's style sheets point to its CDN in a session that the WebSocket had to make anew.
+    document.roots[0].update(stylesheets=[])
     document.template = _template()
     document.template_variables.update(_parts())
 

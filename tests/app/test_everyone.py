@@ -75,10 +75,11 @@ def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
 @pytest.mark.parametrize("view", WORKSPACES)
 def test_tab_reaches_every_control_and_shows_where_it_is(app_browser, server, view):
     with App(app_browser, server, reduced_motion="reduce") as app:
-        app.open(f"view={view}").page.evaluate("""() => {
+        app.open(f"view={view}&step=3").page.evaluate("""() => {
             window.unreached = new Set([...document.querySelectorAll(`button, select, summary,
                 a[href], input:not([type=radio]), [data-click], [data-drag], [role=button]`)]
-                .filter(element => element.checkVisibility() && !element.disabled));
+                .filter(element => element.checkVisibility() && !element.disabled)
+                .filter(element => !element.closest(".absent")));
             window.unmarked = [];
             document.addEventListener("focusin", ({target}) => {
                 unreached.delete(target);

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from urllib.parse import urlsplit
 
 import psutil
@@ -38,6 +39,12 @@ def test_two_processes_serve_under_a_path_on_loopback_and_stop_together(app_brow
         assert [connection.laddr.ip for connection in parent.net_connections()] == ["127.0.0.1"]
         process.terminate()
         assert process.stdout.read() == ""  # it ends only when both workers have
+
+
+def test_a_page_that_loads_too_slowly_for_its_session_still_stays_on_this_server(blank):
+    blank.page.route("**/panel.min.js*", lambda route: (time.sleep(5), route.continue_()))
+    with serving(SAMPLE) as (_, blank.url):
+        assert blank.open("rows=4").last == 4
 
 
 def test_after_a_restart_the_page_says_so_and_a_reload_restores_the_view(blank):

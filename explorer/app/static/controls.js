@@ -11,6 +11,7 @@ function sendFile(input) {
   const [file] = input.files;
   const { upload, ...values } = input.dataset;
   if (!file) return;
+  input.closest("[popover]")?.hidePopover();
   if (file.size > LIMIT) {
     page.notify([], `${file.name} is ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${LIMIT / 1e6} MB. The command line takes larger files.`);
   } else {
@@ -41,6 +42,8 @@ function choose(input) {
 // A slider takes effect when it is let go, or when it rests for a moment.
 let resting;
 document.addEventListener("input", ({ target }) => {
+  // A plain slider in a live form reports as it moves, like a drag.
+  if (target.matches("[data-live] [type=range]:not([data-words])")) submit(target.form, { changed: target.name, phase: "move", path: [] });
   if (!target.dataset.words) return;
   clearTimeout(resting);
   if (!target.form) resting = setTimeout(choose, 120, target);

@@ -25,6 +25,7 @@ class Figure {
     this.sources = named.filter((model) => model.type === "ColumnDataSource");
     this.columns = new Map(this.sources.map((source) => [source, source.columns()]));
     this.views = await Bokeh.embed.add_document_standalone(this.document, this.element);
+    for (const plot of this.plots()) plot.canvas_view.events_el.removeAttribute("tabindex");
   }
 
   remove() {
