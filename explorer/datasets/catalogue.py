@@ -187,7 +187,7 @@ _ENTRIES = (
         "kidney",
         "Kidney injury (synthetic)",
         "14,000 invented patients: find the injured from their creatinine samples.",
-        lambda rows, noise, seed: kidney.cohort().table,
+        lambda rows, noise, seed: kidney.usual_table(),
         ("median", "latest"),
         credit=kidney.SYNTHETIC,
     ),

@@ -5,7 +5,7 @@ harmless rises and short histories keep it hard to see. Nothing here describes r
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -99,6 +99,16 @@ def cohort(patients: int = PATIENTS.default, seed: int = SEED.default) -> Cohort
     rise = 1 + (factor[:, None] - 1) * np.maximum(0, 1 - days_ago / onset[:, None])
     creatinine = baseline[:, None] * rise * rng.lognormal(0, 0.08, shape)
     return Cohort(age, male, injured, days_ago, creatinine)
+
+
+def usual_table() -> Dataset:
+    """Return the caller's own copy of the default cohort's table, which is invented only once."""
+    return _usual_table().take(np.arange(PATIENTS.default))
+
+
+@cache
+def _usual_table() -> Dataset:
+    return cohort().table
 
 
 def _words(yes: Bools) -> Array:
