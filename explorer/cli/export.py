@@ -1,6 +1,7 @@
 """Fit a model, and write it as a diagram, a plane, rules, Python or a stand-alone page."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -28,9 +29,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     # What can be refused at once is refused before the fit, which may be long.
     options = parsed(args, OWN)
-    format_of(args.output)
-    if not (folder := Path(args.output).expanduser().parent).is_dir():
-        raise InputError(f"Cannot write {args.output!r}: there is no folder {str(folder)!r}.")
+    _check_output(Path(args.output).expanduser(), Path(args.source).expanduser())
     trained = training.trained(args)
     options |= {name: value for name, value in trained.recipe.given.items() if name in OPTIONS}
     options |= {"test": trained.test or None, "stream": trained.stream}
@@ -39,3 +38,16 @@ def run(args: argparse.Namespace) -> None:
     for note in trained.train.notes:
         print(f"Note: {visible(note)}", file=sys.stderr)
     print(f"Wrote {args.output}")
+
+
+def _check_output(output: Path, source: Path) -> None:
+    format_of(output)
+    problem, folder = "", output.parent
+    if not folder.is_dir():
+        problem = f"there is no folder {str(folder)!r}"
+    elif not os.access(folder, os.W_OK):
+        problem = f"the folder {str(folder)!r} is not writable"
+    elif output.exists() and source.exists() and output.samefile(source):
+        problem = "it is the file that holds the data"
+    if problem:
+        raise InputError(f"Cannot write {str(output)!r}: {problem}.")

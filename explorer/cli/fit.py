@@ -9,7 +9,7 @@ from explorer.cli.flags import add_options, parsed
 from explorer.cli.progress import working
 from explorer.engine.wording import amount, number, percent
 from explorer.export import OPTIONS, Settings
-from explorer.export.rules import body
+from explorer.export.rules import body, heading
 from explorer.export.subject import Subject, visible
 
 SHOWN = {
@@ -80,14 +80,14 @@ def _root(trained: training.Trained) -> dict[str, Any] | None:
 
 
 def _rules(subject: Subject) -> list[str]:
-    heading = [*filter(None, [subject.title, subject.reading]), ""]
+    top = heading(subject)
     if subject.settings.levels != "auto" or subject.model.size <= SHORT:
-        return [*heading, *body(subject)]
+        return [*top, *body(subject)]
     if subject.forest:
-        return [*heading, "Add --member 0 for the first member's rules, or --levels all for all."]
+        return [*top, "Add --member 0 for the first member's rules, or --levels all for all."]
     subject.settings.levels = TOP_LEVELS
     lines = list(body(subject))
-    return [*heading, *lines[:SHORT], "… Add --levels all for the whole model."]
+    return [*top, *lines[:SHORT], "… Add --levels all for the whole model."]
 
 
 def _scores(facts: dict[str, Any], streaming: bool) -> list[str]:

@@ -11,18 +11,19 @@ def add_options(parser: argparse.ArgumentParser, title: str, options: Mapping[st
     group = parser.add_argument_group(title)
     for name, option in options.items():
         switch: dict[str, Any] = {"nargs": "?", "const": "true"} if option.kind is bool else {}
+        word = "TEXT" if _free_text(option) else "NAME"
         group.add_argument(
             f"--{name}",
             dest=name,
             default=argparse.SUPPRESS,
-            metavar={int: "N", float: "X", bool: "true|false"}.get(option.kind, "NAME"),
+            metavar={int: "N", float: "X", bool: "true|false"}.get(option.kind, word),
             help=_help(option).replace("%", "%%"),
             **switch,
         )
 
 
 def _help(option: Option) -> str:
-    takes = "" if option.allowed in ("text", "none") else option.allowed
+    takes = "" if _free_text(option) else option.but(optional=False).allowed
     default = "" if option.default in (None, "") else f"default {Option.spell(option.default)}"
     values = "; ".join(filter(None, [takes * (option.kind is not bool), default]))
     return option.help + f" ({values})" * bool(values)
@@ -34,4 +35,12 @@ def given(args: argparse.Namespace, options: Mapping[str, Option]) -> dict[str, 
 
 def parsed(args: argparse.Namespace, options: Mapping[str, Option]) -> dict[str, Any]:
     """Return the value of each of these options that was given."""
-    return {k: options[k].parse(f"--{k}", text) for k, text in given(args, options).items()}
+    return {
+        name: text if _free_text(options[name]) else options[name].parse(f"--{name}", text)
+        for name, text in given(args, options).items()
+    }
+
+
+def _free_text(option: Option) -> bool:
+    """Such a flag is taken as typed: a sheet may be called "None", and a title may be empty."""
+    return option.kind is str and not option.choices

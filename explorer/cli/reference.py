@@ -20,7 +20,8 @@ def reference() -> str:
                 users.setdefault(("" if plain else str(group.title), rows), []).append(command)
     tables: dict[str, list[str]] = {}
     for (title, rows), commands in users.items():
-        heading = ", ".join(f"`{name}`" for name in commands) + f": {title}" * bool(title)
+        heading = ", ".join(f"`{name}`" for name in commands)
+        heading += f": {title}" * bool(title and commands[1:])
         tables.setdefault(heading, []).append(rows)
     top = "| Flag | What it does |\n| --- | --- |"
     return "".join("\n".join([f"\n### {h}\n", top, *rows, ""]) for h, rows in tables.items())

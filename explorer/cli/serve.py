@@ -2,15 +2,17 @@
 
 import argparse
 
+from explorer import app
+from explorer.app.server import PORT, PROCESSES
 from explorer.cli.flags import add_options, parsed
 from explorer.engine.options import Option
 
 OPTIONS = {
-    "port": Option(5006, "Port", "The port to listen on; 0 picks a free one.", int, 0, 65535),
+    "port": PORT,
     "address": Option(
         "127.0.0.1", "Address", "Where to listen. 0.0.0.0 lets in everyone who can reach you."
     ),
-    "processes": Option(1, "Processes", "How many processes share the visitors.", int, 1, 64),
+    "processes": PROCESSES,
     "prefix": Option("", "Prefix", "The path under which a reverse proxy shows the app."),
 }
 
@@ -28,7 +30,4 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    settings = parsed(args, OPTIONS)
-    from explorer.app import serve
-
-    serve(browser=not args.no_browser, origins=args.origin, **settings)
+    app.serve(browser=not args.no_browser, origins=args.origin, **parsed(args, OPTIONS))

@@ -12,9 +12,10 @@ from explorer.datasets.streams import GENERATORS, Stream
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.wording import listed
 from explorer.export.subject import visible
 from explorer.presets import PRESETS
-from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
+from explorer.recipe import DATA_OPTIONS, LAYERS, MODEL_OPTIONS, OPTIONS, Recipe
 
 HOEFFDING = "hoeffding"
 MOST_FRESH = 100_000  # test rows drawn from a generator
@@ -61,8 +62,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         )
     add_options(parser, "reading a file", FILE)
     add_options(parser, "data", TABLE)
-    add_options(parser, "model", MODEL)
+    add_options(parser, "model", {name: _placed(name, option) for name, option in MODEL.items()})
     add_options(parser, f"streams (--sharpener {HOEFFDING})", STREAM)
+
+
+def _placed(name: str, option: Option) -> Option:
+    """Return a setting, with the choice that it belongs to unless that is the whole layer."""
+    for layer, classes in LAYERS.items():
+        owners = [key for key, cls in classes.items() if name.replace("-", "_") in cls.options()]
+        if 0 < len(owners) < len(classes):
+            return option.but(help=f"With --{layer} {listed(owners, 'or')}. {option.help}")
+    return option
 
 
 def trained(args: argparse.Namespace) -> Trained:

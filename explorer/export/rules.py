@@ -13,8 +13,12 @@ INDENTED = 30  # levels; a deeper subtree starts again at the margin, under its 
 
 
 def rules(subject: Subject) -> str:
-    lines = [*filter(None, [subject.title, subject.reading]), "", *body(subject)]
-    return "".join(f"{visible(line)}\n" for line in lines)
+    return "".join(f"{visible(line)}\n" for line in [*heading(subject), *body(subject)])
+
+
+def heading(subject: Subject) -> list[str]:
+    lines = [line for line in (subject.title, subject.reading) if line]
+    return [*lines, ""] if lines else []
 
 
 def body(subject: Subject) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The commands, run as a user types them."""
 
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -155,6 +156,25 @@ def test_a_mistake_gets_one_message_and_status_2(run, line, cause):
     out, err = run(line, status=2)
     assert out == "" and err.count("\n") == 1 and cause in err
     assert [path.name for path in Path().iterdir()] == ["soil.csv"]
+
+
+def test_the_data_is_never_overwritten(run):
+    Path("soil.txt").write_text(SOIL)
+    assert "holds the data" in run("export soil.txt -o ./soil.txt", status=2).err
+    assert Path("soil.txt").read_text() == SOIL
+
+
+def test_an_unwritable_folder(run):
+    Path("locked").mkdir(0o500)
+    if os.access("locked", os.W_OK):
+        pytest.skip("this user may write anywhere")
+    assert "not writable" in run("export iris -o locked/tree.svg", status=2).err
+
+
+@pytest.mark.parametrize(("title", "first"), [("none", "none\n"), ("", "all rows")])
+def test_a_title_is_taken_as_typed(run, title, first):
+    run(f"export iris --title '{title}' -o tree.txt")
+    assert Path("tree.txt").read_text("utf-8").startswith(first)
 
 
 def test_serving_is_the_default_command(run, monkeypatch):
