@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.app import controls, grow_exports, presets
+from explorer.app import controls, grow_exports, presets, turn
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import forget, read_switches, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
@@ -20,7 +20,7 @@ from explorer.views.reel import Reel
 EXAMPLE = {"data": "moons", "depth": "4"}  # what an empty link opens on
 
 # Keys that change in the browser, with no new screen.
-PASSING = {"probe", "held-out", "follow", "shape", "shade", "detail"}
+PASSING = {"probe", "held-out", "follow", "shape", "shade", "detail", "try", "reveal"}
 
 MEMBER = Option(None, "Look at", "The whole forest, or one member of it.", int, 0, optional=True)
 
@@ -48,11 +48,6 @@ def screen(visit: Visit) -> Screen:
         member=member,
     )
     run = growth.run
-    code = given.code + ("" if member is None else f"member = model.member({member})\n")
-    reel = merge(growth.reel(code, complete=visit.offline), _linked_probe(visit, run))
-    if visit.offline:
-        reel.poster = growth.poster()
-    read_switches(visit, reel)
 
     def extras(act: Act) -> Patch:
         run.progress = act.progress
@@ -66,7 +61,14 @@ def screen(visit: Visit) -> Screen:
     layers = layer_controls(given, "", *_member_choice(model, member, "member", MEMBER))
     side = [data_controls(given), presets.control(given.recipe, given.train), layers]
     menu = grow_exports.menu(*_member_choice(model, member, "export-member", grow_exports.PART))
-    return Screen(reel, side, actions, [menu], later=["extras"])
+    if game := turn.take(visit, given, run):
+        return Screen(game.reel(visit), side, actions | {"turn": game.act}, [menu])
+    code = given.code + ("" if member is None else f"member = model.member({member})\n")
+    reel = merge(growth.reel(code, complete=visit.offline), _linked_probe(visit, run))
+    if visit.offline:
+        reel.poster = growth.poster()
+    read_switches(visit, reel)
+    return turn.invite(Screen(reel, side, actions, [menu], later=["extras"]), given, run)
 
 
 def _member(visit: Visit, model: Any) -> int | None:

@@ -84,10 +84,19 @@ def forget(visit: Visit, keys: Iterable[str]) -> None:
         visit.link.pop(key, None)
 
 
+def _keys(recipe: Recipe, prefix: str = "") -> dict[str, str]:
+    used = {key: value for key, value in recipe.link().items() if not recipe.idle(key)}
+    return {"data": recipe["data"]} | {prefix * (k in MODEL_OPTIONS) + k: used[k] for k in used}
+
+
 def grow_link(recipe: Recipe) -> str:
     """Return the address at which Grow shows a recipe."""
-    used = {key: value for key, value in recipe.link().items() if not recipe.idle(key)}
-    return "?" + urlencode({"view": "grow", "data": recipe["data"]} | used)
+    return "?" + urlencode({"view": "grow"} | _keys(recipe))
+
+
+def compare_link(left: Recipe, right: Recipe) -> str:
+    """Return the address at which Compare shows two recipes for the same data."""
+    return "?" + urlencode({"view": "compare"} | _keys(left, "left-") | _keys(right, "right-"))
 
 
 def read_switches(visit: Visit, reel: Reel) -> None:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, Runs
+from explorer.engine.pivots import Pivot
+from explorer.engine.questions import Questions
 from explorer.engine.sharpeners import Sharpener
-from explorer.engine.sharpeners.grove import Ask
 from explorer.engine.sharpeners.tree_grove import TreeGrove
 from explorer.story import palette
 from explorer.story.plane import Plane
@@ -38,19 +40,23 @@ def class_count(plane: Plane) -> int:
 
 def pixels(plane: Plane, outputs: Floats) -> Array:
     """Return the square of pixel codes for a model's outputs on `plane.grid`."""
-    size, classes = round(len(outputs) ** 0.5), class_count(plane)
-    if classes:
+    return codes(plane, outputs).reshape(round(len(outputs) ** 0.5), -1)
+
+
+def codes(plane: Plane, outputs: Floats) -> Array:
+    """Return the pixel code for each row of a model's outputs."""
+    if classes := class_count(plane):
         # Class by class, as NumPy is slow along a short axis.
         most, leader = outputs[:, 0].copy(), np.zeros(len(outputs))
         for c in range(1, classes):
             np.maximum(leader, c * (outputs[:, c] > most + 1e-9), out=leader)
             np.maximum(most, outputs[:, c], out=most)
         lead = (most * classes - 1) / (classes - 1) if classes > 1 else most
-        codes = leader * _depths(classes) + lead.clip(0, 1) * (_depths(classes) - 1)
+        exact = leader * _depths(classes) + lead.clip(0, 1) * (_depths(classes) - 1)
     else:
         low, high = plane.scale
-        codes = ((outputs[:, 0] - low) / ((high - low) or 1)).clip(0, 1) * (CODES - 1)
-    return (codes + 0.5).astype(np.int64).astype(np.uint8).reshape(size, size)
+        exact = ((outputs[:, 0] - low) / ((high - low) or 1)).clip(0, 1) * (CODES - 1)
+    return (exact + 0.5).astype(np.int64).astype(np.uint8)
 
 
 @dataclass(eq=False)
@@ -69,13 +75,16 @@ class Tiles:
         """Return the ballots of some members of each grove; None unless they are rectangles."""
         parts, first = [], 0
         # Row i lies at pixel i of both axes, so the diagonal serves for either.
-        ask = sharpener.asking(plane.rows(plane.across.pixels(size), plane.up.pixels(size)))
+        diagonal = plane.rows(plane.across.pixels(size), plane.up.pixels(size))
+        pivot, inputs = sharpener.pivot_, sharpener.pivot_.inputs(diagonal)
         for grove, members in teams:
             if not isinstance(grove, TreeGrove):
                 return None
-            if (vertical := _vertical(sharpener, grove, plane)) is None:
-                return None
-            node, bounds = _leaves(grove, np.array(members), ask, vertical, size)
+            node, bounds = np.array(members), np.tile([0, size], (len(members), 2, 1))
+            if grove.questions is not None:
+                if (stripes := _Stripes.of(grove.questions, pivot, inputs, plane)) is None:
+                    return None
+                node, bounds = stripes.carve(grove, node, bounds)
             turn = first + grove.member[node] - members.start
             parts.append((turn, bounds, grove.as_ballots(grove.value[node])))
             first += len(members)
@@ -94,60 +103,100 @@ class Tiles:
                 pixels[bottom:top, left:right] = i
             yield self.adds[own].take(pixels.ravel(), axis=0)
 
+    @cached_property
+    def _lattice(self) -> tuple[Ints, Ints]:
+        """For each axis, the cell in which each pixel lies. No tile's edge crosses a cell."""
+        edges = np.zeros((2, self.size + 1), dtype=int)
+        edges[0, self.bounds[:, 0]] = edges[1, self.bounds[:, 1]] = 1
+        across, up = edges.cumsum(axis=1) - 1
+        return across, up
+
+    def spread(self, values: Array) -> Array:
+        """Return a square of pixels, given a value for each of the cells that `totals` yields."""
+        across, up = self._lattice
+        cells = values.reshape(up[-1], across[-1], *values.shape[1:])
+        return cells.take(across[:-1], axis=1).take(up[:-1], axis=0)
+
     def totals(self, weights: Floats, counts: Sequence[int]) -> Iterator[Floats]:
-        """Yield the weighted sum over the first so many turns, for each of the rising `counts`.
+        """Yield each cell's weighted sum over the first so many turns, for the rising `counts`.
 
         A rectangle changes four corners of a table of differences, whatever its size. Summing
         that table along both axes then fills all the rectangles at once.
         """
-        order = self.turn.argsort(kind="stable")
-        turn, (left, right, bottom, top) = self.turn[order], self.bounds[order].reshape(-1, 4).T
-        side, outputs = self.size + 1, self.adds.shape[1]
-        differences, done = np.zeros((outputs, side, side)), 0
+        order, (across, up) = self.turn.argsort(kind="stable"), self._lattice
+        turn, outputs = self.turn[order], self.adds.shape[1]
+        differences, done = np.zeros((outputs, up[-1] + 1, across[-1] + 1)), 0
+        x, y = across[self.bounds[order, 0]], up[self.bounds[order, 1]]
+        corners = (y[:, :, None] * differences.shape[2] + x[:, None, :]).reshape(-1, 4)
         for end in turn.searchsorted(counts):
-            new = slice(done, end)
-            adds = (self.adds[order[new]] * weights[turn[new], None]).T
-            for y, x, sign in (
-                (bottom, left, 1),
-                (bottom, right, -1),
-                (top, left, -1),
-                (top, right, 1),
-            ):
-                np.add.at(differences, (np.arange(outputs)[:, None], y[new], x[new]), sign * adds)
+            adds = self.adds[order[done:end]] * weights[turn[done:end], None]
+            for table, add in zip(differences, adds.T, strict=True):
+                signed = np.outer(add, [1, -1, -1, 1])
+                np.add.at(table.reshape(-1), corners[done:end].ravel(), signed.ravel())
             done = end
-            yield differences[:, :-1, :-1].cumsum(axis=1).cumsum(axis=2).reshape(outputs, -1).T
+            filled = differences[:, :-1, :-1].cumsum(axis=2)
+            yield filled.cumsum(axis=1, out=filled).reshape(outputs, -1).T
 
 
-def _vertical(sharpener: Sharpener[Any], grove: TreeGrove, plane: Plane) -> Ints | None:
-    """Return 1 for each question that reads the vertical axis; None if one reads several."""
-    columns = []
-    for parameters in () if grove.questions is None else grove.questions.parameters:
-        columns.append(sharpener.pivot_.column(parameters))
-        if columns[-1] is None:
-            return None
-    return np.array([column == plane.up.column for column in columns], dtype=int)
+@dataclass(eq=False, repr=False)
+class _Stripes(Runs):
+    """For each question, the runs of pixels along its axis within which its answer is the same."""
+
+    axis: Ints  # of each question: 0 across, 1 up
+    first: Ints  # of each stripe
+    end: Ints
+    branch: Ints
+
+    @classmethod
+    def of(cls, questions: Questions, pivot: Pivot, inputs: Array, plane: Plane) -> Self | None:
+        """Return None if some question reads more than one feature."""
+        size, axis = len(inputs), np.zeros(len(questions), dtype=int)
+        order = np.lexsort(questions.parameters.T)
+        ordered = questions.parameters[order]
+        firsts = np.flatnonzero(np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1)))
+        starts = []
+        for low, high in pairwise([*firsts.tolist(), len(order)]):
+            same = order[low:high]  # the questions about one response
+            if (column := pivot.column(questions.parameters[same[0]])) is None:
+                return None
+            axis[same] = column == plane.up.column
+            along = pivot.responses(
+                inputs, np.arange(size), questions.parameters, same[:1].repeat(size)
+            )
+            starts.append(
+                (same[:, None] * size + _changes(along, questions.threshold[same])).ravel()
+            )
+        keys = np.sort(np.concatenate(starts))
+        question, first = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], size)
+        end = np.append(first[1:], 0)
+        branch = pivot.branch(questions, inputs, first, question)
+        return cls(np.bincount(question), axis, first, np.where(end, end, size), branch)
+
+    def carve(self, grove: TreeGrove, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+        """Send rectangles down from these nodes, and return the leaves and the pieces there."""
+        leaves, pieces = [], []
+        while len(node):
+            asks = grove.asks[node]
+            leaves.append(node[~asks])
+            pieces.append(bounds[~asks])
+            question = grove.question[node[asks]]
+            owner = asks.nonzero()[0].repeat(self.sizes[question])
+            stripe, bounds = self.items(question), bounds[owner]
+            along = np.arange(len(owner)), self.axis[self.owner[stripe]]
+            cut = bounds[along].clip(self.first[stripe, None], self.end[stripe, None])
+            bounds[along], kept = cut, cut[:, 0] < cut[:, 1]
+            node, bounds = (
+                (grove.first_child[node[owner]] + self.branch[stripe])[kept],
+                bounds[kept],
+            )
+        return np.concatenate(leaves), np.concatenate(pieces)
 
 
-def _leaves(grove: TreeGrove, node: Ints, ask: Ask, vertical: Ints, size: int) -> tuple[Ints, Ints]:
-    """Send the whole plane down these trees. A question is asked only along the axis it reads."""
-    bounds = np.tile([0, size], (len(node), 2, 1))
-    found = []
-    while True:
-        asks = grove.asks[node]
-        found.append((node[~asks], bounds[~asks]))
-        node, bounds = node[asks], bounds[asks]
-        if not len(node):
-            return np.concatenate([n for n, _ in found]), np.concatenate([b for _, b in found])
-        question = grove.question[node]
-        axis = vertical[question]
-        first, end = bounds[np.arange(len(node)), axis].T
-        runs = Runs(end - first)
-        pixel = np.arange(runs.ends[-1]) + (first - runs.starts).repeat(runs.sizes)
-        branch = ask(grove.grown, pixel, question.repeat(runs.sizes))
-        changes = np.append(True, branch[1:] != branch[:-1])
-        changes[runs.starts] = True
-        starts = changes.nonzero()[0]
-        owner = runs.ends.searchsorted(starts, side="right")
-        node, bounds = grove.first_child[node[owner]] + branch[starts], bounds[owner]
-        stripes = pixel[starts], pixel[np.append(starts[1:], len(pixel)) - 1] + 1
-        bounds[np.arange(len(node)), axis[owner]] = np.transpose(stripes)
+def _changes(responses: Floats, thresholds: Floats) -> Ints:
+    """Return, for each threshold, the pixels at which its answer may change; the first is one."""
+    responses = np.where(np.isnan(responses), -np.inf, responses)  # missing values come first
+    if np.isnan(thresholds).any() or (responses[1:] < responses[:-1]).any():
+        return np.flatnonzero(np.append(True, responses[1:] != responses[:-1]))[None]
+    places = np.zeros((len(thresholds), 3), dtype=int)
+    places[:, 1], places[:, 2] = np.isinf(responses).sum(), responses.searchsorted(thresholds)
+    return places % len(responses)

@@ -28,7 +28,7 @@ from explorer.views.reel import Cases, Reel, Steps
 from explorer.views.structure import Structure, round_trees, structure
 from explorer.views.svg import tag
 
-EAGER = 30  # of a long run's searches and sums, `extras` brings all but the first so many
+EAGER = 12  # of a long run's searches and sums, `extras` brings all but the first so many
 MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
 PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
 
@@ -147,7 +147,7 @@ class Growth:
         lines = list(run.code)
         lit = [_code(lines, line) for line in range(len(lines))]
         waiting = tag("p", "Working it out…", class_="muted")
-        frames = range(len(run.marks) if len(run.marks) <= 2 * EAGER else EAGER)
+        frames = range(len(run.marks) if len(run.marks) <= 3 * EAGER else EAGER)
         working = [sums.working(run, frame) for frame in frames]
         working += [waiting] * (len(frames) < len(run.marks))
         panels = {
@@ -164,7 +164,7 @@ class Growth:
         run, p, reel = self.run, self.prefix, Reel()
         if self.margins and len(self._searched) > EAGER:
             reel.tables |= self._margins(self._searched)
-        if len(run.marks) > 2 * EAGER:
+        if len(run.marks) > 3 * EAGER:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
         if isinstance(run, VoteRun) and not run.tiled:
             reel.tables |= self._surface(run.surfaces(patience=8))

@@ -81,7 +81,7 @@ def _sides(node: Node) -> list[tuple[str, Node]]:
     return list(zip(names, node.children, strict=True))
 
 
-def _split(run: Run, step: Any) -> list[Markup]:
+def split(run: Run, step: Any) -> list[Markup]:
     node = step.node
     children = _sides(node)
     return [
@@ -198,7 +198,7 @@ def shares(
 
 
 _KINDS: dict[str, Callable[[Any, Any], list[Markup]]] = {
-    "split": _split,
+    "split": split,
     "leaf": _leaf,
     "rest": _leaf,
     "prune": _prune,

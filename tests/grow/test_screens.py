@@ -52,7 +52,7 @@ def test_every_combination_draws_or_says_why_not(pivot, sharpener):
         assert len(built.reel.narration) >= 2
         assert dumps(pack(built.reel))
         assert asked.notes[0].startswith(reason) if reason else not asked.notes
-        if conditioner in ("none", "bagging"):
+        if conditioner == "none" or search == "exhaustive":
             assert dumps(pack(built.actions["extras"](Act()).reel))
 
 
@@ -105,7 +105,7 @@ def test_a_students_own_pivot_draws(kind):
 def test_the_gain_curve_is_the_gain_of_every_cut():
     data = ex.load("dozen")
     growth = Growth.of(ex.Tree().fit(data))
-    gains, (x, y), label = growth.parts().tables["plane.gains"], data.matrix.T, data.outcome
+    gains, (x, y), label = growth.reel().tables["plane.gains"], data.matrix.T, data.outcome
     by_hand = []
     for values in (x, y):
         cuts = np.convolve(np.unique(values), [0.5, 0.5], "valid")

@@ -36,7 +36,7 @@ def painting(model: Any, plane: Plane, size: int) -> list[Region] | Array:
     """Return what any fitted model predicts on the plane: regions, or else size × size pixels."""
     run = run_of(model, plane) if form(model) in RUNS and hasattr(model, "steps") else None
     if isinstance(run, VoteRun):
-        return surface.pixels(plane, run.painting(size))
+        return run.painting(size)
     if run is not None and size > 100 and model.size <= MOST_CURVED:
         if isinstance(run, TreeRun):
             return tree_regions(plane, tree_areas(plane, outline(model.root)))

@@ -138,6 +138,13 @@ class Run:
         """Yield the model's outputs at each frame."""
         return (self.model.at(step, self.order).outputs(matrix) for step in self.marks)
 
+    def predictions(self, matrix: Floats) -> Iterator[Array]:
+        return map(self.decide, self.stages(matrix))
+
+    def decide(self, outputs: Floats) -> Array:
+        """Return each row's class, as an index, or its number."""
+        return outputs[:, 0] if self.data.classes is None else first_largest(outputs)
+
     def keys(self, matrix: Floats) -> Ints:
         """Return the numbers that link rows to the parts of the model in which they end."""
         return np.full(len(matrix), -1)
@@ -208,11 +215,8 @@ class Run:
         matrix, outcome = map(np.concatenate, zip(*sets.values(), strict=True))
         sizes = np.array([len(targets) for _, targets in sets.values()])
         totals = []
-        for _, outputs in zip(self.each_frame(), self.stages(matrix), strict=True):
-            numeric = self.data.classes is None
-            losses = (
-                (outputs[:, 0] - outcome) ** 2 if numeric else first_largest(outputs) != outcome
-            )
+        for _, said in zip(self.each_frame(), self.predictions(matrix), strict=True):
+            losses = (said - outcome) ** 2 if self.data.classes is None else said != outcome
             totals.append(np.add.reduceat(losses, sizes.cumsum() - sizes, dtype=float))
         return dict(zip(sets, (totals / sizes).T.tolist(), strict=True))
 

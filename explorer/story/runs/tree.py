@@ -135,7 +135,12 @@ class TreeRun(Run):
         values = np.array([entry.node.value for entry in self.entries])
         return (values.take(keys, axis=0) for keys in self.places(matrix))
 
-    @property
+    def predictions(self, matrix: Floats) -> Iterator[Array]:
+        said = self.decide(np.array([entry.node.value for entry in self.entries]))
+        keys = self.keys(matrix)
+        return (said.take(standing).take(keys) for standing in self._standing())
+
+    @cached_property
     def impurities(self) -> list[float]:
         impurity = np.array([entry.node.impurity for entry in self.entries])
         weight = np.array([0 if entry.children else entry.node.weight for entry in self.entries])

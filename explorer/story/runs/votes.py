@@ -47,14 +47,19 @@ class VoteRun(Run):
         """Whether its voters are rectangles, which are quick to paint finely."""
         return self.tiles is not None
 
-    def painting(self, size: int, tiles: surface.Tiles | None = None) -> Floats:
-        """Return the finished model's outputs on `plane.grid(size)`."""
+    def painting(self, size: int, tiles: surface.Tiles | None = None) -> Array:
+        """Return size × size pixels of the finished model."""
         voters = sum(len(places) for _, places in self.teams())
         if voters:
             tiles = tiles or surface.Tiles.of(self.learner, self.teams(), self.plane, size)
         if tiles is None:
-            return self.model.outputs(self.plane.grid(size))
-        return self.tally(next(tiles.totals(self.votes(voters), [voters])), voters)
+            return surface.pixels(self.plane, self.model.outputs(self.plane.grid(size)))
+        return next(self._painted(tiles, [voters]))
+
+    def _painted(self, tiles: surface.Tiles, counts: list[int]) -> Iterator[Array]:
+        totals = tiles.totals(self.votes(max(counts, default=0)), counts)
+        for voters, total in zip(counts, totals, strict=True):
+            yield tiles.spread(surface.codes(self.plane, self.tally(total, voters)))
 
     def affordable(self, patience: float) -> int:
         """Return the side of a grid whose every pixel can be put to every voter."""
@@ -68,12 +73,12 @@ class VoteRun(Run):
             return self.painted(1, self.affordable(patience))
         early = self.marks[1:-1]
         stride = next(k for k in (1, 3, 5, 9) if (FINEST / k) ** 2 * len(early) <= MOST_PIXELS)
-        totals = self.tiles.coarser(stride).totals(self.votes(len(self.steps) - 1), early)
-        images: dict[int, Array | None] = {}
-        for frame, voters, total in zip(self.each_frame(), early, totals, strict=False):
-            images[frame + 1] = surface.pixels(self.plane, self.tally(total, voters))
-        finished = surface.pixels(self.plane, self.painting(FINEST, self.tiles))
-        return images | {len(early) + 1: finished}
+        images = zip(
+            self.each_frame(), self._painted(self.tiles.coarser(stride), early), strict=False
+        )
+        return {k + 1: image for k, image in images} | {
+            len(early) + 1: self.painting(FINEST, self.tiles)
+        }
 
     def thumbnails(self) -> list[Array]:
         """Return small pixels of what the voter that joins at each frame would say alone."""
@@ -158,8 +163,9 @@ class ChainRun(VoteRun):
                 f"Boosting starts by predicting the mean, {number(self.model.start, 4)}, for every "
                 "row. What it misses by is a row's residual. Press Step to start correcting it."
             )
+        rows = amount(int(np.count_nonzero(self.weights)), "row")
         return (
-            f"Boosting starts with {amount(int(np.count_nonzero(self.weights)), 'row')} and no vote. "
+            f"Boosting starts with {rows} and no vote. "
             "Each round will attend most to the rows that earlier ones got wrong. Press Step."
         )
 
