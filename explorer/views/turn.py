@@ -1,0 +1,142 @@
+"""Your turn as a reel: what stays put, and what follows the cut in hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.engine.dataset import Dataset
+from explorer.engine.node import Node
+from explorer.engine.sharpeners import Tree
+from explorer.engine.sharpeners.tree_steps import SplitStep
+from explorer.engine.wording import amount, number
+from explorer.story.compare import error_name, spell_error
+from explorer.story.margins import Margins
+from explorer.story.outline import Entry
+from explorer.story.palette import ACCENT, INK
+from explorer.story.runs.run import Choice
+from explorer.story.text import shorten
+from explorer.story.turn import Turn, as_large_as
+from explorer.views import plane as planes
+from explorer.views import sums, tree
+from explorer.views.markup import html
+from explorer.views.player import asset
+from explorer.views.reel import Reel
+from explorer.views.svg import tag
+
+ROOM = (560, 230)  # about the size of the tree's panel
+
+_CONTEST = """<table class="numbers"><tr><td></td><th>Questions</th>
+{% for name in names %}<th>{{ name|capitalize }}</th>{% endfor %}</tr>
+{% for label, size, errors in rows %}<tr class="{{ 'now' if loop.first }}"><th>{{ label }}</th>
+<td>{{ size }}</td>{% for error in errors %}<td>{{ error }}</td>{% endfor %}</tr>{% endfor %}
+</table><div class="small">{{ verdict }} <a href="{{ link }}">See them side by side</a></div>"""
+
+
+@dataclass(eq=False)
+class _Picker(tree.TreePicture):
+    """A tree in which some nodes are buttons."""
+
+    paths: dict[Entry, str] = field(default_factory=dict)
+
+    def _node(self, entry: Entry) -> Markup:
+        if entry not in self.paths:
+            return super()._node(entry)
+        path, node = self.paths[entry], entry.node
+        name = f"Cut node {node.number}" + " again" * bool(entry.children)
+        about = {"role": "button", "tabindex": 0, "aria_label": name, "data_tip": name}
+        link = f"turn={path or 'root'}&try=&reveal="
+        return super()._node(entry) + tag("g", self._box(entry, "pick"), data_link=link, **about)
+
+
+class _Gains(Margins):
+    """The margins: empty until the reveal, and then with the visitor's own cut marked too."""
+
+    def hidden(self) -> Margins:
+        for side, ruler in enumerate(self.plane.rulers):
+            if ruler.column is not None:
+                self._title(side, f"gain of each cut on {shorten(ruler.feature.name, 22)}: hidden")
+        return self
+
+    def revealed(self, turn: Turn, divided: Node) -> Margins:
+        self.draw([Choice(turn.audit, turn.best)], turn.area)
+        # The accent belongs to the cut in hand, so the best one is drawn in ink.
+        self.dots = [(*dot[:3], INK if dot[3] == ACCENT else dot[3], dot[4]) for dot in self.dots]
+        self.words = [
+            (x, y, f"best {text}", INK, *rest) if colour == ACCENT else (x, y, text, colour, *rest)
+            for x, y, text, colour, *rest in self.words
+        ]
+        self.guides = []
+        for side, ruler in enumerate(self.plane.rulers):
+            if divided.question and divided.question.column == ruler.column:
+                self._mark(side, divided.question, ACCENT, 8)
+        return self
+
+
+def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
+    """Return all that does not depend on the cut in hand."""
+    run, plane = turn.run, turn.run.plane
+    here = np.isin(plane.shown, turn.node.rows)
+    look = planes.HOLLOW * here + planes.DIM * (run.weights[plane.shown] > 0)
+    nodes, entries = turn.nodes, turn.entries
+    mine = {entries[path].node for path in turn.cuts if path in entries and path != turn.path}
+    picture = _Picker(
+        turn.outline,
+        run.data,
+        now={entries[turn.path].node: [0]},
+        classes=lambda node: "mine" * (node in mine),
+        ghosts=False,
+        room=ROOM,
+        paths={e: p for p, e in entries.items() if nodes.may_cut(nodes.by_path[p])},
+    )
+    parts = {"key": planes.legend(plane), "caption": plane.caption, "number": turn.node.number}
+    return Reel(
+        html(asset("turn.html"), tools=tools, contest=contest, **parts),
+        figures={"plane": planes.picture},
+        tables={
+            "plane.points": planes.points(plane) | {"look": look},
+            "plane.border": planes.border(plane),
+        },
+        props=planes.frame("plane", plane, True, plane.up.column is not None),
+        panels={"structure": picture.svg},
+        style=tree.style() + asset("turn.css"),
+        title=f"Your turn on {run.data.name}",
+    )
+
+
+def moving(turn: Turn, divided: Node, revealed: bool) -> Reel:
+    """Return what follows the cut in hand. Until it is `revealed`, nothing tells of the best."""
+    run, plane, question = turn.run, turn.run.plane, divided.question
+    gains = _Gains(plane).revealed(turn, divided) if revealed else _Gains(plane).hidden()
+    tables = planes.regions("plane", plane, turn.regions(divided))
+    tables |= planes.margins("plane", {0: gains})
+    tables["plane.cut"] = planes.lines({0: turn.area.cut(question) if question else []})
+    best = turn.area.cut(turn.best) if revealed else []
+    tables["plane.open"] = planes.lines({0: [*turn.area.rings, *best]})
+    working = [tag("p", "This cut does not divide the node, so it gains nothing.", class_="muted")]
+    if question:
+        working = sums.split(run, SplitStep(run.data, run.model.impurity, divided, None))
+    # No cut can gain more than the impurity, so that is the yardstick until the best is known.
+    name, most = ("Best gain", turn.best.score) if revealed else ("Impurity", turn.node.impurity)
+    meter = sums.shares({"Your gain": divided.gain, name: max(most, 0)}, most, number, "Your gain")
+    panels = {"working": Markup().join(working), "meter": meter}
+    return Reel(narration=[turn.sentence(divided, revealed)], tables=tables, panels=panels)
+
+
+def contest(mine: Tree, rival: Tree, test: Dataset, link: str) -> Markup:
+    """Return a table of the visitor's tree against the algorithm's, cut short and finished."""
+    who = "Greedy" if rival.searcher.scans else "Algorithm"
+    short, train = as_large_as(rival, mine.size), mine.data
+    trees = {"Your tree": mine, f"{who}, no larger": short, f"{who}, finished": rival}
+    sets = {"training": train} | ({"test": test} if test else {})
+    rows = [
+        (label, model.size, [spell_error(model.error(rows), train) for rows in sets.values()])
+        for label, model in trees.items()
+    ]
+    judge, kind = (test, "test") if test else (train, "training")
+    gap = mine.error(judge) - short.error(judge)
+    outcome = "you draw with" if abs(gap) < 1e-12 else "you beat" if gap < 0 else "you trail"
+    verdict = f"At {amount(mine.size, 'question')}, {outcome} it on the {kind} rows."
+    names = [error_name(kind, train).replace("mean squared error", "MSE") for kind in sets]
+    return html(_CONTEST, rows=rows, names=names, verdict=verdict, link=link)
