@@ -28,14 +28,15 @@ def load(
     header: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     limits: Limits = LIMITS,
 ) -> Dataset:
     """Return a built-in data set by name, or read a path, a file's bytes or a DataFrame.
 
     The target is the last column unless it is named. `rows`, `noise` and `seed` apply to
-    generated data; `header`, `decimal` and `sheet` settle what a file leaves open. `kinds` maps
-    columns to "number" or "category", `keep` puts back columns that were left out, and `drop`
-    leaves out more.
+    generated data; `header`, `decimal`, `sheet` and `encoding` settle what a file leaves open.
+    `kinds` maps columns to "number" or "category", `keep` puts back columns that were left out,
+    and `drop` leaves out more.
     """
     credit = ""
     if isinstance(source, str) and source in CATALOGUE:
@@ -53,7 +54,9 @@ def load(
     else:
         if isinstance(source, str) and not os.path.exists(os.path.expanduser(source)):
             raise InputError(_not_found(source))
-        table = read(source, limits=limits, header=header, decimal=decimal, sheet=sheet)
+        table = read(
+            source, limits=limits, header=header, decimal=decimal, sheet=sheet, encoding=encoding
+        )
     data = table.dataset(target=target, task=task, kinds=kinds, keep=keep, drop=drop, limits=limits)
     return replace(data, credit=credit)
 

@@ -120,7 +120,7 @@ def _diagram(model: Any, plane: Plane) -> Any:
     if isinstance(model, str):
         return Markup('<p class="muted">It will appear here as you paint.</p>')
     if hasattr(model, "root"):
-        return tree.TreePicture(outline(model.root), model.data, "point", room=ROOM).svg
+        return tree.TreePicture(outline(model.root), model.data, room=ROOM).svg
     if not hasattr(model, "steps"):
         return Markup('<p class="muted">Press Done to look inside it.</p>')
     panel = structure(run_of(model, plane), ROOM).panel

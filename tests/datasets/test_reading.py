@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 
+import explorer as ex
 from explorer.datasets import read, read_text
 from explorer.datasets.catalogue import TABLES
 from explorer.engine.errors import InputError
@@ -86,9 +87,10 @@ def test_the_user_can_say_whether_there_is_a_header():
     ("encoding", "name", "label"),
     [
         ("cp1252", "größe", "café"),
-        ("cp1250", "płeć", "mężczyzna"),
-        ("cp1251", "рост", "высокий"),
-        ("cp932", "気温", "晴れ"),
+        ("cp1252", "año", "niño"),
+        ("cp1252", "temp °C", "µm"),
+        ("cp1252", "price £", "città"),
+        ("cp1252", "m²", "Sète"),
         ("utf-16", "気温", "雨"),
         ("utf-8", "µm", "°"),
     ],
@@ -96,6 +98,20 @@ def test_the_user_can_say_whether_there_is_a_header():
 def test_encodings(encoding, name, label):
     table = read(f"{name},kind\n1,{label}\n2,other\n".encode(encoding))
     assert (table.names[0], table.head(1)) == (name, [[1, label]])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1250", "płeć"), ("cp1251", "рост"), ("cp932", "気温、湿度"), ("mac-roman", "Chloë")],
+)
+def test_other_code_pages_are_read_when_named_and_never_misread_in_silence(encoding, name):
+    content = f"{name},kind\n1,a\n2,b\n".encode(encoding)
+    assert read(content, encoding=encoding).names[0] == name
+    try:
+        said = " ".join(read(content).notes)
+    except InputError as error:
+        said = str(error)
+    assert "set the encoding" in said
 
 
 def test_one_late_accent_decides_the_encoding():
@@ -203,3 +219,24 @@ def test_a_dataframe_keeps_its_types():
     assert [feature.categories for feature in data.features] == [None, (7, 8), None]
     assert read(frame).head(2) == [[1, 7, 1.5, True], [None, 8, None, False]]
     assert data.y.dtype == bool
+
+
+@pytest.mark.parametrize("codes", [["02139", "10027"], ["9007199254740992", "9007199254740993"]])
+def test_codes_keep_every_digit(codes):
+    data = ex.load(f"code,y\n{codes[0]},a\n{codes[1]},b\n".encode())
+    assert data.X[:, 0].tolist() == codes
+    assert "looks like a code" in data.notes[0]
+
+
+@pytest.mark.parametrize(("last", "rows"), [("15,30.5", 5), (",30.5", 5), ("15,30", 6)])
+def test_a_last_row_of_sums_is_skipped_even_with_no_label(last, rows):
+    assert len(ex.load(f"x,y\n1,2\n2,4\n3,6\n4,8\n5,10.5\n{last}\n".encode())) == rows
+
+
+@pytest.mark.parametrize(
+    ("y", "task"),
+    [([120, 950, 400, 310], "regression"), ([0, 100, 0, 100], "classification")],
+)
+def test_a_file_and_arrays_give_the_same_task(y, task):
+    text = "x,y\n" + "".join(f"{i}.5,{value}\n" for i, value in enumerate(y))
+    assert ex.load(text.encode()).task == ex.Dataset.of([[0]] * 4, y).task == task

@@ -31,6 +31,7 @@ ACTIONS = {
     "own-paste": preview.paste,
     "own-reopen": preview.reopen,
     "own-choose": preview.choose,
+    "own-close": preview.close,
     "own-csv": files.download,
     "own-save": files.save,
     "own-open": files.open_saved,
@@ -85,4 +86,5 @@ def equip(visit: Visit, draw: Callable[[Visit], Screen]) -> Screen:
             shelf.put_back(arrival)
         raise
     exports = [*screen.exports, files.menu(visit.link.get("data") in (UPLOADED, PAINTED))]
-    return replace(screen, actions={**ACTIONS, **screen.actions}, exports=exports)
+    later = [*["own-close"] * bool(arrival and shelf.draft), *screen.later]
+    return replace(screen, actions={**ACTIONS, **screen.actions}, exports=exports, later=later)

@@ -9,13 +9,13 @@ import numpy as np
 from explorer.app.own.canvas import Painting
 from explorer.app.own.upload import Choices, Upload
 from explorer.app.screen import WORKSPACES
-from explorer.datasets import APP_LIMITS, DECIMAL, HEADER, SHEET, Table
+from explorer.datasets import APP_LIMITS, DECIMAL, ENCODING, HEADER, SHEET, Table
 from explorer.engine.columns import LARGEST
 from explorer.engine.errors import InputError
 from explorer.story.plane import MOST_POINTS
 
 FORMAT, VERSION = "forest-explorer", 1
-READING = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET}
+READING = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET, "encoding": ENCODING}
 LONGEST_SETTINGS = 100_000  # letters; they become the page's address
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 
@@ -100,7 +100,7 @@ def _upload(saved: dict[str, Any]) -> Upload:
     choices = Choices(
         target or None, task or None, _part(chosen, "kinds", dict, of=str), keep, drop
     )
-    reading = {key: option.check(key, reading.get(key)) for key, option in READING.items()}
+    reading = {key: READING[key].check(key, reading[key]) for key in READING if key in reading}
     upload = Upload(table.name, None, reading, table, choices)
     _require(upload.data, "its table has no rows")
     return upload

@@ -12,8 +12,7 @@ from explorer.app.own.shelf import ABOUT_DATA, UPLOADED, Shelf
 from explorer.app.own.upload import PASTED, Upload
 from explorer.app.screen import Act, Patch
 from explorer.datasets import APP_LIMITS, KIND, Column
-from explorer.datasets.reader.cells import UnclearDecimalError
-from explorer.datasets.reader.records import sheet_names
+from explorer.datasets.reader.records import CODE_PAGES, UnsettledError, sheet_names
 from explorer.engine.dataset import TASK, Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -29,6 +28,7 @@ TARGET = Option(0, "Predict", "The column that the model learns to predict.", in
 LABELS: dict[str, dict[Any, str]] = {
     "header": {None: "Guess", True: "Yes", False: "No"},
     "decimal": {None: "Guess", "point": "1.5", "comma": "1,5"},
+    "encoding": {None: "Guess", **CODE_PAGES},
     "task": {"classification": "Classes", "regression": "A number"},
     "columns": {"plotted": "These two", "all": "All"},
 }
@@ -49,7 +49,7 @@ class Draft:
             return replace(self, upload=upload.read(), unread="")
         except InputError as error:
             # Only open the preview on a file that one of its settings may yet mend.
-            if not (reading or isinstance(error, UnclearDecimalError) or len(self.sheets) > 1):
+            if not (reading or isinstance(error, UnsettledError) or len(self.sheets) > 1):
                 raise
             return replace(self, upload=upload, unread=str(error))
 
@@ -58,18 +58,15 @@ class Draft:
         return Recipe(view, app=True)
 
     def judge(self) -> tuple[Dataset | None, str]:
-        """Return its rows, if it has any, and what stands in the way of using them."""
+        """Return its rows, or else what stands in the way."""
         try:
-            data = None if self.unread else self.upload.data
+            return (None if self.unread else self.upload.data), self.unread
         except InputError as error:
             return None, str(error)
-        if data is None:
-            return None, self.unread
-        return data, self.recipe(data).refusal(self.recipe(data).split(data)[0])
 
     def changed(self, key: str, text: str) -> Self:
         """Return it after one field of the form was set. Columns go by their places."""
-        if key in ("sheet", "header", "decimal"):
+        if key in READING:
             sheet = key == "sheet" and _among(self.sheets, text)
             return self.read(**{key: sheet or READING[key].parse(key, text)})
         if (table := self.upload.table) is None:
@@ -130,20 +127,24 @@ def choose(act: Act) -> Patch:
     """Answer the preview's form: a field was changed, or a button pressed."""
     shelf = Shelf.of(act.own)
     draft: Draft | None = shelf.draft
-    if draft is None or "cancel" in act.values:
-        shelf.draft = None
-        return Patch(dialog="")
+    if draft is None:
+        return close(act)
     if name := str(act.values.get("changed", "")):
         return _show(act, draft.changed(name.removeprefix(AHEAD), str(act.values.get(name))))
     data, problem = draft.judge()
-    if problem or data is None:
+    if data is None:
         raise InputError(problem)
     recipe = draft.recipe(data)
     x, y = recipe.plotted(data)
     link = {"data": UPLOADED, "x": x, "y": y, "columns": recipe["columns"]}
     shelf.receive(*link, upload=draft.upload)
-    shelf.draft = None
-    return Patch(dialog="", link=dict.fromkeys(ABOUT_DATA) | link)
+    # The preview stays until the workspace has taken the table, in case it refuses.
+    return Patch(link=dict.fromkeys(ABOUT_DATA) | link)
+
+
+def close(act: Act) -> Patch:
+    Shelf.of(act.own).draft = None
+    return Patch(dialog="")
 
 
 def _show(act: Act, draft: Draft) -> Patch:
@@ -186,7 +187,8 @@ def _pick(key: str, option: Option, value: Any, **details: Any) -> Markup:
 
 def _aims(draft: Draft, names: list[str], target: Column, data: Dataset | None) -> list[Markup]:
     labels = {j: shorten(name, 70) for j, name in enumerate(names)}
-    task = draft.upload.choices.task if data is None else data.task
+    likely = "classification" if _only_words(target) else None
+    task = draft.upload.choices.task or likely if data is None else data.task
     words = {"regression": "It holds words, not numbers."} if _only_words(target) else {}
     tasks = LABELS["task"] | ({} if task else {None: "Choose…"})
     aims = [
@@ -211,6 +213,9 @@ def _reading(draft: Draft) -> list[Markup]:
         return []
     given = draft.upload.reading
     fields = [_pick(key, READING[key], given.get(key)) for key in ("header", "decimal")]
+    content = draft.upload.content
+    if isinstance(content, bytes) and not draft.sheets and not content.isascii():
+        fields.append(_pick("encoding", READING["encoding"], given.get("encoding")))
     if len(draft.sheets) > 1:
         labels: dict[Any, str] = dict(enumerate(draft.sheets))
         sheet = draft.sheets.index(given["sheet"]) if given.get("sheet") else None

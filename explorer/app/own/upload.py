@@ -37,7 +37,7 @@ class Choices:
 class Upload:
     name: str
     content: bytes | str | None  # a file, or pasted text; a saved exploration keeps neither
-    reading: Mapping[str, Any] = field(default_factory=dict)  # header, decimal and sheet
+    reading: Mapping[str, Any] = field(default_factory=dict)  # how to read it: header, decimal...
     table: Table | None = None  # None until `content` has been read
     choices: Choices = field(default_factory=Choices)
 

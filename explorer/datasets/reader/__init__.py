@@ -7,7 +7,7 @@ from typing import Any
 from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.reader.cells import read_frame, read_grid
 from explorer.datasets.reader.grid import lay_out
-from explorer.datasets.reader.records import Source, open_bytes, open_text
+from explorer.datasets.reader.records import CODE_PAGES, Source, open_bytes, open_text
 from explorer.datasets.table import Table
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -18,6 +18,13 @@ DECIMAL = Option(
     "Decimal mark",
     "Whether one and a half is 1.5 or 1,5.",
     choices=("point", "comma"),
+    optional=True,
+)
+ENCODING = Option(
+    None,
+    "Encoding",
+    "The code page of a text file that is neither Unicode nor Western European.",
+    choices=tuple(CODE_PAGES),
     optional=True,
 )
 SHEET = Option(None, "Sheet", "Which sheet of a workbook to read.", optional=True)
@@ -31,6 +38,7 @@ def read(
     header: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read a path, a file's bytes, or a DataFrame. Bytes never touch the disk."""
     if isinstance(source, str | PathLike):
@@ -38,7 +46,8 @@ def read(
         source = _file_bytes(Path(source), limits)
     name = name or "data"
     if isinstance(source, bytes | bytearray):
-        opened = open_bytes(bytes(source), name, limits, SHEET.check("sheet", sheet))
+        given = SHEET.check("sheet", sheet), ENCODING.check("encoding", encoding)
+        opened = open_bytes(bytes(source), name, limits, *given)
         return _table(opened, name, limits, header, decimal)
     if not hasattr(source, "items"):
         raise InputError(

@@ -14,6 +14,7 @@ from explorer.datasets.column import Column
 from explorer.datasets.limits import Limits
 from explorer.datasets.reader import labels, numerals
 from explorer.datasets.reader.grid import Grid
+from explorer.datasets.reader.records import UnsettledError
 from explorer.datasets.wording import counted, some
 from explorer.engine.arrays import Array
 from explorer.engine.columns import LARGEST, Feature, as_columns, holds_numbers, is_missing
@@ -26,10 +27,6 @@ BLANK_WORDS = frozenset({"none", "missing", "unknown", "nil", "nd", "n.d."})
 _TYPED = re.compile(r",|\.\d\d0$")
 _PADDED, _SERIAL = re.compile(r"\0(0\d{3,})\0"), re.compile(r"\0(\d{16,})\0")
 _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
-
-
-class UnclearDecimalError(InputError):
-    """The file can be read once its decimal mark is given."""
 
 
 def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
@@ -239,7 +236,7 @@ class CellReader:
             else:
                 cell = next((cell for cell in cells if unclear in cell), cells[0])
                 whole, part = unclear[:-4], unclear[-3:]
-                raise UnclearDecimalError(
+                raise UnsettledError(
                     f"{self._where(name, cells, cell)} may be {whole}{part}, or {whole} and "
                     f"{int(part)} thousandths. Say whether the decimal mark is a point or a comma, "
                     "or write one such number with a fourth decimal or without its thousands mark."

@@ -16,24 +16,24 @@ from explorer.engine.errors import InputError
 
 Record = tuple[int, list[str]]  # a line's number, counting from 1, and its cells
 
-# What spreadsheets save. Left to choose among all that it knows, chardet misreads short files.
-ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1250",
-    "cp1251",
-    "cp1252",
-    "cp1253",
-    "cp1254",
-    "cp932",
-    "cp949",
-    "gb18030",
-    "big5",
-)
+# A table has too few words to tell code pages apart: offered any more than these, chardet takes
+# "año" or "°C" in Windows-1252, much the commonest, for Polish or Chinese.
+GUESSED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1254")
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "mac-roman": "Mac Roman",
+}
 ZIP = b"PK\x03\x04"
 SEPARATORS = ",;\t|"
 SAMPLE_LINES, SAMPLE_SIZE = 60, 16_000
@@ -50,6 +50,11 @@ FOREIGN = {
     "another program's own format": (".ods .xlsb .numbers .docx .sav .dta .rds .pkl", rb"\$FL2"),
 }
 SAVE_AS = "Save the table as CSV, TSV or xlsx."
+RECODE = "set the encoding, or save the file as UTF-8"
+
+
+class UnsettledError(InputError):
+    """The file may be read once its decimal mark or its encoding is given."""
 
 
 @dataclass
@@ -61,7 +66,9 @@ class Source:
     notes: list[str] = field(default_factory=list)
 
 
-def open_bytes(data: bytes, name: str, limits: Limits, sheet: str | None) -> Source:
+def open_bytes(
+    data: bytes, name: str, limits: Limits, sheet: str | None, encoding: str | None
+) -> Source:
     limits.check_size(len(data))
     ending = PurePath(name).suffix.lower()
     is_zip = data.startswith(ZIP)
@@ -71,16 +78,17 @@ def open_bytes(data: bytes, name: str, limits: Limits, sheet: str | None) -> Sou
     if is_zip:
         return _open_workbook(data, limits, sheet)
 
+    if encoding is not None:
+        return open_text(data, encoding)
+
     import chardet
 
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, prefer_superset=True
+        data, max_bytes=len(data) + 1, include_encodings=GUESSED, prefer_superset=True
     )
     source = open_text(data, found["encoding"])
     if not data.isascii() and not str(found["encoding"]).lower().startswith("utf"):
-        source.notes.append(
-            f"Read the text as {found['encoding']}. If accents look wrong, save it as UTF-8."
-        )
+        source.notes.append(f"Read the text as {found['encoding']}. If it looks wrong, {RECODE}.")
     return source
 
 
@@ -118,9 +126,7 @@ def _csv_records(data: bytes, encoding: str, separator: str) -> Iterator[Record]
             f'is not doubled ("") inside its cell, or a very long cell: {error}.'
         ) from None
     except UnicodeError:
-        raise InputError(
-            f"Some text after line {line} is not {encoding}. Save it as UTF-8."
-        ) from None
+        raise UnsettledError(f"Some text after line {line} is not {encoding}: {RECODE}.") from None
 
 
 def sheet_names(data: bytes, limits: Limits) -> list[str]:
