@@ -4,6 +4,7 @@ Inside a `form`, fields leave the link alone and go to the form's action instead
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
@@ -180,11 +181,9 @@ def button(
 
 
 def form(action: str, *children: str) -> Markup:
-    return html(
-        '<form data-action="{{ action }}">{{ children|join }}</form>',
-        action=action,
-        children=children,
-    )
+    # A field may share its name with one in the side bar, but not its id.
+    body = re.sub(r'( (?:id|for|aria-labelledby)=")(?=[cl]-)', r"\1form-", Markup().join(children))
+    return Markup('<form data-action="{}">{}</form>').format(action, Markup(body))
 
 
 def upload(label: str, action: str, accept: Iterable[str] = ()) -> Markup:

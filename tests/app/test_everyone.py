@@ -35,6 +35,8 @@ FAULTS = """() => {
         if (value !== wanted && +value !== +wanted)
             faults.push(`${input.name} shows ${value}, but the link says ${wanted}`);
     }
+    const ids = [...document.querySelectorAll("[id]")].map(element => element.id);
+    faults.push(...ids.filter((id, i) => ids.indexOf(id) < i).map(id => `two elements are #${id}`));
     for (const note of shown(".note.error"))
         if (note.innerText.includes("went wrong")) faults.push(note.innerText);
     const {scrollWidth, scrollHeight} = document.documentElement;
@@ -129,7 +131,8 @@ def test_a_random_walk_breaks_nothing_and_ends_where_its_link_leads(app, view):
             app.page.evaluate("step => explorer.player.seek(step)", chance.randint(0, app.last))
         assert app.page.evaluate(FAULTS) + app.problems == [], app.link
     sentence, sizes = app.settle().page.evaluate(PICTURE)
-    link = app.link
+    if (link := app.link).get("data") == "painted":
+        return  # a visitor's own points are not in the link
     app.page.reload()
     fresh_sentence, fresh_sizes = app.settle().page.evaluate(PICTURE)
     assert fresh_sentence == sentence, link

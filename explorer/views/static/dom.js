@@ -86,6 +86,13 @@ const theme = {
   get dark() {
     return document.documentElement.dataset.theme === "dark";
   },
+  // Figures' type is given in pixels, and grows as the page's does.
+  get scale() {
+    return parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
+  },
+  get look() {
+    return `${this.dark} ${this.scale}`;
+  },
   set(name) {
     const dark = name ? name === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     document.documentElement.dataset.theme = dark ? "dark" : "light";

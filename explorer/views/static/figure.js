@@ -9,7 +9,7 @@ function overlaps([first, last], key, end = key) {
 class Figure {
   constructor(picture) {
     this.picture = picture;
-    this.dark = theme.dark;
+    this.look = theme.look;
     this.element = Object.assign(document.createElement("div"), { className: "picture" });
     this.fed = new Map(); // by source: what it was last given
     this.applied = new Map(); // by model: the properties that it was last given
@@ -17,7 +17,9 @@ class Figure {
   }
 
   async embed(json) {
-    const item = JSON.parse(json.replace(/#[0-9a-f]{6}\b/g, (colour) => theme.colour(colour)));
+    const themed = json.replace(/#[0-9a-f]{6}\b/g, (colour) => theme.colour(colour));
+    const { scale } = theme;
+    const item = JSON.parse(themed.replace(/"([\d.]+)px"/g, (_, size) => `"${(size * scale).toFixed(1)}px"`));
     const { Document } = Bokeh.require("document");
     this.document = Document.from_json(item.doc);
     const named = [...this.document.roots()[0].references()].filter((model) => model.name);

@@ -21,7 +21,7 @@ class Stage {
       this.panels = new Map();
       this.marked = null;
     }
-    const old = this.figures;
+    const [old, { look }] = [this.figures, theme];
     this.figures = new Map();
     const embedding = [];
     for (const slot of all(this.element, "[data-figure]")) {
@@ -29,7 +29,7 @@ class Stage {
       const picture = reel.figures[name];
       let figure = old.get(name);
       if (!picture) continue;
-      if (figure?.picture === picture && figure.dark === theme.dark) old.delete(name);
+      if (figure?.picture === picture && figure.look === look) old.delete(name);
       else embedding.push((figure = new Figure(picture)));
       if (slot.matches("body:not(.saved) :is([data-click], [data-drag])")) slot.tabIndex = 0;
       if (figure.element.parentNode !== slot) slot.prepend(figure.element);
