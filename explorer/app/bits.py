@@ -66,7 +66,7 @@ def _follow(visit: Visit) -> Screen:
     names = followable(encoder)
     if not names:
         return Screen(nothing_to_follow(encoder), [code, _data_controls(given, plotted=False)])
-    usual = "mean" if "mean" in names else names[0]
+    usual = "mean" if "mean" in names else max(names, key=lambda name: encoder[name].buckets)
     options = {"feature": FEATURE.but(default=usual, choices=tuple(names)), "value": VALUE}
     journey = Journey.of(encoder, **visit.read(options))
     field = journey.field

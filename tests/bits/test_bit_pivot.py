@@ -11,6 +11,7 @@ from explorer.engine.bits.codes import CODES
 from explorer.engine.conditioners import CONDITIONERS
 from explorer.engine.searches import SEARCHES
 from explorer.engine.sharpeners import SHARPENERS
+from explorer.export import render
 from explorer.recipe import Recipe
 
 PENGUINS = ex.load("penguins")
@@ -138,3 +139,11 @@ def test_a_thermometer_is_never_spelt_out():
 def test_links_and_code():
     model = Recipe.from_flags({"pivot": "bit", "bits": "3", "code": "gray"}).model()
     assert repr(model) == "Tree(Bit(bits=3, code='gray'))"
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_exported_python_predicts_the_same(code):
+    model, program = ex.Tree(ex.Bit(3, code)).fit(PENGUINS), {"__name__": "exported"}
+    exec(render(model, "py").decode(), program)
+    rows = [dict(zip(PENGUINS.names, row, strict=True)) for row in PENGUINS.X]
+    assert list(map(program["predict"], rows)) == model.predict(PENGUINS).tolist()

@@ -20,7 +20,7 @@ def quantile_edges(values: ArrayLike, bits: int = 4) -> Floats:
         edges, below = (distinct[:-1] + distinct[1:]) / 2, np.arange(1, len(distinct))
     else:
         edges = np.quantile(known, np.arange(1, buckets) / buckets)
-        below = _spread_out(np.searchsorted(distinct, edges), len(distinct))
+        below = _spread_out(np.asarray(distinct.searchsorted(edges)), len(distinct))
 
     # An edge must have `below` distinct values under it. If it has not, it moves onto the next
     # one. Where it can, it also sheds binary dust: 4.35, not 4.3500000000000005.

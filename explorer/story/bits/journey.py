@@ -115,7 +115,8 @@ class Journey:
         word = self.words[self.column][: field.width - field.flag]
         word = word if len(word) <= 32 else f"{amount(k, 'one')} and then zeros"
         code = {"gray": "Gray code", "thermometer": "a thermometer"}.get(field.code, field.code)
-        start, end = self.encoder.starts[self.column : self.column + 2]
+        start = self.encoder.starts[self.column]
+        end = start + field.width - field.flag
         place = f"bits {start + 1} to {end}" if end - start > 1 else f"bit {end}"
         return [
             f"The quantiles of “{field.name}” cut its training values into {field.buckets} "

@@ -15,7 +15,7 @@ from explorer.views.reel import Reel
 
 ARTICLE = 2.5, 5.5  # around its best numbers of bits
 
-STAGE = """<div class="down"><div class="card">
+STAGE = """<div class="down" style="--stacked: 48rem"><div class="card">
 <header><h2>Score against bits</h2><span class="badge" data-panel="data"></span>
 <span class="legend">
 <span><i class="key line"></i>on bits: mean</span>

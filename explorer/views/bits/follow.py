@@ -18,7 +18,7 @@ from explorer.views.reel import Reel, Steps
 
 NEIGHBOURS = 6  # fields of the packed row that are shown on each side of the one followed
 
-STAGE = """<div class="down">
+STAGE = """<div class="down" style="--stacked: 44rem">
 <div class="across" style="--share: 3">
   <div class="card" style="--share: 3">
     <header><h2>Values and bucket edges</h2><span class="badge" data-panel="data"></span>

@@ -20,7 +20,7 @@ PATIENTS = {
     "missed": "Rule misses",
 }
 
-STAGE = """<div class="down">
+STAGE = """<div class="down" style="--stacked: 54rem">
 <div class="across" style="--share: 8">
   <div class="card" style="--share: 2"><header><h2>Invented patients</h2>
     {{ tabs("patient", patients) }}</header>
