@@ -6,7 +6,7 @@ from typing import ClassVar
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
-from explorer.engine.wording import amount, number
+from explorer.engine.wording import amount, counted, number
 
 NAMED = 4  # classes that a sentence counts one by one
 
@@ -34,7 +34,7 @@ class Step:
         present = [(n, c) for n, c in zip(node.counts, self.data.classes, strict=True) if n]
         if len(present) > NAMED:
             return f"{rows} of {len(present)} classes"
-        return f"{rows} ({', '.join(f'{number(n)} {c}' for n, c in present)})"
+        return f"{rows} ({', '.join(counted(n, c) for n, c in present)})"
 
     def impurity(self, value: float) -> str:
         """Return "H = 0.94 bits"."""

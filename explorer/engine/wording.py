@@ -17,6 +17,11 @@ def amount(count: float, noun: str, plural: str = "") -> str:
     return f"{text} {noun if text == '1' else plural or noun + 's'}"
 
 
+def counted(count: float, label: Any) -> str:
+    """Return "9 yes" or, where two numbers would run together, "9 of class 1"."""
+    return f"{number(count)} {'of class ' * str(label).lstrip('-')[:1].isdigit()}{label}"
+
+
 def percent(share: float) -> str:
     return f"{share:.1%}".replace(".0%", "%")
 
