@@ -72,6 +72,8 @@ def setup(visit: Visit, prefix: str = "") -> Setup:
     if theirs is not None:
         recipe = recipe.but({"data": asked["data"]})
     visit.notes += notes + more
+    if recipe["cuts"] and visit.changed and (reason := recipe.idle("cuts")):
+        visit.notes.append(f"{reason} Yours are left out.")
     for key in asked:
         if key not in recipe.given or (key in MODEL_OPTIONS and recipe.idle(key) and visit.changed):
             del visit.link[names[key]]

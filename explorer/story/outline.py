@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from explorer.engine.dataset import Dataset
 from explorer.engine.node import Node
-from explorer.engine.wording import amount, number
+from explorer.engine.wording import amount, counted
 
 NEVER = 2**30  # a step that does not come
 COUNTED = 8  # classes that a tooltip lists
@@ -71,6 +71,6 @@ def contents(node: Node, data: Dataset, noun: str = "row") -> str:
     rows = amount(node.weight, noun)
     if data.classes is None:
         return f"{rows}, mean {node.verdict(data)}"
-    present = [f"{number(n)} {c}" for n, c in zip(node.counts, data.classes, strict=True) if n]
+    present = [counted(n, c) for n, c in zip(node.counts, data.classes, strict=True) if n]
     present[COUNTED:] = ["…"] * (len(present) > COUNTED)
     return f"{rows}: {', '.join(present)}" if present else rows

@@ -183,6 +183,8 @@ class Plane:
         if self.hidden:
             more = [f"typical values of {amount(rest, 'more feature')}"] * (rest > 0)
             notes.append(f"The shading is a slice through {listed(self.hidden[:NAMED] + more)}.")
+        if self.up.column is None:
+            notes.append("There is one feature: rows are spread upwards only to keep them apart.")
         if len(self.shown) < len(self.data):
             notes.append(f"Showing {len(self.shown):,} of {len(self.data):,} rows.")
         return " ".join(notes)

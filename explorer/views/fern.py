@@ -6,7 +6,7 @@ from explorer.engine.arrays import first_largest
 from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.runs.fern import FernRun
-from explorer.story.text import shorten, wrap
+from explorer.story.text import LETTER, shorten, wrap
 from explorer.views import svg
 from explorer.views.sums import answers
 from explorer.views.svg import tag
@@ -43,13 +43,23 @@ def _questions(run: FernRun, depth: int) -> list[Markup]:
         if level >= depth:
             parts += shapes
             continue
-        room, words = max(1, int(tall // 13)), f"{question}?"
-        lines = wrap(words, 23, room) if room > 1 else [shorten(words, 23)]
-        first = y + tall / 2 + 4 - 6 * (len(lines) - 1)
-        shapes.append(svg.text(22, first, lines, class_="ask start"))
+        size, lines = _fitted(f"{question}?", tall)
+        first = y + tall / 2 + size / 3 - size / 2 * (len(lines) - 1)
+        shapes.append(
+            svg.text(22, first, lines, size, class_="ask start", style=f"font-size:{size}px")
+        )
         tip = f"Y: {question.condition(1)}\nN: {question.condition(0)}"
         parts.append(tag("g", *shapes, data_tip=tip, data_seek=level + 1))
     return parts
+
+
+def _fitted(words: str, tall: float) -> tuple[int, list[str]]:
+    """Return the largest font in which a question fits its box, and its lines."""
+    for size in (12, 10, 8):
+        letters, room = int((LIST - 36) / (LETTER * size)), max(1, int(tall // (size + 1)))
+        if len(lines := wrap(words, letters, 99)) <= room:
+            return size, lines
+    return size, wrap(words, letters, room) if room > 1 else [shorten(words, letters)]
 
 
 def _cell(run: FernRun, frame: int, cell: int) -> Markup:

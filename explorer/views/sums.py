@@ -94,11 +94,11 @@ def split(run: Run, step: Any) -> list[Markup]:
 
 def _level(run: Any, step: Any) -> list[Markup]:
     cells = sorted(step.after.values(), key=lambda cell: -cell.weight)
-    (before, after), total = step.impurities, sum(cell.weight for cell in cells)
+    before, after = step.impurities
     named = [(f"Cell {answers(cell.number, step.level)}", cell) for cell in cells[:3]]
     symbol = step.measure.symbol
     return [
-        _bars(run, named, total),
+        _bars(run, named, cells[0].weight),
         _line(f"mean {symbol} = {arithmetic.mean_sum(cells)} = {number(after)}"),
         _result("gain", f"{number(before)} − {number(after)}", step.gain),
         sketches.coin(run, step.before[0] if step.level == 1 else None, cells[:64]),

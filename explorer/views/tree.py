@@ -122,8 +122,11 @@ class TreePicture:
         """Return the CSS transform of `.camera` that makes one node and its children readable."""
         while entry not in self.x and entry.parent:
             entry = entry.parent
-        x = self.x[entry] + (self._canvas[0] - self.width) / 2
-        return svg.close_up(self._canvas, self.room, x, self.top(entry) + 50)
+        family = [e for e in (entry, *entry.children) if e in self.x]
+        left = min(self.x[e] - self.wide[e] / 2 for e in family) - 30
+        right = max(self.x[e] + self.wide[e] / 2 for e in family) + 30
+        x = (left + right + self._canvas[0] - self.width) / 2
+        return svg.close_up(self._canvas, self.room, x, self.top(entry) + 50, right - left)
 
     def _curve(self, entry: Entry) -> str:
         assert entry.parent is not None

@@ -235,4 +235,9 @@ class Run:
 
     @property
     def title(self) -> str:
-        return f"A {self.name} of {amount(self.model.size, 'question')} on {self.data.name}"
+        source = f" on {self.data.name}" * (self.data.name != "data")
+        return f"A {self.name} of {self.extent}{source}"
+
+    @property
+    def extent(self) -> str:
+        return amount(self.model.size, "question")

@@ -270,5 +270,5 @@ class ForestRun(VoteRun):
         return differ / ((1 - 1 / classes if classes else differ.max()) or 1)
 
     @property
-    def title(self) -> str:
-        return f"A forest of {amount(len(self.steps), 'member')} on {self.data.name}"
+    def extent(self) -> str:
+        return amount(len(self.steps), "member")
