@@ -7,7 +7,7 @@ from typing import Any
 from explorer import stream_recipe
 from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
-from explorer.datasets import CATALOGUE, DECIMAL, HEADER, KIND, SHEET, load
+from explorer.datasets import CATALOGUE, DECIMAL, ENCODING, HEADER, KIND, SHEET, load
 from explorer.datasets.streams import GENERATORS, Stream
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
@@ -20,7 +20,7 @@ from explorer.recipe import DATA_OPTIONS, LAYERS, MODEL_OPTIONS, OPTIONS, Recipe
 HOEFFDING = "hoeffding"
 MOST_FRESH = 100_000  # test rows drawn from a generator
 
-FILE = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET}
+FILE = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET, "encoding": ENCODING}
 TABLE = {name: option for name, option in DATA_OPTIONS.items() if name != "data"}
 MODEL = {
     "preset": Option(

@@ -19,6 +19,7 @@ from explorer.views.reel import Reel, Steps
 from explorer.views.structure import structure
 
 PIXELS = 160
+UNUSED = ("born", "gone", "tip")  # there is one step, and a tooltip would hide the brush
 ROOM = (520, 480)  # about the size of the model's panel
 
 HELP = Markup(
@@ -73,7 +74,7 @@ def dots(plane: Plane, count: int) -> Reel:
     """Return the points and the axes of so many planes."""
     shown = Reel()
     points = planes.points(plane) | {"size": min(planes.point_size(len(plane.data)), 9)}
-    del points["tip"], points["key"]  # a tooltip would sit where the brush is going
+    points = {name: column for name, column in points.items() if name not in UNUSED}
     for slot in _slots(count):
         shown.tables |= {f"{slot}.points": points, f"{slot}.border": planes.border(plane)}
         shown.props |= planes.frame(slot, plane)
@@ -85,14 +86,10 @@ def answers(plane: Plane, models: Mapping[str, Any]) -> Reel:
     shown, sentences = Reel(), []
     for slot, (title, model) in zip(_slots(len(models)), models.items(), strict=True):
         shading = [] if isinstance(model, str) else painting(model, plane, PIXELS)
-        pixels = shading if isinstance(shading, np.ndarray) else None
+        pixels, regions = (shading, []) if isinstance(shading, np.ndarray) else (None, shading)
         shown.tables[f"{slot}.surface"] = planes.raster(plane, {0: pixels})
-        for name, table in planes.regions(
-            slot, plane, [] if pixels is not None else shading
-        ).items():
-            shown.tables[name] = {
-                k: v for k, v in table.items() if k not in ("tip", "born", "gone")
-            }
+        for name, table in planes.regions(slot, plane, regions).items():
+            shown.tables[name] = {k: v for k, v in table.items() if k not in UNUSED}
         sentences.append(f"{title}: " * bool(title) + _verdict(model, plane))
     if len(models) == 1:
         shown.panels["model"] = _diagram(next(iter(models.values())), plane)

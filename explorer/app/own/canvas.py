@@ -40,7 +40,7 @@ class Painting:
         """Return a copy of two features to paint on, if they are numbers and there are classes."""
         if x == y or data.classes is None or not (data := data.select(x, y)).numeric.all():
             return None
-        if not (data := data.take(~np.isnan(data.matrix).any(axis=1))):
+        if not (data := data.take(np.flatnonzero(np.isfinite(data.matrix).all(axis=1)))):
             return None
         spans = tuple(ruler.span for ruler in Plane.of(data).rulers)
         classes = tuple(map(str, () if data.classes is None else data.classes))

@@ -42,6 +42,7 @@ class Draft:
     view: dict[str, str] = field(default_factory=lambda: {"columns": "all"})  # and x, y
     sheets: tuple[str, ...] = ()
     unread: str = ""  # why there is no table
+    narrows: bool = True  # whether the workspace can learn from the plotted features alone
 
     def read(self, **reading: Any) -> Self:
         upload = replace(self.upload, reading={**self.upload.reading, **reading}, table=None)
@@ -148,6 +149,8 @@ def close(act: Act) -> Patch:
 
 
 def _show(act: Act, draft: Draft) -> Patch:
+    if act.link.get("view") == "stream":
+        draft = replace(draft, view=draft.view | {"columns": "all"}, narrows=False)
     Shelf.of(act.own).draft = draft
     return Patch(dialog=_dialog(draft))
 
@@ -203,7 +206,7 @@ def _aims(draft: Draft, names: list[str], target: Column, data: Dataset | None) 
         aims.append(
             _pick(key, DATA_OPTIONS[key], names.index(name), labels=features, kind="select")
         )
-    if len(features) > 2:
+    if len(features) > 2 and draft.narrows:
         aims.append(_pick("columns", DATA_OPTIONS["columns"], recipe["columns"]))
     return aims
 

@@ -50,7 +50,8 @@ def _ends_in_sums(columns: list[Column]) -> bool:
         return False
     above = [np.nan_to_num(column.values[:-1]) for column in filled]
     sums, last = [terms.sum() for terms in above], [column.values[-1] for column in filled]
-    return max(map(np.count_nonzero, above)) >= 5 and np.allclose(last, sums, 1e-4, 0) and any(last)
+    many = any(np.count_nonzero(terms) >= 5 for terms in above)
+    return many and any(last) and np.allclose(last, sums, rtol=1e-4, atol=0)
 
 
 def read_frame(frame: Any, limits: Limits, decimal: str | None) -> tuple[list[Column], list[str]]:
