@@ -12,14 +12,18 @@ BITS = Option(4, "Bits", "Each number falls into one of 2^bits buckets.", int, l
 
 def quantile_edges(values: ArrayLike, bits: int = 4) -> Floats:
     """Return the rising edges between at most 2^bits buckets, none of them empty."""
-    buckets = 2 ** BITS.check("bits", bits)
-    known = np.sort(Feature("values").encode(as_column(values)), axis=None)
-    known = known[~np.isnan(known)]
-    distinct = np.unique(known)
+    numbers = Feature("values").encode(as_column(values))
+    return edges_between(np.sort(numbers[~np.isnan(numbers)]), 2 ** BITS.check("bits", bits))
+
+
+def edges_between(known: Floats, buckets: int) -> Floats:
+    """The same, for values that are all known and in order."""
+    distinct = known[np.diff(known, prepend=-np.inf) > 0]
     if len(distinct) <= buckets:  # there is room for a bucket each
         edges, below = (distinct[:-1] + distinct[1:]) / 2, np.arange(1, len(distinct))
     else:
-        edges = np.quantile(known, np.arange(1, buckets) / buckets)
+        ranks = np.arange(1, buckets) / buckets * (len(known) - 1)
+        edges = np.interp(ranks, np.arange(len(known)), known)
         below = _spread_out(np.asarray(distinct.searchsorted(edges)), len(distinct))
 
     # An edge must have `below` distinct values under it. If it has not, it moves onto the next

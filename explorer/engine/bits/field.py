@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.bits.buckets import quantile_edges
+from explorer.engine.bits.buckets import edges_between
 from explorer.engine.bits.codes import CODES
 from explorer.engine.columns import Feature
 from explorer.engine.wording import number
@@ -28,7 +28,7 @@ class Field:
         known = np.sort(values[~np.isnan(values)])
         flag = 0 < len(known) < len(values)
         if feature.categories is None:
-            return cls(feature, code, quantile_edges(known, bits), known, flag)
+            return cls(feature, code, edges_between(known, 2**bits), known, flag)
         # Categories have no order for the other codes to respect, and binary is the shortest.
         return cls(feature, "binary", np.unique(known)[1:], known, flag)
 
