@@ -17,7 +17,7 @@ from explorer.engine.options import Option
 from explorer.export import render
 from explorer.story.plane import Plane
 from explorer.story.stream.run import Run
-from explorer.stream_recipe import APP_WORK, StreamRecipe
+from explorer.stream_recipe import APP_WORK, OPTIONS, StreamRecipe
 from explorer.views import plane_svg
 from explorer.views.reel import Reel
 from explorer.views.stream.experiments import EXPERIMENTS
@@ -29,10 +29,13 @@ SWITCHES = {
     "leaf": Option(FOLLOW, "Leaf", "", int, low=1, high=10**9, choices=(FOLLOW,)),
     "follow": Option(True, "Close up", "", bool),
 }
+EXAMPLE = {"data": "moons", "data-seed": "34"}  # the first race takes a few checks to win
 QUICK = 500_000  # the work up to which a saved page holds both experiments
 
 
 def screen(visit: Visit) -> Screen:
+    if not visit.link.keys() & OPTIONS.keys():
+        visit.link |= EXAMPLE
     if "data" in visit.changed:
         forget(visit, ["x", "y", "leaf", "noise"])
     recipe, stream = _read(visit)
@@ -100,7 +103,7 @@ def _experiment(name: str, recipe: StreamRecipe, stream: Stream) -> Callable[[Ac
 
     def advance(act: Act) -> Patch | None:
         acts[:] = [act]
-        # If this call is cancelled, its iterator is spent: it is not put back, so the next restarts.
+        # A cancelled call does not put its spent iterator back, so the next one starts afresh.
         begin = partial(EXPERIMENTS[name], stream, recipe.tree())
         running = parts.pop() if parts else begin(lambda *share: acts[0].progress(*share))
         panel = next(running, None)

@@ -46,8 +46,7 @@ STOPS: dict[str, list[Any]] = {
 WORDS: dict[str, dict[Any, str]] = {
     "noise": {None: "usual"},
     "max-active": {None: "all"},
-    "max-memory": {None: "any", **{n * 1000: f"{n} kB" for n in (10, 20, 50, 100)}}
-    | {10**6: "1 MB", 10**7: "10 MB"},
+    "max-memory": {n: f"{n // 1000:,} kB" if n else "any" for n in STOPS["max-memory"]},
     "start": {0: "off"},
     "rescan": {0: "off"},
     "rows": {n * 10**6: f"{n} M" for n in (1, 2, 5, 10)},
@@ -128,7 +127,7 @@ def _whose(recipe: StreamRecipe) -> Markup:
         )
     else:
         classroom = all(recipe[key] == CLASSROOM[key] for key in RULES)
-        words = f"{'Classroom settings, for quick splits: not' if classroom else 'Not'} the paper's ({paper})."
+        words = "Classroom settings, for quick splits. " * classroom + f"The paper's are {paper}."
         button = controls.button("Use the paper's", link=PAPER | {"step": None, "leaf": None})
     return html(
         '<p class="small muted">{{ words }}</p>{{ row }}', words=words, row=controls.row(button)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from explorer.datasets import shapes
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.columns import Feature
 from explorer.engine.dataset import Dataset
 
@@ -25,7 +25,7 @@ class Concept:
         """Return a row for each of these places in the stream."""
         raise NotImplementedError
 
-    def two_classes(self, rng: Generator, X: Floats, y: Ints, *features: Feature) -> Dataset:
+    def two_classes(self, rng: Generator, X: Floats, y: Bools, *features: Feature) -> Dataset:
         """Flip the share `noise` of the labels."""
         flipped = y ^ (rng.random(len(y)) < self.noise)
         return Dataset(X, flipped.astype(int), features, np.arange(2), "class")
@@ -42,7 +42,7 @@ class Toy(Concept):
     shape: Callable[[Generator, int, float], shapes.Sample] = shapes.moons
 
     @cached_property
-    def classes(self) -> np.ndarray:
+    def classes(self) -> Array:
         return np.unique(self._labelled(np.random.default_rng(0), 500)[1])
 
     def _labelled(self, rng: Generator, rows: int) -> shapes.Sample:

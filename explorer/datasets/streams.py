@@ -1,7 +1,9 @@
 """Endless rows to learn from: toy shapes, the classic generators, and any table replayed."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -127,6 +129,10 @@ class Stream(Configured):
             noise = self.kind.noise if self.noise is None else self.noise
             self.concept = self.kind.concept(noise, self.seed, self.length)
             return
+        if isinstance(self.source, str) and self.source not in CATALOGUE:
+            close = get_close_matches(self.source.lower()[:100], GENERATORS, n=1, cutoff=0.75)
+            if close and not os.path.exists(self.source):
+                raise InputError(f"There is no stream {self.source!r}. Did you mean {close[0]!r}?")
         self.table = self.source if isinstance(self.source, Dataset) else load(self.source)
         if self.table.classes is None:
             raise InputError(

@@ -1,7 +1,9 @@
 """ADWIN (Bifet and Gavaldà, 2007): a window of recent errors that forgets when they change."""
 
 import math
-from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
 
 from explorer.engine.errors import InputError
 
@@ -24,9 +26,9 @@ class Adwin:
     def mean(self) -> float:
         return self.total / max(self.width, 1)
 
-    def add(self, errors: Iterable[int] | int) -> bool:
+    def add(self, errors: Any) -> bool:
         """Take one 0 or 1, or many. Return whether the window saw a change, and so shrank."""
-        values = list(map(int, errors if isinstance(errors, Iterable) else [errors]))
+        values = np.ravel(errors).tolist()
         if not {*values} <= {0, 1}:
             raise InputError("ADWIN watches errors, which must each be 0 or 1.")
         changed, start = False, 0

@@ -41,8 +41,7 @@ class OnlineBagging(Learner):
             raise InputError(f"Online bagging holds a HoeffdingTree(), not {self.sharpener!r}.")
 
     def begin(self) -> None:
-        settings = self.sharpener.get_params()
-        self.trees_ = [HoeffdingTree(**settings) for _ in range(self.members)]
+        self.trees_ = [replace(self.sharpener) for _ in range(self.members)]
 
     def adapt(self, known: Dataset, moved: Any) -> None:
         """The members make room as they meet the rows."""

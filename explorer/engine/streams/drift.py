@@ -38,7 +38,7 @@ def review(tree: "HoeffdingTree", rows: Rows) -> Iterator[Step]:
             reached = reached[len(rows) - reached <= tree.rows_ - node.children[0].born]
         node.errors = errors = node.errors or Adwin()
         was = errors.mean
-        changed = errors.add((rows.guess[reached] != rows.y[reached]).tolist())
+        changed = errors.add(rows.guess[reached] != rows.y[reached])
         if node.alternate is not None:
             own = Rows.of(rows.X[reached], rows.y[reached], rows.weight[reached])
             yield from tree.feed(node.alternate, own)
@@ -55,7 +55,7 @@ def review(tree: "HoeffdingTree", rows: Rows) -> Iterator[Step]:
 def _judge(tree: "HoeffdingTree", node: Sprout, rows: Rows) -> Iterator[Step]:
     main, trial, alternate = node.errors, node.trial, node.alternate
     assert main is not None and trial is not None and alternate is not None
-    trial.add((rows.guess != rows.y).tolist())
+    trial.add(rows.guess != rows.y)
     if min(main.width, trial.width) <= FAIR_TRIAL:
         return
     about = *tree.now, node.number, alternate.number, main.mean, trial.mean

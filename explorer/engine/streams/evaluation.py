@@ -1,7 +1,7 @@
 """The evaluation of Domingos and Hulten: accuracy and size against the number of rows seen."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
@@ -37,9 +37,8 @@ def learning_curves(
     """
     _ROWS.check("rows", rows)
     _ROWS.check("capacity", capacity)
-    settings = (tree or HoeffdingTree()).get_params()
-    online = {PLAIN: HoeffdingTree(**settings | {"start": 0})}
-    online[STARTED] = HoeffdingTree(**settings | {"start": start})
+    tree = tree or HoeffdingTree()
+    online = {PLAIN: replace(tree, start=0), STARTED: replace(tree, start=start)}
     stream, examiner = stream.held_out()
     round_numbers = {lead * 10**power for lead in (1, 2, 5) for power in range(1, 10)}
     done = 0

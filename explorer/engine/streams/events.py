@@ -29,8 +29,8 @@ class Rationed(Event):
 
     @property
     def news(self) -> str:
-        parts = [f"puts {_leaves(self.slept)} to sleep"] * bool(self.slept)
-        parts += [f"wakes {_leaves(self.woken)}"] * bool(self.woken)
+        moves = {"puts {} to sleep": self.slept, "wakes {}": self.woken}
+        parts = [words.format(_leaves(numbers)) for words, numbers in moves.items() if numbers]
         return f"to keep its counters for the most promising leaves, the tree {listed(parts)}"
 
 

@@ -72,7 +72,7 @@ class Histogram(Gaussian):
         lines = np.column_stack([X[row, feature], rows.y[row], rows.weight[row]])
         cell = rows.page[row] * len(self.columns) + feature
         for one in np.unique(cell).tolist():
-            self._wait(*divmod(one, len(self.columns)), lines[cell == one])
+            self._wait(one // len(self.columns), one % len(self.columns), lines[cell == one])
 
     def _wait(self, page: int, feature: int, lines: Floats) -> None:
         key = page, int(self.columns[feature])

@@ -99,8 +99,9 @@ class HoeffdingTree(Settings):
 
     def race_of(self, leaf: int, counts: Floats, gains: Floats, thresholds: Floats) -> Race:
         R = math.log2(max(self.leaves_.seen.classes, 2)) if self.measure == "entropy" else 1.0
+        standing = leaf, counts, gains, thresholds
         rules = self.delta, self.tau, self.purity, self.grace
-        return Race(*self.now, leaf, counts, gains, thresholds, R, *rules)
+        return Race(self.known_, self.impurity, self.rows_, *standing, R, *rules)
 
     def _split(self, leaf: Sprout, race: Race) -> None:
         assert race.column is not None
@@ -109,7 +110,7 @@ class HoeffdingTree(Settings):
         branches = observer.branches(page, feature, race.thresholds[column])
         codes: list[int] = []
         if categories := self.known_.features[column].categories:
-            present = {categories[code]: code for code in branches.any(axis=1).nonzero()[0]}
+            present = {categories[code]: code for code, n in enumerate(branches) if n.any()}
             codes = [present[category] for category in in_order(present)]
             branches = branches[codes]
         heaviest = int(first_largest(branches.sum(axis=1) / race.n))

@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine.arrays import Bools
 from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
 from explorer.engine.predictor import Predictor
 from explorer.engine.step import Step
 from explorer.engine.streams import schema
@@ -45,7 +46,7 @@ class Learner(Predictor):
 
     def watch(self, X: Any, y: Any = None) -> Iterator[Step]:
         """Learn further rows, pausing after each decision. Each prints as a sentence."""
-        self.check()
+        self._check_settings()
         if schema.is_empty(X, y):
             return iter(())
         # All is read and checked first, so that bad input leaves the model as it was.
@@ -53,9 +54,19 @@ class Learner(Predictor):
         data = schema.read(known, filled, X, y)
         return self.digest(self.admit(data, np.ones(len(data))))
 
+    def _check_settings(self) -> None:
+        self.check()
+        now = self.get_params()
+        for name, value in self.settings_.items() if self.fitted else ():
+            if now[name] != value:
+                raise InputError(
+                    f"{name} was changed from {value!r} halfway through the stream. "
+                    "Change it back, or start afresh with fit or set_params."
+                )
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Forget everything, and learn these rows in their order."""
-        self.__dict__ = type(self)(**self.get_params(deep=False)).learn(X, y).__dict__
+        self.__dict__ = replace(self).learn(X, y).__dict__
         return self
 
     def admit(self, data: Dataset, weight: Any) -> Rows:
@@ -63,6 +74,7 @@ class Learner(Predictor):
         known, rows = data.take(np.arange(0)), Rows.of(data.matrix, data.outcome, weight)
         if not self.fitted:
             self.rows_, self.right_ = 0, 0
+            self.settings_: dict[str, Any] = self.get_params()
             self.filled_: Bools = np.zeros(len(data.features), dtype=bool)
             self.known_: Dataset = known  # the columns and classes, with no rows
             self._keep(rows[np.arange(0)])
@@ -85,8 +97,7 @@ class Learner(Predictor):
 
     def _keep(self, rows: Rows) -> None:
         self.recent_: Rows = rows
-        latest = {"matrix": rows.X[-RECENT:], "outcome": rows.y[-RECENT:]}
-        self.data_ = Dataset(**self.known_.__getstate__() | latest)
+        self.data_ = replace(self.known_, matrix=rows.X[-RECENT:], outcome=rows.y[-RECENT:])
 
     @property
     def rows(self) -> int:

@@ -50,7 +50,8 @@ N = TypeVar("N", Sprout, StreamNode)
 
 def look_at(top: N, number: int | None) -> N:
     stack: list[Any] = [top]
-    for node in stack:
+    while stack:
+        node: Any = stack.pop()
         if number in (node.number, None):
             return node
         stack += [*node.children, *filter(None, [node.alternate])]
@@ -101,7 +102,11 @@ def question_of(sprout: Sprout, pivot: Multiway, recent: Any) -> Question:
 
 def _describe_leaf(node: StreamNode, seat: int, leaves: Leaves, row: int) -> None:
     page = leaves.page[seat]
-    node.counts, node.n, node.asleep = leaves.counts[seat].copy(), leaves.n(seat), page == ASLEEP
+    node.counts, node.n, node.asleep = (
+        leaves.counts[seat].copy(),
+        leaves.n(seat),
+        bool(page == ASLEEP),
+    )
     node.promise = float(budget.promise(leaves, np.array([seat]), row)[0])
     if node.asleep:
         node.reason = "it is asleep, as the memory for counters has gone to more promising leaves"

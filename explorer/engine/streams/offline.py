@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.engine.columns import Feature, in_order
+from explorer.engine.dataset import Dataset
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
 from explorer.engine.sharpeners.c45 import C45
@@ -15,14 +17,14 @@ from explorer.engine.streams.sprout import Sprout
 
 def head_start(leaves: Leaves, rows: Rows, row: int) -> Sprout:
     """Return a C4.5 tree of these rows. Its leaves inherit their class counts, and have n = 0."""
-    table = replace(leaves.known, matrix=rows.X, outcome=rows.y)
+    table = _sorted(replace(leaves.known, matrix=rows.X, outcome=rows.y))
     root = C45().fit(table, sample_weight=rows.weight).root
     top = leaves.sprout(row, root.counts, since=0)
     pending = [(root, top)]
     for node, sprout in pending:
         if node.question is not None:
             leaves.vacate(sprout.seat)
-            sprout.question = _kept(node.question)
+            sprout.question = _kept(node.question, table, leaves.known)
             sprout.children = [leaves.sprout(row, child.counts, since=0) for child in node.children]
             pending += zip(node.children, sprout.children, strict=True)
         else:
@@ -30,10 +32,22 @@ def head_start(leaves: Leaves, rows: Rows, row: int) -> Sprout:
     return top
 
 
-def _kept(question: Question) -> Questions:
-    """Return a question without its rows, its threshold as short as the gap between them allows."""
-    table = question.table.take(np.array([question.index]))
+def _sorted(data: Dataset) -> Dataset:
+    """A stream codes categories as they come, which depends on how it was cut into calls."""
+    features = [
+        Feature(f.name, f.categories and tuple(in_order(f.categories))) for f in data.features
+    ]
+    table = replace(data, features=tuple(features))
+    return replace(table, matrix=table.encode(data))
+
+
+def _kept(question: Question, table: Dataset, known: Dataset) -> Questions:
+    """Return a question without its rows: in the stream's codes, and with a short threshold."""
+    kept, column = question.table.take(np.array([question.index])), question.column or 0
     for threshold in question.breaks:
         below = question.seen[question.seen < threshold]
-        table.threshold = tidy(table.threshold, threshold - below.max(keepdims=True))
-    return table
+        kept.threshold = tidy(kept.threshold, threshold - below.max(keepdims=True))
+    if question.routes and (routes := kept.routes) is not None:
+        codes = known.features[column].encode(table.features[column].decode(routes.codes * 1.0))
+        routes.codes, routes.branch = np.sort(codes).astype(int), routes.branch[codes.argsort()]
+    return kept

@@ -9,7 +9,7 @@ from explorer.engine.streams.observer import Counters
 from explorer.engine.streams.race import Race
 from explorer.story.outline import NEVER
 
-MOST_MARKS = 48
+MOST_MARKS = 32
 
 
 class Mark(NamedTuple):

@@ -4,11 +4,12 @@ However long the stream is, a run has at most a few hundred frames, of bounded s
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
+from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
 from explorer.engine.arrays import Array
 from explorer.engine.dataset import Dataset
@@ -22,12 +23,18 @@ from explorer.engine.streams.leaves import ASLEEP
 from explorer.engine.streams.race import Race
 from explorer.engine.wording import amount, percent
 from explorer.story import surface
+from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
 from explorer.story.stream.lives import Life, Look
 from explorer.story.stream.tracker import Tracker
 
 DETAILED = 200  # decisions in a row that each get a frame
-NOTABLE = {"split": 60, "drift": 40}  # further frames for these, in each half of the run
+NOTABLE = {
+    "split": 30,
+    "alarm": 10,
+    "swap": 10,
+    "start": 1,
+}  # further frames for these, in each half of the run
 REGULAR = 60  # further frames, evenly spaced
 FRESH = 20  # the most rows that arrive on the plane in one frame
 PIXELS, MOST_SHADINGS = 64, 110
@@ -65,6 +72,7 @@ class Run:
     def __post_init__(self) -> None:
         self.tracker = Tracker(self.tree)
         self._shadings: list[int] = []
+        self._used: Counter[Any] = Counter()
 
     @property
     def lives(self) -> dict[int, Life]:
@@ -101,11 +109,11 @@ class Run:
         progress: Progress = lambda done, total: None,
     ) -> Self:
         """Run a fresh model with these settings. Each decision from row `detail` has a frame."""
-        model = type(model)(**model.get_params(deep=False))
-        tree = HoeffdingTree(**getattr(model, "sharpener", model).get_params())
+        model = replace(model)
+        tree = replace(model.sharpener) if isinstance(model, OnlineBagging) else model
         x, y = (x, y) if x or y or stream.kind is None else stream.kind.plotted
         run = cls(
-            model if hasattr(model, "members") else tree,
+            model,
             tree,
             Plane.of(stream.rows(0, 2000), x, y),
             stream,
@@ -114,7 +122,7 @@ class Run:
             run.others[FOREST] = model
         elif stream.changes is not None or tree.drift:
             name = "not adapting" if tree.drift else "adapting to drift"
-            run.others[name] = HoeffdingTree(**tree.get_params() | {"drift": not tree.drift})
+            run.others[name] = replace(tree, drift=not tree.drift)
         run.length = stream.length if rows is None else _ROWS.check("rows", rows)
         run._record(stream, _ROWS.but(low=0).check("detail", detail), progress)
         return run
@@ -123,38 +131,47 @@ class Run:
         tree, length = self.tree, self.length
         tree.admit(stream.rows(0, 0), np.zeros(0))
         self._frame("begin", self._opening(), 1)
-        used: Counter[Any] = Counter()
-        for chunk in stream.chunks(length):
-            rows = range(tree.rows, tree.rows + len(chunk))
-            weights = getattr(self.model, "weights", lambda _, rows: np.ones(len(rows)))(0, rows)
-            for step in tree.digest(tree.admit(chunk, weights)):
-                kind = "split" if isinstance(step, Race) and step.splits else step.kind
-                if isinstance(step, Race):
-                    was = self.tracker.heats.get(step.leaf)
-                    dull = was is not None and was.last.verdict == step.verdict == "pure"
-                    self.tracker.hear(step, len(self.frames))
-                    if dull:
-                        continue
-                # The reasons that it may have for a frame of its own, and how often each may serve.
-                half = 2 * tree.rows > length
-                claims = {
-                    "detail": DETAILED * (tree.rows >= detail),
-                    ("regular", REGULAR * tree.rows // length): 1,
-                }
-                if kind in ("split", "alarm", "swap", "start"):
-                    notable = "split" if kind == "split" else "drift"
-                    claims[notable, half] = NOTABLE[notable] // 2
-                if claim := next((c for c, most in claims.items() if used[c] < most), None):
-                    used[claim] += 1
-                    self._frame(kind, self._told(step), _subject(step))
-                else:
-                    self.checks, self.thinned = self.checks + isinstance(step, Race), True
+        change = min(stream.changes[0], length) if stream.changes else length
+        for start, stop in ((0, change), (change, length)):
+            if 0 < start < stop:
+                self._frame("change", _change(stream))
+            for chunk in stream.chunks(stop, start):
+                for step in tree.digest(tree.admit(chunk, self._weights(len(chunk)))):
+                    self._hear(step, detail)
+                    progress(tree.rows, length)
+                if REGULAR * (tree.rows - self.frames[-1].row) > 2 * length + REGULAR * BLOCK:
+                    self._frame("quiet", f"Row {tree.rows:,}: nothing has changed for a while.")
                 progress(tree.rows, length)
-            if (REGULAR * tree.rows // length) > (REGULAR * self.frames[-1].row // length) + 1:
-                self._frame("quiet", f"Row {tree.rows:,}: no leaf has been due for a check.")
-            progress(tree.rows, length)
         self._frame("end", "")
         self.frames[-1].sentence = self._summary()
+
+    def _weights(self, rows: int) -> Array:
+        if isinstance(self.model, OnlineBagging):
+            return self.model.weights(0, range(self.tree.rows, self.tree.rows + rows))
+        return np.ones(rows)
+
+    def _hear(self, step: Step, detail: int) -> None:
+        """Give a step a frame, if one of its claims to one has not been used up."""
+        kind, row = step.kind, self.tree.rows
+        if isinstance(step, Race):
+            heat = self.tracker.heats.get(step.leaf)
+            last, kind = heat and heat.last, "split" if step.splits else kind
+            self.tracker.hear(step, len(self.frames))
+            # A leaf that is still pure is no news, nor is each check of one that is catching up.
+            if (
+                last
+                and kind != "split"
+                and (last.row == row or last.majority == step.majority == 1)
+            ):
+                return
+        claims: dict[Any, int] = {"detail": DETAILED * (row >= detail)}
+        claims["regular", REGULAR * row // self.length] = 1
+        claims[kind, 2 * row > self.length] = NOTABLE.get(kind, 0)
+        if claim := next((c for c, most in claims.items() if self._used[c] < most), None):
+            self._used[claim] += 1
+            self._frame(kind, self._told(step), _subject(step))
+        else:
+            self.checks, self.thinned = self.checks + isinstance(step, Race), True
 
     def _told(self, step: Step) -> str:
         skipped, self.checks = self.checks, 0
@@ -189,6 +206,8 @@ class Run:
             for chunk in self.stream.chunks(tree.rows, learner.rows) if self.stream else ():
                 learner.learn(chunk)
             frame.accuracy[name] = float(learner.hits[-self.window :].mean())
+        if look and (life := self.lives.get(look.number)) and life.serving == NEVER:
+            frame.sentence = sentence.replace(": leaf", ", in an alternate: leaf", 1)
         self.frames.append(frame)
         if tree.rows and not self.exact and self._may_shade(kind):
             self._shadings.append(len(self.frames))
@@ -206,6 +225,16 @@ class Run:
         since, left = len(self.frames) - self._shadings[-1], MOST_SHADINGS - len(self._shadings)
         urgent = kind in ("split", "swap", "start") or len(self.frames) < 10
         return since >= 8 or (left > 40 and (urgent or since >= 4))
+
+
+def _change(stream: Stream) -> str:
+    first, last = stream.changes or (0, 0)
+    when = f"Over the next {amount(last - first, 'row')}" if last > first else "From now on"
+    where = " in half of the stream" * (stream.region == "half")
+    return (
+        f"Row {first:,}: the world changes. {when}, each class{where} takes the next one's label. "
+        "The tree is not told."
+    )
 
 
 def _subject(step: Step) -> int | None:

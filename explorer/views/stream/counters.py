@@ -19,7 +19,7 @@ def table(look: Look) -> Markup:
         return tag("p", _why_none(look), class_="muted")
     classes = look.counters[0].classes[:MOST_CLASSES]
     lines, room = [_line("th", ["", "class", *(shorten(c, 12) for c in classes)])], MOST_CELLS
-    unshown = len(look.race.gains if look.race else ())
+    unshown = (len(look.race.scores) if look.race else 0) - len(look.dropped)
     for counters in look.counters:
         labels = counters.labels[: 3 if counters.labels == BELL else None]
         fit = max(room // (len(classes) + 2), 0)
@@ -35,8 +35,9 @@ def table(look: Look) -> Markup:
             lines.append(_line("td", ["", f"{len(labels) - fit} more"]))
         room, unshown = room - len(labels) * (len(classes) + 2), unshown - 1
     notes = [tag("s", shorten(name, 20)) + " " for name in look.dropped[:8]]
+    notes += [Markup("…")] * (len(look.dropped) > 8)
     notes = [tag("p", "Dropped: ", *notes, class_="muted")] if notes else []
-    if unshown > 0 and not look.dropped:
+    if unshown > 0:
         notes.append(tag("p", f"and {amount(unshown, 'more feature')}", class_="muted"))
     return tag("table", *lines, class_="numbers") + Markup().join(notes)
 

@@ -78,7 +78,8 @@ def evaluation(points: Sequence[Point], rows: int, start: int, capacity: int) ->
 
 _PROMISE = """<div class="across">{{ chart }}<div class="scroll small" tabindex="0" role="group"
  aria-label="Splits for each δ"><table class="numbers">
-<tr><th>δ</th><th>by the bound</th><th>wrong</th><th>by a tie</th><th>wrong</th><th>no split</th></tr>
+<tr><th>δ</th><th>by the bound</th><th>wrong</th><th>by a tie</th><th>wrong</th>
+<th>no split</th></tr>
 {% for o in promise %}<tr><td>{{ o.delta }}</td><td>{{ o.by_bound }}</td>
 <td><b class="accent">{{ o.wrong }}</b></td><td>{{ o.by_tie }}</td><td>{{ o.wrong_ties }}</td>
 <td>{{ o.undecided }}</td></tr>{% endfor %}</table></div></div>
@@ -102,7 +103,9 @@ def promise(found: Promise) -> Markup:
         parts.append(chart.line([(o.delta, end) for end in o.interval], "gap"))
         parts.append(chart.dot((o.delta, o.rate), "gap", 3.5, data_tip=str(o)))
     broken = [f"{o.delta:g}" for o in outcomes if o.interval[0] > o.delta]
-    finding = f"It is broken for δ = {', '.join(broken)}." if broken else "The promise holds here."
+    finding = (
+        f"The promise is broken for δ = {', '.join(broken)}." if broken else "No breach shows."
+    )
     if not any(o.by_bound for o in outcomes):
         finding = "The bound never decided, so it was not put to the test."
     lead = f"On {truth.n:,} rows {truth.best} leads {truth.second} by {truth.gap:.3f}"

@@ -14,8 +14,8 @@ from explorer.story.stream.run import Run
 from explorer.views import plane as planes
 
 SLOT = "plane"
-# A row's age in frames, from and until; its size then, and its look.
-AGES = ((0, 1, 9, planes.SOLID), (1, 5, 6, planes.SOLID), (5, 16, 5, planes.DIM))
+# A row's age, in rows drawn after its own frame: from and until. Then its size, and its look.
+AGES = ((0, 1, 9, planes.SOLID), (1, 80, 6, planes.SOLID), (80, 320, 5, planes.DIM))
 
 
 def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
@@ -53,9 +53,11 @@ def _points(run: Run) -> dict[str, Any]:
     )
     if len(run.frames) == 1:
         return table
-    arrival = np.repeat(list(parts), list(map(len, parts.values())))
+    sizes = [len(rows) for rows in parts.values()]
+    drawn, frames = np.cumsum(sizes), np.array([*parts, NEVER])
     copies = {name: np.tile(table[name], len(AGES)) for name in ("x", "y", "colour", "marker")}
-    young, old, size, look = np.repeat(AGES[::-1], len(arrival), axis=0).T
-    arrival = np.tile(arrival, len(AGES))
-    timing = {"born": arrival + young, "gone": arrival + old, "size": size}
+    young, old, size, look = np.repeat(AGES[::-1], len(outcome), axis=0).T
+    own = np.tile(drawn.repeat(sizes), len(AGES))
+    born, gone = (frames[drawn.searchsorted(own + age)] for age in (young, old))
+    timing = {"born": born, "gone": gone, "size": size}
     return copies | timing | {"look": look, "edge": copies["colour"]}

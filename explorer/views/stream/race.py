@@ -29,7 +29,7 @@ VERDICTS = {
 
 
 def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Race]]) -> Markup:
-    """Return one leaf's chart. Each of `stops` is a check to dwell on, from a frame until another."""
+    """Return one leaf's chart. `stops` are checks to dwell on, each from a frame until another."""
     delta, tau, R = rules.delta, rules.tau, rules.R
     farthest = max([rules.grace, *(mark.n for mark in marks), *(race.n for *_, race in stops)])
     tie = rows_needed(max(tau, 1e-6), delta, R)
@@ -38,7 +38,7 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
     top = 1.2 * max(min(hoeffding_bound(max(rules.grace, length / 40), delta, R), R), *gaps, 0.01)
     unit = f" ({rules.measure.unit})" if rules.measure.unit else ""
     x = Scale("n: rows that this leaf has counted", 0, length)
-    chart = Chart(x, Scale(f"gain{unit}", 0, max(top, min(1.2 * tau, R))), WIDTH, HEIGHT)
+    chart = Chart(x, Scale(f"lead in gain{unit}", 0, max(top, min(1.7 * tau, R))), WIDTH, HEIGHT)
 
     parts = _zones(chart, rules, tie)
     points = sorted({*marks, *(Mark(born, race.n, race.gap) for born, _, race in stops)})
@@ -56,7 +56,10 @@ def _zones(chart: Chart, rules: Race, tie: int) -> list[Markup]:
     ns = np.geomspace(first, length, 28)
     curve = list(zip(ns, hoeffding_bound(ns, rules.delta, rules.R), strict=True))
     parts = [chart.line([*curve, (length, top)], "zone bound")]
-    parts.append(chart.words((length, top), "gap > ε: a clear win, split", "end bound", -6, 14))
+    parts.append(
+        chart.words((length, top), "above the curve: a clear win, split", "end bound", -6, 14)
+    )
+    parts.append(chart.words((length, top), "below it: too close to call, wait", "end", -6, 27))
     if tie < length:
         under = [(tie, min(rules.tau, top)), *(point for point in curve if point[0] > tie)]
         parts.append(chart.line([*under, (length, 0), (tie, 0)], "zone tie"))
@@ -64,9 +67,7 @@ def _zones(chart: Chart, rules: Race, tie: int) -> list[Markup]:
             parts.append(chart.words((length, 0), "ε < τ: a tie, split", "end tie", -6, -6))
     if 0 < rules.tau <= top:
         parts.append(chart.line([(0, rules.tau), (length, rules.tau)], "tau"))
-        parts.append(chart.words((0, rules.tau), f"τ = {rules.tau:g}", "start tie", 5, -4))
-    if tie > 0.4 * length:
-        parts.append(chart.words((0.3 * length, 0), "too close to call: wait", "count", 0, -6))
+        parts.append(chart.words((length, rules.tau), f"τ = {rules.tau:g}", "end tie", -6, -4))
     parts.append(chart.line(curve, "epsilon"))
     return [*parts, chart.words(curve[2], "ε, the bound", "start ask", 8, 2)]
 
@@ -93,8 +94,9 @@ def _short(gain: float) -> str:
 _STANDINGS = """<div class="runners">{% for name, gain, style in runners %}
 <span>{{ name }}</span><i style="{{ style }}"></i><span>{{ gain }}</span>{% endfor %}</div>
 {% if rest %}<p class="muted">and {{ rest }}</p>{% endif %}
-{% if dropped %}<p class="muted">dropped: <s>{{ dropped }}</s></p>{% endif %}
-<p><b class="accent">gap</b> = {{ first }} − {{ second }} = <b class="accent">{{ gap }}</b></p>"""
+{% if dropped %}<p class="muted">dropped: <s>{{ dropped }}</s>{{ more }}</p>{% endif %}
+<p><b class="accent">gap</b> = {{ first }} − {{ second }} {{ equals }}
+<b class="accent">{{ gap }}</b></p>"""
 
 
 def standings(race: Race, dropped: Sequence[str]) -> Markup:
@@ -113,18 +115,20 @@ def standings(race: Race, dropped: Sequence[str]) -> Markup:
         _STANDINGS,
         runners=runners,
         rest=amount(len(gains) - shown, "weaker feature") if len(gains) > shown else "",
-        dropped=shorten(", ".join(dropped), 34),
+        dropped=", ".join(shorten(name, 12) for name in dropped[:2]),
+        more=f" and {len(dropped) - 2} more" * (len(dropped) > 2),
         first=_short(best),
         second=_short(second),
         gap=_short(race.gap),
+        equals="=" if _short(round(best, 3) - round(second, 3)) == _short(race.gap) else "≈",
     )
 
 
 def formula(race: Race) -> Markup:
     """Return the bound with this moment's numbers, to follow "ε = √(R²·ln(1/δ) / 2n)"."""
-    filled = f"= √({number(race.R)}² · ln(1/{race.delta:g}) / (2 · {race.n:,}))"
+    filled = f"= √({number(race.R)}²·ln(1/{race.delta:g}) / (2·{race.n:,}))"
     value = apart(race.gap, race.epsilon)[1]
-    return tag("p", filled) + tag("p", "= ", tag("b", value))
+    return tag("p", f"{filled} = ", tag("b", value))
 
 
 def verdict(look: Look, grace: int) -> Markup:

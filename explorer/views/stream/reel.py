@@ -29,6 +29,7 @@ from explorer.views.stream.tree import StreamTree
 from explorer.views.svg import tag
 
 ROOM = (710, 262)  # about the size of the tree's panel
+NO_GAINS = tag("p", "None is known until it is checked.")
 FOLLOW = "auto"  # the value of the switch "leaf" that follows the steps
 
 
@@ -82,7 +83,7 @@ def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str
         style=tree.style() + asset("stream.css"),
         title=f"A Hoeffding tree on {run.plane.data.name}",
     )
-    if swaps := [k for k, frame in enumerate(frames) if frame.kind in ("alarm", "swap")]:
+    if swaps := [k for k, frame in enumerate(frames) if frame.kind in ("change", "alarm", "swap")]:
         reel.stops["Next drift"] = swaps
     reel.focus[""] = _by_leaf(run, partial(_keys, ages), [era.start for era in ages])
     reel.panels = _race_panels(run) | {
@@ -151,7 +152,7 @@ def _race_panels(run: Run) -> dict[str, Any]:
             drawn[look] = {
                 "racer": f"The race at leaf {look.number}",
                 "track": tracks[look.heat],
-                "standings": race.standings(look.race, look.dropped) if look.race else None,
+                "standings": race.standings(look.race, look.dropped) if look.race else NO_GAINS,
                 "formula": race.formula(look.race) if look.race else None,
                 "verdict": race.verdict(look, run.tree.grace),
                 "counters": counters.table(look),
@@ -160,11 +161,13 @@ def _race_panels(run: Run) -> dict[str, Any]:
 
     every = _by_leaf(run, parts)
     panels = {name: _mapped(every, itemgetter(name)) for name in every.default.values[0]}
+    verdicts = dict(panels["verdict"].values)
     for number, life in run.lives.items():
         ends = {0: f"Leaf {number} has not been born yet."} if life.born else {}
         ends |= {life.gone: f"Node {number} is no longer in the tree."} if life.gone < NEVER else {}
-        panels["verdict"].values[number] = Steps(panels["verdict"].values[number].values | ends)
-        panels["racer"].values[number] = f"The race at leaf {number}"
+        verdicts[number] = Steps(verdicts[number].values | ends)
+    panels["verdict"].values = verdicts
+    panels["racer"].values = {number: f"The race at leaf {number}" for number in run.lives}
     return panels
 
 

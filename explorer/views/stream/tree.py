@@ -12,7 +12,7 @@ from explorer.story.text import breadth, shorten
 from explorer.views import svg
 from explorer.views.stream.race import stretches
 from explorer.views.svg import during, tag
-from explorer.views.tree import LINE, SMALLEST, TreePicture, verdict
+from explorer.views.tree import LINE, TreePicture, verdict
 
 HOW = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 
@@ -24,7 +24,9 @@ class StreamTree(TreePicture):
     lives: dict[Entry, Life] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        room, self.room = self.room, (1, 1)  # so that it is not stretched to fill the room
         super().__post_init__()
+        self.room = room
         # These boxes hold a line less than a batch tree's, and the panel is low: close them up.
         self.talls = [tall - 10 for tall in self.talls]
         labels = [0] * len(self.talls)
@@ -42,7 +44,7 @@ class StreamTree(TreePicture):
         bottom = max(self.top(e) + self.tall(e) for e in there) + 14
         scale = min(self.room[0] / (right - left), self.room[1] / bottom, 1.15)
         x, y = (left + right) / 2, 0.0
-        if scale < SMALLEST and about is not None:
+        if scale < 0.55 and about is not None:
             scale, (wide, high) = 0.85, (side / 0.85 for side in self.room)
             x = (
                 min(max(self.x[about], left + wide / 2), right - wide / 2)
@@ -85,7 +87,8 @@ class StreamTree(TreePicture):
         if life.rival is not None:
             rival = self.numbered.get(life.rival.number, entry)
             start = self.x[rival] + self.wide[rival] / 2
-            ends = f"M{start:.1f},{self.top(entry) + self.tall(entry) / 2:.1f}H{x - self.wide[entry] / 2:.1f}"
+            middle = self.top(entry) + self.tall(entry) / 2
+            ends = svg.path([[(start, middle), (x - self.wide[entry] / 2, middle)]])
             name = svg.text(x, self.top(entry) - 3, "alternate", class_="hue")
             parts.append(
                 tag("g", tag("path", d=ends, class_="rival"), name, **during(0, life.crowned))
@@ -122,7 +125,9 @@ class StreamTree(TreePicture):
         x, bottom, wide = self.x[entry], self.top(entry) + self.tall(entry), self.wide[entry]
         node = replace(entry.node, counts=look.counts, value=shares(look.counts))
         parts = [svg.bar(node, self.data, x - wide / 2 + 4, bottom - 10, wide - 8, 6)]
-        if look.counts.any():
+        if not look.counts.any():
+            parts.append(svg.text(x + 3, bottom - 15, "empty", class_="count"))
+        else:
             parts.append(
                 verdict(node, self.data, x + 3, bottom - 14, shorten(node.verdict(self.data), 18))
             )

@@ -1,0 +1,76 @@
+"""ADWIN, and alternate subtrees."""
+
+import numpy as np
+import pytest
+
+import explorer as ex
+
+
+def test_adwin_signals_a_jump_at_value_1024():
+    adwin = ex.Adwin()
+    first = next(i + 1 for i in range(2000) if adwin.add(int(i >= 1000)))
+    assert (first, adwin.width) == (1024, 56)
+
+
+def test_adwin_is_quiet_on_steady_errors_and_the_same_in_bulk():
+    errors = np.random.default_rng(0).random(20_000) < 0.2
+    bulk, single = ex.Adwin(), ex.Adwin()
+    assert not bulk.add(errors)
+    assert not any([single.add(error) for error in errors])  # noqa: C419
+    assert (bulk.levels, bulk.mean) == (single.levels, errors.mean())
+    assert sum(map(len, bulk.levels)) <= 5 * np.log2(20_000)
+
+
+@pytest.mark.parametrize("bad", [2, 0.5, [0, -1], "1"])
+def test_adwin_takes_only_zeros_and_ones(bad):
+    with pytest.raises(ex.InputError, match="0 or 1"):
+        ex.Adwin().add(bad)
+
+
+def test_after_the_labels_invert_the_adaptive_tree_recovers_and_the_plain_one_lags():
+    stream, after = ex.Stream("sea", change="abrupt", at=30_000), {}
+    for drift in (True, False):
+        tree = ex.HoeffdingTree(drift=drift).learn(stream.rows(0, 30_000))
+        right = tree.accuracy * 30_000
+        after[drift] = (tree.learn(stream.rows(30_000, 40_000)).accuracy * 40_000 - right) / 10_000
+    assert after[True] == pytest.approx(0.73, abs=0.03)
+    assert after[False] < 0.3
+
+
+def test_only_the_region_that_changed_is_relearnt():
+    rng = np.random.default_rng(0)
+    side, x = rng.choice(["east", "west"], 16_000), rng.random(16_000)
+    y = np.where(side == "west", np.where(x > 0.7, "a", "b"), np.where(x > 0.7, "c", "d"))
+    y[8000:] = [{"c": "d", "d": "c"}.get(label, label) for label in y[8000:]]
+    tree = ex.HoeffdingTree(drift=True, start=500)
+    tree.learn({"side": side[:8000], "x": x[:8000]}, y[:8000])
+    before = {node.number for node in tree.root.walk()}
+    steps = list(tree.watch({"side": side[8000:], "x": x[8000:]}, y[8000:]))
+    assert any(step.kind == "swap" for step in steps)
+    paths = {
+        place: {node.number for node in tree.root.path(tree.data.encode([[place, 0.9]])[0])}
+        for place in ("east", "west")
+    }
+    assert paths["west"] <= before
+    assert not paths["east"] <= before
+    assert tree.recent_accuracy > 0.97
+
+
+def test_an_alternate_grows_beside_its_rival_and_does_not_predict():
+    stream = ex.Stream("moons", change="abrupt", at=3000)
+    tree, plain = (ex.HoeffdingTree(drift=drift, tau=0.2, grace=50) for drift in (True, False))
+    rows = stream.take(3300)
+    alarm = next(step for step in list(tree.watch(rows)) if step.kind == "alarm")
+    assert alarm.now > alarm.was
+    assert tree.node(alarm.node).alternate.number == alarm.alternate
+    assert np.array_equal(tree.predict(rows), plain.learn(rows).predict(rows))
+
+
+def test_an_alternate_is_thrown_away_when_the_change_was_a_blip():
+    rows = ex.Stream("checkerboard", noise=0).take(12_000)
+    y = rows.outcome.copy()
+    y[8000:8100] ^= 1
+    tree = ex.HoeffdingTree(drift=True, start=3000)
+    fates = {step.kind for step in tree.watch(rows.X, y) if step.row > 8000}
+    assert {"alarm", "discard"} <= fates
+    assert tree.root.how == "offline"

@@ -1,0 +1,121 @@
+"""The engine counts many rows at once, and must learn just what one row at a time would."""
+
+import pickle
+from itertools import pairwise
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+import explorer as ex
+from tests.streams.plain import Plain, messy, outline
+
+QUICK = {"delta": 0.01, "tau": 0.2, "grace": 25}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    ("rows", "refinements"),
+    [
+        (3000, {}),
+        (3000, {"max_active": 3}),
+        (3000, {"drop_poor": True, "tau": 0.15}),
+        (700, {"leaves": "bayes"}),
+        (700, {"leaves": "adaptive", "max_active": 2, "drop_poor": True}),
+    ],
+)
+def test_a_plain_vfdt_builds_the_same_tree_and_makes_the_same_guesses(seed, rows, refinements):
+    X, y = messy(Random(seed), rows)
+    plain = Plain(**QUICK | refinements)
+    for row, label in zip(X, y, strict=True):
+        plain.learn(row, label)
+    tree = ex.HoeffdingTree(**QUICK | refinements).learn(X, y)
+    assert tree.size >= 2
+    assert outline(tree.root, tree.data) == plain.outline()
+    hits = [guess == label for guess, label in zip(plain.guesses, y, strict=True)]
+    assert tree.hits.tolist() == hits[-1000:]
+    assert tree.accuracy == sum(hits) / rows
+
+
+def everything(tree, X):
+    nodes = [(n.number, n.counts.tolist(), n.n, n.asleep, n.dropped) for n in tree.root.walk()]
+    cuts = [(n.question.column, n.question.threshold) for n in tree.root.walk() if n.children]
+    return nodes, cuts, tree.accuracy, tree.predict(X).tolist()
+
+
+REFINEMENTS = st.fixed_dictionaries(
+    {
+        "measure": st.sampled_from(["entropy", "gini"]),
+        "numeric": st.sampled_from(["gaussian", "histogram"]),
+        "leaves": st.sampled_from(["majority", "bayes", "adaptive"]),
+        "max_active": st.sampled_from([None, 1, 4]),
+        "max_memory": st.sampled_from([None, 25_000]),
+        "drop_poor": st.booleans(),
+        "start": st.sampled_from([0, 1, 150, 1200]),
+        "rescan": st.sampled_from([0, 170, 1100]),
+        "drift": st.booleans(),
+    }
+)
+
+
+@settings(max_examples=30, phases=[Phase.generate])  # shrinking a stream takes minutes
+@given(REFINEMENTS, st.integers(0, 99), st.sets(st.integers(0, 2200) | st.integers(0, 9)))
+def test_it_learns_the_same_however_the_stream_is_cut(refinements, seed, cuts):
+    X, y = messy(Random(seed), 2200)
+    y[1200:] = [{"yes": "no", "no": "yes"}.get(label, label) for label in y[1200:]]
+    whole, parts = (ex.HoeffdingTree(**QUICK, **refinements) for _ in range(2))
+    told = [str(step) for step in whole.watch(X, y)]
+    stretches = pairwise(sorted({0, *cuts, len(y)}))
+    assert told == [str(step) for a, b in stretches for step in parts.watch(X[a:b], y[a:b])]
+    assert everything(whole, X) == everything(parts, X)
+
+
+@pytest.mark.parametrize("leaves", ["majority", "bayes", "adaptive"])
+def test_its_accuracy_is_that_of_predicting_each_row_and_then_learning_it(leaves):
+    rows = ex.Stream("penguins").take(300)
+    tree = ex.HoeffdingTree(**QUICK, leaves=leaves).learn(rows.take(slice(1)))
+    hits = [False]
+    for i in range(1, 300):
+        row = rows.take(slice(i, i + 1))
+        hits.append(tree.predict(row)[0] == row.y[0])
+        tree.learn(row)
+    assert ex.HoeffdingTree(**QUICK, leaves=leaves).learn(rows).hits.tolist() == hits
+
+
+def test_a_pickled_tree_carries_on_as_the_original_does():
+    stream = ex.Stream("random-tree", change="abrupt", at=1500)
+    tree = ex.HoeffdingTree(**QUICK, drift=True, numeric="histogram").learn(stream.take(1800))
+    twin, rest = pickle.loads(pickle.dumps(tree)), stream.take(1500)
+    assert everything(twin.learn(rest), rest) == everything(tree.learn(rest), rest)
+
+
+def test_a_watch_that_is_left_has_learnt_the_rows_up_to_its_last_decision():
+    rows, tree = ex.Stream("moons").take(1000), ex.HoeffdingTree(**QUICK)
+    split = next(step for step in tree.watch(rows) if step.splits)
+    assert tree.rows == split.row
+    tree.learn(rows.take(slice(tree.rows, None)))
+    assert everything(tree, rows) == everything(ex.HoeffdingTree(**QUICK).learn(rows), rows)
+
+
+def test_a_forest_learns_the_same_however_the_stream_is_cut_and_keeps_its_members():
+    X, y = messy(Random(1), 1500)
+    whole, parts, larger = (
+        ex.OnlineBagging(ex.HoeffdingTree(**QUICK), members=members) for members in (3, 3, 5)
+    )
+    for a, b in pairwise([0, 1, 2, 400, 401, 1500]):
+        parts.learn(X[a:b], y[a:b])
+    assert whole.learn(X, y).accuracy == parts.accuracy
+    assert np.array_equal(whole.predict_proba(X), parts.predict_proba(X))
+    assert everything(whole.member(2), X) == everything(larger.learn(X, y).member(2), X)
+
+
+def test_a_member_is_a_tree_that_counts_each_row_a_poisson_number_of_times():
+    rows = ex.Stream("moons").take(20_000)
+    forest = ex.OnlineBagging(members=2).learn(rows)
+    weights = forest.weights(1, range(20_000))
+    shares = np.bincount(weights.astype(int))[:4] / 20_000
+    assert shares == pytest.approx(np.exp(-1) / np.array([1, 1, 2, 6]), abs=0.01)
+    assert forest.member(1).root.counts.tolist() == np.bincount(rows.outcome, weights).tolist()
+    assert abs(np.corrcoef(weights, forest.weights(0, range(20_000)))[0, 1]) < 0.03
