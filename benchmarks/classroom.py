@@ -36,7 +36,7 @@ class Student:
         http = AsyncHTTPClient(max_clients=CLASS)
         page = (await http.fetch(url)).body.decode()
         for script in re.findall(r'<script[^>]* src="([^"]+)"', page):
-            await http.fetch(url + script, streaming_callback=len)
+            await http.fetch(url + script)
         token = re.findall(r'"token":"([^"]+)"', page)[0]
         self.socket = await websocket_connect(
             f"ws{url[4:]}ws", subprotocols=["bokeh", token], max_message_size=10**8

@@ -1,15 +1,17 @@
 """Starting and stopping the server."""
 
+import ctypes
 import errno
 import gc
 import os
-import sys
+import platform
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from threading import Thread
 from typing import Any
 
+from explorer.app.turns import tune_threads
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 
@@ -35,8 +37,7 @@ def serve(
     PORT.check("port", port)
     if PROCESSES.check("processes", processes) > 1 and not hasattr(os, "fork"):
         raise InputError("Windows can serve with one process only. Leave out --processes.")
-    # NumPy lets go of the interpreter often, and by default waits 5 ms each time to have it back.
-    sys.setswitchinterval(0.0005)
+    tune_threads()
     parent = os.getpid()
     # All that follows runs in every process. The one that reads this byte makes the announcement.
     straw, end = os.pipe()
@@ -47,6 +48,7 @@ def serve(
         loop = server.io_loop
         if processes > 1:
             PeriodicCallback(lambda: os.getppid() == parent or loop.stop(), 500).start()
+        PeriodicCallback(_tidier(server), 2000).start()
         if os.read(straw, 1):
             host = "localhost" if address == "0.0.0.0" or ":" in address else address
             url = f"http://{host}:{port}{server.prefix}/"
@@ -65,6 +67,7 @@ def _listen(port: int, address: str, processes: int, prefix: str, origins: Seque
 
     from explorer.app.page import build
 
+    gc.freeze()  # garbage is collected whenever visitors leave, and need not include libraries
     apps: Any = {"/": Application(FunctionHandler(build))}
     local = address in ("localhost", "::1") or address.startswith("127.")
     own = {f"{host}:{port}" for host in ("localhost", "127.0.0.1", address) if ":" not in host}
@@ -91,6 +94,21 @@ def _listen(port: int, address: str, processes: int, prefix: str, origins: Seque
         raise InputError(f"An origin must be a host, or host:port. {error}.") from None
 
 
+def _tidier(server: Any) -> Callable[[], None]:
+    """Return a function that hands memory back to the system if visitors have left."""
+    present = 0
+
+    def tidy() -> None:
+        nonlocal present
+        before, present = present, len(server.get_sessions())
+        if present < before:
+            gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # its allocator keeps what is freed, unless told
+                ctypes.CDLL(None).malloc_trim(0)
+
+    return tidy
+
+
 def _warm_up() -> None:
     """Draw the opening screen while the browser starts, so that its imports are done."""
     from explorer.app.screen import Visit
@@ -99,5 +117,3 @@ def _warm_up() -> None:
 
     with turns.take(lambda: None):
         pack(screen_of(Visit()).reel)
-    # Bokeh collects garbage whenever a visitor leaves; spare it the libraries' own objects.
-    gc.freeze()

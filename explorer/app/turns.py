@@ -4,13 +4,25 @@ Threads that compute at once all slow down. So requests start one at a time, and
 interpreter to itself for a moment. One that needs longer goes on in the gaps that others leave.
 """
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from threading import Event, Lock, Semaphore
-from time import monotonic
+from time import monotonic, thread_time
 
 MOMENT = 0.5  # seconds
 MOST_LONG = 3  # further long requests wait, which bounds the memory in use
+
+
+def tune_threads() -> None:
+    """Keep the interpreter itself from making one request wait for another."""
+    # NumPy lets go of it often, and by default waits 5 ms each time to have it back.
+    sys.setswitchinterval(0.0005)
+    if sys.version_info < (3, 12):
+        # Until 3.12 a cached property has one lock for all instances, and so for all visitors.
+        no_lock = property(lambda self: nullcontext(), lambda self, lock: None)
+        cached_property.lock = no_lock  # type: ignore[attr-defined]
 
 
 class Turns:
@@ -31,13 +43,13 @@ class Turns:
         """
         with self._door:
             self._wait_for_newest()
-            done, until = self._newest = (Event(), monotonic() + MOMENT)
-        admitted = False
+            done, _ = self._newest = (Event(), monotonic() + MOMENT)
+        admitted, began = False, thread_time()
 
         def give_way() -> None:
             nonlocal admitted
             check()
-            if monotonic() > until:
+            if thread_time() >= began + MOMENT:
                 while not (admitted := admitted or self._long.acquire(timeout=MOMENT)):
                     check()
                 self._wait_for_newest()

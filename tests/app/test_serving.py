@@ -6,12 +6,14 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
-from explorer.app.turns import MOST_LONG, Turns
+from explorer.app.turns import MOST_LONG, Turns, tune_threads
 from tests.app.driver import App, free_port, serving
 
 SAMPLE = "import tests.app.sample as sample; sample.install()"
@@ -99,3 +101,16 @@ def test_long_requests_beyond_the_limit_wait_and_can_still_be_given_up(monkeypat
     with turns.take(tire) as give_way:
         give_way()
     assert len(checks) == 6
+
+
+def test_two_visitors_can_be_inside_one_cached_property_at_once():
+    tune_threads()
+    together = threading.Barrier(2, timeout=10)
+
+    class Run:
+        @cached_property
+        def regions(self):
+            return together.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda run: run.regions, [Run(), Run()])) == [0, 1]
