@@ -25,6 +25,8 @@ class Entry:
     cut: int  # when it is pruned
     gone: int
     children: list["Entry"] = field(default_factory=list)
+    settled: int = 0  # when the last node below it comes or goes
+    kept: int = 0  # how many nodes are then below it
 
     @property
     def label(self) -> str:
@@ -63,6 +65,10 @@ def outline(
     for entry in reversed(entries):
         if entry.children:
             entry.last = entry.children[-1].last
+        if (parent := entry.parent) is not None:
+            changed = entry.born if entry.gone == NEVER else entry.gone
+            parent.settled = max(parent.settled, entry.settled, changed)
+            parent.kept += entry.kept + (entry.gone == NEVER)
     return entries
 
 

@@ -11,7 +11,7 @@ from explorer.datasets import CATALOGUE
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.columns import Feature
 from explorer.engine.dataset import Dataset
-from explorer.engine.wording import amount, listed, number
+from explorer.engine.wording import listed, number
 from explorer.story.text import shorten
 
 MOST_POINTS = 5000
@@ -179,10 +179,11 @@ class Plane:
     @property
     def caption(self) -> str:
         """What the picture leaves out, if anything."""
-        notes, rest = [], len(self.hidden) - NAMED
-        if self.hidden:
-            more = [f"typical values of {amount(rest, 'more feature')}"] * (rest > 0)
-            notes.append(f"The shading is a slice through {listed(self.hidden[:NAMED] + more)}.")
+        notes, named = [], list(self.hidden)
+        if len(named) > NAMED + 1:
+            named[NAMED:] = [f"typical values of {len(named) - NAMED} more features"]
+        if named:
+            notes.append(f"The shading is a slice through {listed(named)}.")
         if self.up.column is None:
             notes.append("There is one feature: rows are spread upwards only to keep them apart.")
         if len(self.shown) < len(self.data):

@@ -92,10 +92,10 @@ class Growth:
 
     def stage(self, python: bool = False) -> Markup:
         plane, shape = self.plane_card(), self.structure_card(1.36, python)
-        measure = getattr(self.run.model, "impurity", None)
-        name = {"tree": measure and measure.name, "fern": measure and measure.name}
-        title = name.get(self.run.name) or ("Member" if self.run.name == "forest" else "Sums")
-        return self._card("growth", plane=plane, shape=shape, title=title.split()[0].capitalize())
+        title = "Member" if self.run.name == "forest" else "Sums"
+        if self.run.name in ("tree", "fern"):
+            title = self.run.model.impurity.name.split()[0].capitalize()
+        return self._card("growth", plane=plane, shape=shape, title=title)
 
     def reel(self, python: str = "", complete: bool = True) -> Reel:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
@@ -108,13 +108,15 @@ class Growth:
         reel.pace = max(1.2, len(run.marks) / 25)
         reel.stops = dict(run.stops)
         reel.panels = {f"{self.prefix}python": python}
-        return merge(reel, self.parts(), self.details(), *([self.extras()] if complete else []))
+        return merge(
+            reel, self.parts(quick=True), self.details(), *([self.extras()] if complete else [])
+        )
 
     def poster(self) -> str:
         return plane_svg.picture(self.run.plane, self.run.model)
 
-    def parts(self) -> Reel:
-        """Return what `plane_card` and `structure_card` show."""
+    def parts(self, quick: bool = False) -> Reel:
+        """Return what `plane_card` and `structure_card` show. If `quick`, `extras` add to it."""
         run, slot, p = self.run, self.slot, self.prefix
         plane, shape = run.plane, self.structure
         asked = [c.question for scene in run.scenes for c in scene.choices if c.question]
@@ -128,14 +130,16 @@ class Growth:
         tables |= self._margins(self._searched[: EAGER * top])
         follow = [f'[data-camera="{p}"] .camera{{transform:{move}}}' for move in shape.close_ups]
         camera = Steps([Markup(f"<style>{rule}</style>") for rule in follow] or [None])
+        neighbours = "Click a row for its neighbours." * (self.served and run.name == "forest")
+        notes = run.sizes, run.hints, plane.caption, neighbours
         return Reel(
             figures={slot: planes.picture},
             tables=tables,
             props=planes.frame(slot, plane, top, right),
             panels={
                 f"{p}legend": planes.legend(plane),
-                f"{p}caption": " ".join(filter(None, [run.sizes, run.hints, plane.caption])),
-                f"{p}structure": shape.panel,
+                f"{p}caption": " ".join(filter(None, notes)),
+                f"{p}structure": shape.following(EAGER if quick else len(run.marks), not quick),
                 f"{p}camera": Cases("follow", {True: camera}),
             },
             switches={"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"},
@@ -164,6 +168,8 @@ class Growth:
         run, p, reel = self.run, self.prefix, Reel()
         if self.margins and len(self._searched) > EAGER:
             reel.tables |= self._margins(self._searched)
+        if self.structure.excerpts:
+            reel.panels[f"{p}structure"] = self.structure.following(len(run.marks))
         if len(run.marks) > 3 * EAGER:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
         if isinstance(run, VoteRun) and not run.tiled:

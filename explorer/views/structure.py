@@ -1,23 +1,40 @@
 """Which picture shows a run's structure, and how it follows the step when it is large."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from explorer.engine.node import Node
 from explorer.engine.step import Step
-from explorer.story.outline import outline
+from explorer.story.outline import Entry, outline
 from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
 from explorer.views import fern, members, tree
-from explorer.views.reel import Steps
+from explorer.views.excerpts import crown, excerpts
+from explorer.views.reel import Cases, Steps
 from explorer.views.trunk import Ladder
+
+WHOLE = 80  # a finished tree of more nodes shows only its top, until it is asked to fit
 
 
 @dataclass
 class Structure:
     title: str
-    panel: Any
+    draw: Callable[[], Any]
     zooms: bool = True
     close_ups: list[str] = field(default_factory=list)  # a CSS transform for each frame, if large
+    excerpts: Callable[[int], Steps] | None = None  # if larger still: for so many frames
+
+    @cached_property
+    def panel(self) -> Any:
+        """All of it."""
+        return self.draw()
+
+    def following(self, frames: int, whole: bool = True) -> Any:
+        """Return a panel that obeys the switch "follow"; excerpts cover only so many frames."""
+        if self.excerpts is None:
+            return self.panel
+        return Cases("follow", {True: self.excerpts(frames)}, self.panel if whole else None)
 
 
 def structure(run: Run, room: tuple[float, float] = tree.ROOM, opens: bool = False) -> Structure:
@@ -25,31 +42,41 @@ def structure(run: Run, room: tuple[float, float] = tree.ROOM, opens: bool = Fal
     if isinstance(run, TreeRun):
         return _tree(run, room)
     if isinstance(run, FernRun):
-        return Structure("Fern", Steps([fern.picture(run, frame) for frame in frames]))
+        return Structure("Fern", lambda: Steps([fern.picture(run, frame) for frame in frames]))
     if isinstance(run, TrunkRun):
         ladder = Ladder(run)
-        tall = ladder.size[1] > room[1] / 0.8
-        return Structure("Trunk", ladder.svg, True, [ladder.close_up(k) for k in frames if tall])
+        close_ups = [ladder.close_up(k) for k in frames if ladder.size[1] > room[1] / 0.8]
+        return Structure("Trunk", lambda: ladder.svg, close_ups=close_ups)
     assert isinstance(run, ChainRun | ForestRun)
     forest = isinstance(run, ForestRun)
-    return Structure("Members" if forest else "Rounds", members.strip(run, opens and forest), False)
+    title = "Members" if forest else "Rounds"
+    return Structure(title, lambda: members.strip(run, opens and forest), zooms=False)
 
 
 def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
-    nodes = [(run.step(frame) or run.steps[0]).node for frame in range(len(run.marks))]
+    opened = [run.entry[(run.step(frame) or run.steps[0]).node] for frame in range(len(run.marks))]
     now: dict[Node, list[int]] = {}
-    for frame, node in enumerate(nodes):
-        now.setdefault(node, []).append(frame)
+    for frame, entry in enumerate(opened):
+        now.setdefault(entry.node, []).append(frame)
     words = Step(run.data, run.model.impurity)
 
     def note(node: Node) -> str:
         return words.impurity(node.impurity)
 
-    picture = tree.TreePicture(run.entries, run.data, run.noun, now, note, room=room)
-    close_ups = []
-    if picture.scale < tree.SMALLEST:  # the last frame steps back to show the whole tree
-        close_ups = [*(picture.close_up(run.entry[node]) for node in nodes[:-1]), "none"]
-    return Structure("Tree", picture.svg, True, close_ups)
+    def draw(entries: Sequence[Entry], heading: str = "") -> tree.TreePicture:
+        return tree.TreePicture(entries, run.data, run.noun, now, note, room=room, heading=heading)
+
+    def parts(frames: int) -> Steps:
+        end = shape.panel if len(run.entries) <= WHOLE else crown(run.entries[0], draw)
+        return Steps(excerpts(opened[:-1][:frames], draw) | {len(opened) - 1: end})
+
+    shape = Structure("Tree", lambda: draw(run.entries).svg)
+    picture = draw(run.entries) if len(run.entries) <= tree.MOST_NODES else None
+    if picture is None or not picture.followable:
+        shape.excerpts = parts
+    elif picture.scale < tree.SMALLEST:  # the last frame steps back to show the whole tree
+        shape.close_ups = [*map(picture.close_up, opened[:-1]), "none"]
+    return shape
 
 
 def round_trees(run: ChainRun) -> Steps:

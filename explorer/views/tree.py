@@ -52,11 +52,12 @@ class TreePicture:
     classes: Callable[[Node], str] | None = None  # CSS classes for a node
     ghosts: bool = True  # whether nodes still to come show as faint outlines
     room: tuple[float, float] = ROOM
+    heading: str = ""
 
     def __post_init__(self) -> None:
         self.shown = shown = visible(self.entries)
         self.title = {e: wrap(q.subject, 21) if (q := e.node.question) else [] for e in shown}
-        self.label = {e: wrap(e.label, 21) if e.parent else [] for e in shown}
+        self.label = {e: wrap(e.label, 21) for e in shown[1:]} | {shown[0]: []}
         self.verdict = {e: shorten(e.node.verdict(self.data), 18) for e in shown}
         self.wide = {e: self._width(e) for e in shown}
         own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
@@ -69,10 +70,13 @@ class TreePicture:
             labels[level] = max(labels[level], LINE * len(self.label[entry]) + 14)
         pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
         # Whichever way has room to spare is spread out.
-        shape, height = self.room[0] / self.room[1], sum(pitches) + 22
+        shape, height = (
+            self.room[0] / self.room[1],
+            sum(pitches) + 22 + (first := 7 + 16 * bool(self.heading)),
+        )
         spare = (max(self.width, self.room[0]) / shape - height) / len(pitches)
         self.tops = [
-            7 + y + i * min(max(spare, 0), 30) for i, y in enumerate([0, *accumulate(pitches)])
+            first + y + i * min(max(spare, 0), 30) for i, y in enumerate([0, *accumulate(pitches)])
         ]
         self.height = self.tops[-2] + self.talls[-1] + 16
         stretch = min(max(0.96 * self.height * shape / self.width, 1), 1.35)
@@ -112,19 +116,31 @@ class TreePicture:
             self._ghost(e) for e in self.shown[1:] if self.ghosts and (e.born or e.gone < NEVER)
         ]
         parts = [*ghosts, *map(self._edge, self.shown[1:]), *map(self._node, self.shown)]
+        if self.heading:
+            parts.append(svg.text(self.width / 2, 12, self.heading, class_="count"))
         centred = tag("g", *parts, transform=f"translate({(width - self.width) / 2:.1f})")
         label = f"A tree of {amount(len(self.entries), 'node')}"
         return svg.picture(
             width, height, label, tag("g", centred, class_="camera"), class_="drawing", role="group"
         )
 
+    def _family(self, entry: Entry) -> tuple[float, float]:
+        """Return the left and right edge of a node and its children."""
+        family = [e for e in (entry, *entry.children) if e in self.x]
+        left = min(self.x[e] - self.wide[e] / 2 for e in family)
+        return left - 30, max(self.x[e] + self.wide[e] / 2 for e in family) + 30
+
+    @property
+    def followable(self) -> bool:
+        """Whether it holds every node, each near enough to its children for a `close_up`."""
+        widest = max(right - left for left, right in map(self._family, self.shown))
+        return len(self.shown) == len(self.entries) and widest * SMALLEST <= self.room[0]
+
     def close_up(self, entry: Entry) -> str:
         """Return the CSS transform of `.camera` that makes one node and its children readable."""
         while entry not in self.x and entry.parent:
             entry = entry.parent
-        family = [e for e in (entry, *entry.children) if e in self.x]
-        left = min(self.x[e] - self.wide[e] / 2 for e in family) - 30
-        right = max(self.x[e] + self.wide[e] / 2 for e in family) + 30
+        left, right = self._family(entry)
         x = (left + right + self._canvas[0] - self.width) / 2
         return svg.close_up(self._canvas, self.room, x, self.top(entry) + 50, right - left)
 
@@ -170,8 +186,14 @@ class TreePicture:
         parts.append(svg.text(x, bottom - 4, amount(node.weight, self.noun), class_="count"))
         split = during(entry.opened, entry.cut)
         if entry.children and entry.children[0] not in self.x:
-            more = f"+ {amount(entry.last - entry.key, 'node')}"
-            parts.append(svg.text(x, bottom + 12, more, class_="count", **split))
+            counted = max(entry.opened, entry.settled)
+            lives = {"more below": (entry.opened, min(counted, entry.cut))}
+            lives[f"+ {amount(entry.kept, 'node')}"] = counted, entry.cut
+            for more, (start, end) in lives.items():
+                if start < end:
+                    parts.append(
+                        svg.text(x, bottom + 12, more, class_="count", **during(start, end))
+                    )
         elif entry.children:
             knob = (
                 tag("circle", cx=x, cy=bottom + 3, r=4.5),

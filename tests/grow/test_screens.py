@@ -62,7 +62,7 @@ def test_pruning_follows_growth(prune):
     [grown] = reel.stops["Skip to pruning"]
     assert all("is pruned" in sentence for sentence in reel.narration[grown + 1 :])
     assert not any("is pruned" in sentence for sentence in reel.narration[: grown + 1])
-    assert 'class="fallen"' in reel.panels["structure"]
+    assert 'class=\\"fallen' in dumps(pack(reel)["panels"]["structure"])
     working = reel.panels["working"].values[grown + 1]
     assert ("price of a leaf" in working) == (prune == "cost-complexity")
 
@@ -172,8 +172,29 @@ def test_a_chain_of_thousands_of_nodes_is_cut_off_and_marked():
     x = np.arange(3000)
     reel = ex.show(ex.Tree().fit(x[:, None], x % 2)).reel
     assert reel.counter[-1] == "5,999 / 5,999" and len(reel.narration) <= 161
-    assert "+ 5,950 nodes" in reel.panels["structure"]
+    assert "+ 5,950 nodes" in reel.panels["structure"].default
     assert len(dumps(pack(reel))) < 4_000_000
+
+
+@pytest.mark.parametrize("order", ["breadth", "depth", "best"])
+def test_a_wide_tree_follows_the_step_at_a_readable_size(order):
+    growth = Growth.of(ex.Tree().fit(ex.load("hill")), order=order)
+    pictures = growth.reel().panels["structure"].values[True].values
+    for frame in range(1, len(growth.run.marks) - 1):
+        picture, node = (
+            pictures[max(k for k in pictures if k <= frame)],
+            growth.run.step(frame).node,
+        )
+        assert all(f'"Node {shown.number}\n' in picture for shown in (node, *node.children))
+        width, height = map(int, re.search(r'viewBox="0 0 (\d+) (\d+)"', picture).groups())
+        assert min(540 / width, 310 / height) > 0.75
+
+
+def test_a_cut_branch_counts_only_the_nodes_that_pruning_keeps():
+    tree = ex.Tree(prune=ex.CostComplexity(0.01)).fit(ex.load("hill"))
+    run = Growth.of(tree).run
+    assert run.entries[0].kept == len(list(tree.root.walk())) - 1 < len(run.entries) - 1
+    assert run.entries[0].settled == len(run.marks) - 1
 
 
 @settings(max_examples=25)

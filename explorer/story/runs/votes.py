@@ -76,9 +76,9 @@ class VoteRun(Run):
         images = zip(
             self.each_frame(), self._painted(self.tiles.coarser(stride), early), strict=False
         )
-        return {k + 1: image for k, image in images} | {
-            len(early) + 1: self.painting(FINEST, self.tiles)
-        }
+        frames: dict[int, Array | None] = {k + 1: image for k, image in images}
+        frames[len(early) + 1] = self.painting(FINEST, self.tiles)
+        return frames
 
     def thumbnails(self) -> list[Array]:
         """Return small pixels of what the voter that joins at each frame would say alone."""
