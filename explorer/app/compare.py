@@ -88,7 +88,7 @@ def screen(visit: Visit) -> Screen:
 
 
 def _complete(visit: Visit) -> None:
-    """Fill an empty link with the example, and give both sides any key that names neither."""
+    """Spell out both sides: from the example, from keys that name neither, or by `copy=SIDE`."""
     link = visit.link
     if not link.keys() & {*OPTIONS, "preset", *(f"{s}-{k}" for s in SIDES for k in RECIPE_KEYS)}:
         link |= EXAMPLE
@@ -96,6 +96,10 @@ def _complete(visit: Visit) -> None:
         value = link.pop(key)
         for name in SIDES:
             link.setdefault(f"{name}-{key}", value)
+    if (source := link.pop("copy", None)) in SIDES:
+        for key in RECIPE_KEYS:
+            link.pop(twin := f"{_other(source)}-{key}", None)
+            link |= {twin: link[f"{source}-{key}"]} if f"{source}-{key}" in link else {}
 
 
 def setups(visit: Visit) -> dict[str, Setup]:
@@ -146,14 +150,8 @@ def _side(visit: Visit, name: str, given: Setup) -> Side:
 
 def _recipe_controls(visit: Visit, side: Side, given: dict[str, Setup]) -> Markup:
     own, other, prefix = given[side.name], _other(side.name), f"{side.name}-"
-    theirs = given[other].recipe.given
-    copied = {prefix + key: theirs.get(key) for key in MODEL_OPTIONS}
-    changes = {
-        key: value for key, value in copied.items() if key in visit.link or value is not None
-    }
-    parts = [presets.control(own.recipe, own.train, prefix), layer_controls(own, prefix)]
-    if changes:
-        parts.append(controls.row(controls.button(f"Copy from the {other}", link=changes)))
+    copy = controls.row(controls.button(f"Copy from the {other}", link={"copy": other}))
+    parts = [presets.control(own.recipe, own.train, prefix), layer_controls(own, prefix), copy]
     # Once the page is up, whichever the visitor has unfolded stays so.
     unfold = side.name == "right" and not visit.changed - {"part"}
     return html(_RECIPE, side=side, parts=parts, open=unfold)

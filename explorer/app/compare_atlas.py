@@ -25,7 +25,7 @@ def screen(visit: Visit, parts: str) -> Screen:
     plane = Plane.of(given.train, *given.plotted, given.test)
     reel = atlas_reel(atlas, plane, lambda cell: grow_link(cell.recipe), visit.progress)
     if not visit.offline:
-        reel.narration = [f"{reel.narration[0]} Click one to step through it."]
+        reel.narration = [f"{reel.narration[0]} Click one to open it."]
     shared = [recipe_field(recipe, key, PREFIX) for key in SHARED if not recipe.idle(key)]
     return Screen(
         reel,

@@ -7,13 +7,13 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.app import controls, turn_controls
-from explorer.app.recipes import Setup, compare_link
+from explorer.app.recipes import Setup, compare_link, forget
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import ByHand, HandCut
 from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
-from explorer.recipe import Recipe
+from explorer.recipe import DATA_OPTIONS, Recipe
 from explorer.story.runs import Run, TreeRun, run_of
 from explorer.story.turn import Nodes, Turn
 from explorer.views import turn as views
@@ -56,6 +56,8 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
 
 def take(visit: Visit, given: Setup, run: Run) -> "Game | None":
     """Return the turn that a link asks for. If there can be none, its keys leave the link."""
+    if len(visit.changed) == 1 and visit.changed & DATA_OPTIONS.keys():  # a new puzzle
+        forget(visit, ["try", "reveal"])
     if "turn" in visit.link and not visit.offline:
         if why_not := given.recipe.idle("cuts"):
             visit.notes.append(why_not)
@@ -112,7 +114,7 @@ class Game:
             plain, train = self.recipe.without("cuts", "uncut"), self.given.train
             rival: Any = plain.model(train).fit(train, progress=visit.progress)
             link = compare_link(self.recipe, plain)
-            contest = views.contest(self.turn.run.model, rival, self.given.test, link)
+            contest = views.contest(self.turn.run.model, rival, self.given.test, link, self.alone)
         reel = views.still(self.turn, turn_controls.tools(self.alone, bool(self.cuts)), contest)
         moving = self._reel(cut, visit.read({"reveal": REVEAL})["reveal"])
         merge(reel, moving).narration = moving.narration

@@ -48,7 +48,7 @@ def fields(turn: Turn, cut: HandCut, answer: int) -> dict[str, str]:
         low, high, decimals = turn.scale(column)
         ends = {"low": low, "high": high, "step": f"1e{-decimals}"}
         panels["where"] = html(_SLIDER, where=where, answer=answer, **ends)
-        panels["exact"] = html(_EXACT, where=where, answer=answer)
+        panels["exact"] = html(_EXACT, where=repr(where).removesuffix(".0"), answer=answer)
         hint = "Drag to move your cut"
     if column not in [ruler.column for ruler in turn.run.plane.rulers]:
         hint = f"{shorten(name, 24)} is not plotted"

@@ -52,6 +52,11 @@ def error_name(rows: str, data: Dataset) -> str:
     return f"{rows.replace(' ', '-')} {'mean squared ' * (data.classes is None)}error"
 
 
+def error_heading(rows: str, data: Dataset) -> str:
+    """Return "Test error", or "Test MSE"."""
+    return error_name(rows, data).capitalize().replace("mean squared error", "MSE")
+
+
 @dataclass(eq=False)
 class Side:
     """One of the two. Past its last frame it stays as it finished."""

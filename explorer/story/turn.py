@@ -163,7 +163,7 @@ class Turn:
         if not self.run.data.numeric[column]:
             return name, None if self.run.model.pivot.multiway else self.categories(column)[-1:]
         low, high, decimals = self.scale(column)
-        return name, round(low + (high - low) / 4, decimals)
+        return name, round(high - (high - low) / 4, decimals)
 
     @property
     def best_cut(self) -> HandCut:
@@ -190,7 +190,7 @@ class Turn:
 
     def sentence(self, divided: Node, revealed: bool) -> str:
         best, gain = self.best, divided.gain
-        mine = f"Your cut, {divided.question}, gains {number(gain)}"
+        mine = f"Your cut, “{divided.question}”, gains {number(gain)}"
         if divided.question is None:
             rows = amount(self.run.model.min_leaf, "row")
             mine = f"Your cut must leave at least {rows} on each side"
@@ -203,10 +203,12 @@ class Turn:
             )
         share = f": {percent(gain / best.score)} of the best" if divided.question else ""
         cuts = amount(self.audit.count, "cut")
-        return f"{mine}{share}. The best of {cuts}, {best}, gains {number(max(best.score, 0))}."
+        return f"{mine}{share}. The best of {cuts}, “{best}”, gains {number(max(best.score, 0))}."
 
 
 def as_large_as(tree: Tree, questions: int) -> Tree:
-    """Return a tree after its most useful so many questions, or as grown if it has fewer."""
+    """Return a tree after its most useful so many questions, or whole if it has no more."""
+    if tree.size <= questions:
+        return tree
     splits = [k for k, step in enumerate(tree.steps("best"), 1) if step.kind == "split"]
-    return tree.at([0, *splits][min(questions, len(splits))], "best")
+    return tree.at([0, *splits][questions], "best")

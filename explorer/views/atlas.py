@@ -26,8 +26,8 @@ def atlas_reel(atlas: Atlas, plane: Plane, link: Callable[[Cell], str], progress
     sentence = f"Every pivot under every sharpener, with its {measure} on {rows}"
     sentence += " and its size in questions."
     if best:
-        names = listed(f"the {cell.name}" for cell in best)
-        whose = f"shared by {len(best)}" if len(best) > NAMED else f"for {names}"
+        names = listed(cell.name for cell in best)
+        whose = f"shared by {len(best)}" if len(best) > NAMED else f"by {names}"
         sentence += f" The lowest is {spell_error(best[0].error, atlas.train)}, {whose}."
     words = {"word": word, "spell_error": spell_error, "amount": amount, "left_out": LEFT_OUT}
     parts = {"pictures": pictures, "best": best, "measure": measure, "key": legend(plane)}

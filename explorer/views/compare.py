@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from explorer.engine.wording import amount, number
 from explorer.story import palette
-from explorer.story.compare import Comparison, Side, error_name, spell_error
+from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_error
 from explorer.story.outline import NEVER
 from explorer.story.plane import round_ticks
 from explorer.story.runs import ChainRun, VoteRun
@@ -48,6 +48,7 @@ class SideBySide:
             [pair.sentence(frame) for frame in frames],
             counter=[f"{step:,} / {steps[-1]:,}" for step in steps],
             panels={"scores": Steps([scores(pair, k) for k in frames]), "race": race(pair)},
+            switches={"planes": True},
             start=-1,
             pace=max(1.2, len(frames) / 25),
             style=f"{tree.style()}{asset('compare.css')}"
@@ -114,7 +115,7 @@ def scores(pair: Comparison, frame: int) -> Markup:
         errors = [side.error(kind, frame) for side in pair]
         name = error_name(kind, pair.data).capitalize()
         words = [spell_error(error, pair.data) for error in errors]
-        rows.append(row(name.replace("mean squared error", "MSE"), name, errors, words))
+        rows.append(row(error_heading(kind, pair.data), name, errors, words))
     sizes = [side.size(frame) for side in pair]
     rows.append(row("Questions", "The model's size.", [*sizes], [f"{n:,}" for n in sizes]))
     times = [_duration(side.seconds) for side in pair]

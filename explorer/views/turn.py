@@ -11,7 +11,7 @@ from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
 from explorer.engine.sharpeners.tree_steps import SplitStep
 from explorer.engine.wording import amount, number
-from explorer.story.compare import error_name, spell_error
+from explorer.story.compare import error_heading, spell_error
 from explorer.story.margins import Margins
 from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
@@ -28,7 +28,7 @@ from explorer.views.svg import tag
 ROOM = (560, 230)  # about the size of the tree's panel
 
 _CONTEST = """<table class="numbers"><tr><td></td><th>Questions</th>
-{% for name in names %}<th>{{ name|capitalize }}</th>{% endfor %}</tr>
+{% for name in names %}<th>{{ name }}</th>{% endfor %}</tr>
 {% for label, size, errors in rows %}<tr class="{{ 'now' if loop.first }}"><th>{{ label }}</th>
 <td>{{ size }}</td>{% for error in errors %}<td>{{ error }}</td>{% endfor %}</tr>{% endfor %}
 </table><div class="small">{{ verdict }} <a href="{{ link }}">See them side by side</a></div>"""
@@ -67,6 +67,7 @@ class _Gains(Margins):
             (x, y, f"best {text}", INK, *rest) if colour == ACCENT else (x, y, text, colour, *rest)
             for x, y, text, colour, *rest in self.words
         ]
+        self.hills = [(x, y, INK if colour == ACCENT else colour) for x, y, colour in self.hills]
         self.guides = []
         for side, ruler in enumerate(self.plane.rulers):
             if divided.question and divided.question.column == ruler.column:
@@ -124,11 +125,12 @@ def moving(turn: Turn, divided: Node, revealed: bool) -> Reel:
     return Reel(narration=[turn.sentence(divided, revealed)], tables=tables, panels=panels)
 
 
-def contest(mine: Tree, rival: Tree, test: Dataset, link: str) -> Markup:
+def contest(mine: Tree, rival: Tree, test: Dataset, link: str, alone: bool) -> Markup:
     """Return a table of the visitor's tree against the algorithm's, cut short and finished."""
     who = "Greedy" if rival.searcher.scans else "Algorithm"
     short, train = as_large_as(rival, mine.size), mine.data
-    trees = {"Your tree": mine, f"{who}, no larger": short, f"{who}, finished": rival}
+    yours = "Your tree" if alone else "Your cuts, then the algorithm's"
+    trees = {yours: mine, f"{who}, no larger": short, f"{who}, finished": rival}
     sets = {"training": train} | ({"test": test} if test else {})
     rows = [
         (label, model.size, [spell_error(model.error(rows), train) for rows in sets.values()])
@@ -137,6 +139,7 @@ def contest(mine: Tree, rival: Tree, test: Dataset, link: str) -> Markup:
     judge, kind = (test, "test") if test else (train, "training")
     gap = mine.error(judge) - short.error(judge)
     outcome = "you draw with" if abs(gap) < 1e-12 else "you beat" if gap < 0 else "you trail"
-    verdict = f"At {amount(mine.size, 'question')}, {outcome} it on the {kind} rows."
-    names = [error_name(kind, train).replace("mean squared error", "MSE") for kind in sets]
+    size = amount(mine.size, "question")
+    verdict = f"With {size} allowed, {outcome} the algorithm on the {kind} rows."
+    names = [error_heading(kind, train) for kind in sets]
     return html(_CONTEST, rows=rows, names=names, verdict=verdict, link=link)

@@ -249,3 +249,11 @@ def test_a_click_in_the_atlas_opens_that_model_in_grow(app):
     }
     assert wanted.items() <= app.link.items()
     assert f"test {error}" in app.panel("readings").inner_text()
+
+
+def test_copying_makes_the_two_alike_and_a_forest_exports_whole():
+    query = "rows=40&depth=3&left-sharpener=fern&left-conditioner=bagging&members=2&copy=left"
+    screen = screen_of(visit(query, ["copy"]))
+    assert "the same" in screen.reel.narration[0]
+    file = screen.actions["export"](Act({"export-side": "right", "format": "py"})).download
+    assert file.name.startswith("right-moons-forest") and b"def predict" in file.content

@@ -130,7 +130,7 @@ class ByHand(Search):
 
         A node's die is its parent's, forked by the branch between them. So a path leads to one die.
         """
-        paths = {}
+        paths: dict[int, str] = {}
         for path in self.cuts:
             dice: Dice = asker.roots
             for branch in branches(path):

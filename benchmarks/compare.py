@@ -1,0 +1,40 @@
+"""The server's share of Compare, the atlas and Your turn: from a link to the message sent."""
+
+from functools import partial
+from urllib.parse import parse_qsl
+
+from benchmarks.timing import header, ms, row, seconds
+from explorer.app.screen import Act, Visit
+from explorer.app.visitor import screen_of
+from explorer.views.packing import dumps, pack
+
+SCREENS = {
+    "Two trees": "view=compare&right-pivot=oblique",
+    "Two forests of 100": "view=compare&left-preset=random-forest&right-preset=extra-trees",
+    "Atlas, classes": "view=compare&part=atlas",
+    "Atlas, numbers": "view=compare&part=atlas&data=hill",
+    "Your turn, opening": "view=grow&turn=L&cuts=x>=0",
+}
+ROWS = (300, 3000)
+
+
+def visit(query: str, rows: int) -> Visit:
+    return Visit({"data": "moons", "rows": str(rows)} | dict(parse_qsl(query)))
+
+
+def show(query: str, rows: int) -> None:
+    dumps(pack(screen_of(visit(query, rows)).reel))
+
+
+def drag(rows: int) -> float:
+    asked = visit("view=grow&turn=root&reveal=true", rows)
+    action = screen_of(asked).actions["turn"]
+    move = Act({"slot": "plane", "phase": "move", "x": 0.1, "y": 0}, link=asked.link)
+    return seconds(lambda: dumps(pack(action(move).reel)))[0]
+
+
+def main() -> None:
+    header("Screen", *(f"{rows:,} rows" for rows in ROWS))
+    for name, query in SCREENS.items():
+        row(name, *map(ms, seconds(*(partial(show, query, rows) for rows in ROWS), budget=5)))
+    row("Your turn, one move of a drag", *(ms(drag(rows)) for rows in ROWS))
