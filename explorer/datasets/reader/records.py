@@ -126,7 +126,7 @@ def _csv_records(data: bytes, encoding: str, separator: str) -> Iterator[Record]
             f'is not doubled ("") inside its cell, or a very long cell: {error}.'
         ) from None
     except UnicodeError:
-        raise UnsettledError(f"Some text after line {line} is not {encoding}: {RECODE}.") from None
+        raise UnsettledError(f"Some of the text is not {encoding}: {RECODE}.") from None
 
 
 def sheet_names(data: bytes, limits: Limits) -> list[str]:
