@@ -2,7 +2,7 @@
 """
 # 1. Entropy and information gain
 
-*About 20 minutes. You need a little Python, and no machine learning.*
+*About 25 minutes. You need a little Python, and no machine learning.*
 
 A decision tree plays Twenty Questions. It asks something about a case ("Is it sunny?"), lets the
 answer pick the next question, and ends with a guess. Nobody writes those questions for it: it finds
@@ -21,7 +21,7 @@ one, and you may try as often as you like.
 
 # %% [markdown] tags=["instructor"]
 """
-Timing: the coin 7 minutes, the weather table 8, ID3 5. If time is short, skip exercise 2.
+Timing: the coin 7 minutes, the weather table 8, ID3 9. If time is short, skip exercise 2.
 Worksheet problems 1 and 2 follow on from this lesson.
 """
 
@@ -59,7 +59,7 @@ and add them up:
 
 $$H = p_A \log_2\frac{1}{p_A} + p_B \log_2\frac{1}{p_B}$$
 
-Here it is for the bag of 10 A and 2 B.
+Here it is for the bag of 10 A and 2 B. The share of A is 10/12, so for A, $1/p$ is 12/10.
 """
 
 # %%
@@ -143,10 +143,12 @@ by its share of the days. What the question removed is its **information gain**,
 # %%
 before = ex.entropy([9, 5])
 after = 5 / 14 * ex.entropy([2, 3]) + 4 / 14 * ex.entropy([4, 0]) + 5 / 14 * ex.entropy([3, 2])
-print(f"before {before:.3f}, after {after:.3f}, gain {before - after:.3f}")
+print(f"before {before:.2f}, after {after:.2f}, gain {before - after:.2f}")
 
 # %% [markdown]
 """
+Knowing the outlook removes about a quarter of a bit, out of the 0.94 that we began with.
+
 ### Exercise 3
 
 Do the same for "What is the humidity?". In the table, count *yes* and *no* among the *high* days,
@@ -168,8 +170,13 @@ to a question that splits off a single row.
 """
 ## From one question to a tree
 
-The other two features gain less: windy 0.048, and temperature 0.029. So the tree asks about outlook
-first. The whole method, called **ID3**, is that choice made over and over:
+To three decimals, outlook gains 0.247 bits. That beats humidity, and also windy (0.048) and
+temperature (0.029). So the tree asks about the outlook first, and is left with three groups of
+days.
+
+{{ predict weather }}
+
+The whole method, called **ID3**, is that choice made over and over:
 
 1. If the group is pure, stop, and predict its class.
 2. Otherwise, ask the question with the highest gain.
@@ -177,8 +184,18 @@ first. The whole method, called **ID3**, is that choice made over and over:
 
 Each group is a **node** of the tree. The first is the **root**, and one that stops is a **leaf**.
 
-{{ predict weather }}
+### Exercise 4
 
+Take the next step by hand. Look at only the five *sunny* days in the table. Which feature gains
+most on them: `"temperature"`, `"humidity"` or `"windy"`? You may not need any sums.
+"""
+
+# %%
+answer = "humidity"  # solution
+check("sunny-days", answer)
+
+# %% [markdown]
+"""
 Now let the program do it. `ex.Multiway()` means one branch for each answer, and `fit` means "learn
 from this table".
 """
@@ -189,9 +206,15 @@ ex.show(tree)
 
 # %% [markdown]
 """
-Press **Step** once. On the right is the tree, and under it the sum that you just did. On the left,
-each mark is a day, placed by two of its features. Keep stepping, and read the sentence each time.
-Which question do the sunny days get? And the rainy days?
+Press **Step** once. There is a lot to see, so start with three things:
+
+- **The sentence** at the top says what just happened.
+- **The tree** is on the right. The bar in each node shows its mix of *yes* and *no*.
+- **The sum** under the tree is the one that you did. It writes −log₂(p) for log₂(1/p), which is the
+  same number.
+
+On the left, each mark is a day, placed by two of its four features. Keep stepping. Do the sunny
+days get the question that you chose? Which do the rainy days get?
 
 The finished tree can guess for a day that is not in the table. Follow it by eye first: the day is
 sunny and cool, the humidity is high, and it is windy.

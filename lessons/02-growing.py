@@ -2,7 +2,7 @@
 """
 # 2. Growing a tree
 
-*About 20 minutes. Do lesson 1 first.*
+*About 25 minutes. Do lesson 1 first.*
 
 Lesson 1 asked about words, such as *sunny*. Most tables hold numbers. This lesson grows trees on
 two numbers, x and y, so that we can draw everything that the tree does.
@@ -16,8 +16,8 @@ two numbers, x and y, so that we can draw everything that the tree does.
 
 # %% [markdown] tags=["instructor"]
 """
-Timing: thresholds 6 minutes, boxes 5, stopping 9. For a longer class, end with Your turn in the
-app's Grow workspace, where students can beat the greedy tree on XOR by hand.
+Timing: thresholds 6 minutes, boxes 5, stopping 8, XOR 6. For a longer class, end with Your turn in
+the app's Grow workspace, where students can beat the greedy tree on XOR by hand.
 """
 
 # %%
@@ -32,20 +32,27 @@ A question about a number has the form "Is x at least t?". The number t is its *
 seem to be endless thresholds to try, but all those between the same two neighbouring values sort
 the rows alike. So the tree tries one in each gap, halfway across.
 
-Here are twelve rows. Run the cell and look at the points, but do not step yet.
+Here are twelve rows, in order of x. In the code, `ex.Axis()` means questions of this kind, which
+cut along an axis.
 """
 
 # %%
 data, tree = prepared("first-cut")
-ex.show(tree)
+table(data)
 
 # %% [markdown]
 """
 {{ predict first-cut }}
+"""
 
-Now press **Step** in the view above. The curves along the top and the side show the gain of every
-threshold on x and on y, and the tree cuts at the highest point. Step on to the end: each cut stays
-inside the group that it divides.
+# %%
+ex.show(tree)
+
+# %% [markdown]
+"""
+The curves along the top and the side show the gain of every threshold on x and on y. Press
+**Step**: the tree cuts at the highest point. Step on to the end. Each cut stays inside the group
+that it divides.
 
 ### Exercise 1
 
@@ -95,9 +102,9 @@ check("most-leaves", most_leaves)
 """
 ## When to stop
 
-The cell above split the data in two. The tree learns from the **training rows**. The **test rows**
-are kept from it, and stand in for the future. Its **error** on either is the share that it gets
-wrong.
+The code above made up 300 points (the same `seed` always gives the same ones), and split them in
+two. The tree learns from the **training rows**. The **test rows** are kept from it, and stand in
+for the future. Its **error** on either is the share that it gets wrong.
 
 In the next data set the classes overlap: some A lie among the B.
 
@@ -131,12 +138,12 @@ table(rows, ["tree", "questions", "training error", "test error"])
 """
 ### Exercise 3
 
-Make a tree with at most 6 questions whose test error is at most 15%. Write it as `ex.Tree(...)`,
+Make a tree with at most 6 questions whose test error is at most 13%. Write it as `ex.Tree(...)`,
 with a setting in the brackets. The check fits it for you.
 """
 
 # %%
-small = ex.Tree(depth=2)  # solution
+small = ex.Tree(depth=3)  # solution
 check("small-tree", small)
 
 # %% [markdown]
@@ -160,8 +167,22 @@ ex.show(tree, test)
 # %% [markdown]
 """
 Step once. Even the best first cut gains next to nothing, so luck decides where it falls. The tree
-gets there in the end, but you could have done it in three questions.
+gets there in the end, but you can plan ahead.
+
+### Exercise 4
+
+Sort XOR with three questions of your own. The quarters meet at x = 0, y = 0. This tree cuts the
+root (`""`) at y = 0.5, and its left child (`"L"`) at x = −0.2. The right child is `"R"`, and
+`then=None` says to cut nothing else. Copy it, and put in better cuts.
+
+`ex.Tree(search=ex.ByHand({"": ("y", 0.5), "L": ("x", -0.2)}, then=None))`
 """
+
+# %%
+mine = ex.Tree(
+    search=ex.ByHand({"": ("x", 0), "L": ("y", 0), "R": ("y", 0)}, then=None)
+)  # solution
+check("by-hand", mine)
 
 # %% [markdown] tags=["instructor"]
 """

@@ -112,8 +112,8 @@ ex.show(tree, test)
 
 # %% [markdown]
 """
-Drag the position slider slowly to the end. The tree grows to its full size, and then loses its
-weakest branches one by one. The higher the price, the less is left.
+Press **Skip to pruning**, and then step. The full tree loses its weakest branches one by one. The
+higher the price, the less is left.
 """
 
 # %%

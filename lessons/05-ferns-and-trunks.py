@@ -41,8 +41,8 @@ commonest class. The number of questions is the fern's depth.
 
 {{ predict fern }}
 
-Run the cell, and press **Step** three times. Unlike a tree's cuts, each one crosses the whole
-plane. They may look badly placed. They are: a fern picks its questions at random.
+Run the code, and press **Step** three times. Unlike a tree's cuts, each one crosses the whole
+plane. Do not look for a reason behind them: a fern picks its questions at random.
 """
 
 # %%
@@ -51,8 +51,9 @@ ex.show(fern)
 
 # %% [markdown]
 """
-To find a row's cell, add up what its *yes* answers are worth. The first question is worth 1, the
-second 2, and the third 4. That gives each list of answers its own number, from 0 to 7.
+The table on the right names each cell by its answers, in order: YNY means yes, no, yes. A computer
+would rather have a number, so it adds up what the *yes* answers are worth. The first question is
+worth 1, the second 2, and the third 4. That gives each list of answers its own number, from 0 to 7.
 
 | Question | Worth | For x = 8, y = 1 |
 | --- | --- | --- |
@@ -60,11 +61,11 @@ second 2, and the third 4. That gives each list of answers its own number, from 
 | y ≥ 2.5 | 2 | no |
 | x ≥ 5 | 4 | yes |
 
-So the row x = 8, y = 1 is in cell 1 + 4 = 5.
+So the row x = 8, y = 1 is in cell YNY, whose number is 1 + 4 = 5.
 
 ### Exercise 1
 
-Which cell is the row x = 6, y = 8 in?
+What is the number of the cell for the row x = 6, y = 8?
 """
 
 # %%
@@ -75,7 +76,8 @@ check("cell", answer)
 """
 ### Exercise 2
 
-Now for any row. Each answer is 1 for yes, or 0 for no.
+Write the rule for any row. The function gets the three answers, each 1 for yes or 0 for no, and
+returns the cell's number. For example, `cell(1, 0, 1)` should be 5.
 """
 
 
@@ -88,17 +90,18 @@ check("cell-function", cell)
 
 # %% [markdown]
 """
-Two cells of this fern are empty, 1 and 3. No row can ever get there: it would need x ≥ 7 but not
-x ≥ 5. Other cells can be empty just because no training row fell in them. An empty cell has no
+Two cells of this fern are empty, YNN and YYN. No row can ever get there: it would need x ≥ 7 but
+not x ≥ 5. Other cells can be empty just because no training row fell in them. An empty cell has no
 evidence, so it falls back on how common each class is overall.
 
-## Ferns work in crowds
+## Many ferns
 
 Why pick questions at random? Because it is very quick: there is no search. The price is a poor
 model. So we build many ferns, each with its own random questions, and pool what their cells say.
 
 `ex.Bagging` does that. It also gives each fern its own random draw of the rows. Lesson 7 looks
-inside it; for now, read it as "many of these, voting". The data is a disc inside a ring.
+inside it; for now, read it as "many of these, voting", with `members` saying how many. The data is
+a disc of class A inside a ring of class B.
 
 {{ predict many-ferns }}
 """
@@ -111,7 +114,9 @@ plot(range(1, 51), {"test error": errors}, across="ferns", up="test error")
 
 # %% [markdown]
 """
-Press **Play** below. Each step adds one fern, and a round border comes out of straight cuts.
+Press **Play** below. Each step adds one fern, and a round border comes out of straight cuts. Each
+small picture on the right is what one fern believes. (The hollow points and the words *out of bag*
+can wait for lesson 7.)
 """
 
 # %%
@@ -132,15 +137,17 @@ A nurse at the door of a clinic sends the clearly well home, and the clearly ill
 rest wait for another test. A **trunk** works like that. It is a ladder, and each rung is a
 **level**.
 
-1. At each level, each class **claims** one side of one cut, where it is surest of being right.
-2. A row that exactly one class claims is decided.
-3. A row that nobody claims, or that both do, goes on to the next level.
-
-How sure is a class? If its claim holds n rows and c of them are its own, its **sureness** is (c +
-1) / (n + 2). The added 1 and 2 make it prefer more evidence: 4 out of 4 scores 5/6, while 1 out of
-1 scores only 2/3.
+At each level, each class picks one cut and **claims** one side of it: "rows over here are mine". A
+row that exactly one class claims is decided, and leaves the ladder.
 
 {{ predict trunk }}
+
+A row that *both* classes claim is in doubt too, and is treated the same way. Any rows still left at
+the foot of the ladder get their commonest class.
+
+A class picks the claim of which it is surest. If a claim holds n rows and c of them are of that
+class, its **sureness** is (c + 1) / (n + 2). The added 1 and 2 make it prefer more evidence: 4 out
+of 4 scores 5/6, while 1 out of 1 scores only 2/3.
 """
 
 # %%
@@ -149,7 +156,8 @@ ex.show(trunk)
 
 # %% [markdown]
 """
-Step to the end. The second level is built from only the 5 rows that the first left undecided.
+Step to the end. Grey marks what is still undecided. The second level is built from only the 5 rows
+that the first left undecided.
 
 ### Exercise 3
 

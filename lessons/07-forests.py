@@ -90,8 +90,7 @@ Press **Play**. Each step adds a member, and the slivers fade.
 The rows that a member never drew are **out of bag** for it. So each training row can be judged by
 those members alone that never saw it. The share judged wrongly is the **out-of-bag error**.
 
-This real table has 30 measurements of cells, from tumours that were benign or malignant. Each node
-may choose among the square root of that many: `features="sqrt"`.
+This real table has measurements of cells, from tumours that were benign or malignant. We use two.
 
 {{ predict out-of-bag }}
 """
@@ -110,8 +109,9 @@ A forest is too large to read, but we can experiment on it. Shuffle one column a
 rows, so that it no longer says anything about them. If the members now make more mistakes, they
 were relying on it. The rise in their error is that feature's **importance**.
 
-The next forest tells three species of penguin apart. Before you run it, guess which matters more:
-the length of the bill, or the bird's sex.
+The next forest tells three species of penguin apart. With `features="sqrt"`, each node chooses
+among the square root of the number of features, which is the usual rule. Before you run it, guess
+which matters more: the length of the bill, or the bird's sex.
 """
 
 # %%

@@ -8,8 +8,10 @@ So far, a tree has had its whole table in front of it. But some data never stops
 site, or readings from a sensor. That is a **stream**. We see each row once, and cannot keep them
 all.
 
-A **Hoeffding tree** grows anyway. It starts as one leaf, and keeps counts of the rows that go by.
-Its one hard problem is this: *how many rows are enough to choose a question?*
+A **Hoeffding tree** grows anyway. It starts as one leaf. Each row that arrives updates a few
+running totals in its leaf, and is then thrown away. At some point the leaf **splits**: it becomes a
+question, with new leaves under it. That cannot be undone, so the hard problem is this: *how many
+rows are enough to choose the question?*
 
 **By the end you can**
 
@@ -38,12 +40,13 @@ from explorer.teach import check, plot, prepared
 Start with something simpler than a tree. Toss a fair coin 1,000 times, and after each toss work out
 the share of heads so far. Early on, it is wild. Later it settles near the true value, 0.5.
 
-The outer two curves are a margin that we could have drawn before the first toss.
+How far off can it be? The two outer curves below are a margin of error. They use no tosses at all,
+only the formula that follows.
 """
 
 # %%
 n = np.arange(1, 1001)
-heads = np.random.default_rng(0).integers(2, size=1000).cumsum() / n
+heads = np.random.default_rng(1).integers(2, size=1000).cumsum() / n
 margin = ex.hoeffding_bound(n, delta=0.001)
 curves = {"share of heads": heads, "0.5 + margin": 0.5 + margin, "0.5 − margin": 0.5 - margin}
 plot(n, curves, across="tosses so far", up="share of heads", span=(0, 1))
@@ -60,8 +63,9 @@ $$\varepsilon = \sqrt{\frac{R^2 \, \ln(1/\delta)}{2n}}$$
 | $R$ | how far apart two values can be | 1, as a toss is 0 or 1 |
 | $\delta$ (delta) | the risk that we accept of being wrong | 0.001, or 1 in 1,000 |
 
-It promises this: the chance that the average of $n$ values is more than ε too high is at most δ.
-The same goes for too low. It holds for any independent values that stay within the range $R$.
+Read it like this. After 100 tosses, ε is 0.186. So the chance that the share of heads is then more
+than 0.186 too high is at most 1 in 1,000, and the same goes for too low. Nothing here is special to
+coins: it holds for the average of any independent values within a range $R$.
 
 {{ predict shrinking }}
 
@@ -83,11 +87,13 @@ check("epsilon", epsilon)
 """
 ## The race
 
-Back to the tree. From its counts, a leaf can estimate the gain of each feature's best question.
-With two classes a gain lies between 0 and 1 bit, so R is 1 again.
+Back to the tree. From its totals, a leaf can estimate the gain of each feature's best question.
+Like the share of heads, these estimates are wild at first, and settle as rows come in. With two
+classes a gain lies between 0 and 1 bit, so R is 1 again.
 
-The leaf does not need the gains exactly. It needs to know *which feature is best*. So it looks at
-the **gap** between the best gain and the second best:
+The leaf does not need the gains exactly. It needs to know *which feature is best*. Think of the
+features as runners in a race. The leaf looks at the **gap** between the best gain and the second
+best:
 
 - If the gap is larger than ε, the lead is unlikely to be luck. **Split** on the leader.
 - If not, **wait** for more rows. They will make ε smaller.
@@ -95,7 +101,7 @@ the **gap** between the best gain and the second best:
 ### Exercise 2
 
 After 200 rows, with δ = 0.001, three features have the gains 0.31, 0.22 and 0.05. Should the leaf
-`"split"` or `"wait"`?
+`"split"` or `"wait"`? Your `epsilon` function will help.
 """
 
 # %%
@@ -104,16 +110,18 @@ check("split-or-wait", answer)
 
 # %% [markdown]
 """
-Now a real race, between the features x and y of the two crescents. Looking takes time, so a leaf
-looks only once in every 50 of its rows. That is its **grace period**. (We come to `tau` soon.)
+Now a real race, between the features x and y of the two crescents. Working out the gains takes
+time, so a leaf **checks** the race only once in every 50 of its rows. That is its **grace period**.
+(We come to `tau` soon.)
 
-`watch` feeds the tree some rows, and reports each look. Read the lines, and compare the gap with ε.
+`watch` feeds the tree some rows, and reports each check. In each line, "y leads x by" is followed
+by the gap. Compare it with ε.
 """
 
 # %%
 stream, tree = prepared("race")
-for look in tree.watch(stream.take(150)):
-    print(look)
+for step in tree.watch(stream.take(150)):
+    print(step)
 
 # %% [markdown]
 """
@@ -127,13 +135,14 @@ One race depends a lot on luck, so let us run it on 20 different streams.
 
 # %%
 def first_split(tree, stream):
-    return next(look for look in tree.watch(stream.take(5000)) if look.splits)
+    """Return the first check that ends in a split. Its n is the number of rows that it took."""
+    return next(step for step in tree.watch(stream.take(5000)) if step.splits)
 
 
 for delta in [0.001, 0.0000001]:
     trees = [ex.HoeffdingTree(delta=delta, grace=50) for _ in range(20)]
     rows = [first_split(t, ex.Stream("moons", seed=i)).n for i, t in enumerate(trees)]
-    print(f"δ = {delta}: the first split took {np.mean(rows):.0f} rows on average")
+    print(f"δ = {delta:.7f}: the first split took {np.mean(rows):.0f} rows on average")
 
 # %% [markdown]
 """
@@ -142,25 +151,28 @@ for delta in [0.001, 0.0000001]:
 What if there is no best feature? A disc inside a ring looks the same along x as along y, so the gap
 stays near 0, and ε may never get below it.
 
-But a tiny ε with a tinier gap tells us something too: the two are about equally good. So there is a
-second rule. Once ε is below a setting **τ** (tau), here 0.1, the race is called a **tie**.
+But if the margin is small and the gap is smaller still, we have learnt something too: the two are
+about equally good. So there is a second rule. Once ε is below a setting **τ** (tau), here 0.1, the
+race is called a **tie**.
 
 {{ predict tie }}
 """
 
 # %%
 stream, tree = prepared("tie")
-looks = list(tree.watch(stream.take(350)))
-print(looks[-1])
-curves = {"ε": [look.epsilon for look in looks], "gap": [look.gap for look in looks]}
-curves["τ"] = [0.1] * len(looks)
-plot([look.n for look in looks], curves, across="rows at the leaf", up="bits")
+steps = list(tree.watch(stream.take(350)))
+print(steps[-1])
+curves = {"ε": [step.epsilon for step in steps], "gap": [step.gap for step in steps]}
+curves["τ"] = [0.1] * len(steps)
+plot([step.n for step in steps], curves, across="rows at the leaf", up="bits")
 
 # %% [markdown]
 """
+The gap never comes near ε. But ε sinks to τ, and there the waiting ends.
+
 ### Exercise 3
 
-Suppose τ were 0.05, with δ still 0.001 and a look every 50 rows. At which row would this leaf call
+Suppose τ were 0.05, with δ still 0.001 and a check every 50 rows. At which row would this leaf call
 a tie? `ex.rows_needed(0.05, delta=0.001)` tells you when ε first falls below 0.05.
 """
 
@@ -173,8 +185,8 @@ check("tie-row", answer)
 ## The whole tree
 
 A Hoeffding tree with a grace period, the tie rule and some ways to save memory is called **VFDT**,
-the Very Fast Decision Tree. Here it is on 3,000 rows. Press **Step** to go from one look to the
-next, or **Play**. Old rows fade from the picture, because the tree has kept only their counts.
+the Very Fast Decision Tree. Here it is on 3,000 rows. Press **Step** to go from one check to the
+next, or **Play**. Old rows fade from the picture, because the tree has kept only its totals.
 """
 
 # %%
@@ -203,7 +215,7 @@ feature, run `ex.promise(ex.Stream("blobs"))`.
 - The margin **ε** shrinks as 1/√n: half the margin costs four times the rows.
 - A leaf splits when the **gap** between its two best features is larger than ε.
 - **δ** is the risk accepted at each split, **τ** ends dead heats, and the **grace period** says how
-  often a leaf looks.
+  often a leaf checks.
 
 Next: what if the stream changes its mind?
 

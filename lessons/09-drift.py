@@ -123,8 +123,8 @@ plot(ends, curves, across="rows seen", up="accuracy", span=(0, 1))
 
 # %% [markdown]
 """
-Now watch it happen. Drag the position slider to just before row 4,000, and step on. Look for the
-alarms, the alternates, and the swap.
+Now watch it happen. Press **Next drift** again and again, and read each sentence: first come the
+alarms, and then the swap.
 
 Here every label changed, so the whole tree is replaced. But each node looks after its own box. When
 a change touches only some boxes, the subtrees elsewhere can stay.

@@ -71,9 +71,12 @@ designs = {
     "stumps": ex.Tree(features="sqrt", depth=1),
     "ferns": ex.Fern(),
 }
+
+# %%
 forests = {name: ex.Bagging(member, members=50).fit(train) for name, member in designs.items()}
 table(
-    [[name, f.oob_error, f.size] for name, f in forests.items()], ["design", "error", "questions"]
+    [[name, f.oob_error, f.size] for name, f in forests.items()],
+    ["design", "out-of-bag error", "questions"],
 )
 
 # %% [markdown]
@@ -107,13 +110,14 @@ check("one-row", answer)
 
 ### Exercise 2
 
-Design a forest whose out-of-bag error is at most 6%. Write it as
+Design a forest with at most 300 questions in all, and an out-of-bag error of at most 6%. The Random
+Forest above is more than twice that size. Write it as
 `ex.Bagging(sharpener(pivot, ...), members=...)`. Before each try, say what you expect, and why. If
 a combination makes no sense, the message will tell you.
 """
 
 # %%
-mine = ex.Bagging(ex.Tree(ex.Rotation(), features="sqrt"), members=100)  # solution
+mine = ex.Bagging(ex.Tree(ex.Rotation(), depth=3), members=50)  # solution
 check("own-forest", mine)
 
 # %% [markdown]
@@ -128,8 +132,8 @@ print(ex.confusion(test.y, final.predict(test), positive="bad"))
 
 # %% [markdown]
 """
-Write three sentences: what you chose and why, how it did on the test rows, and whether its lead
-over the Random Forest is larger than luck. "No better" is a perfectly good finding.
+Write three sentences: what you chose and why, how it did on the test rows, and whether its
+difference from the Random Forest is larger than luck. "No better" is a perfectly good finding.
 
 To go on, try `ex.load("sonar")` or `ex.load("glass")`, or a table of your own with
 `ex.load("my-file.csv", target="my column")`. `ex.export(final, "tree.svg", member=0)` draws a

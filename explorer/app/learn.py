@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 from urllib.parse import parse_qsl, urlencode
 
 from markupsafe import Markup
 
 from explorer.app import controls
-from explorer.app.screen import Act, File, Patch, Screen, Visit
-from explorer.app.visitor import PAGE, screen_of
+from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
+from explorer.app.visitor import PAGE
 from explorer.engine.options import Option
 from explorer.teach.course import Page, Unit, units
 from explorer.teach.worksheet import SEED, worksheet
@@ -53,10 +54,11 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
 
     # The address holds only what differs from the prepared state.
     asked = _inside(page, visit.link)
-    inner = replace(visit, link=dict(asked), changed=frozenset())
-    shown = screen_of(inner)
-    for key in asked.keys() - inner.link.keys():
-        visit.link.pop(key, None)
+    changed = frozenset() if visit.changed & {"tour", "page"} else visit.changed - {"answer"}
+    inner = replace(visit, link=dict(asked), changed=changed)
+    shown: Screen = import_module(WORKSPACES[asked["view"]][1]).screen(inner)
+    for key in visit.link.keys() - inner.link.keys() - {*OWN}:
+        del visit.link[key]
 
     after = next((u for u in units().values() if u.number == unit.number + 1), None)
     card = html(
@@ -79,7 +81,7 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
         switches=shown.reel.switches | {"answer": str(answer)},
         style=shown.reel.style + asset("learn.css", "explorer.app"),
         title=f"{unit.title}: {page.title}",
-        start=0,  # the student predicts first
+        start=int(page.values.get("step", 0)),  # never the end: the student predicts first
     )
     actions = {name: _passed_on(page, action) for name, action in shown.actions.items()}
     return Screen(reel, (), actions, shown.exports, shown.later)

@@ -21,7 +21,8 @@ BLANK = "Replace the three dots with your answer, and run the cell again."
 @dataclass(frozen=True, repr=False)
 class Verdict:
     right: bool
-    text: str
+    remark: str
+    hint: str = ""
 
     def __bool__(self) -> bool:
         return self.right
@@ -30,13 +31,20 @@ class Verdict:
     def heading(self) -> str:
         return "✓ Right." if self.right else "✗ Not yet."
 
+    @property
+    def text(self) -> str:
+        return f"{self.remark} {'Hint: ' * bool(self.hint)}{self.hint}".strip()
+
     def __repr__(self) -> str:
         return f"{self.heading} {self.text}"
 
     def _repr_html_(self) -> str:
         box = html(
             '<div style="padding: 0.5em 0.8em; border-left: 4px solid {{ colour }}; '
-            'background: {{ colour }}22"><b>{{ v.heading }}</b> {{ v.text }}</div>',
+            'background: {{ colour }}22"><b>{{ v.heading }}</b> {{ v.remark }}'
+            "{% if v.hint %}<details{{ ' open' if tried }}><summary>Hint</summary>{{ v.hint }}"
+            "</details>{% endif %}</div>",
+            tried=self.remark != BLANK,  # running the whole notebook gives nothing away
             v=self,
             colour=palette.colour(2 if self.right else 1),
         )
@@ -50,9 +58,9 @@ def check(name: str, answer: Any) -> Verdict:
     try:
         right, remark = (False, BLANK) if answer is ... else judge(task, answer)
     except Exception as error:  # it ran the student's own code
-        right, remark = False, f"Trying it gave a {type(error).__name__}: {str(error).rstrip('.')}."
-    advice = task.praise if right else f"Hint: {task.hint}"
-    return Verdict(right, f"{remark} {advice}".strip())
+        right, remark = False, f"Trying it gave {type(error).__name__}: {str(error).rstrip('.')}."
+        remark = BLANK if "ellipsis" in remark else remark  # what Python calls the three dots
+    return Verdict(True, f"{remark} {task.praise}") if right else Verdict(False, remark, task.hint)
 
 
 def _same(given: Any, wanted: Any, within: float) -> bool:
