@@ -116,7 +116,7 @@ def _painting(saved: dict[str, Any]) -> Painting:
     _require(all(0 <= label < len(classes) for label in labels), "a label names no class")
     points, spans = _pairs(saved, "points"), _pairs(saved, "spans")
     _require(len(points) == len(labels), "there must be as many labels as points")
-    wide = len(spans) == 2 and (np.diff(spans) > 1 / LARGEST).all()
+    wide = len(spans) == 2 and (np.diff(spans) > LARGEST**-2).all()
     _require(wide, "spans must be two pairs, each from low to high")
     edges = tuple((low, high) for low, high in spans.tolist())
     return Painting(points, np.array(labels, dtype=np.int64), classes, names, edges)

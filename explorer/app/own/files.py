@@ -17,16 +17,17 @@ PERSONAL = ("theme", "hide", "embed", "present")
 
 _MENU = """<section data-control="exploration"{{ ' data-own' if own }}><h2>This exploration</h2>
 {{ row }}<p class="muted small">One file with the settings, the step
-{{- ' and your data' if own }}, to open here later or to pass on.</p></section>"""
+{{- ' and your data' if own }}, to open here later or to pass on.</p>
+{{ rows if own }}</section>"""
 
 
 def menu(own: bool) -> Markup:
     parts = [
         controls.button("Save exploration", action="own-save"),
         controls.upload("Open exploration", "own-open", [".json"]),
-        *[controls.button("Data as CSV", action="own-csv")] * own,
     ]
-    return html(_MENU, own=own, row=controls.row(*parts))
+    rows = controls.row(controls.button("Data as CSV", action="own-csv"))
+    return html(_MENU, own=own, row=controls.row(*parts), rows=rows)
 
 
 def download(act: Act) -> Patch:
