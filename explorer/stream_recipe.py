@@ -53,6 +53,7 @@ APP_CEILINGS = {
     "rescan": 20_000,
     "members": 50,
 }
+STRIDE = 2**15  # rows in one call of learn
 APP_WORK = 30_000_000  # see `StreamRecipe.work`
 
 
@@ -115,8 +116,8 @@ class StreamRecipe:
     def learnt(self, stream: Stream, progress: Progress | None = None, rows: int = 0) -> Any:
         """Return the model after the whole run, or after so many rows of it."""
         model, rows = self.model(), rows or stream.length
-        for chunk in stream.chunks(rows):
-            model.learn(chunk)
+        for start in range(0, rows, STRIDE):
+            model.learn(stream.rows(start, min(start + STRIDE, rows)))
             if progress is not None:
                 progress(model.rows, rows)
         return model

@@ -193,7 +193,7 @@ def test_poor_features_are_dropped_and_free_their_memory():
     kept, lean = (ex.HoeffdingTree(drop_poor=drop, tau=0).learn(rows) for drop in (False, True))
     assert lean.root.dropped == ["x2"]
     assert list(lean.race().gains) == [name for name in kept.race().gains if name != "x2"]
-    assert kept.memory - lean.memory == 6 * 2 * 8
+    assert kept.memory - lean.memory == 12 * 2 * 8
 
 
 def test_a_tree_thousands_of_levels_deep_overflows_no_stack():

@@ -40,9 +40,12 @@ def test_a_plain_vfdt_builds_the_same_tree_and_makes_the_same_guesses(seed, rows
 
 
 def everything(tree, X):
-    nodes = [(n.number, n.counts.tolist(), n.n, n.asleep, n.dropped) for n in tree.root.walk()]
+    nodes = [
+        (n.number, n.counts.tolist(), n.n, n.asleep, n.dropped, str(n.race))
+        for n in tree.root.walk()
+    ]
     cuts = [(n.question.column, n.question.threshold) for n in tree.root.walk() if n.children]
-    return nodes, cuts, tree.accuracy, tree.predict(X).tolist()
+    return nodes, cuts, tree.accuracy, tree.predict_proba(X).tolist()
 
 
 REFINEMENTS = st.fixed_dictionaries(
@@ -70,6 +73,12 @@ def test_it_learns_the_same_however_the_stream_is_cut(refinements, seed, cuts):
     stretches = pairwise(sorted({0, *cuts, len(y)}))
     assert told == [str(step) for a, b in stretches for step in parts.watch(X[a:b], y[a:b])]
     assert everything(whole, X) == everything(parts, X)
+    # `learn` runs many checks at once, where `watch` takes them one by one.
+    for stops in ([0, len(y)], sorted({0, *cuts, len(y)})):
+        quick = ex.HoeffdingTree(**QUICK, **refinements)
+        for a, b in pairwise(stops):
+            quick.learn(X[a:b], y[a:b])
+        assert everything(quick, X) == everything(whole, X)
 
 
 @pytest.mark.parametrize("leaves", ["majority", "bayes", "adaptive"])

@@ -51,14 +51,14 @@ class OnlineBagging(Learner):
         dice = Dice.seeded(self.seed).fork(member).fork(np.arange(rows.start, rows.stop))
         return POISSON.searchsorted(dice.uniform()).astype(float)
 
-    def digest(self, rows: Rows) -> Iterator[Step]:
+    def digest(self, rows: Rows, pause: bool = True) -> Iterator[Step]:
         for start in range(0, len(rows), BATCH):
             some = rows[start : start + BATCH]
             table = replace(self.known_, matrix=some.X, outcome=some.y)
             votes = np.zeros((len(some), len(np.asarray(table.classes)) + 1))  # the last: no guess
             for i, tree in enumerate(self.trees_):
                 own = tree.admit(table, self.weights(i, range(self.rows_, self.rows_ + len(some))))
-                deque(tree.digest(own), maxlen=0)
+                deque(tree.digest(own, pause=False), maxlen=0)
                 votes[np.arange(len(some)), own.guess] += 1
             some.guess[:] = np.where(votes[:, :-1].any(axis=1), first_largest(votes[:, :-1]), -1)
             self.note(some)

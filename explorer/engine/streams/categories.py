@@ -1,16 +1,22 @@
 """The n_ijk counters: how many rows of class k had value j of feature i."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, Runs
+from explorer.engine.arrays import Bools, Floats, Ints, Runs, group
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import TINY, Measure
+from explorer.engine.streams.legs import Legs, before
 from explorer.engine.streams.observer import Arrivals, Observer
-from explorer.engine.streams.rows import before, one_hot
+from explorer.engine.streams.rows import one_hot
 from explorer.engine.streams.schema import Seen
 
 
 class Categories(Observer):
+    paged = ("n",)
+
     def __init__(self) -> None:
         self.columns = np.zeros(0, dtype=int)
         self.values = Runs(np.zeros(0, dtype=int))  # the values of all features, end to end
@@ -31,41 +37,45 @@ class Categories(Observer):
     def numbers(self, seen: Seen) -> Ints:
         return np.array([seen.values(j) * seen.classes for j in self.columns], dtype=int)
 
-    def _lines(self, rows: Arrivals) -> tuple[Bools, Ints, Ints]:
-        """Return which values are known and, for each that is, its row and its line of `n`."""
-        codes = rows.X[:, self.columns]
-        known = ~np.isnan(codes)
-        lines = rows.page[:, None] * self.n.shape[1] + self.values.starts + codes
-        return known, known.nonzero()[0], lines[known].astype(int)
+    def _lines(self, rows: Arrivals, pages: Ints) -> tuple[Bools, Ints]:
+        """Return which values are known, and the line of `n` for each: features × rows."""
+        codes = rows.values[self.columns]
+        lines = np.fmax(codes, 0).astype(int) + self.values.starts[:, None]
+        return ~np.isnan(codes), lines + (pages * self.n.shape[1]).repeat(rows.runs.sizes)
 
-    def add(self, rows: Arrivals) -> None:
-        assert rows.y is not None and rows.weight is not None
-        _, row, line = self._lines(rows)
-        np.add.at(self.n.reshape(-1), line * self.n.shape[2] + rows.y[row], rows.weight[row])
+    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
+        ahead, (known, lines) = copy(self), self._lines(rows, np.arange(len(legs.page)))
+        ahead.n = legs.afresh(self.n)
+        cells = lines * self.n.shape[2] + rows.y
+        np.add.at(ahead.n.reshape(-1), cells.ravel(), (known * rows.weight).ravel())
+        legs.chain(ahead.n)
+        return ahead
 
-    def best(self, page: int, measure: Measure) -> tuple[Floats, Floats, Floats]:
+    def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """A category has just one split: a branch for every value."""
-        branches = self.n[page].T
+        branches = np.ascontiguousarray(self.n[pages].transpose(2, 0, 1))
         whole = self.values.each(np.add, branches)
         removed = measure.cost(whole) - self.values.each(np.add, measure.cost(branches))
         rows = measure.weight(whole)
-        return removed / np.maximum(rows, TINY), np.full(len(rows), np.nan), rows
+        return removed / np.maximum(rows, TINY), np.full(rows.shape, np.nan), rows
 
     def branches(self, page: int, feature: int, threshold: float) -> Floats:
         return self.n[page, self.values.starts[feature] : self.values.ends[feature]].copy()
 
     def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
         """P(value | class) = (n_vc + 1) / (n_c + number of values)."""
-        known, row, line = self._lines(rows)
-        n, classes = self.n.reshape(-1, self.n.shape[2]), counts.shape[1]
-        n_vc = np.zeros((*known.shape, classes))
-        if rows.y is None or rows.weight is None or not len(line):
-            n_vc[known] = n[line]
+        known, lines = self._lines(rows, rows.pages)
+        n = self.n.reshape(-1, len(counts)).T
+        if rows.weight.any():
+            distinct, order, runs = group(lines.ravel())
+            ones = one_hot(rows.y, rows.weight, len(counts))[:, None] * known
+            n_vc = np.empty((len(counts), lines.size))
+            n_vc[:, order] = before(runs, n[:, distinct], ones.reshape(len(counts), -1)[:, order])
         else:
-            n_vc[known] = before(n, line, one_hot(rows.y, rows.weight, classes)[row])
-        values = np.array([max(seen.values(j), 1) for j in self.columns])
-        likelihood = (n_vc + 1) / (counts[:, None] + values[:, None])
-        return (np.log(likelihood) * known[:, :, None]).sum(axis=1)
+            n_vc = n[:, lines.ravel()]
+        values = np.array([[max(seen.values(j), 1)] for j in self.columns])
+        likelihood = (n_vc.reshape(-1, *lines.shape) + 1) / (counts[:, None] + values)
+        return (np.log(likelihood) * known).sum(axis=1)
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         about = known.features[self.columns[feature]]

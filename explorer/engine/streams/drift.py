@@ -28,7 +28,7 @@ def margin(main: Adwin, alternate: Adwin) -> float:
     return math.sqrt(2 * e * (1 - e) * math.log(40) * (1 / main.width + 1 / alternate.width))
 
 
-def review(tree: "HoeffdingTree", rows: Rows) -> Iterator[Step]:
+def review(tree: "HoeffdingTree", rows: Rows, pause: bool) -> Iterator[Step]:
     """Go over the latest rows, which the main tree has guessed and learnt already."""
     for node, reached in tree.top_.sort(rows.X, np.arange(len(rows))):
         if not node.children:
@@ -41,8 +41,9 @@ def review(tree: "HoeffdingTree", rows: Rows) -> Iterator[Step]:
         changed = errors.add(rows.guess[reached] != rows.y[reached])
         if node.alternate is not None:
             own = Rows.of(rows.X[reached], rows.y[reached], rows.weight[reached])
-            yield from tree.feed(node.alternate, own)
-            rows.newest[reached] = own.newest  # so that no rescan counts them there again
+            yield from tree.feed(node.alternate, own, "alternate", pause)
+            # So that no rescan counts them there again.
+            rows.newest[reached] = np.maximum(rows.newest[reached], own.newest)
             yield from _judge(tree, node, own)
         elif changed and errors.mean > was:
             node.alternate, node.trial = tree.leaves_.sprout(tree.rows_), Adwin()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from explorer.engine.arrays import BATCH
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.sharpeners.c45 import C45
@@ -43,7 +44,8 @@ def learning_curves(
     round_numbers = {lead * 10**power for lead in (1, 2, 5) for power in range(1, 10)}
     done = 0
     for stop in sorted(n for n in round_numbers | {start, capacity, rows} if 0 < n <= rows):
-        for chunk in stream.chunks(stop, done):
+        while done < stop:
+            chunk = stream.rows(done, min(done + BATCH, stop))
             for learner in online.values():
                 learner.learn(chunk)
             done += len(chunk)

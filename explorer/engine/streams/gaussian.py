@@ -1,14 +1,17 @@
 """Numbers, remembered as one bell curve for each feature and class."""
 
 import math
+from copy import copy
+from typing import ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.arrays import Floats, Ints
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
+from explorer.engine.streams.legs import Legs, accumulate
 from explorer.engine.streams.observer import Arrivals, Observer, best_cuts, tidy
-from explorer.engine.streams.rows import before, enlarged
+from explorer.engine.streams.rows import enlarged, one_hot
 from explorer.engine.streams.schema import Seen
 
 CUTS = 10
@@ -29,10 +32,19 @@ def bell(sums: Floats, origin: Floats) -> tuple[Floats, Floats, Floats]:
     return n, origin + shift, np.maximum(variance, LEAST_VARIANCE)
 
 
+def _by_class(array: Floats) -> Floats:
+    """Bring the last axis first: NumPy is slow along a short last axis."""
+    return np.ascontiguousarray(array.transpose(2, 0, 1))
+
+
 class Gaussian(Observer):
+    paged: ClassVar[tuple[str, ...]] = ("sums", "old", "new", "origin", "low", "high")
+
     def __init__(self) -> None:
         self.columns = np.zeros(0, dtype=int)
-        self.sums = np.zeros((0, 0, 3, 0))  # pages × features × (w, w·d, w·d²) × classes
+        # Pages × features × (w, w·d, w·d²) × classes: in all, up to the last check, and since.
+        # Always adding them up that way makes even the rounding independent of the calls.
+        self.sums, self.old, self.new = np.zeros((3, 0, 0, 3, 0))
         # Pages × features × classes. Measuring from the first value keeps the squares small.
         self.origin, self.low, self.high = np.zeros((3, 0, 0, 0))
 
@@ -40,83 +52,105 @@ class Gaussian(Observer):
         still = known.numeric[self.columns]  # a column with no value yet may turn out to be text
         self.columns = known.numeric.nonzero()[0]
         p, classes = len(self.columns), len(np.asarray(known.classes))
-        self.sums = enlarged(self.sums[:, still], (pages, p, 3, classes), classes=moved)
+        self.sums, self.old, self.new = (
+            enlarged(array[:, still], (pages, p, 3, classes), classes=moved)
+            for array in (self.sums, self.old, self.new)
+        )
         self.origin, self.low, self.high = (
             enlarged(array[:, still], (pages, p, classes), blank, classes=moved)
             for array, blank in ((self.origin, 0), (self.low, np.inf), (self.high, -np.inf))
         )
 
     def clear(self, page: int) -> None:
-        self.sums[page], self.origin[page] = 0, 0
+        self.sums[page] = self.old[page] = self.new[page] = self.origin[page] = 0
         self.low[page], self.high[page] = np.inf, -np.inf
 
     def numbers(self, seen: Seen) -> Ints:
-        return np.full(len(self.columns), 6 * seen.classes)
+        return np.array([12 * seen.classes * seen.values(j) for j in self.columns], dtype=int)
 
-    def _terms(self, rows: Arrivals) -> tuple[Bools, Floats, Ints, list[Floats]]:
-        """Return which values count and, for each that does: itself, its cell, w, w·d and w·d²."""
-        assert rows.y is not None and rows.weight is not None
-        X, (_, p, classes) = rows.X[:, self.columns], self.origin.shape
-        counted = ~np.isnan(X) & (rows.weight > 0)[:, None]
-        row, feature = counted.nonzero()
-        x, w = X[counted], rows.weight[row]
-        cell = (rows.page[row] * p + feature) * classes + rows.y[row]
-        origin = self.origin.reshape(-1)
-        if (empty := self.low.take(cell) == np.inf).any():
-            cells, first = np.unique(cell[empty], return_index=True)
-            origin[cells] = x[empty][first]
-        d = x - origin[cell]
-        return counted, x, cell, [w, w * d, w * d * d]
+    def _terms(self, rows: Arrivals) -> tuple[Floats, list[Floats]]:
+        """Return the values that count (else NaN), and their w, w·d and w·d²: features × rows."""
+        x, (_, p, classes) = rows.values[self.columns], self.origin.shape
+        w = np.broadcast_to(rows.weight, x.shape)
+        if gaps := np.isnan(x).any() or not rows.weight.all():
+            x[w == 0] = np.nan
+            w = w * ~np.isnan(x)
+        cell = (rows.pages * p * classes).repeat(rows.runs.sizes) + rows.y
+        cell = cell + classes * np.arange(p)[:, None]
+        if (self.low[rows.pages] == np.inf).any():
+            first = ((self.low.take(cell) == np.inf) & (w > 0)).ravel().nonzero()[0][::-1]
+            self.origin.put(cell.take(first), x.take(first))  # backwards, so the earliest stays
+        d = x - self.origin.take(cell)
+        if gaps:
+            d[w == 0] = 0
+        wd = w * d
+        return x, [w, wd, wd * d]
 
-    def add(self, rows: Arrivals) -> None:
-        _, x, cell, terms = self._terms(rows)
-        classes = self.origin.shape[2]
-        first = cell + cell // classes * 2 * classes
+    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
+        ahead, (x, terms), (_, p, classes) = copy(self), self._terms(rows), self.origin.shape
+        ahead.origin, ahead.low, ahead.high = (
+            a[legs.page] for a in (self.origin, self.low, self.high)
+        )
+        line = (np.arange(len(legs.page)) * p).repeat(legs.rows.sizes) + np.arange(p)[:, None]
+        cell = (line * classes + rows.y).ravel()
+        np.fmin.at(ahead.low.reshape(-1), cell, x.ravel())
+        np.fmax.at(ahead.high.reshape(-1), cell, x.ravel())
+        legs.chain(ahead.low, np.minimum)
+        legs.chain(ahead.high, np.maximum)
+
+        new, cell = legs.afresh(self.new), cell + line.ravel() * (2 * classes)
         for i, term in enumerate(terms):
-            np.add.at(self.sums.reshape(-1), first + i * classes, term)
-        np.minimum.at(self.low.reshape(-1), cell, x)
-        np.maximum.at(self.high.reshape(-1), cell, x)
+            np.add.at(new.reshape(-1)[i * classes :], cell, term.ravel())
+        old = legs.afresh(self.old)
+        ahead.sums = legs.chain(old + new)
+        later = legs.of_leaf.place.nonzero()[0]
+        old[later] = ahead.sums[later - 1]
+        old[legs.checked], new[legs.checked] = ahead.sums[legs.checked], 0
+        ahead.old, ahead.new = old, new
+        return ahead
 
-    def cuts(self, page: int) -> Floats:
+    def cuts(self, pages: Ints) -> Floats:
         """Return ten evenly spaced thresholds inside the range of each feature."""
-        low, high = self.low[page].min(axis=1)[:, None], self.high[page].max(axis=1)[:, None]
-        span = np.maximum(high - low, 0)
-        cuts = np.where(span > 0, low, 0) + span * np.arange(1, CUTS + 1) / (CUTS + 1)
-        return tidy(cuts, span / 1000)
+        low, high = (_by_class(a[pages]) for a in (self.low, self.high))
+        low, span = low.min(axis=0), np.maximum(high.max(axis=0) - low.min(axis=0), 0)
+        cuts = span[..., None] * np.arange(1, CUTS + 1) / (CUTS + 1)
+        return tidy(cuts + np.where(span > 0, low, 0)[..., None], span[..., None] / 1000)
 
-    def left(self, page: int, cuts: Floats) -> Floats:
-        """Return the rows of each class that lie below each cut: features × cuts × classes."""
-        n, mean, variance = (a[:, None] for a in bell(self.sums[page], self.origin[page]))
-        t = cuts[:, :, None]
-        share = normal_cdf((t - mean) / np.sqrt(variance))
-        share[t > self.high[page, :, None]] = 1
-        share[t <= self.low[page, :, None]] = 0
+    def left(self, pages: Ints, cuts: Floats) -> Floats:
+        """Return the rows that lie below each cut: classes × pages × features × cuts."""
+        curves = *bell(self.sums[pages], self.origin[pages]), self.low[pages], self.high[pages]
+        n, mean, variance, low, high = (_by_class(a)[..., None] for a in curves)
+        share = 1.0 * (cuts > high)
+        inside = (low < cuts) & (cuts <= high)
+        share[inside] = normal_cdf(((cuts - mean) / np.sqrt(variance))[inside])
         return n * share
 
-    def best(self, page: int, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        cuts, total = self.cuts(page), self.sums[page, :, 0]
-        return *best_cuts(cuts, self.left(page, cuts), total, measure), total.sum(axis=1)
+    def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        cuts, total = self.cuts(pages), _by_class(self.sums[pages, :, 0])
+        return *best_cuts(cuts, self.left(pages, cuts), total, measure), total.sum(axis=0)
 
     def branches(self, page: int, feature: int, threshold: float) -> Floats:
-        left = self.left(page, np.full((len(self.columns), 1), threshold))[feature, 0]
+        cuts = np.full((1, len(self.columns), 1), threshold)
+        left = self.left(np.array([page]), cuts)[:, 0, feature, 0]
         return np.array([left, self.sums[page, feature, 0] - left])
 
     def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
-        if rows.y is None:
-            sums = self.sums[rows.page]
+        x, classes = rows.values[self.columns, None], len(counts)
+        if rows.weight.any():  # each row finds its leaf's sums, plus the terms of those ahead of it
+            terms, own = self._terms(rows)[1], one_hot(rows.y, np.ones(1), classes)[:, :-1]
+            sums = np.empty((len(x), 3, *counts.shape))
+            for i, term in enumerate(terms):
+                np.multiply(term[:, None, :-1], own, out=sums[:, i, :, 1:])
+            sums[..., rows.runs.starts] = np.moveaxis(self.sums[rows.pages], 0, -1)
+            accumulate(rows.runs, sums.T)
         else:
-            counted, _, _, terms = self._terms(rows)
-            row, feature = counted.nonzero()
-            additions = np.zeros((len(rows.page), *self.sums.shape[1:]))
-            additions[row, feature, :, rows.y[row]] = np.transpose(terms)
-            sums = before(self.sums, rows.page, additions)
-        n, mean, variance = bell(sums, self.origin[rows.page])
-        x = rows.X[:, self.columns, None]
+            sums = rows.each(self.sums)
+        n, mean, variance = bell(sums.swapaxes(1, 2), rows.each(self.origin))
         with np.errstate(over="ignore"):
-            density = np.maximum(-(np.log(variance) + (x - mean) ** 2 / variance) / 2, -1e300)
+            surprise = np.minimum(np.log(variance) + (x - mean) ** 2 / variance, 1e300)
         # A feature has a say only once every class that is here has shown it two values.
-        usable = ((n >= 2) | (counts == 0)[:, None]).all(axis=2, keepdims=True) & ~np.isnan(x)
-        return np.where(usable, density, 0).sum(axis=1)
+        usable = ((n >= 2) | (counts == 0)).all(axis=1, keepdims=True) & ~np.isnan(x)
+        return -surprise.sum(axis=0, where=usable) / 2
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         n, mean, variance = bell(self.sums[page, feature], self.origin[page, feature])

@@ -1,10 +1,13 @@
 """Numbers, remembered as class counts in bins. No bell curve is assumed in choosing a cut."""
 
+from typing import Self
+
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.dataset import Dataset
 from explorer.engine.streams.gaussian import Gaussian
+from explorer.engine.streams.legs import Legs
 from explorer.engine.streams.observer import Arrivals, tidy
 from explorer.engine.streams.rows import enlarged, one_hot
 from explorer.engine.streams.schema import Seen
@@ -31,6 +34,8 @@ def bin_edges(values: Floats) -> Floats:
 class Histogram(Gaussian):
     """It keeps the bell curves too, for naive Bayes."""
 
+    paged = (*Gaussian.paged, "edges", "bins", "fixed")
+
     def __init__(self) -> None:
         super().__init__()
         self.edges = np.zeros((0, 0, BINS - 1))  # pages × features × edges
@@ -56,23 +61,47 @@ class Histogram(Gaussian):
             self.early.pop((page, column), None)
 
     def numbers(self, seen: Seen) -> Ints:
-        return super().numbers(seen) + BINS - 1 + BINS * seen.classes
+        filled = np.array([seen.values(j) for j in self.columns], dtype=int)
+        return super().numbers(seen) + filled * (BINS - 1 + BINS * seen.classes)
 
-    def add(self, rows: Arrivals) -> None:
-        assert rows.y is not None and rows.weight is not None
-        super().add(rows)
-        X = rows.X[:, self.columns]
-        counted, fixed = ~np.isnan(X) & (rows.weight > 0)[:, None], self.fixed[rows.page]
-        row, feature = (counted & fixed).nonzero()
-        page = rows.page[row]
-        bins = (X[row, feature, None] >= self.edges[page, feature]).sum(axis=1)
-        np.add.at(self.bins, (page, feature, bins, rows.y[row]), rows.weight[row])
+    def foreseeable(self, pages: Ints) -> Bools:
+        return self.fixed[pages].all(axis=1)
 
-        row, feature = (counted & ~fixed).nonzero()
-        lines = np.column_stack([X[row, feature], rows.y[row], rows.weight[row]])
-        cell = rows.page[row] * len(self.columns) + feature
-        for one in np.unique(cell).tolist():
-            self._wait(one // len(self.columns), one % len(self.columns), lines[cell == one])
+    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
+        ahead, x = super().ahead(legs, rows), rows.values[self.columns]
+        ahead.edges, ahead.fixed = self.edges[legs.page], self.fixed[legs.page]
+        ahead.bins, ahead.early = legs.afresh(self.bins), {}
+        leg, counted = legs.rows.owner, ~np.isnan(x) & (rows.weight > 0)
+
+        feature, row = (counted & ahead.fixed[leg].T).nonzero()
+        line, values = leg[row] * len(x) + feature, x[feature, row]
+        bins = np.zeros(len(row), dtype=int)
+        for step in (16, 8, 4, 2, 1):  # a binary search for every value at once
+            bins += step * (values >= ahead.edges.take(line * (BINS - 1) + bins + step - 1))
+        cells = (line * BINS + bins) * self.bins.shape[3] + rows.y[row]
+        np.add.at(ahead.bins.reshape(-1), cells, rows.weight[row])
+        legs.chain(ahead.bins)
+
+        for first in legs.of_leaf.starts[
+            ~self.foreseeable(legs.page[legs.of_leaf.starts])
+        ].tolist():
+            page, own = legs.page[first], slice(legs.rows.starts[first], legs.rows.ends[first])
+            for j in (~self.fixed[page]).nonzero()[0].tolist():
+                if (early := self.early.get((page, self.columns[j]))) is not None:
+                    ahead.early[first, self.columns[j]] = early
+                if counted[j, own].any():
+                    lines = np.column_stack([x[j, own], rows.y[own], rows.weight[own]])
+                    ahead._wait(first, j, lines[counted[j, own]])
+        return ahead
+
+    def adopt(self, ahead: Self, legs: Ints, pages: Ints) -> None:
+        waiting = ~self.foreseeable(pages)
+        super().adopt(ahead, legs, pages)
+        for leg, page in zip(legs[waiting].tolist(), pages[waiting].tolist(), strict=True):
+            for column in self.columns.tolist():
+                self.early.pop((page, column), None)
+                if (leg, column) in ahead.early:
+                    self.early[page, column] = ahead.early[leg, column]
 
     def _wait(self, page: int, feature: int, lines: Floats) -> None:
         key = page, int(self.columns[feature])
@@ -88,19 +117,25 @@ class Histogram(Gaussian):
             x, y, weight = lines.T
             self.edges[page, feature] = edges = bin_edges(x[:SAMPLE])
             inside = edges.searchsorted(x, side="right") == np.arange(BINS)[:, None]
-            self.bins[page, feature] = inside @ one_hot(y, weight, self.bins.shape[3])
+            self.bins[page, feature] = inside @ one_hot(y, weight, self.bins.shape[3]).T
 
-    def cuts(self, page: int) -> Floats:
-        for feature in (~self.fixed[page]).nonzero()[0]:
-            self._draw_bins(page, feature)
-        return self.edges[page].copy()
+    def cuts(self, pages: Ints) -> Floats:
+        for i, feature in np.argwhere(~self.fixed[pages]).tolist():
+            self._draw_bins(pages[i], feature)
+        return self.edges[pages]
 
-    def left(self, page: int, cuts: Floats) -> Floats:
-        bins_below = (cuts[:, :, None] > self.edges[page, :, None]).sum(axis=2, keepdims=True)
-        return np.take_along_axis(self.bins[page].cumsum(axis=1), bins_below, axis=1)
+    def left(self, pages: Ints, cuts: Floats) -> Floats:
+        """The cuts are the edges."""
+        return np.moveaxis(self.bins[pages], 3, 0)[..., :-1].cumsum(axis=3)
+
+    def branches(self, page: int, feature: int, threshold: float) -> Floats:
+        first_right = self.edges[page, feature].searchsorted(threshold) + 1
+        return np.add.reduceat(self.bins[page, feature], [0, first_right])
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
-        edges = [number(edge, 6) for edge in self.cuts(page)[feature] if edge < np.inf]
+        edges = [
+            number(edge, 6) for edge in self.cuts(np.array([page]))[0, feature] if edge < np.inf
+        ]
         labels = [*(f"< {edge}" for edge in edges), f"≥ {edges[-1]}" if edges else "all"]
         table = self.bins[page, feature, : len(labels)].copy()
         return labels, table

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, Measure
 from explorer.engine.step import Step
-from explorer.engine.streams import budget, drift, offline, predictions
+from explorer.engine.streams import budget, drift, offline, predictions, rounds
 from explorer.engine.streams.events import Rationed, Rescanned, Started
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.histogram import Histogram
@@ -47,61 +48,79 @@ class HoeffdingTree(Settings):
 
     # The algorithm.
 
-    def feed(self, top: Sprout, rows: Rows, new: bool = False) -> Iterator[Step]:
-        """Send rows down from a node, checking each leaf when its turn comes.
+    def feed(self, top: Sprout, rows: Rows, role: str, pause: bool) -> Iterator[Step]:
+        """Send rows down from a node, and check each leaf when its turn comes.
 
-        Between two checks the tree does not change, so all those rows are counted in one go.
+        Their `role` is "new", "alternate" (for an alternate subtree) or "again" (in a rescan).
+        Leaves do not affect each other, so all go at once, unless someone is to see each check
+        or a split may put other leaves to sleep.
         """
-        leaves, done = self.leaves_, 0
-        seats = top.seats(rows.X)
-        # A row that has been here before counts only at a leaf that has been born since.
-        weight = rows.weight * (leaves.number[seats] > rows.newest)
-        # Views, so that the loop sees what a split changes.
+        seats, start = top.seats(rows.X), 0
+        one_by_one = pause or self.budgeted
+        while start < len(rows):
+            stop = min(start + self._room, len(rows))
+            if one_by_one:
+                stop = self._next_check(seats[start:stop], rows[start:stop], role) + start
+            races = self._learn(rows, seats, np.arange(start, stop), role)
+            if role == "new":
+                self.note(rows[start:stop])
+            rationed = self.ration() if self.budgeted and any(r.splits for r in races) else []
+            yield from [*races, *rationed]
+            start = stop
+
+    def _learn(self, rows: Rows, seats: Ints, todo: Ints, role: str) -> list[Race]:
+        leaves, newest, first = self.leaves_, self.leaves_.newest, int(todo[0])
+        held: list[tuple[int, Sprout, Race]] = []
+        while len(todo):
+            checks, todo = rounds.play(self, rows, seats, todo, again=role == "again")
+            for i, seat, race in checks:
+                leaf = leaves.sitting[seat]
+                leaf.race, race.row = race, self.rows_ + (i + 1 - first) * (role == "new")
+                held.append((i, leaf, race))
+                if race.splits:
+                    self._split(leaf, race)
+                    later = i + 1 + (seats[i + 1 :] == seat).nonzero()[0]
+                    seats[later] = leaf.child_seats(rows.X, later)
+                elif self.drop_poor:
+                    leaves.dropped[leaves.page[seat], race.poor] = True
+        held.sort(key=itemgetter(0))
+
+        # Leaves went at their own pace, so number the newborn in the order of the stream.
+        born = [child for _, leaf, race in held if race.splits for child in leaf.children]
+        if any(child.number != number for number, child in enumerate(born, newest + 1)):
+            renamed = np.arange(leaves.newest + 1)
+            for number, child in enumerate(born, newest + 1):
+                renamed[child.number], child.number = number, number
+            leaves.number[:], rows.newest[:] = renamed[leaves.number], renamed[rows.newest]
+            for _, leaf, race in held:
+                race.leaf = leaf.number
+        return [race for _, _, race in held]
+
+    def _next_check(self, seats: Ints, rows: Rows, role: str) -> int:
+        """Return how many of these rows it takes until some leaf is due for a check."""
+        wait, weight = self.leaves_.waits().data, rows.weight
+        if role == "again":
+            weight = weight * (self.leaves_.number[seats] > rows.newest)
         for i, (seat, w) in enumerate(zip(seats.data, weight.data, strict=True)):
-            leaves.wait[seat] -= w
-            if leaves.wait[seat] > 0:
-                continue
-            self._count(seats[done : i + 1], rows[done : i + 1], weight[done : i + 1], new)
-            done, leaf = i + 1, leaves.sitting[seat]
-            race = self._check(leaf)
-            if race.splits:
-                self._split(leaf, race)
-                later = done + (seats[done:] == seat).nonzero()[0]
-                seats[later], weight[later] = leaf.seats(rows.X[later]), rows.weight[later]
-            yield from [race, *(self.ration() if race.splits else ())]
-        self._count(seats[done:], rows[done:], weight[done:], new)
+            wait[seat] -= w
+            if wait[seat] <= 0:
+                return i + 1
+        return len(seats)
 
-    def _count(self, seats: Ints, rows: Rows, weight: Floats, new: bool) -> None:
-        for part in self._parts(len(rows)):
-            some = rows[part]
-            if some.newest.any():  # a rescan: they are in the class counts, and were guessed
-                self.leaves_.observe(
-                    self.leaves_.arrivals(seats[part], some.X, some.y, weight[part])[1]
-                )
-            else:
-                predictions.guess_then_count(self.leaves_, self.leaves, seats[part], some)
-        rows.newest[:] = self.leaves_.newest
-        if new:
-            self.note(rows)
-
-    def _check(self, leaf: Sprout) -> Race:
-        leaves = self.leaves_
-        leaf.race = race = self.race_at(leaf)
-        leaves.wait[leaf.seat] = self.grace
-        if self.drop_poor and not race.splits:
-            leaves.dropped[leaves.page[leaf.seat], race.poor] = True
-        return race
+    @property
+    def R(self) -> float:
+        """The most that a gain can be."""
+        return math.log2(max(self.leaves_.seen.classes, 2)) if self.measure == "entropy" else 1.0
 
     def race_at(self, leaf: Sprout) -> Race:
-        leaves, page = self.leaves_, self.leaves_.page[leaf.seat]
+        leaves, page = self.leaves_, self.leaves_.page[[leaf.seat]]
         gains, thresholds = leaves.best_splits(page, self.impurity)
-        return self.race_of(leaf.number, leaves.counted[page].copy(), gains, thresholds)
+        return self.race_of(leaf.number, leaves.counted[page[0]].copy(), gains[0], thresholds[0])
 
     def race_of(self, leaf: int, counts: Floats, gains: Floats, thresholds: Floats) -> Race:
-        R = math.log2(max(self.leaves_.seen.classes, 2)) if self.measure == "entropy" else 1.0
         standing = leaf, counts, gains, thresholds
         rules = self.delta, self.tau, self.purity, self.grace
-        return Race(self.known_, self.impurity, self.rows_, *standing, R, *rules)
+        return Race(self.known_, self.impurity, self.rows_, *standing, self.R, *rules)
 
     def _split(self, leaf: Sprout, race: Race) -> None:
         assert race.column is not None
@@ -117,31 +136,31 @@ class HoeffdingTree(Settings):
         leaf.question = ask(column, race.scores[column], race.thresholds[column], heaviest, codes)
         since, branches = int(leaves.since[leaf.seat]), leaves.inheritance(leaf.seat, branches)
         leaves.vacate(leaf.seat)
-        leaf.race, leaf.children = race, [leaves.sprout(self.rows_, c, since) for c in branches]
+        leaf.race, leaf.children = race, [leaves.sprout(race.row, c, since) for c in branches]
         for child in leaf.children:
             leaves.wake(child.seat)
 
     # The refinements, each at its own times.
 
-    def digest(self, rows: Rows) -> Iterator[Step]:
+    def digest(self, rows: Rows, pause: bool = True) -> Iterator[Step]:
         """Feed the rows in stretches, each of which ends where something else is due."""
         seen, first = self.leaves_.seen, self.rows_
         news = seen.news(Dataset(rows.X, rows.y, self.known_.features, self.known_.classes))
-        stops = {0, len(rows), *news, *range(0, len(rows), BATCH)}
+        stops = {0, len(rows), *news, *range(0, len(rows), 2 * BATCH)}
         for period in (self.drift * drift.EVERY, self.budgeted * budget.EVERY, self.rescan):
             stops.update(range(-first % period, len(rows), period) if period else ())
         stops.update([self.start - first] if 0 < self.start - first < len(rows) else ())
 
         for start, stop in pairwise(sorted(stops)):
             seen.add(news.get(start, []))
-            yield from self.feed(self.top_, rows[start:stop], new=True)
+            yield from self.feed(self.top_, rows[start:stop], "new", pause)
             if self.drift and self.rows_ % drift.EVERY == 0:
-                yield from drift.review(self, self.recent_[-drift.EVERY :])
+                yield from drift.review(self, self.recent_[-drift.EVERY :], pause)
             if self.rows_ == self.start and self.recent_.weight.any():
                 self.replace(self.top_, offline.head_start(self.leaves_, self.recent_, self.rows_))
                 yield from [Started(*self.now, self.nodes), *self.ration()]
             if self.rescan and self.rows_ % self.rescan == 0:
-                yield from self._rescan()
+                yield from self._rescan(pause)
             if self.rows_ % budget.EVERY == 0:
                 yield from self.ration()
 
@@ -154,17 +173,17 @@ class HoeffdingTree(Settings):
         slept, woken = (sorted(leaves.number[seats].tolist()) for seats in changes)
         return [Rationed(*self.now, slept, woken)] if slept or woken else []
 
-    def _rescan(self) -> Iterator[Step]:
+    def _rescan(self, pause: bool) -> Iterator[Step]:
         stored = self.recent_[-self.rescan :]
         yield Rescanned(*self.now, len(stored))
-        yield from self.feed(self.top_, stored)
+        yield from self.feed(self.top_, stored, "again", pause)
 
     def replay(self) -> Self:
         """Rescan the stored rows now, as when the stream has paused or a small table has ended."""
         if not self.rescan:
             raise InputError("There are no stored rows to replay. Set rescan to how many to keep.")
         _ = self.data  # refuses if it has seen no rows
-        list(self._rescan())
+        list(self._rescan(pause=False))
         return self
 
     def replace(self, old: Sprout, new: Sprout) -> None:
@@ -178,17 +197,20 @@ class HoeffdingTree(Settings):
     def outputs(self, matrix: Floats) -> Floats:
         seats = self.top_.seats(matrix)
         answers = np.empty((len(matrix), self.leaves_.classes))
-        for part in self._parts(len(matrix), BATCH):
+        for start in range(0, len(matrix), self._room):
+            part = slice(start, start + self._room)
             answers[part] = predictions.probabilities(
                 self.leaves_, self.leaves, seats[part], matrix[part]
             )
         return answers
 
-    def _parts(self, rows: int, most: int = 256) -> Iterator[slice]:
-        """Cut rows into parts that need little memory, however wide the table."""
-        width = self.leaves_.classes * (1 if self.leaves == "majority" else self.n_features_in_)
-        size = min(most, max(2 * BATCH // width, 1))
-        return (slice(start, start + size) for start in range(0, rows, size))
+    @property
+    def _room(self) -> int:
+        """How many rows to treat at once, so as to need little memory however wide the table."""
+        classes, features = self.leaves_.classes, len(self.known_.features)
+        width = max(classes, features * (1 if self.leaves == "majority" else classes))
+        page = 40 * classes * features + self.leaves_.page_size  # for each check
+        return max(min(8 * BATCH // width, 64 * BATCH * self.grace // page), 1)
 
     @property
     def impurity(self) -> Measure:

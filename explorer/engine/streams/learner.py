@@ -30,8 +30,11 @@ class Learner(Predictor):
         """Make room for new classes and categories. The old classes have `moved` to new places."""
         raise NotImplementedError
 
-    def digest(self, rows: Rows) -> Iterator[Step]:
-        """Guess and learn rows, passing each on to `note` before any later decision is told."""
+    def digest(self, rows: Rows, pause: bool = True) -> Iterator[Step]:
+        """Guess and learn rows, passing each on to `note` before any later decision is told.
+
+        With no `pause` after each check it is much faster, and tells only some of them, late.
+        """
         raise NotImplementedError
 
     @property
@@ -41,18 +44,21 @@ class Learner(Predictor):
 
     def learn(self, X: Any, y: Any = None) -> Self:
         """Learn any number of further rows: a `Dataset`, or rows X and their labels y."""
-        deque(self.watch(X, y), maxlen=0)
+        deque(self._take(X, y, pause=False), maxlen=0)
         return self
 
     def watch(self, X: Any, y: Any = None) -> Iterator[Step]:
         """Learn further rows, pausing after each decision. Each prints as a sentence."""
+        return self._take(X, y, pause=True)
+
+    def _take(self, X: Any, y: Any, pause: bool) -> Iterator[Step]:
         self._check_settings()
         if schema.is_empty(X, y):
             return iter(())
         # All is read and checked first, so that bad input leaves the model as it was.
         known, filled = (self.known_, self.filled_) if self.fitted else (None, None)
         data = schema.read(known, filled, X, y)
-        return self.digest(self.admit(data, np.ones(len(data))))
+        return self.digest(self.admit(data, np.ones(len(data))), pause)
 
     def _check_settings(self) -> None:
         self.check()
@@ -86,7 +92,8 @@ class Learner(Predictor):
             old.y, old.guess = moved[old.y], np.where(old.guess < 0, -1, moved[old.guess])
             self._keep(old)
             self.adapt(known, moved)
-        self.filled_ |= ~np.isnan(data.matrix).all(axis=0)
+        for j in (~self.filled_).nonzero()[0]:
+            self.filled_[j] = not np.isnan(data.matrix[:, j]).all()
         return rows
 
     def note(self, rows: Rows) -> None:

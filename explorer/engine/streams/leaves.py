@@ -4,17 +4,19 @@ Every leaf has a *seat*, which holds its class counts. An active leaf also has a
 observer, with the statistics from which its split will be chosen. A sleeping leaf has none.
 """
 
-import math
+from copy import copy
+from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Bools, Floats, Ints, Runs
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
 from explorer.engine.streams.categories import Categories
 from explorer.engine.streams.gaussian import Gaussian
+from explorer.engine.streams.legs import Legs
 from explorer.engine.streams.observer import Arrivals, Observer
-from explorer.engine.streams.rows import enlarged
+from explorer.engine.streams.rows import Rows, enlarged
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.sprout import Sprout
 
@@ -32,7 +34,6 @@ class Leaves:
         self.number, self.page = np.zeros((2, 0), dtype=int)
         self.counts = np.zeros((0, 0))  # of each class: what it inherited, and the rows since
         self.since = np.zeros(0, dtype=int)  # the row from which those counts were gathered
-        self.wait: list[float] = []  # rows until its next check
 
         # By page.
         self.all_observers: tuple[Observer, ...] = (numeric, Categories())
@@ -53,7 +54,6 @@ class Leaves:
         moved = np.arange(self.classes) if moved is None else moved
         self.free_seats += reversed(range(len(self.page), seats))
         self.free_pages += reversed(range(len(self.lead), pages))
-        self.wait += [math.inf] * (seats - len(self.wait))
         self.number, self.page, self.since = (
             enlarged(array, (seats,)) for array in (self.number, self.page, self.since)
         )
@@ -63,6 +63,8 @@ class Leaves:
         self.dropped = enlarged(self.dropped, (pages, len(self.known.features)))
         for observer in self.all_observers:
             observer.resize(pages, self.known, moved)
+        arrays = [getattr(o, name) for o in self.all_observers for name in o.paged]
+        self.page_size = sum(array.size for array in arrays) // max(pages, 1)
         self.observers = [observer for observer in self.all_observers if len(observer.columns)]
 
     # The life of a leaf.
@@ -83,14 +85,13 @@ class Leaves:
             self._resize(len(self.page), len(self.lead) * 3 // 2 + 1)
         self.page[seat] = page = self.free_pages.pop()
         self.counted[page], self.dropped[page], self.lead[page] = 0, False, 0
-        self.wait[seat] = self.grace
         for observer in self.all_observers:
             observer.clear(page)
 
     def sleep(self, seat: int) -> None:
         if self.page[seat] != ASLEEP:
             self.free_pages.append(int(self.page[seat]))
-        self.page[seat], self.wait[seat], self.sitting[seat].race = ASLEEP, math.inf, None
+        self.page[seat], self.sitting[seat].race = ASLEEP, None
 
     def vacate(self, seat: int) -> None:
         self.sleep(seat)
@@ -109,34 +110,49 @@ class Leaves:
         """Return how many rows are in a leaf's statistics."""
         return 0 if self.page[seat] == ASLEEP else int(self.counted[self.page[seat]].sum())
 
-    def arrivals(
-        self, seats: Ints, X: Floats, y: Ints | None = None, weight: Floats | None = None
-    ) -> tuple[Ints, Arrivals]:
-        """Return which rows are at active leaves, and those rows without the dropped features."""
-        awake = (self.page[seats] != ASLEEP).nonzero()[0]
-        page = self.page[seats[awake]]
-        X = np.where(self.dropped[page], np.nan, X[awake])
-        if y is None or weight is None:
-            return awake, Arrivals(page, X)
-        return awake, Arrivals(page, X, y[awake], weight[awake])
+    def waits(self) -> Floats:
+        """Return for each seat how many more rows it needs until its next check."""
+        n = self.counted.sum(axis=1)[self.page]
+        return np.where(self.page == ASLEEP, np.inf, self.grace - n % self.grace)
 
-    def observe(self, rows: Arrivals) -> None:
-        assert rows.y is not None and rows.weight is not None
-        np.add.at(self.counted.reshape(-1), rows.page * self.classes + rows.y, rows.weight)
+    def arrivals(self, pages: Ints, runs: Runs, X: Floats, y: Ints, weight: Floats) -> Arrivals:
+        rows = Arrivals(pages, runs, X.T.copy(), y, weight)
+        if self.dropped[pages].any():
+            rows.values[rows.each(self.dropped)] = np.nan
+        return rows
+
+    def ahead(self, legs: Legs, rows: Rows, which: Ints, weight: Floats) -> Self:
+        """Return leaves with a page for each leg: the statistics as they are at the end of it."""
+        X, y = rows.X.take(which, axis=0), rows.y[which]
+        arrivals, ahead = self.arrivals(legs.page, legs.rows, X, y, weight), copy(self)
+        ahead.observers = [observer.ahead(legs, arrivals) for observer in self.observers]
+        ahead.dropped, ahead.counted = self.dropped[legs.page], legs.afresh(self.counted)
+        np.add.at(ahead.counted.reshape(-1), legs.rows.owner * self.classes + y, weight)
+        legs.chain(ahead.counted)
+        return ahead
+
+    def foreseeable(self, pages: Ints) -> Bools:
+        sure = np.ones(len(pages), dtype=bool)
         for observer in self.observers:
-            observer.add(rows)
+            sure &= observer.foreseeable(pages)
+        return sure
+
+    def adopt(self, ahead: Self, legs: Ints, pages: Ints) -> None:
+        self.counted[pages] = ahead.counted[legs]
+        for observer, later in zip(self.observers, ahead.observers, strict=True):
+            observer.adopt(later, legs, pages)
 
     # Choosing a split.
 
-    def best_splits(self, page: int, measure: Measure) -> tuple[Floats, Floats]:
-        """Return each feature's best gain (NaN if it was dropped) and the threshold for it."""
-        gains, thresholds = np.zeros((2, len(self.known.features)))
-        n = self.counted[page].sum()
-        for observer in self.observers:
-            gain, thresholds[observer.columns], known = observer.best(page, measure)
+    def best_splits(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats]:
+        """Return by page and feature the best gain (NaN if it was dropped), and its threshold."""
+        gains, thresholds = np.zeros((2, len(pages), len(self.known.features)))
+        n = self.counted[pages].sum(axis=1, keepdims=True)
+        for observer in self.observers if len(pages) else ():
+            gain, thresholds[:, observer.columns], known = observer.best(pages, measure)
             # As in C4.5, a feature earns its gain only on the rows that have it.
-            gains[observer.columns] = np.maximum(gain, 0) * (known / n)
-        gains[self.dropped[page]] = np.nan
+            gains[:, observer.columns] = np.maximum(gain, 0) * (known / n)
+        gains[self.dropped[pages]] = np.nan
         return gains, thresholds
 
     def inheritance(self, seat: int, branches: Floats) -> Floats:

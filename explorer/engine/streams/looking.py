@@ -112,7 +112,7 @@ def _describe_leaf(node: StreamNode, seat: int, leaves: Leaves, row: int) -> Non
         node.reason = "it is asleep, as the memory for counters has gone to more promising leaves"
         return
     node.dropped = [leaves.known.names[j] for j in leaves.dropped[page].nonzero()[0]]
-    first = f"its first check comes after {amount(leaves.wait[seat], 'more row')}"
+    first = f"its first check comes after {amount(leaves.grace - node.n, 'more row')}"
     node.reason = node.race.reason if node.race else first
 
 

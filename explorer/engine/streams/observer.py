@@ -5,25 +5,32 @@ for each leaf. A single NumPy call can then count rows that went to different le
 """
 
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
 from explorer.engine.batch import TIE
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import TINY, Measure
+from explorer.engine.streams.legs import Legs
 from explorer.engine.streams.schema import Seen
 from explorer.engine.wording import number
 
 
 @dataclass(eq=False, repr=False)
 class Arrivals:
-    """Rows at active leaves, in the order of the stream."""
+    """Rows at active leaves: a run of them for each of some pages, in the order of the stream."""
 
-    page: Ints
-    X: Floats
-    y: Ints | None = None  # None if they are only to be predicted
-    weight: Floats | None = None
+    pages: Ints
+    runs: Runs
+    values: Floats  # features × rows, with NaN for a feature that the leaf has dropped
+    y: Ints
+    weight: Floats  # all 0 if they are only to be predicted
+
+    def each(self, by_page: Array) -> Array:
+        """Return for each row its page's entry, with the rows along the last axis."""
+        return np.moveaxis(by_page[self.pages], 0, -1).repeat(self.runs.sizes, axis=-1)
 
 
 @dataclass(eq=False, repr=False)
@@ -43,6 +50,7 @@ class Counters:
 
 
 class Observer:
+    paged: ClassVar[tuple[str, ...]]  # the names of its arrays of pages
     columns: Ints  # the features that it looks after
 
     def resize(self, pages: int, known: Dataset, moved: Ints) -> None:
@@ -56,11 +64,21 @@ class Observer:
         """Return how many numbers a leaf keeps for each feature."""
         raise NotImplementedError
 
-    def add(self, rows: Arrivals) -> None:
+    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
+        """Return an observer with a page for each leg: its leaf's statistics at the end of it."""
         raise NotImplementedError
 
-    def best(self, page: int, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        """Return each feature's best gain, its threshold (or NaN), and the rows that had it."""
+    def foreseeable(self, pages: Ints) -> Bools | bool:
+        """Return whether `ahead` can be trusted beyond a leaf's next check."""
+        return True
+
+    def adopt(self, ahead: Self, legs: Ints, pages: Ints) -> None:
+        """Let the statistics at the end of some legs be those of their leaves."""
+        for name in self.paged:
+            getattr(self, name)[pages] = getattr(ahead, name)[legs]
+
+    def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """Return by page and feature the best gain, its threshold, and the rows with a value."""
         raise NotImplementedError
 
     def branches(self, page: int, feature: int, threshold: float) -> Floats:
@@ -68,7 +86,7 @@ class Observer:
         raise NotImplementedError
 
     def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
-        """Return ln P(values | class) for each row, given the class counts that each row finds."""
+        """Return ln P(values | class), given the class counts that each finds: classes × rows."""
         raise NotImplementedError
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
@@ -77,13 +95,13 @@ class Observer:
 
 
 def best_cuts(cuts: Floats, left: Floats, total: Floats, measure: Measure) -> tuple[Floats, Floats]:
-    """Return each feature's best gain and cut. `left` is features × cuts × classes."""
-    left, total = left.transpose(2, 0, 1), total.T[:, :, None]
+    """Return the best gain and cut along the last axis. The tallies have the classes first."""
+    total = total[..., None]
     removed = measure.cost(total) - measure.cost(left) - measure.cost(total - left)
     gains = removed / np.maximum(measure.weight(total), TINY)
-    first = (gains >= gains.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-    features = np.arange(len(cuts))
-    return gains[features, first], cuts[features, first]
+    first = (gains >= gains.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
+    first += np.arange(0, gains.size, gains.shape[-1]).reshape(first.shape)
+    return gains.take(first), cuts.take(first)
 
 
 def tidy(cuts: Floats, within: Floats) -> Floats:

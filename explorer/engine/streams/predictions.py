@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, first_largest
-from explorer.engine.streams.leaves import Leaves
+from explorer.engine.arrays import Floats, Ints, Runs, group
+from explorer.engine.streams.leaves import ASLEEP, Leaves
+from explorer.engine.streams.legs import before
 from explorer.engine.streams.observer import Arrivals
-from explorer.engine.streams.rows import Rows, before, one_hot
+from explorer.engine.streams.rows import Rows, one_hot
 
 
 def shares(counts: Floats) -> Floats:
@@ -14,42 +15,56 @@ def shares(counts: Floats) -> Floats:
     return counts / counts.sum(axis=-1, keepdims=True)
 
 
+def leader(scores: Floats, floor: float) -> Ints:
+    """Return each row's first class with the highest score; −1 if none is above the floor."""
+    best, found = np.full(scores.shape[1], floor), np.full(scores.shape[1], -1)
+    for c, score in enumerate(scores):
+        found += (score > best + 1e-12) * (c - found)
+        np.maximum(best, score, out=best)
+    return found
+
+
 def naive_bayes(leaves: Leaves, rows: Arrivals, counts: Floats) -> Floats:
-    """Return P(class | row) ∝ (n_c + 1) · Π P(value | class), among the classes counted."""
+    """Return ln[(n_c + 1) · Π P(value | class)] for the classes counted: classes × rows."""
     score = np.log(counts + 1)
     for observer in leaves.observers:
         score += observer.log_likelihood(rows, counts, leaves.seen)
-    score[counts == 0] = -1e305  # below any that a counted class can have
-    return shares(np.exp(score - score.max(axis=1, keepdims=True)))
+    return np.where(counts > 0, score, -np.inf)
 
 
 def probabilities(leaves: Leaves, rule: str, seats: Ints, X: Floats) -> Floats:
     """Return the class probabilities of rows that are not to be learnt."""
-    answer = shares(leaves.counts[seats])
-    if rule != "majority":
-        awake, rows = leaves.arrivals(seats, X)
-        counts = leaves.counted[rows.page]
-        trusted = counts.any(axis=1) & (leaves.lead[rows.page] >= 0)
-        answer[awake[trusted]] = naive_bayes(leaves, rows, counts)[trusted]
+    answer, page = shares(leaves.counts).take(seats, axis=0), leaves.page[seats]
+    if rule == "majority":
+        return answer
+    trusted = leaves.counted.any(axis=1) & (leaves.lead >= 0)
+    if len(which := ((page != ASLEEP) & trusted[page]).nonzero()[0]):
+        pages, order, runs = group(page[which])
+        which, nothing = which[order], np.zeros(len(which))
+        rows = leaves.arrivals(pages, runs, X[which], nothing.astype(int), nothing)
+        score = naive_bayes(leaves, rows, rows.each(leaves.counted))
+        answer[which] = shares(np.exp(score - score.max(axis=0)).T)
     return answer
 
 
-def guess_then_count(leaves: Leaves, rule: str, seats: Ints, rows: Rows) -> None:
-    """Guess each row from just the rows ahead of it, and then count it."""
-    ones = one_hot(rows.y, rows.weight, leaves.classes)
-    counts = before(leaves.counts, seats, ones)
-    rows.guess[:] = np.where(counts.any(axis=1), first_largest(counts), -1)
-    awake, active = leaves.arrivals(seats, rows.X, rows.y, rows.weight)
+def guess_then_count(
+    leaves: Leaves, rule: str, seats: Ints, runs: Runs, rows: Rows, which: Ints
+) -> None:
+    """Guess a run of rows at each seat, each from just the rows ahead of it. Count their classes."""
+    y, weight = rows.y[which], rows.weight[which]
+    ones = one_hot(y, weight, leaves.classes)
+    guess = leader(before(runs, leaves.counts[seats].T, ones), floor=0.0)
+    leaves.counts[seats] += runs.each(np.add, ones).T
 
-    if rule != "majority" and len(awake):
-        majority, counts = rows.guess[awake], before(leaves.counted, active.page, ones[awake])
-        bayes = first_largest(naive_bayes(leaves, active, counts))
-        bayes = np.where(counts.any(axis=1), bayes, majority)
+    if rule != "majority" and len(awake := (leaves.page[seats] != ASLEEP).nonzero()[0]):
+        own, pages, runs = runs.items(awake), leaves.page[seats[awake]], Runs(runs.sizes[awake])
+        active = leaves.arrivals(pages, runs, rows.X.take(which[own], axis=0), y[own], weight[own])
+        counts = before(runs, leaves.counted[pages].T, ones.take(own, axis=1))
+        majority, bayes = guess[own], leader(naive_bayes(leaves, active, counts), floor=-np.inf)
+        bayes = np.where(bayes < 0, majority, bayes)
         if rule == "adaptive":
-            won = rows.weight[awake] * (1 * (bayes == active.y) - (majority == active.y))
-            bayes = np.where(before(leaves.lead, active.page, won) >= 0, bayes, majority)
-            np.add.at(leaves.lead, active.page, won)
-        rows.guess[awake] = bayes
-
-    np.add.at(leaves.counts.reshape(-1), seats * leaves.classes + rows.y, rows.weight)
-    leaves.observe(active)
+            won = active.weight * (1 * (bayes == active.y) - (majority == active.y))
+            bayes = np.where(before(runs, leaves.lead[pages], won) >= 0, bayes, majority)
+            leaves.lead[pages] += runs.each(np.add, won)
+        guess[own] = bayes
+    rows.guess[which] = guess

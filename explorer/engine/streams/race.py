@@ -6,13 +6,37 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
+from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.batch import TIE
 from explorer.engine.step import Step
 from explorer.engine.streams.bound import hoeffding_bound, rows_needed
 from explorer.engine.wording import amount, number, percent
 
 NO_SPLIT = "no split"
+VERDICTS = ("pure", "no gain", "bound", "nearly pure", "tie", "wait")
+PURE, NO_GAIN, BOUND, NEARLY_PURE, TIED, WAIT = range(6)
+
+
+def verdicts(counts: Floats, gains: Floats, epsilon: Floats, tau: float, purity: float) -> Ints:
+    """Decide some checks, given a line of class counts and of features' gains for each."""
+    # Not splitting is a runner too, and gains 0. So does a dropped feature.
+    field = np.sort(np.column_stack([np.fmax(gains, 0), np.zeros(len(gains))]))
+    best, second = field[:, -1], field[:, -2]
+    majority = counts.max(axis=1) / counts.sum(axis=1)
+    rules = [
+        majority == 1,  # PURE
+        best <= TIE,  # NO_GAIN
+        best - second > epsilon,  # BOUND: split
+        majority > purity,  # NEARLY_PURE: a tie here would split on noise
+        epsilon < tau,  # TIED: split
+        majority > 0,  # WAIT
+    ]
+    return np.argmax(rules, axis=0)  # the first that holds
+
+
+def poor(gains: Floats, epsilon: Floats) -> Bools:
+    """Return the features that trail the best by more than ε: they will not catch up."""
+    return np.fmax.reduce(gains, axis=1)[:, None] - gains > epsilon[:, None]
 
 
 @dataclass(eq=False, repr=False)
@@ -57,15 +81,8 @@ class Race(Step):
     @cached_property
     def verdict(self) -> str:
         """It splits on "bound" and "tie", and stays a leaf on any other verdict."""
-        if self.majority == 1:
-            return "pure"
-        if self.column is None:
-            return "no gain"
-        if self.gap > self.epsilon:
-            return "bound"
-        if self.majority > self.purity:
-            return "nearly pure"
-        return "tie" if self.epsilon < self.tau else "wait"
+        check = self.counts[None], self.scores[None], np.array([self.epsilon])
+        return VERDICTS[verdicts(*check, self.tau, self.purity)[0]]
 
     @property
     def splits(self) -> bool:
@@ -73,8 +90,7 @@ class Race(Step):
 
     @property
     def poor(self) -> list[int]:
-        """The features that trail the best by more than ε: they will not catch up."""
-        return (self.ranking[0][1] - self.scores > self.epsilon).nonzero()[0].tolist()
+        return poor(self.scores[None], np.array([self.epsilon]))[0].nonzero()[0].tolist()
 
     # The rest puts it into words.
 

@@ -1,11 +1,11 @@
-"""Rows on their way through a tree, and the arithmetic that lets many be treated at once."""
+"""Rows on their way through a tree."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, group
+from explorer.engine.arrays import Array, Floats, Ints
 
 
 @dataclass(eq=False, repr=False)
@@ -16,7 +16,7 @@ class Rows:
     y: Ints
     weight: Floats  # whole numbers: how many times each row counts
     guess: Ints  # the class predicted before the row was learnt; −1 for none
-    newest: Ints  # the number of the newest node when the row was last counted; 0 for never
+    newest: Ints  # the number of the youngest leaf that has counted the row; 0 for none
 
     @classmethod
     def of(cls, X: Floats, y: Ints, weight: Floats) -> Self:
@@ -33,24 +33,9 @@ class Rows:
         return Rows(*map(np.concatenate, pairs))
 
 
-def before(totals: Array, where: Ints, additions: Array) -> Array:
-    """Return `totals[where[i]]` as row i finds it, if each row in turn makes its addition.
-
-    This is how many rows are predicted in one call, each from just the rows ahead of it.
-    """
-    places, order, runs = group(where)
-    # A line for each place: its total, and then its additions in order.
-    lines = np.zeros((len(places), runs.sizes.max() + 1, *totals.shape[1:]))
-    lines[:, 0] = totals[places]
-    lines[runs.owner, runs.place + 1] = additions[order]
-    found = np.empty((len(where), *totals.shape[1:]))
-    found[order] = lines.cumsum(axis=1, out=lines)[runs.owner, runs.place]
-    return found
-
-
 def one_hot(y: Ints, weight: Floats, classes: int) -> Floats:
-    """Return each row's weight in the column of its class."""
-    return (y[:, None] == np.arange(classes)) * weight[:, None]
+    """Return each row's weight in the line of its class: classes × rows."""
+    return (y == np.arange(classes)[:, None]) * weight
 
 
 def enlarged(array: Array, shape: tuple[int, ...], blank: Any = 0, *, classes: Any = None) -> Array:

@@ -97,7 +97,7 @@ def places(some: Array, among: Array) -> Ints:
 
 
 class Seen:
-    """The classes and categories that have really come so far. A table may declare more."""
+    """The classes, categories and columns that have really come so far. A table may declare more."""
 
     def __init__(self) -> None:
         self.labels: dict[int, set[Any]] = {}  # by column; the target is column −1
@@ -115,11 +115,15 @@ class Seen:
         columns: list[tuple[int, Any, Floats]] = [(-1, data.classes, data.outcome)]
         for j, feature in enumerate(data.features):
             columns += [(j, feature.categories, data.matrix[:, j])] * bool(feature.categories)
+            if feature.categories is None and not self.values(j):  # a number has the one label
+                columns.append((j, [None], 0 * data.matrix[:, j]))
         for j, labels, codes in columns:
             if self.values(j) < len(labels):
-                for code, row in zip(*np.unique(codes, return_index=True), strict=True):
-                    if code >= 0 and labels[int(code)] not in self.labels.get(j, ()):
-                        news.setdefault(int(row), []).append((j, labels[int(code)]))
+                firsts, known = np.full(len(labels), -1), (codes >= 0).nonzero()[0][::-1]
+                firsts[codes[known].astype(int)] = known  # backwards, so the earliest stays
+                for label, row in zip(labels, firsts.tolist(), strict=True):
+                    if row >= 0 and label not in self.labels.get(j, ()):
+                        news.setdefault(row, []).append((j, label))
         return news
 
     def add(self, news: list[tuple[int, Any]]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, group
+from explorer.engine.arrays import Array, Floats, Ints, group
 from explorer.engine.questions import Questions, Routes
 from explorer.engine.streams.adwin import Adwin
 from explorer.engine.streams.race import Race
@@ -23,9 +23,12 @@ class Sprout:
     alternate: "Sprout | None" = None
     trial: Adwin | None = None  # the alternate's errors
 
-    def branch(self, X: Floats, rows: Ints) -> Ints:
+    def branch(self, X: Floats, rows: Ints) -> Array:
         assert self.question is not None
-        values = X[rows, self.question.parameters[0, 0]]
+        values = X[:, self.question.parameters[0, 0]][rows]
+        if self.question.routes is None:  # the same rule, for one threshold
+            threshold = self.question.threshold[0]
+            return ~(values < threshold) if self.question.missing[0] else values >= threshold
         return self.question.branch(np.zeros(len(rows), dtype=int), values)
 
     def sort(self, X: Floats, rows: Ints) -> Iterator[tuple["Sprout", Ints]]:
@@ -35,8 +38,10 @@ class Sprout:
             node, rows = stack.pop()
             yield node, rows
             if len(node.children) == 2:
-                right = node.branch(X, rows) == 1
-                parts = zip(node.children, (rows[~right], rows[right]), strict=True)
+                right = node.branch(X, rows).astype(bool, copy=False)
+                parts = zip(
+                    node.children, (rows.compress(~right), rows.compress(right)), strict=True
+                )
                 stack += [(child, part) for child, part in parts if len(part)]
             elif node.children and len(rows):
                 branches, order, runs = group(node.branch(X, rows))
@@ -50,6 +55,10 @@ class Sprout:
             if not node.children:
                 seats[rows] = node.seat
         return seats
+
+    def child_seats(self, X: Floats, rows: Ints) -> Ints:
+        """Return the same for a node that has just split."""
+        return np.array([child.seat for child in self.children]).take(self.branch(X, rows))
 
     def walk(self, alternates: bool = False) -> Iterator["Sprout"]:
         """Yield it and all below it, each parent before its children."""

@@ -36,6 +36,7 @@ NOTABLE = {
     "start": 1,
 }  # further frames for these, in each half of the run
 REGULAR = 60  # further frames, evenly spaced
+EARLY = 200_000  # rows during which a split is worth pausing at every check for
 FRESH = 20  # the most rows that arrive on the plane in one frame
 PIXELS, MOST_SHADINGS = 64, 110
 THIS, FOREST = "this tree", "the forest"
@@ -66,8 +67,8 @@ class Run:
     others: dict[str, Learner] = field(default_factory=dict)  # they learn the same rows
     frames: list[Frame] = field(default_factory=list)
     length: int = 0  # in rows
-    checks: int = 0  # that no frame has told of yet
-    thinned: bool = False
+    thinned: bool = False  # whether any decision has no frame
+    skipping: bool = False  # whether any since the last frame has none
 
     def __post_init__(self) -> None:
         self.tracker = Tracker(self.tree)
@@ -136,11 +137,14 @@ class Run:
             if 0 < start < stop:
                 self._frame("change", _change(stream))
             for chunk in stream.chunks(stop, start):
-                for step in tree.digest(tree.admit(chunk, self._weights(len(chunk)))):
-                    self._hear(step, detail)
+                pause = self._wanted(range(tree.rows, tree.rows + len(chunk) + 1), detail)
+                for step in tree.digest(tree.admit(chunk, self._weights(len(chunk))), pause):
+                    self._hear(step, detail, pause)
                     progress(tree.rows, length)
                 if REGULAR * (tree.rows - self.frames[-1].row) > 2 * length + REGULAR * BLOCK:
-                    self._frame("quiet", f"Row {tree.rows:,}: nothing has changed for a while.")
+                    self._frame(
+                        "quiet", f"Row {tree.rows:,}: nothing new has happened for a while."
+                    )
                 progress(tree.rows, length)
         self._frame("end", "")
         self.frames[-1].sentence = self._summary()
@@ -150,7 +154,23 @@ class Run:
             return self.model.weights(0, range(self.tree.rows, self.tree.rows + rows))
         return np.ones(rows)
 
-    def _hear(self, step: Step, detail: int) -> None:
+    def _claims(self, row: int, kind: str, detail: int) -> list[Any]:
+        """Return the reasons, not yet used up, for which a step may have a frame."""
+        claims: dict[Any, int] = {"detail": DETAILED * (row >= detail)}
+        claims["regular", REGULAR * row // self.length] = 1
+        claims[kind, 2 * row > self.length] = NOTABLE.get(kind, 0)
+        return [claim for claim, most in claims.items() if self._used[claim] < most]
+
+    def _wanted(self, rows: range, detail: int) -> bool:
+        """Whether any step among these rows may get a frame. If not, there is no need to pause."""
+        drifting = self.stream and self.stream.changes and rows[-1] > self.stream.changes[0]
+        kinds = ["split"] * (rows[0] < EARLY) + ["swap"] * bool(self.tree.drift and drifting)
+        kinds += ["start"] * (self.tree.start in rows[1:])
+        return any(
+            self._claims(row, k, detail) for row in (rows[0], rows[-1]) for k in [*kinds, ""]
+        )
+
+    def _hear(self, step: Step, detail: int, paused: bool) -> None:
         """Give a step a frame, if one of its claims to one has not been used up."""
         kind, row = step.kind, self.tree.rows
         if isinstance(step, Race):
@@ -164,18 +184,13 @@ class Run:
                 and (last.row == row or last.majority == step.majority == 1)
             ):
                 return
-        claims: dict[Any, int] = {"detail": DETAILED * (row >= detail)}
-        claims["regular", REGULAR * row // self.length] = 1
-        claims[kind, 2 * row > self.length] = NOTABLE.get(kind, 0)
-        if claim := next((c for c, most in claims.items() if self._used[c] < most), None):
-            self._used[claim] += 1
-            self._frame(kind, self._told(step), _subject(step))
+        if paused and (claims := self._claims(row, kind, detail)):
+            self._used[claims[0]] += 1
+            skipped = f" (Checks since row {self.frames[-1].row:,} were skipped.)" * self.skipping
+            self._frame(kind, f"{step}{skipped}", _subject(step))
+            self.skipping = False
         else:
-            self.checks, self.thinned = self.checks + isinstance(step, Race), True
-
-    def _told(self, step: Step) -> str:
-        skipped, self.checks = self.checks, 0
-        return f"{step} ({amount(skipped, 'check')} went by unshown.)" if skipped else str(step)
+            self.skipping = self.thinned = True
 
     def _opening(self) -> str:
         whose = "This is the forest's first member. " * (self.model is not self.tree)
