@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.app.driver import PAINTED, App, chromium, running
 
-# A link, and a key with values to change it to.
+# A link, and the key that a control changes.
 CASES = {
     "Grow, tree": ("view=grow", "data-seed"),
     "Grow, 5,000 points": ("view=grow&rows=5000&test=0", "data-seed"),
@@ -16,7 +16,7 @@ CASES = {
     "Compare": ("view=compare", "data-seed"),
     "Stream": ("view=stream", "seed"),
     "Bits": ("view=bits", "data-seed"),
-    "Learn": ("view=learn", "data-seed"),
+    "Learn": ("view=learn&tour=entropy", "data-seed"),
 }
 
 STEPS = f"""async () => {{

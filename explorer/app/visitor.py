@@ -118,6 +118,10 @@ class Visitor:
         if "step" in visit.link:
             step = visit.read(PAGE)["step"]
             reel["start"] = -1 if step == "last" else step
+            last = max(len(screen.reel.narration) - 1, 0)
+            # Only a link can be wrong; a changed control may simply have made the run shorter.
+            if reel["start"] > last > 0 and not request["screen"] and not screen.reel.more:
+                visit.notes.append(f"step must be from 0 to {last}, not {step}. Using {last}.")
         progress(1, 1)
         self.links[view] = dict(visit.link)
         # The browser may never show this screen, so the one that it shows now must still work.

@@ -100,6 +100,21 @@ def test_tab_reaches_every_control_and_shows_where_it_is(app_browser, server, vi
         assert app.page.evaluate("document.getAnimations().length") == 0
 
 
+@pytest.mark.parametrize(
+    "link",
+    [*(f"view={view}" for view in WORKSPACES), "conditioner=bagging", "view=learn&tour=entropy"],
+)
+def test_a_saved_page_ends_as_the_served_one_does(app, tmp_path, link):
+    served = app.open(f"{link}&step=last").page.evaluate(PICTURE)
+    name, content = app.download("Stand-alone page (HTML)")
+    assert len(content) < 4_000_000
+    (tmp_path / name).write_bytes(content)
+    app.context.set_offline(True)
+    app.open(tmp_path / name).page.keyboard.press("End")
+    assert app.settle().page.evaluate(PICTURE) == served
+    assert app.page.evaluate(FAULTS) == []
+
+
 def poke(app, chance):
     """Use one thing on the page, chosen by chance."""
     targets = app.page.locator(TARGETS)

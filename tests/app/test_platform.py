@@ -38,6 +38,7 @@ def test_a_bad_link_value_falls_back_and_the_others_hold(app):
     assert len(app.notes) == 2
     assert "rows must be a whole number from 1 to 40" in app.notes[1]
     assert app.link == {"side": "right", "step": "2", "view": "grow"}
+    assert app.open("step=99").notes == ["step must be from 0 to 6, not 99. Using 6."]
 
 
 def test_a_control_redraws_and_keeps_focus_folds_and_figures(app):

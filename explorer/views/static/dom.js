@@ -55,6 +55,12 @@ function morphNode(old, wanted) {
   if (field && old.type !== "file") Object.assign(old, { value, checked });
 }
 
+// When the focused element has been replaced, carry on from the one that took its place.
+function refocus(lost, root) {
+  const label = (element) => element.id || element.ariaLabel || element.textContent;
+  all(root, lost.tagName).find((element) => label(element) === label(lost))?.focus({ preventScroll: true });
+}
+
 const tooltip = {
   show(text, box) {
     const tip = document.getElementById("tip");

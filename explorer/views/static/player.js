@@ -48,6 +48,7 @@ class Player {
   // Changes wait their turn, as embedding figures takes a while: two reels never mix.
   rebuild(change = () => {}, layout = true) {
     this.building = this.building.then(async () => {
+      const focused = document.activeElement;
       this.ready = false;
       change();
       if (!this.reel) return;
@@ -56,6 +57,7 @@ class Player {
       morph(this.part.stops, Object.keys(this.reel.stops).map(button).join(""));
       this.ready = true;
       this.show(this.step < 0 ? this.last : this.step);
+      if (document.activeElement === document.body && focused !== document.body) refocus(focused, this.root);
     }).catch(console.error);
     return this.building;
   }
