@@ -70,8 +70,13 @@ class Page {
     this.meanwhile = {}; // changes that need no redrawing, made while this request is under way
     const turn = ++this.asking;
     return (this.opening = this.work(async () => {
+      // After a while, the old picture fades to say that it no longer matches the controls.
+      const { classList } = this.player.stage.element;
+      const fading = setTimeout(() => classList.add("stale"), 700);
       const reply = await this.wire.ask({ link, ...this.context() });
+      clearTimeout(fading);
       if (turn !== this.asking) return;
+      classList.remove("stale");
       if (reply.reel) return this.show(reply, how);
       if (!this.shown && reply.error && !how.error) return this.fallBack(reply.error);
       if (reply.error) this.notify([], how.error ?? reply.error);
