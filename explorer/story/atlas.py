@@ -52,12 +52,20 @@ class Atlas:
             if not cell.refusal and total + cell.work <= APP_WORK:
                 chosen.append((total, cell))
                 total += cell.work
+        fitted: dict[tuple[str, str], Model] = {}
         for before, cell in chosen:
 
             def report(done: float, of: float, start: float = before, cell: Cell = cell) -> None:
                 progress(start + cell.work * done / of, total)
 
-            model = cell.recipe.model(self.train).fit(self.train, progress=report)
+            # With no categories, the pivots that read one column all ask the same questions.
+            pivot = cell.recipe["pivot"]
+            alike = PIVOTS[pivot].plain and self.train.numeric.all()
+            key = "" if alike else pivot, cell.recipe["sharpener"]
+            model = fitted.pop(key, None)
+            if model is None:
+                model = cell.recipe.model(self.train).fit(self.train, progress=report)
+                fitted |= {key: model} if alike else {}
             cell.error, cell.size = model.error(self.test or self.train), model.size
             yield cell, model
 
