@@ -1,6 +1,6 @@
 """A tree of `Node`s in time: when each one appears, is decided, and goes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from explorer.engine.dataset import Dataset
@@ -62,6 +62,12 @@ def outline(
         if parent:
             parent.children.append(entry)
         stack += reversed([(child, entry, i) for i, child in enumerate(node.children)])
+    sum_up(entries)
+    return entries
+
+
+def sum_up(entries: Sequence[Entry]) -> None:
+    """Work out what each of some depth-first entries knows about those below it."""
     for entry in reversed(entries):
         if entry.children:
             entry.last = entry.children[-1].last
@@ -69,7 +75,6 @@ def outline(
             changed = entry.born if entry.gone == NEVER else entry.gone
             parent.settled = max(parent.settled, entry.settled, changed)
             parent.kept += entry.kept + (entry.gone == NEVER)
-    return entries
 
 
 def contents(node: Node, data: Dataset, noun: str = "row") -> str:

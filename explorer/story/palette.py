@@ -62,6 +62,8 @@ def _tinted(colour: str, tint: float) -> str:
 
 
 COLOURS = tuple(_tinted(hue, tint) for tint in TINTS for hue in HUES)
+# A point's outline. Light colours get a darker one, to stand out from their own pale regions.
+EDGES = tuple(_tinted(own, -0.28 * (rgb(own).mean() > 130)) for own in COLOURS)
 
 
 def colour(index: int) -> str:

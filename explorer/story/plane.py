@@ -191,6 +191,10 @@ class Plane:
         return " ".join(notes)
 
 
+def point_size(rows: int) -> float:
+    return float(np.interp(rows, [12, 300, 1500, 5000], [13, 7.5, 5, 3.5]))
+
+
 def sample(rows: int, most: int = MOST_POINTS) -> Ints:
     """Return every row's number or, if there are too many, the same random few each time."""
     if rows <= most:

@@ -64,3 +64,11 @@ def shades(plane: Plane, values: Floats) -> tuple[Array, Floats]:
     if plane.data.classes is None:
         return palette.ramp(values[:, 0], *plane.scale), np.full(len(values), NUMERIC)
     return palette.colours(first_largest(values)), opacity(sureness(values))
+
+
+def region_shades(plane: Plane, found: Sequence[Region]) -> tuple[Array, Floats]:
+    """Return each region's colour and opacity. An undecided one is grey."""
+    colours, alphas = np.full(len(found), palette.FAINT), np.full(len(found), 0.4)
+    if decided := {i: r.value for i, r in enumerate(found) if r.value is not None}:
+        colours[[*decided]], alphas[[*decided]] = shades(plane, np.array([*decided.values()]))
+    return colours, alphas

@@ -17,6 +17,7 @@ from explorer.story import palette
 from explorer.story.plane import Plane
 from explorer.story.regions import NUMERIC, opacity
 
+FAINTEST = 0.22  # pixels have no outlines, so even the narrowest lead must show its colour
 CODES = 256  # a pixel is one byte: an index into `inks`
 
 
@@ -30,7 +31,7 @@ def inks(classes: int) -> list[str]:
     if not classes:
         return [f"{c}{round(255 * NUMERIC):02x}" for c in palette.ramp(np.linspace(0, 1, CODES))]
     depths = _depths(classes)
-    alphas = np.rint(255 * opacity(np.linspace(1, 0, depths)[::-1])).astype(int)
+    alphas = np.rint(255 * opacity(np.linspace(1, FAINTEST, depths)[::-1])).astype(int)
     return [f"{palette.colour(i // depths)}{alphas[i % depths]:02x}" for i in range(CODES)]
 
 

@@ -33,9 +33,6 @@ class SideBySide:
 
     @cached_property
     def growths(self) -> list[Growth]:
-        for side in self.pair:  # the one that finishes first keeps its last regions
-            for region in side.run.regions:
-                region.gone = NEVER if region.gone > side.last else region.gone
         return [Growth(side.run, f"{side.name}-", margins=False, room=ROOM) for side in self.pair]
 
     def reel(self, code: Mapping[str, str], links: Mapping[str, str]) -> Reel:

@@ -18,15 +18,15 @@ from bokeh.models import LinearColorMapper, LinearInterpolator
 from bokeh.transform import transform
 from markupsafe import Markup
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Ints
 from explorer.engine.dataset import Dataset
 from explorer.engine.wording import number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
 from explorer.story.margins import MARGIN, Margins
 from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
-from explorer.story.plane import Plane, sample
-from explorer.story.regions import Region, shades
+from explorer.story.plane import Plane, point_size, sample
+from explorer.story.regions import Region, region_shades
 from explorer.story.text import shorten
 from explorer.views import markup
 from explorer.views.figures import FONT, axes, figure, source
@@ -157,10 +157,6 @@ def border(plane: Plane) -> Table:
     return lines({0: list(map(np.array, parts))}, lasting=True)
 
 
-def point_size(rows: int) -> float:
-    return float(np.interp(rows, [12, 300, 1500, 5000], [13, 7.5, 5, 3.5]))
-
-
 def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> Table:
     """Return the table "points" of `plane.shown`, or the table "test". `keys` link them."""
     data = plane.data
@@ -170,9 +166,11 @@ def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> 
     matrix, outcome = matrix[rows], outcome[rows]
     if data.classes is None:
         colours, markers = palette.ramp(outcome, *plane.scale), np.array("circle")
+        edges: Any = MUTED
         targets = [number(value, 5) for value in outcome.tolist()]
     else:
         colours, markers = palette.colours(outcome), palette.markers(outcome)
+        edges = np.take(palette.EDGES, outcome, mode="wrap")
         targets = (test or data).y[rows].tolist()
     x, y = plane.places(matrix)
     kind = "" if test is None else "Test row\n"
@@ -180,7 +178,7 @@ def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> 
         "x": x,
         "y": y,
         "colour": colours,
-        "edge": INK if test is not None else colours if data.classes is not None else MUTED,
+        "edge": INK if test is not None else edges,
         "marker": markers.tolist(),
         "size": point_size(len(plane.shown)),
         "look": SOLID,
@@ -217,14 +215,6 @@ def regions(slot: str, plane: Plane, found: Sequence[Region]) -> dict[str, Table
     shapes: Table = {"xs": [ring[:, 0] for ring in rings], "ys": [ring[:, 1] for ring in rings]}
     shapes |= {name: column[curved] for name, column in about.items()}
     return {f"{slot}.boxes": boxes, f"{slot}.shapes": shapes}
-
-
-def region_shades(plane: Plane, found: Sequence[Region]) -> tuple[Array, Floats]:
-    """Return each region's colour and opacity. An undecided one is grey."""
-    colours, alphas = np.full(len(found), FAINT), np.full(len(found), 0.4)
-    if decided := {i: r.value for i, r in enumerate(found) if r.value is not None}:
-        colours[[*decided]], alphas[[*decided]] = shades(plane, np.array([*decided.values()]))
-    return colours, alphas
 
 
 def raster(plane: Plane, images: Mapping[int, Array | None]) -> Steps:

@@ -10,12 +10,11 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.predictor import Predictor
 from explorer.engine.wording import number
 from explorer.story import palette, surface
-from explorer.story.plane import Plane, sample
-from explorer.story.regions import Region
+from explorer.story.plane import Plane, point_size, sample
+from explorer.story.regions import Region, region_shades
 from explorer.story.runs import painting
 from explorer.story.text import breadth, shorten, wrap
 from explorer.views import svg
-from explorer.views.plane import point_size, region_shades
 from explorer.views.svg import tag
 
 XMLNS = "http://www.w3.org/2000/svg"

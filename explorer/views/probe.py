@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import Floats, first_largest
 from explorer.engine.wording import number, percent
+from explorer.story.plane import point_size
 from explorer.story.runs import ForestRun, Run
 from explorer.views.markup import swatch
-from explorer.views.plane import point_size
 from explorer.views.reel import Reel, Steps
 from explorer.views.svg import tag
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.engine.node import Node
 from explorer.engine.step import Step
-from explorer.story.outline import Entry, outline
+from explorer.story.outline import NEVER, Entry, outline
 from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
 from explorer.views import fern, members, tree
 from explorer.views.excerpts import crown, excerpts
@@ -66,8 +66,10 @@ def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
     def draw(entries: Sequence[Entry], heading: str = "") -> tree.TreePicture:
         return tree.TreePicture(entries, run.data, run.noun, now, note, room=room, heading=heading)
 
+    kept = [entry for entry in run.entries if entry.gone == NEVER]
+
     def parts(frames: int) -> Steps:
-        end = shape.panel if len(run.entries) <= WHOLE else crown(run.entries[0], draw)
+        end = draw(kept).svg if len(kept) <= WHOLE else crown(run.entries[0], draw)
         return Steps(excerpts(opened[:-1][:frames], draw) | {len(opened) - 1: end})
 
     shape = Structure("Tree", lambda: draw(run.entries).svg)
@@ -76,6 +78,8 @@ def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
         shape.excerpts = parts
     elif picture.scale < tree.SMALLEST:  # the last frame steps back to show the whole tree
         shape.close_ups = [*map(picture.close_up, opened[:-1]), "none"]
+        if len(kept) < len(run.entries):  # and then only what pruning has left of it
+            shape.draw = lambda: Steps({0: picture.svg, len(opened) - 1: draw(kept).svg})
     return shape
 
 

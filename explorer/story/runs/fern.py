@@ -9,7 +9,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.story.areas import Area, whole
-from explorer.story.outline import contents
+from explorer.story.outline import NEVER, contents
 from explorer.story.regions import Region
 from explorer.story.runs.run import Choice, Run, Scene
 
@@ -85,7 +85,8 @@ class FernRun(Run):
             for cell, area in areas.items():
                 node = self.cells[frame].get(cell)
                 keys = map(int, self.span(cell, self.depth(frame)))
-                life = frame, frame + 1, *keys, self.tip(cell, frame)
+                gone = frame + 1 if frame + 1 < len(self.marks) else NEVER
+                life = frame, gone, *keys, self.tip(cell, frame)
                 regions.append(Region(area, node.value if node else empty, *life))  # type: ignore[arg-type]
         return regions
 

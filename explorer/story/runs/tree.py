@@ -76,7 +76,7 @@ class TreeRun(Run):
     def regions(self) -> list[Region]:
         drawn = {e: self.area(e) for e in self.entries if e.born < self._outlined and e.as_leaf}
         regions = tree_regions(self.plane, drawn, self.noun)
-        for region in regions:
+        for region in regions if self._outlined < len(self.marks) else ():
             region.gone = min(region.gone, self._outlined)
         return regions
 

@@ -8,7 +8,7 @@ from explorer.engine.node import Node
 from explorer.engine.streams.predictions import shares
 from explorer.engine.wording import amount
 from explorer.story.areas import Area, whole
-from explorer.story.outline import NEVER, Entry
+from explorer.story.outline import NEVER, Entry, sum_up
 from explorer.story.regions import Region
 from explorer.story.stream.lives import Life
 from explorer.story.stream.run import Run
@@ -52,8 +52,7 @@ def _era(run: Run, start: int, end: int, key: int) -> Era:
         era.entries.append(entry)
         era.lives[entry] = life
         stack += [(child, entry) for child in sorted(life.children, key=lambda c: c.branch)[::-1]]
-    for entry in reversed(era.entries):
-        entry.last = entry.children[-1].last if entry.children else entry.key
+    sum_up(era.entries)
     return era
 
 

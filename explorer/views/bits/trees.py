@@ -5,7 +5,6 @@ from typing import Any
 from explorer.engine.sharpeners import Tree
 from explorer.story.bits import title
 from explorer.story.bits.rivals import FLOAT, Rival, narration
-from explorer.story.outline import NEVER
 from explorer.views import player, tree
 from explorer.views.growth import Growth, merge
 from explorer.views.markup import html
@@ -49,8 +48,6 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> Reel:
         title="Raw numbers against bits",
     )
     for growth in (left, right):
-        for region in growth.run.regions:  # a finished tree stays shaded while the other grows
-            region.gone = NEVER if region.gone >= len(growth.run.marks) else region.gone
         merge(reel, growth.parts())
         # These planes are half the usual size.
         reel.tables[f"{growth.slot}.points"]["size"] = 0.75 * point_size(len(raw.data))
