@@ -27,9 +27,12 @@ def normal_cdf(z: Floats) -> Floats:
 def bell(sums: Floats, origin: Floats) -> tuple[Floats, Floats, Floats]:
     """Return count, mean and sample variance from the sums of w, w·d and w·d², d = x − origin."""
     n, total, squares = sums[..., 0, :], sums[..., 1, :], sums[..., 2, :]
-    shift = total / np.maximum(n, 1)
-    variance = (squares - total * shift) / np.maximum(n - 1, 1)
-    return n, origin + shift, np.maximum(variance, LEAST_VARIANCE)
+    # In place, as naive Bayes needs this for every row.
+    shift, variance = np.maximum(n, 1), n - 1
+    np.divide(total, shift, out=shift)
+    np.divide(squares - total * shift, np.maximum(variance, 1, out=variance), out=variance)
+    shift += origin
+    return n, shift, np.maximum(variance, LEAST_VARIANCE, out=variance)
 
 
 def _by_class(array: Floats) -> Floats:
@@ -147,10 +150,12 @@ class Gaussian(Observer):
             sums = rows.each(self.sums)
         n, mean, variance = bell(sums.swapaxes(1, 2), rows.each(self.origin))
         with np.errstate(over="ignore"):
-            surprise = np.minimum(np.log(variance) + (x - mean) ** 2 / variance, 1e300)
+            surprise = np.square(np.subtract(x, mean, out=mean), out=mean)
+            surprise /= variance
+        surprise += np.log(variance, out=variance)  # −2 ln density, but for a constant
         # A feature has a say only once every class that is here has shown it two values.
         usable = ((n >= 2) | (counts == 0)).all(axis=1, keepdims=True) & ~np.isnan(x)
-        return -surprise.sum(axis=0, where=usable) / 2
+        return np.maximum(surprise.sum(axis=0, where=usable) / -2, -1e300)
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         n, mean, variance = bell(self.sums[page, feature], self.origin[page, feature])

@@ -65,7 +65,7 @@ class Histogram(Gaussian):
         return super().numbers(seen) + filled * (BINS - 1 + BINS * seen.classes)
 
     def foreseeable(self, pages: Ints) -> Bools:
-        return self.fixed[pages].all(axis=1)
+        return np.asarray(self.fixed[pages].all(axis=1))
 
     def ahead(self, legs: Legs, rows: Arrivals) -> Self:
         ahead, x = super().ahead(legs, rows), rows.values[self.columns]

@@ -210,7 +210,7 @@ class HoeffdingTree(Settings):
         classes, features = self.leaves_.classes, len(self.known_.features)
         width = max(classes, features * (1 if self.leaves == "majority" else classes))
         page = 40 * classes * features + self.leaves_.page_size  # for each check
-        return max(min(8 * BATCH // width, 64 * BATCH * self.grace // page), 1)
+        return max(min(4 * BATCH // width, 64 * BATCH * self.grace // page), 1)
 
     @property
     def impurity(self) -> Measure:

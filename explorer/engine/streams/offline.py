@@ -48,6 +48,8 @@ def _kept(question: Question, table: Dataset, known: Dataset) -> Questions:
         below = question.seen[question.seen < threshold]
         kept.threshold = tidy(kept.threshold, threshold - below.max(keepdims=True))
     if question.routes and (routes := kept.routes) is not None:
-        codes = known.features[column].encode(table.features[column].decode(routes.codes * 1.0))
+        codes = known.features[column].encode(
+            table.features[column].decode(routes.codes.astype(float))
+        )
         routes.codes, routes.branch = np.sort(codes).astype(int), routes.branch[codes.argsort()]
     return kept

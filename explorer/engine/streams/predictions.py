@@ -50,7 +50,7 @@ def probabilities(leaves: Leaves, rule: str, seats: Ints, X: Floats) -> Floats:
 def guess_then_count(
     leaves: Leaves, rule: str, seats: Ints, runs: Runs, rows: Rows, which: Ints
 ) -> None:
-    """Guess a run of rows at each seat, each from just the rows ahead of it. Count their classes."""
+    """Guess a run of rows at each seat, each from just those ahead of it. Count their classes."""
     y, weight = rows.y[which], rows.weight[which]
     ones = one_hot(y, weight, leaves.classes)
     guess = leader(before(runs, leaves.counts[seats].T, ones), floor=0.0)

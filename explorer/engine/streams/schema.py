@@ -10,6 +10,7 @@ from explorer.engine.columns import Feature, as_column, holds_numbers, in_order,
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 
+HEAD = 500  # rows in which everything usually turns up
 MOST_CLASSES = 1000
 MOST_CATEGORIES = 1000  # in one column: every active leaf keeps a counter for each, and each class
 
@@ -97,7 +98,7 @@ def places(some: Array, among: Array) -> Ints:
 
 
 class Seen:
-    """The classes, categories and columns that have really come so far. A table may declare more."""
+    """The classes, categories and columns that have really come. A table may declare more."""
 
     def __init__(self) -> None:
         self.labels: dict[int, set[Any]] = {}  # by column; the target is column −1
@@ -112,16 +113,15 @@ class Seen:
     def news(self, data: Dataset) -> dict[int, list[tuple[int, Any]]]:
         """Return the rows that bring something new, each with its (column, label) pairs."""
         news: dict[int, list[tuple[int, Any]]] = {}
-        columns: list[tuple[int, Any, Floats]] = [(-1, data.classes, data.outcome)]
+        columns = {-1: (np.asarray(data.classes).tolist(), data.outcome)}
         for j, feature in enumerate(data.features):
-            columns += [(j, feature.categories, data.matrix[:, j])] * bool(feature.categories)
-            if feature.categories is None and not self.values(j):  # a number has the one label
-                columns.append((j, [None], 0 * data.matrix[:, j]))
-        for j, labels, codes in columns:
+            # A number has just one label, None, for "has a value".
+            columns[j] = feature.categories or [None], data.matrix[:, j]
+        for j, (labels, codes) in columns.items():
             if self.values(j) < len(labels):
-                firsts, known = np.full(len(labels), -1), (codes >= 0).nonzero()[0][::-1]
-                firsts[codes[known].astype(int)] = known  # backwards, so the earliest stays
-                for label, row in zip(labels, firsts.tolist(), strict=True):
+                firsts = _firsts(codes[:HEAD], labels)
+                firsts = firsts if min(firsts) >= 0 else _firsts(codes, labels)
+                for label, row in zip(labels, firsts, strict=True):
                     if row >= 0 and label not in self.labels.get(j, ()):
                         news.setdefault(row, []).append((j, label))
         return news
@@ -129,3 +129,10 @@ class Seen:
     def add(self, news: list[tuple[int, Any]]) -> None:
         for column, label in news:
             self.labels.setdefault(column, set()).add(label)
+
+
+def _firsts(codes: Array, labels: Any) -> list[int]:
+    """Return the first row with each label, or −1."""
+    firsts, known = np.full(len(labels), -1), (~np.isnan(codes)).nonzero()[0][::-1]
+    firsts[(codes[known] * (len(labels) > 1)).astype(int)] = known  # backwards: the earliest stays
+    return firsts.tolist()

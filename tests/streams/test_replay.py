@@ -1,0 +1,91 @@
+"""What the player is sent for a run."""
+
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+import explorer as ex
+from explorer.app.screen import Visit
+from explorer.app.stream import screen
+from explorer.story.stream import eras
+from explorer.story.stream.run import Run
+from explorer.views.packing import dumps, pack
+
+QUICK = {"delta": 0.01, "tau": 0.2, "grace": 25}
+
+
+def sent(link):
+    return pack(screen(Visit(dict(parse_qsl(link)))).reel)
+
+
+def test_the_payload_is_bounded_however_long_the_stream():
+    short, long = (sent(f"data=sea&grace=200&tau=0.1&rows={rows}") for rows in (100_000, 1_000_000))
+    assert len(long["narration"]) < 400
+    assert len(dumps(long)) < min(5_000_000, 1.6 * len(dumps(short)))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "rows=1",
+        "data=weather&grace=1&rows=300",
+        "data=penguins&numeric=histogram&leaves=bayes&x=sex&y=island&rows=1000",
+        "data=mushroom&start=200&rescan=500&rows=1200",
+        "data=xor&tau=0&measure=gini&rows=600",
+        "max-memory=2000&change=abrupt&at=0",
+        "conditioner=bagging&members=3&rows=500",
+        "data=random-tree&drift=true&change=gradual&max-active=5&drop-poor=true&tau=0.5",
+    ],
+)
+def test_every_refinement_replays(link):
+    narration = sent(link)["narration"]
+    assert narration[-1].startswith(f"After {int(dict(parse_qsl(link)).get('rows', 3000)):,} row")
+
+
+@pytest.mark.parametrize("settings", [{}, {"drift": True}, {"start": 300}, {"max_active": 2}])
+def test_at_every_frame_the_regions_tile_the_plane_as_the_tree_then_stood(settings):
+    stream = ex.Stream("circles", length=2400, change="abrupt", region="half")
+    run = Run.of(ex.HoeffdingTree(**QUICK, **settings), stream)
+    areas = eras.areas(run)
+    regions = [region for era in eras.eras(run) for region in eras.regions(run, era, areas)]
+    for k, frame in enumerate(run.frames):
+        boxes = np.array([box for r in regions if r.born <= k < r.gone for box in r.area.boxes])
+        covered = ((boxes[:, 1] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 2])).sum()
+        assert covered == pytest.approx(run.plane.across.length * run.plane.up.length)
+        assert len(boxes) == (frame.nodes + 1) // 2
+
+
+def test_any_stretch_of_a_long_run_can_be_stepped_check_by_check():
+    stream, tree = ex.Stream("sea", length=30_000), ex.HoeffdingTree(grace=50, purity=1)
+    told = {frame.sentence for frame in Run.of(tree, stream, detail=20_000).frames}
+    checks = [race for race in tree.watch(stream.take(30_000)) if 20_100 < race.row < 25_000]
+    assert len(checks) > 50
+    assert all(str(race) in told for race in checks if race.verdict != "pure")
+
+
+def test_a_forests_followed_tree_is_its_first_member():
+    run = Run.of(ex.OnlineBagging(ex.HoeffdingTree(**QUICK), members=2), ex.Stream(length=900))
+    assert run.tree.root.counts.tolist() == run.model.member(0).root.counts.tolist()
+    assert run.tree.accuracy == run.model.member(0).accuracy
+
+
+def test_show_runs_afresh_or_draws_the_tree_as_it_stands():
+    tree = ex.HoeffdingTree(**QUICK)
+    assert ex.show(tree, ex.Stream("blobs"), rows=500).reel.counter[-1] == "row 500"
+    assert ex.show(tree, ex.load("iris")).reel.counter[-1] == "row 150"
+    assert not tree.fitted
+    with pytest.raises(ex.InputError, match="no rows yet"):
+        ex.show(tree)
+    still = ex.show(tree.learn(ex.Stream("spiral").take(3000))).reel
+    assert still.narration[0].startswith(f"After 3,000 rows the tree has {tree.nodes} nodes")
+
+
+def test_names_stay_text():
+    rows = ex.Stream("moons").take(600)
+    names = ["<script>x</script>", "R&D <b>"]
+    data = ex.Dataset.of(rows.X, np.where(rows.y == "A", "<i>", "<img>"), names=names)
+    reel = pack(ex.show(ex.HoeffdingTree(**QUICK, drop_poor=True), data, experiments=False).reel)
+    markup = dumps([reel["panels"], reel["narration"], reel["stage"]])
+    assert "&lt;script&gt;" in markup
+    assert not any(bad in markup for bad in ("<script", "D <b>", "<i>", "<img"))
