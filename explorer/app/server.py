@@ -46,8 +46,8 @@ def serve(
     with suppress(KeyboardInterrupt):
         server = _listen(port, address, processes, prefix, origins)
         loop = server.io_loop
-        if processes > 1:
-            PeriodicCallback(lambda: os.getppid() == parent or loop.stop(), 500).start()
+        if processes > 1:  # a worker ends with its parent
+            PeriodicCallback(lambda: loop.stop() if os.getppid() != parent else None, 500).start()
         PeriodicCallback(_tidier(server), 2000).start()
         if os.read(straw, 1):
             host = "localhost" if address == "0.0.0.0" or ":" in address else address

@@ -47,7 +47,7 @@ def figure(prefix: str = "", *, grid: bool = True, **options: Any) -> Any:
             minor_tick_line_color=None,
             major_label_text_color=MUTED,
             major_label_text_font=FONT,
-            major_label_text_font_size="11px",
+            major_label_text_font_size="11.0px",  # Bokeh's own "11px" would not be sent, or scaled
             major_label_standoff=3,
             axis_label_text_color=INK,
             axis_label_text_font=FONT,

@@ -115,6 +115,20 @@ def test_a_saved_page_ends_as_the_served_one_does(app, tmp_path, link):
     assert app.page.evaluate(FAULTS) == []
 
 
+def test_a_workspace_looks_the_same_whichever_came_before(app):
+    def figures():
+        app.page.mouse.move(0, 0)
+        slots = app.settle().page.locator("[data-figure]:visible").all()
+        return [slot.screenshot() for slot in slots]
+
+    fresh = {view: (app.open(f"view={view}"), figures())[1] for view in WORKSPACES}
+    app.open("data=weather&x=outlook&sharpener=trunk&step=2")
+    for view in ("stream", "compare", "bits", "learn", "stream"):
+        app.press(WORKSPACES[view][0])
+        assert app.page.evaluate(FAULTS) == []
+        assert figures() == fresh[view], view
+
+
 def poke(app, chance):
     """Use one thing on the page, chosen by chance."""
     targets = app.page.locator(TARGETS)
