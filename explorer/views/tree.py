@@ -57,7 +57,7 @@ class TreePicture:
     def __post_init__(self) -> None:
         self.shown = shown = visible(self.entries)
         self.title = {e: wrap(q.subject, 21) if (q := e.node.question) else [] for e in shown}
-        self.label = {e: wrap(e.label, 21) for e in shown[1:]} | {shown[0]: []}
+        self.label = {e: wrap(e.label, 21) if i else [] for i, e in enumerate(shown)}
         self.verdict = {e: shorten(e.node.verdict(self.data), 18) for e in shown}
         self.wide = {e: self._width(e) for e in shown}
         own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
