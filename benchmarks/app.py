@@ -14,7 +14,7 @@ CASES = {
     "Grow, boosting": ("view=grow&sharpener=boosting", "data-seed"),
     "Grow, 100 members": ("view=grow&conditioner=bagging&members=100", "data-seed"),
     "Compare": ("view=compare", "data-seed"),
-    "Stream": ("view=stream", "seed"),
+    "Stream": ("view=stream", "data-seed"),
     "Bits": ("view=bits", "data-seed"),
     "Learn": ("view=learn&tour=entropy", "data-seed"),
 }

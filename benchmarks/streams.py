@@ -1,7 +1,11 @@
-"""Test-then-train on streams, against river's Hoeffding trees on the same rows."""
+"""Test-then-train on streams, against river's Hoeffding trees on the same rows.
 
+Each side gets the rows in its own form, made beforehand: a Dataset, or a dict for each row.
+River runs compiled code when every feature is a number, and Python otherwise.
+"""
+
+import resource
 import sys
-import tracemalloc
 from time import process_time
 
 from river import tree as river
@@ -9,15 +13,16 @@ from river import tree as river
 import explorer as ex
 from benchmarks.timing import header, row, table
 
-ROWS = 40_000
 LEAVES = {"majority": "mc", "adaptive": "nba"}
 
 
 def ours(data, call=None, **settings):
-    """Return rows a second, and accuracy. `call` is how many rows each call of learn gets."""
-    tree, X, y, call = ex.HoeffdingTree(**settings), data.X, data.y, call or len(data)
+    """Return rows a second, and accuracy. Given `call`, learn(X, y) gets so many rows at a time."""
+    tree, X, y = ex.HoeffdingTree(**settings), data.X, data.y
     start = process_time()
-    for first in range(0, len(data), call):
+    if call is None:
+        tree.learn(data)
+    for first in range(0, len(data), call) if call else ():
         tree.learn(X[first : first + call], y[first : first + call])
     return len(data) / (process_time() - start), tree.accuracy
 
@@ -54,39 +59,34 @@ def compare(name, data, call=None, **settings):
 
 
 def memory(rows):
-    """Print what Python holds as a run under a budget goes on."""
-    header("Rows (SEA, max_memory=500,000)", "Nodes", "tree.memory", "Held by Python")
-    stream, tree = ex.Stream("sea"), ex.HoeffdingTree(max_memory=500_000)
-    tracemalloc.start()
+    """Print the process's peak memory as a run under a budget goes on."""
+    header("Rows (SEA, max_memory=200,000)", "Nodes", "tree.memory", "Peak of the process")
+    stream, tree = ex.Stream("sea"), ex.HoeffdingTree(max_memory=200_000)
     for stop in (rows // 100, rows // 10, rows // 3, rows):
         for chunk in stream.chunks(stop, tree.rows):
             tree.learn(chunk)
-        held = tracemalloc.get_traced_memory()[0]
-        row(f"{stop:,}", tree.nodes, f"{tree.memory / 1e3:,.0f} kB", f"{held / 1e3:,.0f} kB")
-    tracemalloc.stop()
+        unit = 1 if sys.platform == "darwin" else 1024
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+        row(f"{stop:,}", tree.nodes, f"{tree.memory / 1e3:,.0f} kB", f"{peak / 1e6:,.1f} MB")
 
 
-def main(long=True):
+def main():
+    memory(10_000_000)  # first, while nothing else has raised the peak
     header("Stream", "Leaves", "Rows", "Rows/s", "river", "Ratio", "Accuracy", "river")
     streams = {
-        "moons, 2 features": ex.Stream("moons").take(ROWS),
-        "20 features": ex.Dataset.of(*table(ROWS // 2, 20)),
-        "SEA": ex.Stream("sea").take(ROWS),
-        "SEA by quarters": ex.Stream("sea-quarters", length=ROWS).take(ROWS),
-        "LED": ex.Stream("led").take(ROWS),
-        "random tree": ex.Stream("random-tree").take(ROWS),
+        "moons, 2 features": ex.Stream("moons").take(300_000),
+        "moons, a short run": ex.Stream("moons").take(40_000),
+        "20 features": ex.Dataset.of(*table(100_000, 20)),
+        "SEA": ex.Stream("sea").take(100_000),
+        "SEA by quarters": ex.Stream("sea-quarters").take(100_000),
+        "LED": ex.Stream("led").take(40_000),
+        "random tree": ex.Stream("random-tree").take(100_000),
     }
     for name, data in streams.items():
         for leaves in LEAVES:
             compare(name, data, leaves=leaves)
-    inverted = ex.Stream("sea", change="abrupt", at=30_000).take(ROWS)
+    inverted = ex.Stream("sea", change="abrupt", at=30_000).take(40_000)
     compare("SEA inverted, adapting", inverted, leaves="majority", drift=True)
     moons = streams["moons, 2 features"]
-    compare("moons, 100 rows a call", moons, 100, leaves="majority")
-    compare("moons, 1 row a call", moons.take(slice(4000)), 1, leaves="majority")
-    if long:
-        memory(10_000_000)
-
-
-if __name__ == "__main__":
-    main(long="--short" not in sys.argv)
+    for call, rows in ((300_000, 300_000), (1000, 100_000), (1, 2000)):
+        compare(f"moons, learn(X, y) by {call:,}", moons.take(slice(rows)), call, leaves="majority")

@@ -54,7 +54,7 @@ APP_CEILINGS = {
     "members": 50,
 }
 STRIDE = 2**15  # rows in one call of learn
-APP_WORK = 30_000_000  # see `StreamRecipe.work`
+APP_WORK = 40_000_000  # see `StreamRecipe.work`
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,9 @@ class StreamRecipe:
         """Return roughly how much a run costs, in rows counted by a plain tree on a toy shape."""
         row = stream.rows(0, 1)
         width = 1 + len(row.features) * len(row.classes if row.classes is not None else ()) / 100
-        each = 1 + 200 / self["grace"] + 4 * (self["leaves"] != "majority") + 8 * self["drift"]
+        check = 500 if self.tree().budgeted else 100  # under a budget, checks go one by one
+        each = 1 + check / self["grace"] + 2 * (self["leaves"] != "majority")
+        each += 15 * (self["drift"] or self["change"] != "none")  # one tree or its rival adapts
         trees = 1 if self["conditioner"] == "none" else 1 + self["members"]
         return stream.length * each * width * trees * (2 if self["rescan"] else 1)
 

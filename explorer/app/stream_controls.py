@@ -70,6 +70,7 @@ def side_bar(visit: Visit, recipe: StreamRecipe, run: Run, detail: int) -> list[
         for name in option.choices
         if name in entries
     }
+    titles = {key: data.name for key, data in own.tables(visit).items()} | titles
     about = option.but(help=getattr(entries.get(recipe["data"]), "description", option.help))
     source = [controls.choice("data", about, recipe["data"], labels=titles, kind="select")]
     source += [own.buttons(visit)]
@@ -123,12 +124,14 @@ def _whose(recipe: StreamRecipe) -> Markup:
     if all(recipe[key] == PAPER[key] for key in RULES):
         words = "These are the paper's settings: a split can take thousands of rows."
         button = controls.button(
-            "Classroom settings", link=dict.fromkeys([*CLASSROOM, "step", "leaf"])
+            "Use classroom settings", link=dict.fromkeys([*CLASSROOM, "step", "leaf"])
         )
     else:
         classroom = all(recipe[key] == CLASSROOM[key] for key in RULES)
         words = "Classroom settings, for quick splits. " * classroom + f"The paper's are {paper}."
-        button = controls.button("Use the paper's", link=PAPER | {"step": None, "leaf": None})
+        button = controls.button(
+            "Use the paper's settings", link=PAPER | {"step": None, "leaf": None}
+        )
     return html(
         '<p class="small muted">{{ words }}</p>{{ row }}', words=words, row=controls.row(button)
     )

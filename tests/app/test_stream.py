@@ -108,7 +108,7 @@ def test_a_bad_link_falls_back_and_too_much_work_is_refused(app):
 
 def test_the_tree_is_exported_as_it_stood_at_the_step(app):
     app.open(LINK).press("Next split").press("Export").choose("export-moment", "this-step")
-    name, content = app.download("DOT")
+    name, content = app.download("Graphviz source")
     assert name == "moons-hoeffding-row-120.dot"
     assert content.decode().count("->") == 2
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Ints
 from explorer.engine.columns import Feature, as_column, holds_numbers, in_order, is_missing
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError

@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
-from explorer.engine.arrays import Array
+from explorer.engine.arrays import BATCH, Array
 from explorer.engine.dataset import Dataset
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
@@ -36,7 +36,7 @@ NOTABLE = {
     "start": 1,
 }  # further frames for these, in each half of the run
 REGULAR = 60  # further frames, evenly spaced
-EARLY = 200_000  # rows during which a split is worth pausing at every check for
+PATIENCE = 500  # checks for which to watch out for early splits, and for swaps after a change
 FRESH = 20  # the most rows that arrive on the plane in one frame
 PIXELS, MOST_SHADINGS = 64, 110
 THIS, FOREST = "this tree", "the forest"
@@ -72,6 +72,7 @@ class Run:
 
     def __post_init__(self) -> None:
         self.tracker = Tracker(self.tree)
+        self.progress: Progress = lambda done, total: None
         self._shadings: list[int] = []
         self._used: Counter[Any] = Counter()
 
@@ -129,22 +130,21 @@ class Run:
         return run
 
     def _record(self, stream: Stream, detail: int, progress: Progress) -> None:
-        tree, length = self.tree, self.length
+        tree, length, self.progress = self.tree, self.length, progress
         tree.admit(stream.rows(0, 0), np.zeros(0))
         self._frame("begin", self._opening(), 1)
         change = min(stream.changes[0], length) if stream.changes else length
         for start, stop in ((0, change), (change, length)):
             if 0 < start < stop:
                 self._frame("change", _change(stream))
-            for chunk in stream.chunks(stop, start):
-                pause = self._wanted(range(tree.rows, tree.rows + len(chunk) + 1), detail)
+            while tree.rows < stop:
+                rows, pause = self._stretch(detail)
+                chunk = stream.rows(tree.rows, min(tree.rows + rows, stop))
                 for step in tree.digest(tree.admit(chunk, self._weights(len(chunk))), pause):
                     self._hear(step, detail, pause)
                     progress(tree.rows, length)
                 if REGULAR * (tree.rows - self.frames[-1].row) > 2 * length + REGULAR * BLOCK:
-                    self._frame(
-                        "quiet", f"Row {tree.rows:,}: nothing new has happened for a while."
-                    )
+                    self._frame("quiet", f"Row {tree.rows:,}: nothing new has happened lately.")
                 progress(tree.rows, length)
         self._frame("end", "")
         self.frames[-1].sentence = self._summary()
@@ -161,14 +161,18 @@ class Run:
         claims[kind, 2 * row > self.length] = NOTABLE.get(kind, 0)
         return [claim for claim, most in claims.items() if self._used[claim] < most]
 
-    def _wanted(self, rows: range, detail: int) -> bool:
-        """Whether any step among these rows may get a frame. If not, there is no need to pause."""
-        drifting = self.stream and self.stream.changes and rows[-1] > self.stream.changes[0]
-        kinds = ["split"] * (rows[0] < EARLY) + ["swap"] * bool(self.tree.drift and drifting)
-        kinds += ["start"] * (self.tree.start in rows[1:])
-        return any(
-            self._claims(row, k, detail) for row in (rows[0], rows[-1]) for k in [*kinds, ""]
-        )
+    def _stretch(self, detail: int) -> tuple[int, bool]:
+        """Return how many rows to learn next, and whether any step among them may get a frame."""
+        tree, row = self.tree, self.tree.rows
+        first, last = (self.stream and self.stream.changes) or (self.length, self.length)
+        patience, short = PATIENCE * tree.grace, min(max(20 * tree.grace, 1000), BLOCK)
+        kinds = ["", *["split"] * (row < patience), *["start"] * (0 < tree.start - row <= short)]
+        kinds += ["swap"] * (tree.drift and first <= row < min(last, first + patience) + patience)
+        if any(self._claims(row, kind, detail) for kind in kinds):
+            return short, True
+        regular = -(-(REGULAR * row // self.length + 1) * self.length // REGULAR)
+        ahead = [stop - row for stop in (regular, detail, tree.start - 1) if stop > row]
+        return min(*ahead, BATCH), False
 
     def _hear(self, step: Step, detail: int, paused: bool) -> None:
         """Give a step a frame, if one of its claims to one has not been used up."""
@@ -218,8 +222,10 @@ class Run:
         if new := min(tree.rows - (self.frames[-1].row if self.frames else 0), FRESH):
             frame.fresh = tree.data.take(np.arange(len(tree.data) - new, len(tree.data)))
         for name, learner in ({THIS: tree} | self.others).items() if tree.rows else ():
-            for chunk in self.stream.chunks(tree.rows, learner.rows) if self.stream else ():
-                learner.learn(chunk)
+            while self.stream and learner.rows < tree.rows:
+                stop = min(learner.rows + BLOCK, tree.rows)
+                learner.learn(self.stream.rows(learner.rows, stop))
+                self.progress(learner.rows, self.length)
             frame.accuracy[name] = float(learner.hits[-self.window :].mean())
         if look and (life := self.lives.get(look.number)) and life.serving == NEVER:
             frame.sentence = sentence.replace(": leaf", ", in an alternate: leaf", 1)

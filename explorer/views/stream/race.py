@@ -38,7 +38,7 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
     top = 1.2 * max(min(hoeffding_bound(max(rules.grace, length / 40), delta, R), R), *gaps, 0.01)
     unit = f" ({rules.measure.unit})" if rules.measure.unit else ""
     x = Scale("n: rows that this leaf has counted", 0, length)
-    chart = Chart(x, Scale(f"lead in gain{unit}", 0, max(top, min(1.7 * tau, R))), WIDTH, HEIGHT)
+    chart = Chart(x, Scale(f"lead in gain{unit}", 0, max(top, min(2.4 * tau, R))), WIDTH, HEIGHT)
 
     parts = _zones(chart, rules, tie)
     points = sorted({*marks, *(Mark(born, race.n, race.gap) for born, _, race in stops)})
@@ -63,8 +63,9 @@ def _zones(chart: Chart, rules: Race, tie: int) -> list[Markup]:
     if tie < length:
         under = [(tie, min(rules.tau, top)), *(point for point in curve if point[0] > tie)]
         parts.append(chart.line([*under, (length, 0), (tie, 0)], "zone tie"))
-        if tie < 0.8 * length and curve[-1][1] > 0.1 * top:
-            parts.append(chart.words((length, 0), "ε < τ: a tie, split", "end tie", -6, -6))
+        parts.append(
+            chart.words((length, top), "once ε < τ: a tie, split anyway", "end tie", -6, 40)
+        )
     if 0 < rules.tau <= top:
         parts.append(chart.line([(0, rules.tau), (length, rules.tau)], "tau"))
         parts.append(chart.words((length, rules.tau), f"τ = {rules.tau:g}", "end tie", -6, -4))
