@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bokeh import plotting
-from bokeh.models import ColumnDataSource, Range1d
+from bokeh.models import ColumnDataSource
 
 from explorer.story.palette import FAINT, GRID, INK, MUTED
 
@@ -23,8 +23,8 @@ def figure(prefix: str = "", *, grid: bool = True, **options: Any) -> Any:
     picture holds several figures. `options` go to Bokeh's `figure`.
     """
     defaults: dict[str, Any] = {
-        "x_range": Range1d(1, 10, name=f"{prefix}x_range"),
-        "y_range": Range1d(1, 10, name=f"{prefix}y_range"),
+        "x_range": (1, 10),
+        "y_range": (1, 10),
         "sizing_mode": "stretch_both",
         "tools": "",
         "toolbar_location": None,
@@ -36,6 +36,8 @@ def figure(prefix: str = "", *, grid: bool = True, **options: Any) -> Any:
         "name": f"{prefix}figure",
     }
     plot: Any = plotting.figure(**defaults | options)
+    plot.x_range.name = plot.x_range.name or f"{prefix}x_range"
+    plot.y_range.name = plot.y_range.name or f"{prefix}y_range"
     plot.xaxis.name, plot.yaxis.name = f"{prefix}x_axis", f"{prefix}y_axis"
     plot.grid.grid_line_color = GRID if grid else None
     for axis in plot.axis:

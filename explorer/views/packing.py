@@ -72,7 +72,8 @@ def _varying(value: Any, convert: Callable[[Any], Any]) -> Any:
     """Convert a value, or each value that it takes. One that comes again is sent once."""
     if isinstance(value, Steps):
         places: dict[Any, int] = {}
-        distinct, which = [], []
+        distinct: list[Any] = []
+        which = []
         for item in value.values.values():
             place = places.setdefault(item if isinstance(item, str) else id(item), len(places))
             if place == len(distinct):
@@ -106,7 +107,7 @@ def _column(values: Any) -> Any:
         return _plain(values)
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf" and values.ndim == 1:
         return _bytes(_narrow(values))
-    cells = values.tolist() if isinstance(values, np.ndarray) and values.ndim == 1 else values
+    cells: Any = values.tolist() if isinstance(values, np.ndarray) and values.ndim == 1 else values
     kinds = set(map(type, cells))
     if all(issubclass(kind, Real | np.bool_) for kind in kinds):
         return _bytes(_narrow(np.array(cells, dtype=float)))
