@@ -58,7 +58,7 @@ def _layer(key: str, default: str, label: str, help: str) -> Option:
 
 
 @cache
-def _settings(cls: type[Configured]) -> dict[str, Option]:
+def _settings(cls: Any) -> dict[str, Option]:
     own = {name.replace("_", "-"): option for name, option in cls.options().items()}
     return {key: option for key, option in own.items() if key not in ("seed", "task")}
 

@@ -9,7 +9,7 @@ from explorer.cli.flags import add_options, parsed
 from explorer.cli.progress import working
 from explorer.engine.wording import amount, number, percent
 from explorer.export import OPTIONS, Settings
-from explorer.export.rules import body, heading
+from explorer.export.rules import body, heading, rules
 from explorer.export.subject import Subject, visible
 
 SHOWN = {
@@ -82,7 +82,7 @@ def _root(trained: training.Trained) -> dict[str, Any] | None:
 def _rules(subject: Subject) -> list[str]:
     top = heading(subject)
     if subject.settings.levels != "auto" or subject.model.size <= SHORT:
-        return [*top, *body(subject)]
+        return rules(subject).splitlines()
     if subject.forest:
         return [*top, "Add --member 0 for the first member's rules, or --levels all for all."]
     subject.settings.levels = TOP_LEVELS

@@ -115,6 +115,11 @@ class Question:
         """What it is about: "petal_length", or "0.7·x − 0.3·y"."""
         return self.pivot.describe(self._printed[0], self.pivot.data.names)
 
+    @property
+    def footnotes(self) -> list[str]:
+        """What a reader must know, besides its labels, to follow it by hand."""
+        return self.pivot.footnotes(self.parameters, self.pivot.data.names)
+
     def categories(self, branch: int) -> list[str]:
         """Return the names of the categories with a route to `branch`."""
         names = self.pivot.data.features[self.column or 0].categories or ()

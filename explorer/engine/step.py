@@ -1,6 +1,6 @@
 """One decision in the making of a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from explorer.engine.dataset import Dataset
@@ -19,6 +19,7 @@ class Step:
 
     data: Dataset
     measure: Measure
+    noun: str = field(default="row", kw_only=True)  # what its counts count
 
     def __repr__(self) -> str:
         return f"<Step: {self}>"
@@ -28,7 +29,7 @@ class Step:
 
     def contents(self, node: Node) -> str:
         """Return "14 rows (5 no, 9 yes)", or "14 rows (mean 23.5)"."""
-        rows = amount(node.weight, "row")
+        rows = amount(node.weight, self.noun)
         if self.data.classes is None:
             return f"{rows} (mean {node.verdict(self.data)})"
         present = [(n, c) for n, c in zip(node.counts, self.data.classes, strict=True) if n]
@@ -38,7 +39,8 @@ class Step:
 
     def impurity(self, value: float) -> str:
         """Return "H = 0.94 bits"."""
-        return f"{self.measure.symbol} = {number(value)} {self.measure.unit}".strip()
+        unit = self.measure.unit.removesuffix("s" * (number(value) == "1"))
+        return f"{self.measure.symbol} = {number(value)} {unit}".strip()
 
 
 def inseparable(node: Node, data: Dataset, pure: bool) -> str:

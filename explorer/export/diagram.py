@@ -15,6 +15,7 @@ from explorer.story import palette
 READABLE = 127  # boxes that `auto` gives a model on its own
 MOST_BOXES = 12_000
 LEGEND_LINE = 70  # characters
+FOOTNOTES = 800  # characters
 
 
 def diagram(subject: Subject) -> Graph:
@@ -64,13 +65,21 @@ def sheet(subject: Subject) -> Graph:
 
 def heading(subject: Subject) -> str:
     cards, title = Cards(subject), subject.title
-    notes = [subject.reading, _lit(subject)]
+    notes = [subject.reading, _lit(subject), *_footnotes(subject)]
     return table(
         title and text(title, size=15, bold=True, line=LEGEND_LINE),
         *(text(note, cards.theme.muted, 10, line=100) for note in notes if note),
         *(_ramp(cards) if subject.data.classes is None else _classes(subject)),
         cellspacing="4",
     )
+
+
+def _footnotes(subject: Subject) -> list[str]:
+    notes = subject.footnotes
+    fitting = int((np.cumsum([len(note) for note in notes]) <= FOOTNOTES).sum())
+    if fitting == len(notes):
+        return notes
+    return [*notes[:fitting], "Export the rules as text for every question in full."]
 
 
 def _lit(subject: Subject) -> str:

@@ -13,7 +13,9 @@ INDENTED = 30  # levels; a deeper subtree starts again at the margin, under its 
 
 
 def rules(subject: Subject) -> str:
-    return "".join(f"{visible(line)}\n" for line in [*heading(subject), *body(subject)])
+    notes = subject.footnotes
+    lines = [*heading(subject), *body(subject), *[""] * bool(notes), *notes]
+    return "".join(f"{visible(line)}\n" for line in lines)
 
 
 def heading(subject: Subject) -> list[str]:

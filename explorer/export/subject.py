@@ -104,6 +104,17 @@ class Subject:
             "trunk": "A row that exactly one class claims is decided. The others go on.",
         }.get(self.form, "")
 
+    @property
+    def footnotes(self) -> list[str]:
+        """What a reader needs, besides the labels, to follow every question by hand."""
+        if self.streaming or _each(self.model).pivot.plain:
+            return []
+        members = (
+            map(self.model.member, range(len(self.model.votes))) if self.forest else [self.model]
+        )
+        notes = (note for m in members for question in m.questions for note in question.footnotes)
+        return list(dict.fromkeys(notes))
+
     @cached_property
     def row(self) -> Floats | None:
         """The row to light, as a line of `Dataset.matrix`."""
@@ -121,15 +132,11 @@ class Subject:
         """What a node's counts count."""
         if self.streaming:
             return "draw" if _is_forest(self.whole) else "row"
-        weights = self.model.weights_
-        if ((weights == 0) | (weights == 1)).all():
-            return "row"
-        whole = (weights == np.rint(weights)).all()
-        return "draw" if whole and self.whole.inherited("class_weight") is None else "weight"
+        return self.model.noun
 
     def size(self, node: Node) -> str:
         """Return "150 rows", "4 draws" or "weight 12.5"."""
-        if self.unit == "weight":
+        if self.unit == "weighted row":
             return f"weight {count(node.weight)}"
         return amount(node.weight, self.unit)
 

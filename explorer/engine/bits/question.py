@@ -75,6 +75,14 @@ class BitQuestion(Question):
     def subject(self) -> str:
         return f"{self.field.name} (bit {self.bit + 1})"
 
+    @property
+    def footnotes(self) -> list[str]:
+        known = self.answers[: self.field.buckets]
+        if not self.breaks or max(len(stripes(known, answer)) for answer in (0, 1)) <= LISTED:
+            return []
+        spans = listed(self.field.span(*run) for run in stripes(known))
+        return [f"Bit {self.bit + 1} of {self.field.name} is 1, the second branch, for {spans}."]
+
     def categories(self, branch: int) -> list[str]:
         buckets = (self.answers[: self.field.buckets] == branch).nonzero()[0]
         return [self.field.span(k, k) for k in buckets]

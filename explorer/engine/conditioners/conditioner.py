@@ -64,7 +64,10 @@ class Conditioner(Model):
     def learn_from(
         self, data: Dataset, weights: Array, progress: Progress, executor: Executor | None
     ) -> None:
-        self.sharpener_ = copy(self.sharpener).set_params().prepare(data, weights)
+        self.sharpener_ = copy(self.sharpener).set_params(
+            class_weight=self.inherited("class_weight")
+        )
+        self.sharpener_.prepare(data, weights)
         teams = self._teams(self.members, JOBS if executor else 1)
         self.groves_: list[Grove] = []
         if executor is None:

@@ -38,6 +38,18 @@ class Kernel(Scaled):
         values = [number(a, 6) for a in parameters if not np.isnan(a)]
         return f"similarity to ({', '.join(values[:NAMED] + ['…'] * (len(values) > NAMED))})"
 
+    def footnotes(self, parameters: Array, names: list[str]) -> list[str]:
+        used = (~np.isnan(parameters)).nonzero()[0].tolist()
+        sds = [number(1 / self.per_sd[j], 8) if self.per_sd[j] else "∞" for j in used]
+        notes = [
+            f"A row's ({', '.join(names[j] for j in used)}) has similarity exp(−d) to a point, "
+            f"d being the mean of (difference / sd)², with sd = ({', '.join(sds)})."
+        ]
+        if len(used) > NAMED:
+            point = ", ".join(number(parameters[j], 8) for j in used)
+            notes.append(f"In full, {self.describe(parameters, names)} is to ({point}).")
+        return notes + self._fillings(used, names)
+
     def expression(self, parameters: Array, x: list[str]) -> str:
         squares = [
             f"(({self._filled(j, x)} - {a!r}) * {float(self.per_sd[j])!r}) ** 2"

@@ -146,6 +146,10 @@ class Pivot(Configured):
         """Return the parameters as `describe` should print them."""
         return parameters
 
+    def footnotes(self, parameters: Array, names: list[str]) -> list[str]:
+        """Return whatever `describe` leaves out that is needed to work a response out by hand."""
+        return []
+
     def expression(self, parameters: Array, x: list[str]) -> str:
         """Return one response as Python (with `math`), given Python for each feature's value."""
         raise InputError(

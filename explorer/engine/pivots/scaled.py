@@ -16,6 +16,7 @@ class Scaled(Pivot):
 
     def learn(self, data: Dataset) -> None:
         known = np.maximum((~np.isnan(data.matrix)).sum(axis=0), 1)
+        self.has_gaps = known < len(data)
         self.mean = np.nansum(data.matrix, axis=0) / known
         sd = np.sqrt(np.nansum((data.matrix - self.mean) ** 2, axis=0) / known)
         varies = np.fmax.reduce(data.matrix) > np.fmin.reduce(data.matrix)
@@ -23,6 +24,10 @@ class Scaled(Pivot):
 
     def inputs(self, matrix: Floats) -> Array:
         return np.ascontiguousarray(np.where(np.isnan(matrix), self.mean, matrix))
+
+    def _fillings(self, columns: list[int], names: list[str]) -> list[str]:
+        gappy = [j for j in columns if self.has_gaps[j]]
+        return [f"A missing {names[j]} counts as {number(self.mean[j], 8)}." for j in gappy]
 
     def _filled(self, column: int, x: list[str]) -> str:
         return f"({float(self.mean[column])!r} if math.isnan({x[column]}) else {x[column]})"
@@ -60,6 +65,9 @@ class Linear(Scaled):
         terms = sorted(self.terms(parameters))
         text = " ".join(f"{'+−'[w < 0]} {abs(w)!r}·{names[j]}" for j, w in terms) or "+ 0"
         return text[2:] if text[0] == "+" else "−" + text[2:]
+
+    def footnotes(self, parameters: Array, names: list[str]) -> list[str]:
+        return self._fillings([j for j, _ in self.terms(parameters)], names)
 
     def expression(self, parameters: Array, x: list[str]) -> str:
         return " + ".join(f"{w!r} * {self._filled(j, x)}" for j, w in self.terms(parameters)) or "0"

@@ -10,6 +10,7 @@ from explorer.engine.asker import Asker
 from explorer.engine.batch import Samples
 from explorer.engine.model import check_step
 from explorer.engine.options import declared, setting
+from explorer.engine.question import Question
 from explorer.engine.sharpeners.boosting_steps import RoundStep
 from explorer.engine.sharpeners.grove import Ask, Grove, for_each
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
@@ -112,6 +113,10 @@ class Boosting(Sharpener["Chain"]):
             )
             task = after
         return history
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for step in self.history if step.vote for question in step.tree.questions]
 
     def steps(self, order: str = "breadth") -> list[Step]:
         return list(self.history)

@@ -98,7 +98,7 @@ class Fern(Sharpener["FernGrove"]):
             steps.append(
                 FernStep(*about, level + 1, question, stages[level], stages[level + 1], audit)
             )
-        return steps or [BareStep(*about, stages[0][0])]
+        return steps or [BareStep(*about, stages[0][0], noun=self.noun)]
 
     def at(self, step: int, order: str = "breadth") -> Self:
         check_step(step, max(self.size, 1))

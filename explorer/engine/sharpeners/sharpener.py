@@ -159,6 +159,20 @@ class Sharpener(Model, Generic[G]):
     def size(self) -> int:
         return self.grove.size(self.index_)
 
+    @property
+    def questions(self) -> list[Question]:
+        """Every question that the fitted model asks."""
+        raise NotImplementedError
+
+    @property
+    def noun(self) -> str:
+        """What its counts count: "row", "draw" if rows are repeated, or "weighted row"."""
+        weights = self.weights_
+        if ((weights == 0) | (weights == 1)).all():
+            return "row"
+        repeated = (weights == np.rint(weights)).all() and self.class_weight is None
+        return "draw" if repeated else "weighted row"
+
     def question(self, questions: Questions, index: int, rows: Ints) -> Question:
         return self.pivot_.question(self.pivot_, questions, int(index), self.inputs_, rows)
 

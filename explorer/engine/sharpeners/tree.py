@@ -17,6 +17,7 @@ from explorer.engine.goals import Gain, Goal
 from explorer.engine.model import ORDER, check_step
 from explorer.engine.node import Node
 from explorer.engine.options import setting
+from explorer.engine.question import Question
 from explorer.engine.sharpeners.pruning import Pruning, weakest_links
 from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove
@@ -100,6 +101,10 @@ class Tree(Sharpener[TreeGrove]):
         return self._linked(self.grove.state)[self.index_]
 
     @property
+    def questions(self) -> list[Question]:
+        return [node.question for node in self.root.walk() if node.question]
+
+    @property
     def validation_rows(self) -> Ints:
         """The training rows that were kept back from the growth, for pruning to judge by."""
         kept_back = self.sample_.weights - self._growing_rows(self.sample_).weights
@@ -160,11 +165,12 @@ class Tree(Sharpener[TreeGrove]):
         grove, sample = self.grove, self._growing_rows(self.sample_)
         nodes, about = self._linked(grove.stop), (self.data, self.impurity)
         steps: list[Step] = []
+        noun = self.noun
         for i in self._visits(order):
             node, audit = nodes[i], None
             if grove.stop[i] in (Stop.NONE, Stop.LOW_GAIN):
                 audit = Audit(self.asker_, sample.node(node.rows, grove.dice[i : i + 1]), self.goal)
-            steps.append((SplitStep if node.children else LeafStep)(*about, node, audit))
+            steps.append((SplitStep if node.children else LeafStep)(*about, node, audit, noun=noun))
         for cut in grove.cuts(self.index_):
             assert self.prune is not None
             steps.append(

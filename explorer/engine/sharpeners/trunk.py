@@ -15,6 +15,7 @@ from explorer.engine.goals import Goal
 from explorer.engine.model import check_step
 from explorer.engine.node import Node
 from explorer.engine.options import declared
+from explorer.engine.question import Question
 from explorer.engine.questions import Questions
 from explorer.engine.sharpeners.grove import Ask, Grove
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
@@ -77,6 +78,10 @@ class Trunk(Sharpener["TrunkGrove"]):
         return self._ladder()[0]
 
     @property
+    def questions(self) -> list[Question]:
+        return [claim.question for level in self.levels for claim in level.claims]
+
+    @property
     def rest(self) -> Node:
         """The rows that no level decides, perhaps none. Its `value` is what they are called."""
         return self._ladder()[1]
@@ -101,7 +106,16 @@ class Trunk(Sharpener["TrunkGrove"]):
                 rows[verdict == UNDECIDED], level + 1, grove.majority[level + 1, self.index_]
             )
             levels.append(
-                TrunkStep(self.data, self.impurity, level + 1, rest, claims, decided, after)
+                TrunkStep(
+                    self.data,
+                    self.impurity,
+                    level + 1,
+                    rest,
+                    claims,
+                    decided,
+                    after,
+                    noun=self.noun,
+                )
             )
             rest = after
         rest.number, rest.reason = len(levels) * K + int(rest.value.argmax()), self._why_stop(rest)
@@ -127,7 +141,7 @@ class Trunk(Sharpener["TrunkGrove"]):
 
     def steps(self, order: str = "breadth") -> list[Step]:
         levels, rest = self._ladder()
-        return [*levels, RestStep(self.data, self.impurity, rest)]
+        return [*levels, RestStep(self.data, self.impurity, rest, noun=self.noun)]
 
     def at(self, step: int, order: str = "breadth") -> Self:
         grove, depth = self.grove, self.grove.depth(self.index_)

@@ -41,9 +41,9 @@ class TrunkStep(Step):
         ]
         if len(claims) > NAMED:
             claims[NAMED - 1 :] = [f"{len(claims) - NAMED + 1} more classes claim rows too"]
-        decided = amount(sum(node.weight for node in self.decided.values()), "row")
+        decided = amount(sum(node.weight for node in self.decided.values()), self.noun)
         return (
-            f"Level {self.level} has {amount(self.node.weight, 'undecided row')}: "
+            f"Level {self.level} has {amount(self.node.weight, 'undecided ' + self.noun)}: "
             f"{'; '.join(claims)}. That decides {decided} and leaves {number(self.rest.weight)}."
         )
 

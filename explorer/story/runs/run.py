@@ -111,12 +111,10 @@ class Run:
     @cached_property
     def noun(self) -> str:
         """What its counts count: a bootstrap holds some rows more than once."""
-        weights = self.model.weights_
-        repeats = weights.dtype.kind == "i" and weights.max() > 1
-        return "draw" if repeats and self.model.class_weight is None else "row"
+        return "draw" if getattr(self.model, "noun", "") == "draw" else "row"
 
     def all_rows(self, node: Node) -> str:
-        """Return "225 rows (113 A, 112 B), H = 1 bits"."""
+        """Return "225 rows (113 A, 112 B), H = 1 bit"."""
         words = Step(self.data, self.model.impurity)
         return f"{words.contents(node)}, {words.impurity(node.impurity)}"
 
