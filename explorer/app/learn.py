@@ -11,7 +11,7 @@ from explorer.app import controls
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.app.visitor import PAGE
 from explorer.engine.options import Option
-from explorer.teach.course import Page, Unit, units
+from explorer.teach.course import Unit, units
 from explorer.teach.worksheet import SEED, worksheet
 from explorer.views.markup import html
 from explorer.views.player import asset
@@ -21,6 +21,7 @@ TOUR = Option(None, "Tour", "Which tour to take.", choices=tuple(units()), optio
 NUMBER = Option(1, "Page", "The page of the tour.", int, low=1)
 ANSWER = Option(0, "Answer", "The answer that was chosen; 0 for none.", int, low=0)
 OWN = ("view", "tour", "page", "answer")
+CARD = Markup('<section class="tour card fit" aria-label="Tour" data-panel="tour"></section>')
 
 Action = Callable[[Act], Patch | None]
 
@@ -52,13 +53,15 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
     page = pages[number - 1]
     answer = visit.read({"answer": ANSWER.but(high=len(page.choices))})["answer"]
 
-    # The address holds only what differs from the prepared state.
-    asked = _inside(page, visit.link)
+    # The prepared state goes into the address once. From then on the workspace may change any key.
+    state = {key: value for key, value in page.values.items() if key not in PAGE}
+    if next(iter(state)) not in visit.link:
+        visit.link |= state | visit.link
+    view = page.values["view"]
     changed = frozenset() if visit.changed & {"tour", "page"} else visit.changed - {"answer"}
-    inner = replace(visit, link=dict(asked), changed=changed)
-    shown: Screen = import_module(WORKSPACES[asked["view"]][1]).screen(inner)
-    for key in visit.link.keys() - inner.link.keys() - {*OWN}:
-        del visit.link[key]
+    inner = replace(visit, link=_inside(view, visit.link), changed=changed)
+    shown: Screen = import_module(WORKSPACES[view][1]).screen(inner)
+    visit.link = inner.link | {key: visit.link[key] for key in OWN if key in visit.link}
 
     after = next((u for u in units().values() if u.number == unit.number + 1), None)
     card = html(
@@ -67,35 +70,33 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
         number=number,
         page=page,
         after=after,
-        tries={label: (to, _in_force(to, visit.link)) for label, to in page.tries.items()},
-        workspace=inner.link["view"].capitalize(),
+        tries={label: _try(to, state, visit.link) for label, to in page.tries.items()},
+        workspace=WORKSPACES[view][0],
         address=urlencode({k: v for k, v in inner.link.items() if k == "view" or k not in PAGE}),
     )
     reel = replace(
         shown.reel,
-        stage=Markup(
-            '<section class="tour card fit" aria-label="Tour" data-panel="tour"></section>'
-        )
-        + shown.reel.stage,
+        stage=CARD + shown.reel.stage,
         panels=shown.reel.panels | {"tour": card},
         switches=shown.reel.switches | {"answer": str(answer)},
         style=shown.reel.style + asset("learn.css", "explorer.app"),
         title=f"{unit.title}: {page.title}",
         start=int(page.values.get("step", 0)),  # never the end: the student predicts first
     )
-    actions = {name: _passed_on(page, action) for name, action in shown.actions.items()}
+    actions = {name: _passed_on(view, action) for name, action in shown.actions.items()}
     return Screen(reel, (), actions, shown.exports, shown.later)
 
 
-def _inside(page: Page, link: dict[str, str]) -> dict[str, str]:
+def _inside(view: str, link: dict[str, str]) -> dict[str, str]:
     """Return the link as the workspace on show would have it."""
-    return page.values | {key: value for key, value in link.items() if key not in OWN}
+    return {"view": view} | {key: value for key, value in link.items() if key not in OWN}
 
 
-def _passed_on(page: Page, action: Action) -> Action:
-    return lambda act: action(replace(act, link=_inside(page, act.link)))
+def _passed_on(view: str, action: Action) -> Action:
+    return lambda act: action(replace(act, link=_inside(view, act.link)))
 
 
-def _in_force(changes: str, link: dict[str, str]) -> bool:
-    pairs = parse_qsl(changes, keep_blank_values=True)
-    return all(link.get(key, "") == value for key, value in pairs if key != "step")
+def _try(query: str, state: dict[str, str], link: dict[str, str]) -> tuple[str, bool]:
+    """Return a button's changes to the link, and whether they are in force."""
+    changes = {k: v or state.get(k, "") for k, v in parse_qsl(query, keep_blank_values=True)}
+    return urlencode(changes), all(link.get(k, "") == v for k, v in changes.items() if k != "step")

@@ -27,7 +27,8 @@ class Page:
     choices: Sequence[Sequence[str]]  # each an answer and the feedback on it
     right: int  # counting from 1
     then: str  # in a tour, what to do after answering
-    tries: dict[str, str] = field(default_factory=dict)  # buttons, each with changes to the link
+    # Buttons, each with changes to the link. An empty value goes back to the prepared one.
+    tries: dict[str, str] = field(default_factory=dict)
 
     @property
     def values(self) -> dict[str, str]:

@@ -9,17 +9,9 @@ from numpy.typing import ArrayLike
 
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.story import palette
-from explorer.views import svg
+from explorer.views.line_chart import line_chart
 from explorer.views.markup import html
-from explorer.views.stream.chart import Chart, Scale
 
-WIDTH, HEIGHT, LEGEND = 500, 230, 120
-DASHES = ("none", "6 3", "2 3")  # so that colour is not all that tells lines apart
-STYLE = f"""text {{ font: 10.5px sans-serif; fill: {palette.INK}; text-anchor: middle }}
-.end {{ text-anchor: end }} .start {{ text-anchor: start }} path {{ fill: none }}
-.grid {{ stroke: {palette.GRID} }} .rule {{ stroke: {palette.MUTED} }}
-.line {{ stroke-width: 1.8; stroke-linejoin: round }}"""
 MOST_ROWS = 50
 
 
@@ -46,30 +38,8 @@ def plot(
     xs, ys = np.asarray(x, dtype=float), [np.asarray(y, dtype=float) for y in curves.values()]
     if not ys or xs.size < 2 or any(y.shape != xs.shape for y in ys):
         raise InputError("plot needs at least two values of x, and as many in each curve.")
-    low, high = span or (min(0, np.nanmin(ys)), max(0, 1.08 * np.nanmax(ys)) or 1)
-    scales = Scale(across, min(0, xs.min()), xs.max()), Scale(up, low, high)
-    chart = Chart(*scales, WIDTH, HEIGHT, right=LEGEND if len(ys) > 1 else 20)
-    parts = []
-    for i, (name, y) in enumerate(zip(curves, ys, strict=True)):
-        pen = {"stroke": palette.colour(i), "stroke_dasharray": DASHES[i % len(DASHES)]}
-        parts.append(chart.line(np.column_stack([xs, y])[~np.isnan(y)], "line", **pen))
-        if len(ys) > 1:
-            left, top = WIDTH - LEGEND + 10, 20 + 16 * i
-            parts.append(svg.tag("path", d=f"M{left},{top}h18", class_="line", **pen))
-            parts.append(svg.text(left + 23, top + 4, str(name), class_="start"))
-    label = f"{up} against {across}"
-    picture = svg.picture(
-        WIDTH + 10,
-        HEIGHT + 10,
-        label,
-        svg.tag("style", STYLE),
-        svg.tag("rect", width="100%", height="100%", fill=palette.PAPER),
-        svg.tag("svg", chart.picture(label, *parts), x=5, y=5, width=WIDTH, height=HEIGHT),
-        xmlns="http://www.w3.org/2000/svg",
-        width=1.3 * (WIDTH + 10),
-        height=1.3 * (HEIGHT + 10),
-    )
-    return Shown(f"<Chart: {label}>", {"image/svg+xml": str(picture)})
+    picture = line_chart(xs, dict(zip(curves, ys, strict=True)), across, up, span)
+    return Shown(f"<Chart: {up} against {across}>", {"image/svg+xml": str(picture)})
 
 
 def table(rows: Dataset | Iterable[Iterable[Any]], headings: Sequence[str] = ()) -> Shown:

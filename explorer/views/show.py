@@ -9,7 +9,7 @@ from explorer.engine.model import ORDER, Model, check_step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.story.bits.curve import Curve
 from explorer.views.bits.curve import curve_reel
-from explorer.views.bits.show import encoder_reel
+from explorer.views.bits.show import curve_poster, encoder_reel
 from explorer.views.growth import Growth
 from explorer.views.reel import Reel
 from explorer.views.saved import View
@@ -24,7 +24,9 @@ def show(thing: Any, *arguments: Any, **options: Any) -> View:
     if isinstance(thing, Encoder):
         return View(encoder_reel(thing, *arguments, **options), HEIGHT)
     if isinstance(thing, Curve):
-        return View(curve_reel(thing, *arguments, **options), HEIGHT)
+        reel = curve_reel(thing, *arguments, **options)
+        reel.poster = curve_poster(thing)
+        return View(reel, HEIGHT)
     if isinstance(thing, HoeffdingTree | OnlineBagging):
         return View(stream_reel(thing, *arguments, **options), HEIGHT)
     raise InputError(f"show takes a fitted model such as Tree().fit(data), not {thing!r:.60}.")

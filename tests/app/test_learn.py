@@ -7,6 +7,7 @@ import pytest
 
 from explorer.app.screen import Visit
 from explorer.app.visitor import screen_of
+from explorer.export import FORMATS
 from explorer.teach.course import units
 from explorer.teach.worksheet import worksheet
 
@@ -33,7 +34,9 @@ def test_walking_a_tour(app, unit):
         answer, why = page.choices[page.right - 1]
         assert feedback(app.press(answer)) == [f"Right. {why}"]
         assert app.page.locator(".reading").evaluate("e => e.scrollHeight <= e.clientHeight")
-        for button in re.findall(r"[Pp]ress ([A-Z]\w+(?: split| drift| to pruning)?)", page.then):
+        for button in re.findall(
+            r"[Pp]ress ([A-Z]\w+(?: split| drift| to pruning| my cut)?)", page.then
+        ):
             assert app.page.get_by_role("button", name=button, exact=True).is_visible()
         app.page.locator(".tour nav .primary").click()
         app.settle()
@@ -49,7 +52,7 @@ def test_every_variation_is_accepted_and_differs(unit):
             visit = Visit(link | dict(parse_qsl(changes)))
             wanted = dict(visit.link)
             stories.add(tuple(screen_of(visit).reel.narration))
-            assert (visit.link, visit.notes) == (wanted, [])
+            assert visit.link.items() >= wanted.items() and not visit.notes
         assert len(stories) == len(page.tries)
 
 
@@ -69,8 +72,18 @@ def test_a_tour_shows_the_workspaces_own_run_and_keeps_its_place(app):
 def test_the_workspaces_actions_work_inside_a_tour(app):
     app.open("view=learn&tour=growing&step=last").click("plane", 0, 0.5)
     assert "probe" in app.link and app.link["view"] == "learn"
-    name, rules = app.download("SVG")
-    assert name.endswith(".svg") and b"<svg" in rules
+    name, picture = app.download(FORMATS["svg"])
+    assert name.endswith(".svg") and b"<svg" in picture
+
+
+def test_three_cuts_by_hand_and_then_out_of_the_turn(app):
+    app.open("view=learn&tour=growing&page=4").press("Straight through the middle")
+    for feature in "xyy":
+        app.choose("feature", "xy".index(feature)).choose("exact", 0).press("Keep my cut")
+    assert app.link["cuts"].count(">=0") == 3
+    app.press("Back to Grow")
+    assert app.link["view"] == "learn" and "turn" not in app.link
+    assert app.step == app.last == 7 and feedback(app)[0].startswith("Right.")
 
 
 def test_terms_explain_themselves(app):
