@@ -16,7 +16,7 @@ from explorer.views.stream.chart import Chart, Scale
 from explorer.views.svg import during, tag
 
 WIDTH, HEIGHT = 440, 198
-RUNNERS = 5  # features that get a bar
+RUNNERS = 4  # features that get a bar
 
 VERDICTS = {
     "bound": "Split: won by the bound",

@@ -15,6 +15,7 @@ from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.streams.race import Race
 from explorer.engine.wording import amount
 from explorer.story.outline import NEVER
+from explorer.story.plane import Plane
 from explorer.story.stream.eras import Era, eras
 from explorer.story.stream.lives import Heat, Look
 from explorer.story.stream.run import Frame, Run
@@ -88,7 +89,7 @@ def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str
     reel.focus[""] = _by_leaf(run, partial(_keys, ages), [era.start for era in ages])
     reel.panels = _race_panels(run) | {
         "legend": planes.legend(run.plane),
-        "caption": run.plane.caption,
+        "caption": _caption(run.plane),
         "tree": Steps({era.start: p.svg for era, p in zip(ages, pictures, strict=True)}),
         "camera": Cases("follow", {True: _cameras(run, ages, pictures)}),
         "memory": Steps([_memory(frame) for frame in frames]),
@@ -184,6 +185,14 @@ def _tracks(run: Run) -> dict[Heat | None, Markup]:
         spans = zip(race.stretches([*races]), races.values(), strict=True)
         tracks[heat] = race.track(heat.last, heat.marks, [(*span, one) for span, one in spans])
     return tracks
+
+
+def _caption(plane: Plane) -> Markup | None:
+    """The card is low, so where the slice lies is left to a tooltip."""
+    if not plane.hidden:
+        return None
+    words = f"A slice, with {amount(len(plane.hidden), 'feature')} held fixed"
+    return tag("dfn", words, tabindex=0, data_tip=plane.caption)
 
 
 def _memory(frame: Frame) -> str:
