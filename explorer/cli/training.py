@@ -16,6 +16,7 @@ from explorer.engine.wording import listed
 from explorer.export.subject import visible
 from explorer.presets import PRESETS
 from explorer.recipe import DATA_OPTIONS, LAYERS, MODEL_OPTIONS, OPTIONS, Recipe
+from explorer.recipe.options import owners_of
 
 HOEFFDING = "hoeffding"
 MOST_FRESH = 100_000  # test rows drawn from a generator
@@ -68,9 +69,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def _placed(name: str, option: Option) -> Option:
     """Return a setting, with the choice that it belongs to unless that is the whole layer."""
-    for layer, classes in LAYERS.items():
-        owners = [key for key, cls in classes.items() if name.replace("-", "_") in cls.options()]
-        if 0 < len(owners) < len(classes):
+    for layer, owners in owners_of(name).items():
+        if len(owners) < len(LAYERS[layer]):
             return option.but(help=f"With --{layer} {listed(owners, 'or')}. {option.help}")
     return option
 
@@ -134,9 +134,8 @@ def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]
         if not column:
             raise InputError(f"--kind must be COLUMN=number or COLUMN=category, not {kind!r}.")
         kinds[column] = KIND.parse(f"The kind of {column!r}", kind)
-    shape = {"rows": recipe["rows"], "noise": recipe["noise"], "seed": recipe["data-seed"]}
     columns = {"target": args.target, "kinds": kinds, "keep": args.keep, "drop": args.drop}
     with working("Reading"):
-        table = load(args.source, task=recipe["task"], **shape, **columns, **reading)
+        table = load(args.source, task=recipe["task"], **recipe.shape, **columns, **reading)
     recipe.plotted(table)  # refuses an unknown feature
     return recipe.split(replace(table, name=visible(table.name)))  # a file's name can be any bytes

@@ -149,7 +149,7 @@ def allowance(features: int | str, offered: Ints, classes: bool) -> Ints:
         return offered
     if features == "sqrt":  # Breiman's defaults: √p for classes, p/3 for numbers
         return np.maximum(np.sqrt(offered).astype(int) if classes else offered // 3, 1)
-    return np.minimum(offered, features)
+    return np.minimum(offered, min(int(features), offered.max()))
 
 
 def _send_missing_to_heavier(questions: Questions, batch: Batch, branch: Ints) -> None:

@@ -1,5 +1,6 @@
 """A table to learn from: features, and one target."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -8,19 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats
-from explorer.engine.columns import Feature, as_column, as_columns, holds_numbers
+from explorer.engine.columns import Feature, as_column, as_columns, is_categorical
 from explorer.engine.errors import InputError
-from explorer.engine.options import Option
+from explorer.engine.options import SEED, Option
+from explorer.engine.target import TASK, read_target, read_truth
 
-MOST_WHOLE_CLASSES = 20
-
-TASK = Option(
-    None,
-    "Task",
-    "Predict a class or a number. By default the target decides.",
-    choices=("classification", "regression"),
-    optional=True,
-)
+TEST = Option(0.3, "Test rows", "The share of rows held out for testing.", float, 0, 1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,10 +50,11 @@ class Dataset:
             raise InputError("X must have at least one row and one column.")
         if len(set(names)) != len(columns):
             raise InputError(f"X has {len(columns)} columns, and each needs a name of its own.")
-        declared = [str(dtype) == "category" for dtype in getattr(X, "dtypes", columns[:0])]
+        declared = [is_categorical(column) for _, column in X.items()] if own_names else []
         features = tuple(map(Feature.of, names, columns, declared or [False] * len(names)))
         matrix = np.column_stack(list(map(Feature.encode, features, columns)))
-        outcome, classes = _read_target(as_column(y), len(matrix), TASK.check("task", task))
+        task = TASK.check("task", task) or ("classification" if is_categorical(y) else None)
+        outcome, classes = read_target(as_column(y), len(matrix), task)
         return cls(matrix, outcome, features, classes, **about)
 
     def __len__(self) -> int:
@@ -105,7 +100,7 @@ class Dataset:
         """Return the index of a feature, given its name or its index."""
         if feature in self.names:
             return self.names.index(str(feature))
-        if not isinstance(feature, str) and 0 <= feature < len(self.features):
+        if isinstance(feature, int | np.integer) and 0 <= feature < len(self.features):
             return int(feature)
         raise InputError(f"There is no feature {feature!r}. There are: {', '.join(self.names)}.")
 
@@ -116,14 +111,18 @@ class Dataset:
     def select(self, *features: str | int) -> Self:
         """Return the same rows with only these features."""
         columns = [self.column(feature) for feature in features]
+        if not columns or len(set(columns)) < len(columns):
+            raise InputError("Select at least one feature, and each only once.")
         chosen = tuple(self.features[j] for j in columns)
         return replace(self, matrix=np.ascontiguousarray(self.matrix[:, columns]), features=chosen)
 
     def split(self, test: float = 0.3, seed: int = 0) -> tuple[Self, Self]:
         """Return training and test rows, holding out about the share `test` of every class."""
-        if not 0 <= test < 1:
-            raise InputError(f"test must be a share from 0 up to but not including 1, not {test}.")
-        order = np.random.default_rng(seed).permutation(len(self))
+        if not TEST.accepts(test) or test == 1:
+            raise InputError(
+                f"test must be a share from 0 up to but not including 1, not {test!r}."
+            )
+        order = np.random.default_rng(SEED.check("seed", seed)).permutation(len(self))
         if self.classes is not None:
             order = order[np.argsort(self.outcome[order], kind="stable")]
         held = np.zeros(len(self), dtype=bool)
@@ -138,27 +137,43 @@ class Dataset:
             X = dict(zip(X.names, X.X.T, strict=True)) if X.named else X.X
         names, columns = as_columns(X)
         if names is not None and self.named:
-            if absent := [name for name in self.names if name not in names]:
-                raise InputError(f"The model needs a column called {absent[0]!r}, and X has none.")
-            columns = [columns[names.index(name)] for name in self.names]
+            times, by_name = Counter(names), dict(zip(names, columns, strict=True))
+            for name in self.names:
+                if times[name] != 1:
+                    found = times[name] or "none"
+                    raise InputError(
+                        f"The model needs a column called {name!r}, and X has {found}."
+                    )
+            columns = [by_name[name] for name in self.names]
         if len(columns) != len(self.features):
             raise InputError(
                 f"The model learnt from {len(self.features)} columns, but X has {len(columns)}."
             )
         return np.column_stack(list(map(Feature.encode, self.features, columns)))
 
+    def encode_row(self, row: Any) -> Floats:
+        """Return one row, be it a list, a dict or a DataFrame's, as a line of `matrix`."""
+        if hasattr(row, "columns") and len(row) == 1:
+            return self.encode(row)[0]
+        if hasattr(row, "items"):
+            return self.encode({name: [value] for name, value in row.items()})[0]
+        return self.encode([list(row)])[0]
+
     def outcomes(self, other: "Dataset") -> Array:
         """Return another table's target in our codes; −1 for a class that we have not seen."""
+        if not (isinstance(other, Dataset) and len(other)):
+            raise InputError("Give one or more test rows with their targets: Dataset.of(X, y).")
+        y = read_truth(other.y, self.classes)
         if self.classes is None:
-            return Feature(self.target).encode(other.y)
-        codes = Feature(self.target, tuple(self.classes.tolist())).encode(other.y)
+            return y
+        codes = Feature(self.target, tuple(self.classes.tolist())).encode(y)
         return np.nan_to_num(codes, nan=-1).astype(np.int64)
 
     def for_task(self, task: str | None) -> Self:
         """Return the same rows, with the target read as classes or as numbers."""
         if task in (None, self.task):
             return self
-        outcome, classes = _read_target(self.y, len(self), task)
+        outcome, classes = read_target(self.y, len(self), task)
         return replace(self, outcome=outcome, classes=classes)
 
 
@@ -169,30 +184,3 @@ def rank(values: Floats) -> Array:
     ranks = np.empty(len(values), dtype=np.int32)
     ranks[order] = np.append(True, ordered[1:] != ordered[:-1]).cumsum() * ~np.isnan(ordered)
     return ranks
-
-
-def guess_task(y: Array) -> str:
-    """Text gives classes, and so do a few whole numbers; any other numbers give regression."""
-    if not holds_numbers(y):
-        return "classification"
-    values = np.unique(y.astype(float))
-    few = len(values) <= MOST_WHOLE_CLASSES and (values == np.round(values)).all()
-    # A short list of prices has few values only because it is short: they are wide apart, and
-    # hardly one repeats.
-    prices = len(values) > max(len(y) / 2, 2) and np.ptp(values) > MOST_WHOLE_CLASSES
-    return "classification" if few and not prices else "regression"
-
-
-def _read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | None]:
-    if y.shape not in ((rows,), (rows, 1)):
-        raise InputError(f"X has {rows} rows, so y needs {rows} values; its shape is {y.shape}.")
-    y = y.ravel()
-    if holds_numbers(y):
-        Feature("y").encode(y)  # infinity is no label, whatever the task
-    target = Feature("y") if (task or guess_task(y)) == "regression" else Feature.of("y", y, True)
-    outcome = target.encode(y)
-    if (gaps := np.isnan(outcome)).any():
-        raise InputError(f"y is missing in row {gaps.argmax()} (counting from 0).")
-    if target.categories is None:
-        return outcome, None
-    return outcome.astype(np.int64), np.array(target.categories, dtype=y.dtype)

@@ -5,11 +5,13 @@ numeric target, the sums of w, w·y and w·y². Tallies add up, so the right sid
 whole minus the left.
 """
 
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.errors import InputError
 
 TINY = np.finfo(float).tiny  # in place of a 0 that would be divided by, or have its log taken
 
@@ -93,14 +95,29 @@ VARIANCE = Variance()
 
 def entropy(counts: Array | list[float]) -> float:
     """Return the entropy of class counts or shares, in bits."""
-    return float(Entropy().impurity(np.asarray(counts, dtype=float)))
+    return float(Entropy().impurity(_counts(counts)[0]))
 
 
 def gini(counts: Array | list[float]) -> float:
     """Return the Gini impurity of class counts or shares."""
-    return float(Gini().impurity(np.asarray(counts, dtype=float)))
+    return float(Gini().impurity(_counts(counts)[0]))
 
 
 def information_gain(*branches: Array | list[float]) -> float:
     """Return the entropy that a split removes, in bits, given each branch's class counts."""
-    return max(0.0, float(Entropy().gain(*np.asarray(branches, dtype=float))))
+    return max(0.0, float(Entropy().gain(*_counts(*branches))))
+
+
+def variance(y: Floats, weights: Array) -> float:
+    """Return the weighted mean of (y − mean)²."""
+    y = y - y[0]  # so that equal values have a variance of exactly 0
+    return float(np.average((y - np.average(y, weights=weights)) ** 2, weights=weights))
+
+
+def _counts(*lists: Array | list[float]) -> Floats:
+    with suppress(TypeError, ValueError):
+        counts = np.array(lists, dtype=float)
+        if counts.ndim == 2 and (np.isfinite(counts) & (counts >= 0)).all():
+            return counts
+    given = ", ".join(map(repr, lists))
+    raise InputError(f"Give a count of 0 or more for each class, such as [9, 5], not {given:.60}.")

@@ -6,15 +6,14 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
-
 from explorer.engine.arrays import Array
-from explorer.engine.columns import Feature, as_column
-from explorer.engine.dataset import TASK, Dataset
+from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.engine.options import Option, declared, setting
+from explorer.engine.options import SEED, Option, declared, index_into
 from explorer.engine.predictor import Predictor
 from explorer.engine.step import Step
+from explorer.engine.target import TASK
+from explorer.engine.weights import as_counts, class_weights, sample_weights
 
 Progress = Callable[[float, float], None]  # (done, total); it may raise, to cancel the work
 
@@ -24,14 +23,11 @@ ORDER = Option(
     "Which open node of a tree comes next: level by level, branch by branch, or the most useful.",
     choices=("breadth", "depth", "best"),
 )
-LARGEST_COUNT = 2**22  # weights up to this total are counted in whole numbers, which is faster
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Model(Predictor):
-    seed: int = setting(
-        0, "Seed", "The same seed gives the same model.", int, low=0, high=2**32 - 1
-    )
+    seed: int = declared(SEED)
     task: str | None = declared(TASK)
     class_weight: Mapping[Any, float] | str | None = None  # {label: weight}, or "balanced"
 
@@ -82,11 +78,11 @@ class Model(Predictor):
         # Learn on a copy, so that a fit that fails or is cancelled leaves this model as it was.
         model = type(self)(**self.get_params(deep=False))
         model.data_ = data
-        model.sample_weight_ = _sample_weights(sample_weight, len(data))
-        weights = model.sample_weight_ * _class_weights(self.inherited("class_weight"), data)
+        model.sample_weight_ = sample_weights(sample_weight, len(data))
+        weights = model.sample_weight_ * class_weights(self.inherited("class_weight"), data)
         if not weights.any():
             raise InputError("Every row has weight 0, so there is nothing to learn from.")
-        model.weights_ = _as_counts(weights)
+        model.weights_ = as_counts(weights)
         model.learn_from(data, model.weights_, progress or (lambda done, total: None), executor)
         vars(self).update(vars(model))
         self.data_: Dataset
@@ -115,38 +111,4 @@ class Model(Predictor):
 
 
 def check_step(step: int, steps: int) -> None:
-    Option(0, "Step", "", int, low=0, high=steps).check("step", step)
-
-
-def _sample_weights(given: Any, rows: int) -> Array:
-    if given is None:
-        return np.ones(rows)
-    weights = Feature("sample_weight").encode(as_column(given))
-    if weights.shape != (rows,):
-        raise InputError(f"sample_weight needs {rows} values, but its shape is {weights.shape}.")
-    if not (weights >= 0).all():
-        raise InputError("sample_weight must be 0 or more in every row.")
-    return weights
-
-
-def _class_weights(given: Mapping[Any, float] | str | None, data: Dataset) -> Array | int:
-    if given is None:
-        return 1
-    if data.classes is None:
-        raise InputError("Class weights need classes, but the target is a number.")
-    labels = data.classes.tolist()
-    if given == "balanced":
-        counts = np.bincount(data.outcome)
-        return len(data) / (np.count_nonzero(counts) * counts[data.outcome])
-    if not isinstance(given, Mapping):
-        raise InputError(f'class_weight must be {{label: weight}} or "balanced", not {given!r}.')
-    for label, weight in given.items():
-        if label not in labels:
-            raise InputError(f"class_weight names {label!r}, but the classes are {labels}.")
-        Option(1, "Weight", "", float, low=0, high=1e12).check(f"The weight of {label!r}", weight)
-    return np.array([given.get(label, 1) for label in labels], dtype=float)[data.outcome]
-
-
-def _as_counts(weights: Array) -> Array:
-    whole = (weights == np.rint(weights)).all() and weights.sum() <= LARGEST_COUNT
-    return weights.astype(np.int64) if whole else weights
+    index_into("step", step, steps + 1)

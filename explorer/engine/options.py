@@ -7,6 +7,8 @@ from inspect import get_annotations
 from numbers import Integral, Real
 from typing import Any, Self
 
+import numpy as np
+
 from explorer.engine.errors import InputError
 
 
@@ -54,7 +56,7 @@ class Option:
         if isinstance(value, str):
             return value in self.choices or (self.kind is str and not self.choices)
         if self.kind is bool:
-            return value in (True, False)
+            return isinstance(value, Integral | np.bool_) and value in (True, False)
         number = {int: Integral, float: Real}.get(self.kind)
         if number is None or isinstance(value, bool) or not isinstance(value, number):
             return False
@@ -65,7 +67,7 @@ class Option:
     def check(self, name: str, value: Any) -> Any:
         if not self.accepts(value):
             raise InputError(f"{name} must be {self.allowed}, not {value!r:.60}.")
-        return value
+        return value.item() if isinstance(value, np.generic) else value  # np.int8 would overflow
 
     def parse(self, name: str, text: str) -> Any:
         """Return the value that `text` spells in a link or a flag."""
@@ -88,6 +90,14 @@ class Option:
     def spell(value: Any) -> str:
         """The reverse of `parse`."""
         return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+SEED = Option(0, "Seed", "The same seed gives the same model.", int, low=0, high=2**32 - 1)
+
+
+def index_into(name: str, value: Any, count: int) -> int:
+    """Return `value` if it picks one of so many things, counting from 0."""
+    return Option(0, name, "", int, low=0, high=count - 1).check(name, value)
 
 
 def setting(default: Any, label: str, help: str, kind: type = str, **limits: Any) -> Any:
@@ -114,7 +124,7 @@ class Configured:
     def check(self) -> None:
         """Refuse settings that make no sense, alone or together."""
         for name, option in self.options().items():
-            option.check(name, getattr(self, name))
+            vars(self)[name] = option.check(name, getattr(self, name))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the settings by name; with `deep`, those of the parts too, as `part__name`."""
@@ -154,10 +164,11 @@ class Configured:
         for f in sorted(fields(self), key=lambda f: (bool(f.kw_only), names.index(f.name))):
             value = getattr(self, f.name)
             nested = isinstance(value, Configured)
-            text = value.python(prefix) if nested else repr(value)
+            with np.printoptions(legacy="1.25"):  # 1 for np.int64(1), as in class weights
+                text = value.python(prefix) if nested else repr(value)
             if nested and not f.kw_only:
                 arguments.append(text)
-            elif nested or value != f.default:
+            elif nested or np.any(value != f.default):
                 arguments.append(f"{f.name}={text}")
         ours = type(self).__module__.startswith("explorer.")
         return f"{prefix * ours}{type(self).__name__}({', '.join(arguments)})"

@@ -9,7 +9,10 @@ from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.columns import as_column
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError, NotFittedError
+from explorer.engine.measures import variance
 from explorer.engine.options import Configured
+from explorer.engine.target import read_truth
+from explorer.engine.weights import sample_weights
 
 
 @dataclass(repr=False, eq=False)
@@ -54,26 +57,29 @@ class Predictor(Configured):
             )
         return self.outputs(self.data.encode(X))
 
-    def error(self, X: Any, y: Any = None) -> float:
+    def error(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the share of rows predicted wrongly or, for numbers, the mean squared error."""
-        predicted, y = self.predict(X), self._truth(X, y)
-        if y.shape != predicted.shape or not len(y):
-            raise InputError(
-                f"Scoring needs one y for each row, not {y.size} for {len(predicted)}."
-            )
-        return float(np.mean((predicted - y) ** 2 if self.classes_ is None else predicted != y))
+        predicted = self.predict(X)
+        y = self._truth(X, y, len(predicted))
+        losses = (predicted - y) ** 2 if self.classes_ is None else predicted != y
+        return float(np.average(losses, weights=sample_weights(sample_weight, len(y))))
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy or, for numbers, R²."""
-        error = self.error(X, y)
+        error = self.error(X, y, sample_weight)
         if self.classes_ is not None:
             return 1 - error
-        variance = float(np.var(self._truth(X, y)))
-        return 1 - error / variance if variance else float(error == 0)
+        y = self._truth(X, y)
+        spread = variance(y, sample_weights(sample_weight, len(y)))
+        return 1 - error / spread if spread else float(error == 0)
 
-    @staticmethod
-    def _truth(X: Any, y: Any) -> Array:
-        return X.y if y is None and isinstance(X, Dataset) else as_column(y).ravel()
+    def _truth(self, X: Any, y: Any, rows: int | None = None) -> Array:
+        if y is None and not isinstance(X, Dataset):
+            raise InputError("Scoring needs the true targets: pass (X, y), or a Dataset.")
+        y = X.y if y is None else as_column(y).ravel()
+        if rows not in (None, len(y)) or not len(y):
+            raise InputError(f"Scoring needs one y for each row, not {len(y)} for {rows}.")
+        return read_truth(y, self.classes_)
 
     def set_params(self, **params: Any) -> Self:
         """Change settings, and forget what was learnt under the old ones."""

@@ -11,7 +11,7 @@ from explorer.engine.arrays import Floats, first_largest
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.sharpeners import Tree
-from explorer.engine.sharpeners.fern import prior
+from explorer.engine.sharpeners.fern_grove import prior
 from explorer.export.bayes import NAIVE_BAYES, leaf_model
 from explorer.export.subject import Subject, visible
 

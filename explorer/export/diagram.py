@@ -94,7 +94,7 @@ def _lit(subject: Subject) -> str:
 def _classes(subject: Subject) -> list[str]:
     lines: list[list[str]] = [[]]
     used = 0
-    for c, label in enumerate(subject.data.classes):  # type: ignore[arg-type]
+    for c, label in enumerate(subject.classes):
         if used and used + len(str(label)) > LEGEND_LINE:
             lines.append([])
             used = 0

@@ -170,7 +170,7 @@ def draw_trunk(graph: Graph, subject: Subject, room: Room) -> None:
     levels = room.levels(subject, sizes)
     cards = room.cards(subject, 2 * sizes[levels])  # a card holds a question for each class
     own = -1 if subject.row is None else int(trunk.leaves(subject.row[None])[0])
-    reached = own // len(subject.data.classes)  # type: ignore[arg-type]
+    reached = own // len(subject.classes)
     spine = [*(rung.node for rung in rungs), rest][: levels + 1]
     names = []
     for level, node in enumerate(spine):

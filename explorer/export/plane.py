@@ -30,9 +30,9 @@ def plane_picture(subject: Subject, format: str) -> bytes:
     check_letters(html.unescape(drawing), format)
     import typst
 
-    return typst.compile(  # type: ignore[call-overload]
+    return typst.compile(
         TYPST,
-        format=format,
+        format="png" if format == "png" else "pdf",
         ppi=resolution(width / POINTS, height / POINTS, subject.settings.dpi),
         sys_inputs={"svg": drawing.replace(plane_svg.FONT, FONTS), "width": str(width)},
     )

@@ -4,16 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
-
 from explorer.engine.arrays import Floats
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.node import Node
+from explorer.engine.options import index_into
 from explorer.engine.predictor import Predictor
 from explorer.engine.streams.learner import Learner
 from explorer.engine.wording import amount, number
-from explorer.export.options import OPTIONS, Settings
+from explorer.export.options import Settings
 
 NOUNS = {"tree": "tree", "fern": "fern", "trunk": "trunk", "boosting": "boosted chain"}
 
@@ -43,6 +42,11 @@ class Subject:
     @property
     def data(self) -> Dataset:
         return self.model.data
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels; none for a numeric target."""
+        return [] if self.data.classes is None else list(self.data.classes)
 
     @property
     def forest(self) -> bool:
@@ -119,13 +123,11 @@ class Subject:
     def row(self) -> Floats | None:
         """The row to light, as a line of `Dataset.matrix`."""
         index, values = self.settings.row, self.settings.values
-        if hasattr(values, "items"):
-            return self.data.encode({name: [value] for name, value in values.items()})[0]
         if values is not None:
-            return self.data.encode([list(values)])[0]
+            return self.data.encode_row(values)
         if index is None:
             return None
-        return self.data.matrix[OPTIONS["row"].but(high=len(self.data) - 1).check("row", index)]
+        return self.data.matrix[index_into("row", index, len(self.data))]
 
     @cached_property
     def unit(self) -> str:

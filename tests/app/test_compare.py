@@ -7,6 +7,7 @@ from html import unescape
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import explorer as ex
@@ -17,6 +18,7 @@ from explorer.engine.sharpeners import SHARPENERS
 from explorer.engine.wording import number, percent
 from explorer.presets import PRESETS, preset_of
 from explorer.recipe import Recipe
+from explorer.story.compare import beyond_luck
 from explorer.views.packing import dumps, pack
 
 
@@ -129,11 +131,36 @@ def test_a_bad_value_falls_back_on_its_own_side_only():
 
 def test_the_limit_on_work_is_for_both_together(monkeypatch):
     forest = Recipe.from_link({"conditioner": "bagging"})[0]
-    monkeypatch.setattr("explorer.recipe.APP_WORK", 1.5 * forest.work(rows_of("moons")[0]))
+    monkeypatch.setattr("explorer.recipe.limits.APP_WORK", 1.5 * forest.work(rows_of("moons")[0]))
     with pytest.raises(ex.InputError, match=r"count together.*1\.3 times the work"):
-        screen_of(visit("data=moons&conditioner=bagging"))
+        screen_of(visit("data=moons&conditioner=bagging", ["right-conditioner"]))
     right = screen_of(visit("data=moons&left-conditioner=bagging")).controls[-1]
     assert re.search(r'value="bagging" disabled title="That is about 1\.3 times', right)
+
+
+def test_in_a_link_past_the_joint_limit_one_value_falls_back(monkeypatch):
+    forest = Recipe.from_link({"conditioner": "bagging"})[0]
+    monkeypatch.setattr("explorer.recipe.APP_WORK", 2.2 * forest.work(rows_of("moons")[0]))
+    asked = visit("data=moons&conditioner=bagging&left-members=200&right-members=50&seed=3")
+    screen_of(asked)
+    [note] = asked.notes
+    assert re.fullmatch(r"The two recipes count together\. .* Using left-members = 100\.", note)
+    kept = {f"{side}-{key}" for side in ("left", "right") for key in ("conditioner", "seed")}
+    assert asked.link.keys() == kept | {"view", "data", "right-members"}
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "beyond"),
+    # Twice the binomial tail: 1/8, 1/16, 1/32, 18/256, 22/1024.
+    [(4, 0, False), (5, 0, False), (6, 0, True), (7, 1, False), (9, 1, True), (1, 9, True)],
+)
+def test_luck_is_judged_by_the_rows_on_which_they_differ(wins, losses, beyond):
+    assert beyond_luck(np.repeat([1.0, -1.0, 0.0], [wins, losses, 70])) == beyond
+
+
+def test_a_steady_gap_in_squared_error_is_beyond_luck_and_one_outlier_is_not():
+    assert beyond_luck(np.linspace(1, 2, 20))
+    assert not beyond_luck(np.r_[np.linspace(-1, 1, 20), 50])
 
 
 @pytest.mark.parametrize("query", ["data=dozen&test=0", "data=moons&rows=2", "data=hill&test=0"])

@@ -18,7 +18,7 @@ from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model, Progress, check_step
-from explorer.engine.options import setting
+from explorer.engine.options import index_into, setting
 from explorer.engine.sharpeners import Sharpener, Tree
 from explorer.engine.sharpeners.grove import Grove, for_each
 from explorer.engine.step import Step
@@ -70,10 +70,11 @@ class Conditioner(Model):
         self.sharpener_.prepare(data, weights)
         teams = self._teams(self.members, JOBS if executor else 1)
         self.groves_: list[Grove] = []
+        groves: Iterator[Grove]
         if executor is None:
             groves = (self._build(team, progress) for team in teams)
         else:
-            groves = executor.map(self.with_state(groves_=[])._build, teams)  # type: ignore[assignment]
+            groves = executor.map(self.with_state(groves_=[])._build, teams)
         for team, grove in zip(teams, groves, strict=True):
             self.groves_.append(grove)
             progress(team.stop, self.members)
@@ -113,8 +114,7 @@ class Conditioner(Model):
 
     def member(self, index: int) -> Sharpener[Any]:
         """Return one member, counting from 0, as a fitted model of its own."""
-        if index not in range(len(self.votes)):
-            raise InputError(f"member must be from 0 to {len(self.votes) - 1}, not {index!r}.")
+        index = index_into("member", index, len(self.votes))
         team, place = divmod(index, self.groves_[0].members)
         return self.sharpener_.member(
             self.groves_[team], place, self.samples(range(index, index + 1))

@@ -1,7 +1,7 @@
 """What a forest can tell about itself and its data. Each function is a method of every forest."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
+from explorer.engine.options import index_into
 
 if TYPE_CHECKING:
     from explorer.engine.conditioners.conditioner import Conditioner
@@ -60,6 +61,8 @@ def errors(forest: "Conditioner", test: Dataset | None = None) -> Floats:
 def disagreement(forest: "Conditioner", X: Any) -> Floats:
     """Return each row's share of members outside the largest camp, or their standard deviation."""
     matrix = forest.data.encode(X)
+    if not len(forest.votes):
+        return np.zeros(len(matrix))
     if forest.classes_ is None:
         mean = forest.outputs(matrix)
         return np.sqrt(
@@ -80,7 +83,7 @@ def importance(forest: "Conditioner", test: Dataset | None = None) -> dict[str, 
     data = forest.data
     matrix, outcome = data.matrix, data.outcome
     if test is not None:
-        matrix, outcome = data.encode(test), data.outcomes(test)
+        outcome, matrix = data.outcomes(test), data.encode(test)
     rngs = Dice.seeded(forest.seed).fork("shuffle").fork(np.arange(len(forest.votes))).generators()
     rises = []
     for (grove, i), unseen, rng in zip(forest.seats(), forest.out_of_bag(), rngs, strict=True):
@@ -125,9 +128,10 @@ def proximity(forest: "Conditioner", row: Any, X: Any = None) -> Floats:
     X is the training rows unless given. `row` is an index into X, or one row of values.
     """
     matrix = forest.data.matrix if X is None else forest.data.encode(X)
-    if np.ndim(row) == 0 and row not in range(len(matrix)):
-        raise InputError(f"row must be from 0 to {len(matrix) - 1}, not {row!r}.")
-    one = matrix[[row]] if np.ndim(row) == 0 else forest.data.encode([row])
+    if isinstance(row, Iterable) and not isinstance(row, str):
+        one = forest.data.encode_row(row)
+    else:
+        one = matrix[index_into("row", row, len(matrix))]
     near = np.zeros(len(matrix))
     for leaves, share in _places(forest, np.vstack([one, matrix])):
         near += share * (leaves[1:] == leaves[0])

@@ -1,6 +1,6 @@
 """Slanted cuts (after Bosch, Zisserman and Muñoz, 2007)."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,10 @@ from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.pivots.pivot import Nodes
 from explorer.engine.pivots.scaled import Linear
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Sized) and not isinstance(value, str) and len(value) > 0
 
 
 @dataclass(repr=False, eq=False)
@@ -24,7 +28,7 @@ class Oblique(Linear):
 
     def check(self) -> None:
         if self.groups is not None and (
-            not self.groups or any(isinstance(g, str | int) or not len(g) for g in self.groups)
+            not _is_list(self.groups) or not all(map(_is_list, self.groups))
         ):
             raise InputError('groups must be lists of features, such as [["a", "b"], ["c"]].')
 

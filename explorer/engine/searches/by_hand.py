@@ -96,11 +96,11 @@ class ByHand(Search):
                 raise InputError(f"{name!r} has no category {unknown[0]!r:.60}.")
 
     @property
-    def by_chance(self) -> bool:  # type: ignore[override]
+    def by_chance(self) -> bool:
         return self.then is not None and self.then.by_chance
 
     @property
-    def gives_up(self) -> str:  # type: ignore[override]
+    def gives_up(self) -> str:
         return "nobody cut it by hand" if self.then is None else self.then.gives_up
 
     def wants(self, allowed: Ints) -> Ints:

@@ -22,10 +22,18 @@ if TYPE_CHECKING:
 class Search(Configured):
     """To make your own, write `cut`."""
 
-    by_chance: ClassVar[bool] = True  # whether the seed changes its choice
     scans: ClassVar[bool] = False  # whether it scores every cut of a response
     how: ClassVar[str] = "Best of {count}"  # opens the sentence about its choice
-    gives_up: ClassVar[str] = ""  # why a node that it leaves uncut is a leaf, if not for the data
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether the seed changes its choice."""
+        return True
+
+    @property
+    def gives_up(self) -> str:
+        """Why a node that it leaves uncut is a leaf, if not for the data."""
+        return ""
 
     def cut(self, trial: Trial) -> Questions:
         """Return a scored question for each node, about the one response that it is trying."""

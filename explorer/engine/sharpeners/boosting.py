@@ -1,28 +1,27 @@
 """Boosting: small trees in a chain, each one working on what those before it got wrong."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Bools, Floats
 from explorer.engine.asker import Asker
 from explorer.engine.batch import Samples
 from explorer.engine.model import check_step
 from explorer.engine.options import declared, setting
 from explorer.engine.question import Question
+from explorer.engine.sharpeners.boosting_grove import PERFECT, USELESS, Chain
 from explorer.engine.sharpeners.boosting_steps import RoundStep
-from explorer.engine.sharpeners.grove import Ask, Grove, for_each
+from explorer.engine.sharpeners.grove import Ask, for_each
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.tree import Tree
 from explorer.engine.sharpeners.tree_grove import TreeGrove
 from explorer.engine.step import Step
 
-PERFECT, USELESS = np.inf, 0.0  # the say of a round that ends the chain
-
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Boosting(Sharpener["Chain"]):
+class Boosting(Sharpener[Chain]):
     """AdaBoost (SAMME) for classes: 50 stumps. Least squares for numbers: 100 trees of depth 3."""
 
     form = "boosting"
@@ -42,11 +41,8 @@ class Boosting(Sharpener["Chain"]):
 
     def length(self, classes: bool) -> tuple[int, int]:
         """Return the number of rounds, and the depth of each round's tree."""
-        return (
-            (self.rounds or 50, self.depth or 1)
-            if classes
-            else (self.rounds or 100, self.depth or 3)
-        )
+        rounds, depth = (50, 1) if classes else (100, 3)
+        return self.rounds or rounds, self.depth or depth
 
     def passes(self, full_depth: float, classes: int) -> float:
         rounds, depth = self.length(classes > 0)
@@ -54,17 +50,20 @@ class Boosting(Sharpener["Chain"]):
 
     def _learner(self) -> Tree:
         depth = self.length(self.classes_ is not None)[1]
-        layers = {"search": self.searcher, "measure": self.measure, "features": self.features}
-        tree = Tree(self.pivot, depth=depth, **layers)  # type: ignore[arg-type]
+        tree = Tree(
+            self.pivot,
+            search=self.searcher,
+            measure=self.measure,
+            features=self.features,
+            depth=depth,
+        )
         return tree.with_state(data_=self.data, pivot_=self.pivot_, inputs_=self.inputs_)
 
-    def sharpen(self, asker: Asker, samples: Samples) -> "Chain":
+    def sharpen(self, asker: Asker, samples: Samples) -> Chain:
         learner, rounds = self._learner(), self.length(samples.classes > 0)[0]
         task, start = _first_task(samples)
-        chain, going = (
-            Chain(len(samples), samples.classes, start),
-            np.ones(len(samples), dtype=bool),
-        )
+        chain = Chain(len(samples), samples.classes, start)
+        going = np.ones(len(samples), dtype=bool)
         for number in range(rounds):
             asker.stage = number / rounds, (number + 1) / rounds
             asker.settled(0)
@@ -137,7 +136,7 @@ def _first_task(samples: Samples) -> tuple[Samples, Floats]:
     return replace(samples, outcome=samples.outcome - mean[:, None]), mean
 
 
-def reweigh(task: Samples, wrong: np.ndarray) -> tuple[Samples, Floats, Floats]:
+def reweigh(task: Samples, wrong: Bools) -> tuple[Samples, Floats, Floats]:
     """SAMME (Zhu and others, 2009): α = ln((1 − e) / e) + ln(K − 1); wrong rows grow by exp(α)."""
     total, K = task.weights.sum(axis=1), max(task.classes, 2)
     error = (task.weights * wrong).sum(axis=1) / total
@@ -150,42 +149,3 @@ def reweigh(task: Samples, wrong: np.ndarray) -> tuple[Samples, Floats, Floats]:
     weights = np.maximum(weights, 1e-100 * (task.weights > 0))
     say = np.where(useful, alpha, np.where(error == 0, PERFECT, USELESS))
     return replace(task, weights=weights), say, error
-
-
-@dataclass(eq=False, repr=False)
-class Chain(Grove):
-    members: int
-    classes: int
-    start: Floats
-    trees: list[TreeGrove] = field(default_factory=list)  # a tree for each member, for each round
-    says: list[Floats] = field(default_factory=list)  # NaN once a member's chain has ended
-
-    def length(self, member: int) -> int:
-        return sum(not np.isnan(say[member]) for say in self.says)
-
-    def votes(self) -> Floats:
-        """Return how much each round counts in the end: rounds × members."""
-        says = np.reshape(self.says, (-1, self.members))
-        perfect = says == PERFECT
-        votes = np.where(perfect.any(axis=0), perfect, np.nan_to_num(says))
-        if self.classes:  # a useless first round is all that there is
-            votes[:1] += votes.sum(axis=0) == 0
-        return votes
-
-    def _counting(self, member: int) -> list[TreeGrove]:
-        return [t for t, vote in zip(self.trees, self.votes()[:, member], strict=True) if vote]
-
-    def size(self, member: int) -> int:
-        return sum(trees.size(member) for trees in self._counting(member))
-
-    def places(self, ask: Ask, member: int, rows: Ints) -> list[Ints]:
-        counting = self._counting(member)
-        return [trees.places(ask, member, rows)[0] for trees in counting] or [0 * rows]
-
-    def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
-        total = np.zeros((len(rows), self.classes or 1))
-        for trees, votes in zip(self.trees, self.votes(), strict=True):
-            total += votes.take(member)[:, None] * trees.ballots(ask, member, rows)
-        if not self.classes:
-            return total + self.start.take(member)[:, None]
-        return total / total.sum(axis=1, keepdims=True) if self.trees else total + 1 / self.classes

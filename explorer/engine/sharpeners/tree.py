@@ -107,6 +107,7 @@ class Tree(Sharpener[TreeGrove]):
     @property
     def validation_rows(self) -> Ints:
         """The training rows that were kept back from the growth, for pruning to judge by."""
+        _ = self.data  # refuses if it is not fitted
         kept_back = self.sample_.weights - self._growing_rows(self.sample_).weights
         return kept_back[0].nonzero()[0]
 

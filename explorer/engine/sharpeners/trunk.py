@@ -17,17 +17,16 @@ from explorer.engine.node import Node
 from explorer.engine.options import declared
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
-from explorer.engine.sharpeners.grove import Ask, Grove
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
+from explorer.engine.sharpeners.trunk_grove import NO_CLAIM, UNDECIDED, Rung, TrunkGrove
 from explorer.engine.sharpeners.trunk_steps import Claim, RestStep, TrunkStep
 from explorer.engine.step import Step, inseparable
 
 USUAL, FEWEST_ROWS = 10, 4
-NO_CLAIM = UNDECIDED = -1
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Trunk(Sharpener["TrunkGrove"]):
+class Trunk(Sharpener[TrunkGrove]):
     """At each level every class *claims* the branch of one question where it is surest.
 
     A row claimed by exactly one class is decided. All others, the "?", go on to the next level.
@@ -47,7 +46,7 @@ class Trunk(Sharpener["TrunkGrove"]):
     def passes(self, full_depth: float, classes: int) -> float:
         return (self.depth or USUAL) * min(classes, 4)
 
-    def sharpen(self, asker: Asker, samples: Samples) -> "TrunkGrove":
+    def sharpen(self, asker: Asker, samples: Samples) -> TrunkGrove:
         rest, depth = samples.roots(), self.depth or USUAL
         grove = TrunkGrove(len(samples), samples.classes, [], first_largest(_shares(rest))[None])
         for level in range(depth):
@@ -88,6 +87,7 @@ class Trunk(Sharpener["TrunkGrove"]):
 
     def _ladder(self) -> tuple[list[TrunkStep], Node]:
         grove, K, levels = self.grove, self.grove.classes, []
+        about = self.data, self.impurity
         rest = self._node(np.arange(len(self.data)), 0, grove.majority[0, self.index_])
         for level, rung in enumerate(grove.rungs[: grove.depth(self.index_)]):
             rows, claims = rest.rows, []
@@ -102,20 +102,10 @@ class Trunk(Sharpener["TrunkGrove"]):
             decided = {
                 c.label: self._node(rows[verdict == c.label], level, c.label) for c in claims
             }
-            after = self._node(
-                rows[verdict == UNDECIDED], level + 1, grove.majority[level + 1, self.index_]
-            )
+            majority = grove.majority[level + 1, self.index_]
+            after = self._node(rows[verdict == UNDECIDED], level + 1, majority)
             levels.append(
-                TrunkStep(
-                    self.data,
-                    self.impurity,
-                    level + 1,
-                    rest,
-                    claims,
-                    decided,
-                    after,
-                    noun=self.noun,
-                )
+                TrunkStep(*about, level + 1, rest, claims, decided, after, noun=self.noun)
             )
             rest = after
         rest.number, rest.reason = len(levels) * K + int(rest.value.argmax()), self._why_stop(rest)
@@ -146,8 +136,9 @@ class Trunk(Sharpener["TrunkGrove"]):
     def at(self, step: int, order: str = "breadth") -> Self:
         grove, depth = self.grove, self.grove.depth(self.index_)
         check_step(step, depth + 1)
-        so_far = {"rungs": grove.rungs[:step], "majority": grove.majority[: step + 1]}
-        return self.with_state(grove_=replace(grove, partial=step <= depth, **so_far))  # type: ignore[arg-type]
+        rungs, majority = grove.rungs[:step], grove.majority[: step + 1]
+        so_far = replace(grove, rungs=rungs, majority=majority, partial=step <= depth)
+        return self.with_state(grove_=so_far)
 
 
 def _shares(batch: Batch) -> Floats:
@@ -179,59 +170,3 @@ def _claimed_side(contest: Batch, questions: Questions, branch: Ints) -> Ints:
     tallies = contest.tally(2 * contest.owner + branch, 2 * len(contest))
     left, right = (Purity.sureness(contest, node, tallies[:, side::2]) for side in (0, 1))
     return np.where(questions.score > 0.5 + TIE, right > left + TIE, NO_CLAIM)
-
-
-@dataclass(eq=False, repr=False)
-class Rung:
-    """One level of every member."""
-
-    questions: Questions
-    which: Ints  # members × classes: the question
-    side: Ints  # members × classes: the branch that is claimed
-
-    @classmethod
-    def of(cls, questions: Questions, side: Ints, searched: Batch, grove: "TrunkGrove") -> Self:
-        rung = cls(questions, *np.full((2, grove.members, grove.classes), NO_CLAIM))
-        rung.which[searched.member] = np.arange(len(side)).reshape(grove.classes, -1).T
-        rung.side[searched.member] = side.reshape(grove.classes, -1).T
-        return rung
-
-    def verdict(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
-        """Return the one class that claims each row, or UNDECIDED."""
-        claimants, verdict = np.zeros((2, len(rows)), dtype=int)
-        for c in (self.side != NO_CLAIM).any(axis=0).nonzero()[0]:
-            claimed = ask(self.questions, rows, self.which[member, c]) == self.side[member, c]
-            claimants += claimed
-            verdict[claimed] = c
-        return np.where(claimants == 1, verdict, UNDECIDED)
-
-
-@dataclass(eq=False, repr=False)
-class TrunkGrove(Grove):
-    members: int
-    classes: int
-    rungs: list[Rung]
-    majority: Ints  # (levels + 1) × members: the class of rows still undecided after each level
-    partial: bool = False  # shown partway through its growth
-
-    def depth(self, member: int) -> int:
-        return sum(bool((rung.side[member] != NO_CLAIM).any()) for rung in self.rungs)
-
-    def size(self, member: int) -> int:
-        return sum(int((rung.side[member] != NO_CLAIM).sum()) for rung in self.rungs)
-
-    def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
-        """Return level × K + class. Leftovers count as decided one level below the last."""
-        leaves, going = self.majority[-1, member], np.arange(len(rows))
-        depth = np.zeros(self.members, dtype=int)
-        for level, rung in enumerate(self.rungs):
-            verdict = rung.verdict(ask, member[going], rows[going])
-            decided = verdict != UNDECIDED
-            leaves[going[decided]] = level * self.classes + verdict[decided]
-            going = going[~decided]
-            depth += (rung.side != NO_CLAIM).any(axis=1)
-        leaves[going] += depth[member[going]] * self.classes
-        return leaves
-
-    def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
-        return np.eye(self.classes).take(self.leaves(ask, member, rows) % self.classes, axis=0)

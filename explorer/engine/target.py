@@ -1,0 +1,69 @@
+"""The column to predict: whether it holds classes or numbers, and its codes."""
+
+import numpy as np
+
+from explorer.engine.arrays import Array
+from explorer.engine.columns import LARGEST, Feature, holds_numbers, is_missing
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+
+MOST_WHOLE_CLASSES = 20
+
+TASK = Option(
+    None,
+    "Task",
+    "Predict a class or a number. By default the target decides.",
+    choices=("classification", "regression"),
+    optional=True,
+)
+
+
+def guess_task(y: Array) -> str:
+    """Text gives classes, and so do a few whole numbers; any other numbers give regression."""
+    if not holds_numbers(y):
+        return "classification"
+    values = np.unique(y.astype(float))
+    few = len(values) <= MOST_WHOLE_CLASSES and (values == np.round(values)).all()
+    # A short list of prices has few values only because it is short: they are wide apart, and
+    # hardly one repeats.
+    prices = len(values) > max(len(y) / 2, 2) and np.ptp(values) > MOST_WHOLE_CLASSES
+    return "classification" if few and not prices else "regression"
+
+
+def read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | None]:
+    """Return each row's index into the classes, and the classes; or its number, and None."""
+    if y.shape not in ((rows,), (rows, 1)):
+        raise InputError(f"X has {rows} rows, so y needs {rows} values; its shape is {y.shape}.")
+    y = y.ravel()
+    if holds_numbers(y):
+        Feature("y").encode(y)  # infinity is no label, whatever the task
+    target = Feature("y") if (task or guess_task(y)) == "regression" else Feature.of("y", y, True)
+    outcome = target.encode(y)
+    _refuse_gaps(np.isnan(outcome))
+    if target.categories is None:
+        if rows and 0 < np.ptp(outcome) < 1 / LARGEST:  # its squares would all round to 0
+            raise InputError(f"y varies by less than {1 / LARGEST:g}. Give it in smaller units.")
+        return outcome, None
+    # pandas hands its nullable types over as objects, which scikit-learn's scores cannot read.
+    plain = y.dtype == object and set(map(type, target.categories)) in ({bool}, {int}, {float})
+    return outcome.astype(np.int64), np.array(target.categories, dtype=None if plain else y.dtype)
+
+
+def read_truth(y: Array, classes: Array | None) -> Array:
+    """Return the values to score against, refusing any that would make the score meaningless."""
+    if classes is None:
+        y = Feature("y").encode(y)
+        _refuse_gaps(np.isnan(y))
+        return y
+    labels = set(y.tolist())
+    if any(map(is_missing, labels)):
+        _refuse_gaps(np.array(list(map(is_missing, y.tolist()))))
+    if holds_numbers(y) != holds_numbers(classes) and labels.isdisjoint(classes.tolist()):
+        theirs, ours = y.tolist()[0], classes.tolist()[0]
+        raise InputError(f"y has labels such as {theirs!r}, but the classes are such as {ours!r}.")
+    return y
+
+
+def _refuse_gaps(gaps: Array) -> None:
+    if gaps.any():
+        raise InputError(f"y is missing in row {gaps.argmax()} (counting from 0).")

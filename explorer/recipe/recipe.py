@@ -1,0 +1,167 @@
+"""The chosen values, and the rows and the model that they stand for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from explorer.datasets import CATALOGUE, load
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.model import Model
+from explorer.engine.options import Option
+from explorer.engine.pivots import PIVOTS
+from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
+from explorer.engine.searches.cut_lists import read_cuts
+from explorer.engine.sharpeners import SHARPENERS, Sharpener
+from explorer.recipe import mending, program
+from explorer.recipe.class_weights import read_class_weights
+from explorer.recipe.limits import check_work, work_of
+from explorer.recipe.options import LAYERS, OPTIONS, option_for, owners_of, settings_of
+
+
+@dataclass(frozen=True)
+class Recipe:
+    given: Mapping[str, Any] = field(default_factory=dict)  # the values that were chosen
+    app: bool = False  # whether the app's ceilings and defaults apply
+
+    @classmethod
+    def from_link(cls, link: Mapping[str, str]) -> tuple[Self, list[str]]:
+        """Read a link's values. Each bad one falls back to its default, with a note."""
+        recipe, notes = cls(app=True), []
+        for key in [key for key in OPTIONS if key in link]:  # layers before their settings
+            try:
+                recipe = recipe._parsed(key, link[key])
+            except InputError as error:
+                notes.append(f"{error} Using {Option.spell(recipe[key])}.")
+        return recipe, notes
+
+    @classmethod
+    def from_flags(cls, flags: Mapping[str, str]) -> Self:
+        """Read values from a command line. Refuse a bad one, or one that would have no effect."""
+        recipe = cls()
+        for key in [key for key in OPTIONS if key in flags]:
+            recipe = recipe._parsed(key, flags[key])
+        for key in recipe.given:
+            if reason := recipe.idle(key):
+                raise InputError(reason)
+        return recipe
+
+    def _parsed(self, key: str, text: str) -> Self:
+        # "none" is no feature, but a feature may be called "None".
+        literal = key in ("x", "y") and text != ""
+        return self.but({key: text if literal else self.option(key).parse(key, text)})
+
+    def but(self, changes: Mapping[str, Any]) -> Self:
+        return replace(self, given={**self.given, **changes})
+
+    def without(self, *keys: str) -> Self:
+        return replace(self, given={k: v for k, v in self.given.items() if k not in keys})
+
+    def link(self) -> dict[str, str]:
+        return {
+            key: Option.spell(value)
+            for key, value in self.given.items()
+            if value is not None or self.option(key).default is not None
+        }
+
+    def __getitem__(self, key: str) -> Any:
+        return self.given[key] if key in self.given else self.option(key).default
+
+    # What the options are, given the choices so far.
+
+    def kind(self, layer: str) -> type[Any] | None:
+        """Return the class chosen for a layer; None for no pruning, or no conditioner."""
+        return LAYERS[layer].get(self[layer])
+
+    def settings(self, layer: str) -> dict[str, Option]:
+        """Return the options of the class chosen for a layer."""
+        kind = None if self.idle(layer) else self.kind(layer)
+        return {key: self.option(key) for key in (settings_of(kind) if kind else ())}
+
+    def option(self, key: str) -> Option:
+        """Return a key's option, with the range and default that the chosen layers give it."""
+        sharpener = self.given.get("sharpener", OPTIONS["sharpener"].default)
+        return option_for(key, sharpener, self.app)
+
+    def idle(self, key: str) -> str:
+        """Return why a key has no effect on this recipe, or "" if it has one."""
+        if key == "prune":
+            prunable = "prune" in SHARPENERS[self["sharpener"]].__dataclass_fields__
+            return "" if prunable else "Only a tree has subtrees to prune."
+        if key == "measure" and not SHARPENERS[self["sharpener"]].measured:
+            return f"A {self['sharpener']} scores its questions in its own way, not by a measure."
+        if key in ("cuts", "uncut"):
+            if SHARPENERS[self["sharpener"]].form != "tree" or self.kind("conditioner"):
+                return "Cuts by hand are for a single tree, with no conditioner."
+            return "" if PIVOTS[self["pivot"]].plain else NOT_PLAIN
+        for layer, owners in owners_of(key).items():
+            if self[layer] not in owners or self.idle(layer):
+                return f"{key} has no effect unless {layer} is {' or '.join(owners)}."
+        return ""
+
+    # The data.
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        """How to draw a toy shape, as keywords of `load`."""
+        return {"rows": self["rows"], "noise": self["noise"], "seed": self["data-seed"]}
+
+    def table(self) -> Dataset:
+        """Return the whole built-in data set."""
+        return load(self["data"], task=self["task"], **self.shape)
+
+    def plotted(self, table: Dataset) -> tuple[str, str]:
+        """Return the features across and up. They are the same only if there is just one."""
+        entry = CATALOGUE.get(table.name)
+        usual = [name for name in (entry.plotted if entry else ()) if name in table.names]
+        usual += [f.name for f in sorted(table.features, key=lambda f: f.kind != "number")]
+        chosen = [self[key] and table.names[table.column(self[key])] for key in "xy"]
+        x = chosen[0] or next((name for name in usual if name != chosen[1]), usual[0])
+        return x, next((name for name in [chosen[1], *usual] if name and name != x), x)
+
+    def split(self, table: Dataset) -> tuple[Dataset, Dataset]:
+        """Return the training rows and the test rows, with the features that the model may use."""
+        if self["columns"] == "plotted":
+            table = table.select(*dict.fromkeys(self.plotted(table)))
+        return table.split(self["test"], self["data-seed"])
+
+    # The model.
+
+    def _build(self, layer: str, *inner: Any, **extra: Any) -> Any:
+        kind = self.kind(layer)
+        values = {k.replace("-", "_"): self[k] for k in self.settings(layer) if not self.idle(k)}
+        return kind(*inner, **values, **extra) if kind else None
+
+    @property
+    def by_hand(self) -> bool:
+        return bool(self["cuts"] or self["uncut"] == "leaf") and not self.idle("cuts")
+
+    def model(self, train: Dataset | None = None) -> Model:
+        """Return the model, unfitted. Given its rows, refuse it now if it cannot learn them."""
+        weights = read_class_weights(self["class-weight"], train)
+        outer: dict[str, Any] = {"seed": self["seed"], "class_weight": weights}
+        inner = {} if self.kind("conditioner") else dict(outer)
+        search = self._build("search")
+        if self.by_hand:
+            search = ByHand(
+                read_cuts(self["cuts"] or ""), None if self["uncut"] == "leaf" else search
+            )
+        if repr(search) != repr(SHARPENERS[self["sharpener"]].usual_search):
+            inner["search"] = search
+        if not self.idle("prune"):
+            inner["prune"] = self._build("prune")
+        sharpener: Sharpener[Any] = self._build("sharpener", self._build("pivot"), **inner)
+        model: Model = self._build("conditioner", sharpener, **outer) or sharpener
+        if train is not None:
+            model.check_data(train)
+            if self.app:
+                check_work(self.work(train))
+        return model
+
+    def work(self, train: Dataset) -> float:
+        sharpener = self._build("sharpener", self._build("pivot"), search=self._build("search"))
+        return work_of(sharpener, self["members"] if self.kind("conditioner") else 1, train)
+
+    refusal = mending.refusal
+    mended = mending.mended
+    code = program.code
