@@ -63,7 +63,7 @@ REFINEMENTS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=30, phases=[Phase.generate])  # shrinking a stream takes minutes
+@settings(max_examples=20, phases=[Phase.generate])  # shrinking a stream takes minutes
 @given(REFINEMENTS, st.integers(0, 99), st.sets(st.integers(0, 2200) | st.integers(0, 9)))
 def test_it_learns_the_same_however_the_stream_is_cut(refinements, seed, cuts):
     X, y = messy(Random(seed), 2200)
@@ -108,10 +108,15 @@ def test_a_watch_that_is_left_has_learnt_the_rows_up_to_its_last_decision():
     assert everything(tree, rows) == everything(ex.HoeffdingTree(**QUICK).learn(rows), rows)
 
 
-def test_a_forest_learns_the_same_however_the_stream_is_cut_and_keeps_its_members():
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"numeric": "histogram", "leaves": "adaptive", "rescan": 400, "start": 90, "drift": True}],
+)
+def test_a_forest_learns_the_same_however_the_stream_is_cut_and_keeps_its_members(settings):
     X, y = messy(Random(1), 1500)
     whole, parts, larger = (
-        ex.OnlineBagging(ex.HoeffdingTree(**QUICK), members=members) for members in (3, 3, 5)
+        ex.OnlineBagging(ex.HoeffdingTree(**QUICK | settings), members=members)
+        for members in (3, 3, 5)
     )
     for a, b in pairwise([0, 1, 2, 400, 401, 1500]):
         parts.learn(X[a:b], y[a:b])

@@ -159,7 +159,8 @@ class Gaussian(Observer):
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         n, mean, variance = bell(self.sums[page, feature], self.origin[page, feature])
-        shape = [mean, np.sqrt(variance), self.low[page, feature], self.high[page, feature]]
+        sd = np.sqrt(variance) * (variance > LEAST_VARIANCE)
+        shape = [mean, sd, self.low[page, feature], self.high[page, feature]]
         table = np.array([n, *np.where(n > 0, shape, np.nan)])
         labels = ["rows", "mean", "sd", "min", "max"]
         return labels, table

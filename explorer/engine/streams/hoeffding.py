@@ -1,7 +1,8 @@
 """The Hoeffding tree (Domingos and Hulten, 2000), with the refinements of their VFDT.
 
 A row goes to its leaf and is counted there. Every so often the leaf ranks its features, and it
-splits once the best leads by more than chance can explain. `feed` is that loop.
+splits once the best leads by more than chance can explain. `feed` is that loop, `race` has
+the rule, and `rounds` does the counting.
 """
 
 import math
@@ -69,6 +70,7 @@ class HoeffdingTree(Settings):
             start = stop
 
     def _learn(self, rows: Rows, seats: Ints, todo: Ints, role: str) -> list[Race]:
+        """Play rounds, splitting between them, until these rows are all counted."""
         leaves, newest, first = self.leaves_, self.leaves_.newest, int(todo[0])
         held: list[tuple[int, Sprout, Race]] = []
         while len(todo):

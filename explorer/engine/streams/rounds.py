@@ -7,7 +7,7 @@ import numpy as np
 from explorer.engine.arrays import Bools, Floats, Ints, Runs, group
 from explorer.engine.streams import predictions
 from explorer.engine.streams.bound import hoeffding_bound
-from explorer.engine.streams.leaves import ASLEEP
+from explorer.engine.streams.leaves import ASLEEP, Leaves
 from explorer.engine.streams.legs import Legs
 from explorer.engine.streams.race import BOUND, TIED, Race, poor, verdicts
 from explorer.engine.streams.rows import Rows
@@ -28,46 +28,55 @@ def play(
     """
     leaves = tree.leaves_
     seat, order, runs = group(seats[todo])
-    todo, page, number = todo[order], leaves.page[seat], leaves.number[seat].repeat(runs.sizes)
+    todo, number = todo[order], leaves.number[seat].repeat(runs.sizes)
     weight = rows.weight[todo]
     if again:  # such a row counts only at a leaf that has been born since
         weight *= number > rows.newest[todo]
 
+    # A sleeping leaf takes all its rows. An active one looks ahead, to see where it must stop.
     taken, checks = runs.sizes.copy(), []
-    if len(awake := (page != ASLEEP).nonzero()[0]):
-        n = leaves.counted[page[awake]].sum(axis=1)
-        taken[awake] = np.minimum(taken[awake], _reach(tree, page[awake], n))
+    if len(awake := (leaves.page[seat] != ASLEEP).nonzero()[0]):
+        pages = leaves.page[seat[awake]]
+        n = leaves.counted[pages].sum(axis=1)
+        taken[awake] = np.minimum(taken[awake], _reach(tree, pages, n))
         near = _firsts(runs, awake, taken)
-        legs = Legs.of(page[awake], Runs(taken[awake]), weight[near], n, tree.grace)
+        legs = Legs.of(pages, Runs(taken[awake]), weight[near], n, tree.grace)
         ahead = leaves.ahead(legs, rows, todo[near], weight[near])
-        checked = legs.checked.nonzero()[0]
-        counts, (gains, thresholds) = (
-            ahead.counted[checked],
-            ahead.best_splits(checked, tree.impurity),
-        )
-
-        stops = np.zeros(len(legs.page), dtype=bool)
-        stops[checked] = _decisive(tree, counts, gains)
-        stops[legs.of_leaf.ends - 1] = True
-        stops |= ~leaves.foreseeable(legs.page)
-        final = stops.nonzero()[0]
-        final = final[final.searchsorted(legs.of_leaf.starts)]
-        first_row = legs.rows.starts[legs.of_leaf.starts]
-        taken[awake] = legs.rows.ends[final] - first_row
-        latest = final - ~legs.checked[final]  # only a leaf's very last leg can lack a check
-        for leaf in (latest >= legs.of_leaf.starts).nonzero()[0].tolist():
-            i, own = checked.searchsorted(latest[leaf]), int(seat[awake[leaf]])
-            standing = counts[i].copy(), gains[i].copy(), thresholds[i].copy()
-            race = tree.race_of(int(leaves.number[own]), *standing)
-            checks.append((int(todo[near[legs.rows.ends[latest[leaf]] - 1]]), own, race))
+        final, races = _run_checks(tree, legs, ahead, seat[awake])
+        taken[awake] = legs.rows.ends[final] - legs.rows.starts[legs.of_leaf.starts]
+        checks = [(int(todo[near[place]]), own, race) for place, own, race in races]
 
     done = _firsts(runs, np.arange(len(seat)), taken)
     if not again:
         predictions.guess_then_count(leaves, tree.leaves, seat, Runs(taken), rows, todo[done])
-    if len(awake):
-        leaves.adopt(ahead, final, page[awake])
+    if len(awake):  # only now, as the guesses start from the statistics as they were
+        leaves.adopt(ahead, final, pages)
     rows.newest[todo[done]] = np.maximum(rows.newest[todo[done]], number[done])
     return checks, np.delete(todo, done) if len(done) < len(todo) else todo[:0]
+
+
+def _run_checks(
+    tree: "HoeffdingTree", legs: Legs, ahead: Leaves, seats: Ints
+) -> tuple[Ints, list[Check]]:
+    """Return the last leg that stands for each leaf, and its latest check up to there."""
+    checked = legs.checked.nonzero()[0]
+    counts = ahead.counted[checked]
+    gains, thresholds = ahead.best_splits(checked, tree.impurity)
+
+    stops = ~tree.leaves_.foreseeable(legs.page)
+    stops[checked] |= _decisive(tree, counts, gains)
+    stops[legs.of_leaf.ends - 1] = True
+    final = stops.nonzero()[0]
+    final = final[final.searchsorted(legs.of_leaf.starts)]
+
+    latest = final - ~legs.checked[final]  # only a leaf's very last leg can lack a check
+    has_one, checks = latest >= legs.of_leaf.starts, []
+    for leg, seat in zip(latest[has_one].tolist(), seats[has_one].tolist(), strict=True):
+        i = checked.searchsorted(leg)
+        standing = counts[i].copy(), gains[i].copy(), thresholds[i].copy()
+        race = tree.race_of(int(ahead.number[seat]), *standing)
+        checks.append((int(legs.rows.ends[leg]) - 1, seat, race))
+    return final, checks
 
 
 def _firsts(runs: Runs, which: Ints, counts: Ints) -> Ints:

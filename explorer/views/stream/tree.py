@@ -71,7 +71,15 @@ class StreamTree(TreePicture):
             {shorten(self._said(entry, look), 18) for look in life.looks.values()} if life else ()
         )
         words = [breadth(word, 12) + 24 + breadth(str(entry.node.number), 12) for word in said]
-        return max(54, *words, *(breadth(line, 12) + 10 for line in self.title[entry]), 0)
+        return max(
+            54,
+            *words,
+            *(
+                breadth(f"{line}{entry.node.number}{entry.node.number}", 12) + 8
+                for line in self.title[entry]
+            ),
+            0,
+        )
 
     def _said(self, entry: Entry, look: Look) -> str:
         return replace(entry.node, value=shares(look.counts)).verdict(self.data)
@@ -111,7 +119,10 @@ class StreamTree(TreePicture):
             how = svg.text(x, y + self.tall(entry) - 4, HOW[life.how], class_=f"how {life.how}")
             more = svg.text(x, y + self.tall(entry) + 12, "⋯", class_="ask")
             asked = svg.text(x, top, title, class_="ask"), how, *[more] * (not life.children)
-            parts.append(tag("g", *asked, **during(life.opened)))
+            serial = svg.text(
+                x - self.wide[entry] / 2 + 3, y + 10, str(life.number), class_="count start"
+            )
+            parts.append(tag("g", serial, *asked, **during(life.opened)))
         about = {
             "role": "button",
             "tabindex": 0,
