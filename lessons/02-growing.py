@@ -124,12 +124,12 @@ into a leaf while it is still mixed. Such a leaf predicts its commonest class. H
 | --- | --- |
 | `depth=3` | Ask at most 3 questions on the way to a leaf. |
 | `min_leaf=5` | Make no cut that leaves fewer than 5 rows on a side. |
-| `min_gain=0.05` | Make no cut that gains less than 0.05 bits. |
+| `min_gain=0.2` | Make no cut that gains less than 0.2 bits. |
 """
 
 # %%
 rows = []
-for tree in [ex.Tree(), ex.Tree(depth=4), ex.Tree(min_leaf=5), ex.Tree(min_gain=0.05)]:
+for tree in [ex.Tree(), ex.Tree(depth=4), ex.Tree(min_leaf=5), ex.Tree(min_gain=0.2)]:
     tree.fit(train)
     rows.append([tree, tree.size, tree.error(train), tree.error(test)])
 table(rows, ["tree", "questions", "training error", "test error"])
@@ -171,17 +171,20 @@ gets there in the end, but you can plan ahead.
 
 ### Exercise 4
 
-Sort XOR with three questions of your own. The quarters meet at x = 0, y = 0. This tree cuts the
-root (`""`) at y = 0.5, and its left child (`"L"`) at x = −0.2. The right child is `"R"`, and
-`then=None` says to cut nothing else. Copy it, and put in better cuts.
+Sort XOR with three questions of your own. The quarters meet at x = 0, y = 0. The line below makes a
+tree that cuts the root (`""`) at y = 0.5, and its left child (`"L"`) at x = −0.2. The right child
+is `"R"`. Copy it, and put in better cuts.
 
-`ex.Tree(search=ex.ByHand({"": ("y", 0.5), "L": ("x", -0.2)}, then=None))`
+`by_hand({"": ("y", 0.5), "L": ("x", -0.2)})`
 """
 
+
 # %%
-mine = ex.Tree(
-    search=ex.ByHand({"": ("x", 0), "L": ("y", 0), "R": ("y", 0)}, then=None)
-)  # solution
+def by_hand(cuts):
+    return ex.Tree(search=ex.ByHand(cuts, then=None))  # it makes these cuts, and no others
+
+
+mine = by_hand({"": ("x", 0), "L": ("y", 0), "R": ("y", 0)})  # solution
 check("by-hand", mine)
 
 # %% [markdown] tags=["instructor"]

@@ -90,7 +90,7 @@ Press **Play**. Each step adds a member, and the slivers fade.
 The rows that a member never drew are **out of bag** for it. So each training row can be judged by
 those members alone that never saw it. The share judged wrongly is the **out-of-bag error**.
 
-This real table has measurements of cells, from tumours that were benign or malignant. We use two.
+We try it on a noisy disc in a ring, and keep plenty of test rows to compare with.
 
 {{ predict out-of-bag }}
 """
@@ -99,7 +99,7 @@ This real table has measurements of cells, from tumours that were benign or mali
 train, test, forest = prepared("out-of-bag")
 print(f"Training error: {forest.error(train):.1%}")
 curves = {"out of bag": forest.errors(), "test": forest.errors(test)}
-plot(range(1, 61), curves, across="members", up="error")
+plot(range(1, 41), curves, across="members", up="error")
 
 # %% [markdown]
 """
@@ -162,6 +162,6 @@ They are all of its own species. Look at which columns they share, and which the
 Next: rows that never stop coming. Or go to lesson 11, and design a forest.
 
 **Sources.** L. Breiman, "Bagging Predictors" (1996) and "Random Forests" (2001). M. B. Kursa,
-"Generalised Random Forest Space Overview", for the conditioner. Cells: W. Wolberg, W. N. Street and
-O. Mangasarian. Penguins: K. Gorman, Palmer Station LTER.
+"Generalised Random Forest Space Overview", for the conditioner. Penguins: K. Gorman, Palmer Station
+LTER.
 """

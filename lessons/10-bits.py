@@ -151,7 +151,7 @@ Make a guess, from 1 to 6. Then compare with two yardsticks: the same tree on th
 
 
 # %%
-def f3(pivot):
+def f3(pivot, train=train):
     tree = ex.Tree(pivot, depth=6, class_weight={"yes": 9}).fit(train)
     return ex.f_beta(test.y, tree.predict(test), beta=3)
 
@@ -172,8 +172,8 @@ showed is hard for a tree. So give the tree the ratio of the latest value to the
 
 # %%
 print(f"4 bits: {f3(ex.Bit(bits=4)):.3f}")
-train = cohort.halves()[0].select("sex", "age", "latest", "median", "latest/median")
-print(f"4 bits, with the ratio: {f3(ex.Bit(bits=4)):.3f}")
+richer = cohort.halves()[0].select("sex", "age", "latest", "median", "latest/median")
+print(f"4 bits, with the ratio: {f3(ex.Bit(bits=4), richer):.3f}")
 
 # %% [markdown] tags=["instructor"]
 """

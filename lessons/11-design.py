@@ -59,7 +59,7 @@ may lie on the wrong colour and still be predicted rightly.
 
 {{ predict weak-members }}
 
-Each design below differs from the Random Forest in one way. `Rotation` turns the axes in a
+Each design below keeps the bagging, and changes what is inside it. `Rotation` turns the axes in a
 different direction for each member.
 """
 

@@ -12,6 +12,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import indent
 
 import jupytext
 from nbformat import v4
@@ -49,7 +50,7 @@ def notebook(unit: course.Unit, instructor: bool = False) -> str:
         if "instructor" in cell.metadata.get("tags", ()):
             if not instructor:
                 continue
-            text = f'<div class="alert alert-warning">\n\n**For the instructor.** {text}\n\n</div>'
+            text = indent(f"**For the instructor.** {text}", "> ")
         if cell.cell_type == "markdown":
             text = PREDICT.sub(
                 lambda m: html(_QUESTION, page=course.page(m[1]), instructor=instructor), text

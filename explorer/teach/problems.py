@@ -62,7 +62,7 @@ def an_entropy(rng: Generator) -> Problem | None:
         ],
         {"H, in bits": f"{H:.2f}"},
         [table, f"H = {' + '.join(f'{term:.3f}' for term in terms)} ≈ {H:.2f} bits."],
-        room=17,
+        room=22,
     )
 
 
@@ -98,7 +98,7 @@ def the_best_split(rng: Generator) -> Problem | None:
             table,
             f"The largest gain is that of {root.question}.",
         ],
-        room=32,
+        room=46,
     )
 
 

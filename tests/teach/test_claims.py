@@ -50,9 +50,9 @@ def each_question_adds_one_box(seed):
 @claim("no-limit")
 def a_free_tree_gets_every_training_row_right_and_rules_stop_it_sooner(seed):
     full = errors("no-limit", seed)
-    rules = {"depth": 3, "min_leaf": 10, "min_gain": 0.05}
+    rules = {"depth": 3, "min_leaf": 10, "min_gain": 0.2}
     stopped = [errors("no-limit", seed, **{rule: value}) for rule, value in rules.items()]
-    return full[0] == 0 and all(e[2] <= full[2] for e in stopped) and stopped[0][2] < full[2]
+    return full[0] == 0 and all(e[2] < full[2] for e in stopped)
 
 
 @claim()
@@ -201,10 +201,10 @@ def a_forests_error_falls_and_levels_off(seed):
 
 
 @claim("out-of-bag")
-def the_out_of_bag_error_is_nearer_the_test_error_than_the_training_error(seed):
+def the_out_of_bag_error_is_close_to_the_test_error(seed):
     training, test, _ = errors("out-of-bag", seed)
     oob = state("out-of-bag", seed)[2].oob_error
-    return training < 0.01 and abs(oob - test) < abs(oob - training)
+    return training < 0.01 and abs(oob - test) < 0.04 < oob / 2
 
 
 @claim()
