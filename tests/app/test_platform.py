@@ -152,6 +152,14 @@ def test_an_instructor_can_hide_controls_and_the_header(app):
     assert [field.get_attribute("data-control") for field in visible.all()] == ["mood"]
 
 
+def test_on_a_projector_the_side_bar_waits_at_the_edge(app):
+    bar = app.open("present=true").page.locator("#controls")
+    app.page.mouse.move(700, 10)
+    assert bar.bounding_box()["width"] < 40
+    app.page.mouse.move(5, 300)
+    assert bar.bounding_box()["width"] > 250
+
+
 def test_a_saved_page_steps_offline(app, tmp_path):
     app.open("step=2&rows=5").choose("label", AWKWARD)
     name, content = app.download("Stand-alone page (HTML)")
