@@ -94,7 +94,8 @@ class Tiles:
     def coarser(self, stride: int) -> "Tiles":
         """Keep one pixel in `stride`. If that is odd, the middles of the kept ones do not move."""
         bounds = (self.bounds + stride // 2) // stride
-        return Tiles(self.size // stride, self.turn, bounds, self.adds)
+        seen = (bounds[:, 0, 0] < bounds[:, 0, 1]) & (bounds[:, 1, 0] < bounds[:, 1, 1])
+        return Tiles(self.size // stride, self.turn[seen], bounds[seen], self.adds[seen])
 
     def each(self, turns: Sequence[int]) -> Iterator[Floats]:
         """Yield what each of these turns adds by itself."""
@@ -175,21 +176,22 @@ class _Stripes(Runs):
 
     def carve(self, grove: TreeGrove, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
         """Send rectangles down from these nodes, and return the leaves and the pieces there."""
-        leaves, pieces = [], []
+        leaves, pieces, size = [], [], self.end.max()
+        places = self.owner * size + self.first  # rising, so a rectangle's stripes can be looked up
         while len(node):
             asks = grove.asks[node]
             leaves.append(node[~asks])
             pieces.append(bounds[~asks])
             question = grove.question[node[asks]]
-            owner = asks.nonzero()[0].repeat(self.sizes[question])
-            stripe, bounds = self.items(question), bounds[owner]
+            low, high = question * size + bounds[asks.nonzero()[0], self.axis[question]].T
+            start = places.searchsorted(low, side="right") - 1
+            crossed = places.searchsorted(high) - start
+            owner = asks.nonzero()[0].repeat(crossed)
+            stripe = np.arange(len(owner)) + (start - crossed.cumsum() + crossed).repeat(crossed)
+            bounds = bounds[owner]
             along = np.arange(len(owner)), self.axis[self.owner[stripe]]
-            cut = bounds[along].clip(self.first[stripe, None], self.end[stripe, None])
-            bounds[along], kept = cut, cut[:, 0] < cut[:, 1]
-            node, bounds = (
-                (grove.first_child[node[owner]] + self.branch[stripe])[kept],
-                bounds[kept],
-            )
+            bounds[along] = bounds[along].clip(self.first[stripe, None], self.end[stripe, None])
+            node = grove.first_child[node[owner]] + self.branch[stripe]
         return np.concatenate(leaves), np.concatenate(pieces)
 
 

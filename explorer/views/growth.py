@@ -29,6 +29,7 @@ from explorer.views.structure import Structure, round_trees, structure
 from explorer.views.svg import tag
 
 EAGER = 12  # of a long run's searches and sums, `extras` brings all but the first so many
+GLANCE = 0.3  # the patience for a vote's first, coarse picture; `extras` brings a fine one
 MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
 PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
 
@@ -126,7 +127,7 @@ class Growth:
         if run.test:
             tables["test"] = Cases("held-out", {True: planes.points(plane, run.test)})
         tables = {f"{slot}.{name}": table for name, table in tables.items()}
-        tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces())
+        tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(GLANCE))
         tables |= self._margins(self._searched[: EAGER * top])
         follow = [f'[data-camera="{p}"] .camera{{transform:{move}}}' for move in shape.close_ups]
         camera = Steps([Markup(f"<style>{rule}</style>") for rule in follow] or [None])
