@@ -103,7 +103,7 @@ def _complete(visit: Visit) -> None:
 
 
 def setups(visit: Visit) -> dict[str, Setup]:
-    """Read both recipes, and refuse them if together they are too much work."""
+    """Read both recipes. If together they are too much work, the costlier one gives way."""
     given = {}
     for name in SIDES:
         known = len(visit.notes)
@@ -118,8 +118,25 @@ def setups(visit: Visit) -> dict[str, Setup]:
         parts = {field.name: getattr(own.recipe, field.name) for field in fields(own.recipe)}
         given[name] = replace(own, recipe=Beside(**parts, other=work[_other(name)]))
     if reason := given["left"].recipe.refusal(given["left"].train):
-        raise InputError(f"The two recipes count together. {reason}")
+        reason = f"The two recipes count together. {reason}"
+        if len(visit.changed) == 1:  # one control: the page keeps what it has
+            raise InputError(reason)
+        _give_way(visit, given[max(reversed(SIDES), key=work.__getitem__)], reason)
+        return setups(visit)
     return given
+
+
+def _give_way(visit: Visit, own: Setup, reason: str) -> None:
+    """Take out of the link the value whose default saves least work but enough, or else most."""
+    recipe, train = own.recipe, own.train
+    cheaper = {key: recipe.without(key) for key in recipe.given if key in MODEL_OPTIONS}
+    keys = [key for key in cheaper if cheaper[key].work(train) < recipe.work(train)]
+    keys.sort(key=lambda key: cheaper[key].work(train))
+    if not keys:
+        raise InputError(reason)
+    key = next((key for key in reversed(keys) if not cheaper[key].refusal(train)), keys[0])
+    del visit.link[own.prefix + key]
+    visit.notes.append(f"{reason} Using {own.prefix}{key} = {Option.spell(cheaper[key][key])}.")
 
 
 def followers(visit: Visit) -> dict[str, Callable[[Dataset], Model]]:

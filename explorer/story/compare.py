@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import isnan, nan, sqrt
+from math import comb, isnan, nan, sqrt
 from time import perf_counter
 
 from explorer.engine.arrays import Floats
@@ -55,6 +55,17 @@ def error_name(rows: str, data: Dataset) -> str:
 def error_heading(rows: str, data: Dataset) -> str:
     """Return "Test error", or "Test MSE"."""
     return error_name(rows, data).capitalize().replace("mean squared error", "MSE")
+
+
+def beyond_luck(gaps: Floats) -> bool:
+    """Return whether two equal models would differ so, row by row, under one time in twenty."""
+    gaps = gaps[gaps != 0]  # a row on which they do alike favours neither
+    rows = len(gaps)
+    if rows <= 1000 and len(set(abs(gaps))) == 1:  # right or wrong: each row is a toss of a coin
+        fewer = min(int((gaps > 0).sum()), int((gaps < 0).sum()))
+        return 2 * sum(comb(rows, heads) for heads in range(fewer + 1)) / 2**rows < 0.05
+    # Five rows all favour one side or the other one time in sixteen.
+    return rows > 5 and bool(abs(gaps.sum()) > 2 * sqrt(gaps @ gaps))
 
 
 @dataclass(eq=False)
@@ -214,7 +225,7 @@ class Comparison:
 
     @cached_property
     def verdict(self) -> str:
-        """Whether the test rows tell the finished models apart: a gap of two standard errors."""
+        """Whether the test rows tell the finished models apart."""
         test = self.left.run.test
         if not test:
             return "No rows are held out, so there is no test error."
@@ -222,6 +233,6 @@ class Comparison:
         if abs(gaps.mean()) <= 1e-12 * abs(gaps).max():
             return f"Finished, they do equally well on the {rows}."
         lead = f"Finished, the {SIDES[int(gaps.mean() > 0)]} does better"
-        if len(test) > 4 and abs(gaps.mean()) > 2 * gaps.std(ddof=1) / sqrt(len(test)):
+        if beyond_luck(gaps):
             return f"{lead}, by more than luck would explain on {rows}."
         return f"{lead}, but on {rows} so small a gap could be luck."

@@ -139,8 +139,8 @@ def test_the_limit_on_work_is_for_both_together(monkeypatch):
 
 
 def test_in_a_link_past_the_joint_limit_one_value_falls_back(monkeypatch):
-    forest = Recipe.from_link({"conditioner": "bagging"})[0]
-    monkeypatch.setattr("explorer.recipe.APP_WORK", 2.2 * forest.work(rows_of("moons")[0]))
+    forest = Recipe.from_link({"conditioner": "bagging", "members": "200"})[0]
+    monkeypatch.setattr("explorer.recipe.limits.APP_WORK", 1.1 * forest.work(rows_of("moons")[0]))
     asked = visit("data=moons&conditioner=bagging&left-members=200&right-members=50&seed=3")
     screen_of(asked)
     [note] = asked.notes
@@ -284,3 +284,16 @@ def test_copying_makes_the_two_alike_and_a_forest_exports_whole():
     assert "the same" in screen.reel.narration[0]
     file = screen.actions["export"](Act({"export-side": "right", "format": "py"})).download
     assert file.name.startswith("right-moons-forest") and b"def predict" in file.content
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "view=compare",
+        "view=compare&preset=adaboost",
+        "view=grow&data=penguins&preset=random-forest",
+    ],
+)
+def test_the_side_bar_fits_a_small_laptop(app, link):
+    bar = app.open(link).page.locator("aside.controls")
+    assert bar.evaluate("bar => bar.scrollHeight <= bar.clientHeight")
