@@ -26,7 +26,7 @@ def impurity_sum(node: Node, measure: Measure) -> str:
         working = "1 − " + _joined([f"({q})²" for q in shares], "−")
     else:
         mean = node.value[0]
-        working = f"mean of (y {'−+'[int(mean < 0)]} {number(abs(mean), 4)})²"
+        working = f"mean of (target {'−+'[int(mean < 0)]} {number(abs(mean), 4)})²"
     return f"{measure.symbol} = {working} = {number(node.impurity)}"
 
 

@@ -189,9 +189,14 @@ class Margins:
         self.dots.append((*self._at(side, along, score), 10, colour, self._tip(choice.question)))
         if choice.label is None:
             late = along > ruler.low + 0.8 * ruler.length
-            x, y = self._at(side, along + (-1) ** late * ruler.length / 50, score + self.top / 12)
+            # Above the highest curve, so that no line strikes it through.
+            x, y = self._at(side, along + (-1) ** late * ruler.length / 50, self._headroom)
             align = "right" if late != bool(side) else "left"
             self.words.append((x, y, number(score), ACCENT, align, "middle", -side * math.pi / 2))
+
+    @property
+    def _headroom(self) -> float:
+        return self.top + (self.top - self.least) / 6
 
     def _tip(self, question: Question) -> str:
         return f"{shorten(str(question), 120)}\n{self.score} {number(max(question.score, 0))}"

@@ -15,6 +15,7 @@ GRID = "#e4e8ee"
 ACCENT = "#b5208a"  # what is being decided now; no class has this colour
 GOOD = "#13795b"
 BAD = "#c0352b"
+RIM = "#2468d1"  # round a blue point, which on the dark theme would sink into its own region
 
 LIGHT = {
     "paper": PAPER,
@@ -25,6 +26,7 @@ LIGHT = {
     "accent": ACCENT,
     "good": GOOD,
     "bad": BAD,
+    "rim": RIM,
 }
 DARK = {
     "paper": "#1a212b",
@@ -35,6 +37,7 @@ DARK = {
     "accent": "#ff85d6",
     "good": "#5ed6a8",
     "bad": "#ff8f85",
+    "rim": "#8ab8ff",
 }
 
 # Blue, orange and green lead: they differ in lightness too, so they survive greyscale.
@@ -63,7 +66,7 @@ def _tinted(colour: str, tint: float) -> str:
 
 COLOURS = tuple(_tinted(hue, tint) for tint in TINTS for hue in HUES)
 # A point's outline. Light colours get a darker one, to stand out from their own pale regions.
-EDGES = tuple(_tinted(own, -0.28 * (rgb(own).mean() > 130)) for own in COLOURS)
+EDGES = (RIM, *(_tinted(own, -0.28 * (rgb(own).mean() > 130)) for own in COLOURS[1:]))
 
 
 def colour(index: int) -> str:

@@ -15,6 +15,7 @@ from explorer.views.svg import during, tag
 Series = Mapping[str, Sequence[float]]
 
 LEFT, RIGHT = 36, 204
+GAP = 14  # between one chart's foot and the next one's title
 
 
 def _charts(run: Run) -> list[tuple[str, Series, Callable[[float], str]]]:
@@ -34,9 +35,9 @@ def _kind(name: str) -> str:
 
 def chart(run: Run) -> Markup:
     charts, parts = _charts(run), []
-    high = 180 / len(charts)
+    high = (174 + GAP) / len(charts)
     for i, (title, series, spell) in enumerate(charts):
-        parts += _lines(run, title, series, spell, i * high + 18, (i + 1) * high - 6)
+        parts += _lines(run, title, series, spell, i * high + 18, (i + 1) * high - GAP)
     last = run.marks[-1]
     parts += [
         svg.text(x, 187, word, class_="count")

@@ -1,5 +1,6 @@
 """A forest from the inside: where its members disagree, and which features it leans on."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,17 @@ def importance(run: ForestRun) -> Markup:
     except InputError as error:
         return tag("p", str(error), class_="muted")
     ranked = dict(sorted(rises.items(), key=lambda pair: -pair[1])[:LISTED])
-    loss = "error rises"
-    if run.learner.form == "fern" and data.classes is not None:
-        loss = "score for the true class falls"
+    spell: Callable[[float], str]
+    loss, spell = "error rises", _points
+    if data.classes is None:
+        loss, spell = "mean squared error rises", number
+    elif run.learner.form == "fern":
+        loss, spell = "score for the true class falls", number
     rows = "out-of-bag" if bagged else "test"
     words = f"How much a member's {loss} on {rows} rows when one feature is shuffled:"
-    return tag("p", words, class_="muted") + shares(ranked, max(ranked.values()), number)
+    return tag("p", words, class_="muted") + shares(ranked, max(ranked.values()), spell)
+
+
+def _points(rise: float) -> str:
+    """Errors are percentages everywhere else on the screen."""
+    return f"{round(100 * rise, 1) + 0.0:+.1f} points"

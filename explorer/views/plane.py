@@ -75,7 +75,7 @@ def picture() -> Any:
             fill_color="colour",
             fill_alpha=_by_look(0, 0.2, 0, 0.9),
             line_color="edge",
-            line_alpha=_by_look(0.2, 0.2, 1, 1),
+            line_alpha=_by_look(0.35, 0.35, 1, 1),
             line_width=1 if name == "points" else 1.6,
             source=source(name, *_POINT),
         )

@@ -13,6 +13,7 @@ from explorer.views.markup import swatch
 from explorer.views.reel import Reel, Steps
 from explorer.views.svg import tag
 
+NEAR = 0.5  # a neighbour is at least this close, as a share of the closest
 ANSWERS = 6  # of a long path, the last so many are spelt out
 
 
@@ -62,6 +63,6 @@ def _neighbours(run: ForestRun, values: Floats) -> dict[str, object]:
     rows = np.vstack([values, data.matrix[shown]])
     near = run.model.proximity(0, replace(data, matrix=rows))[1:]
     x, y = run.plane.places(rows[1:])
-    close = near > 0.02
+    close = near > NEAR * near.max()
     size = point_size(len(shown)) + 6
     return {"x": x[close], "y": y[close], "alpha": near[close] / (near.max() or 1), "size": size}

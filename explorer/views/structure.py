@@ -77,7 +77,7 @@ def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
     if picture is None or not picture.followable:
         shape.excerpts = parts
     elif picture.scale < tree.SMALLEST:  # the last frame steps back to show the whole tree
-        shape.close_ups = [*map(picture.close_up, opened[:-1]), "none"]
+        shape.close_ups = [*map(picture.close_up, opened[:-1], range(len(opened))), "none"]
         if len(kept) < len(run.entries):  # and then only what pruning has left of it
             shape.draw = lambda: Steps({0: picture.svg, len(opened) - 1: draw(kept).svg})
     return shape

@@ -61,7 +61,7 @@ def _bars(
 
 def _one_node(run: Run, node: Node, name: str) -> list[Markup]:
     if not node.weight:
-        return [_line("No training row is left over.", "muted")]
+        return [_line("No training row is here.", "muted")]
     sum = arithmetic.impurity_sum(node, run.model.impurity)
     return [_bars(run, [(name, node)], node.weight), _line(sum), sketches.coin(run, node, [])]
 
@@ -69,6 +69,20 @@ def _one_node(run: Run, node: Node, name: str) -> list[Markup]:
 def _leaf(run: Run, step: Any) -> list[Markup]:
     name = f"Node {step.node.number}" if run.name == "tree" else "The rest"
     return _one_node(run, step.node, name)
+
+
+def _rest(run: Any, step: Any) -> list[Markup]:
+    """Sum up a trunk: how many rows each level decided."""
+    if step.node.weight or not run.levels:
+        return _leaf(run, step)
+    decided = {
+        f"Level {level.level}": sum(node.weight for node in level.decided.values())
+        for level in run.levels
+    }
+    heading = _line(
+        f"No training row is left over. The {run.noun}s decided at each level:", "muted"
+    )
+    return [heading, shares(decided, run.undecided(0).weight)]
 
 
 def _sides(node: Node) -> list[tuple[str, Node]]:
@@ -114,7 +128,7 @@ def _claims(run: Run, step: Any) -> list[Markup]:
     per_weight = np.count_nonzero(run.weights[step.node.rows]) / step.node.weight
     parts = [_bars(run, [("Undecided", step.node)], step.node.weight)]
     for claim in step.claims[:3]:
-        name = swatch(claim.label) + f"{claim.claimed.verdict(run.data)} claims"
+        name = swatch(claim.label) + f"{claim.claimed.verdict(run.data)}'s claim"
         sum = arithmetic.sureness_sum(claim.claimed, claim.label, per_weight)
         parts.append(_bars(run, [(name, claim.claimed)], step.node.weight))
         parts.append(_result("sureness", sum, claim.question.score))
@@ -135,7 +149,8 @@ def _round(run: Run, step: Any) -> list[Markup]:
     if run.data.classes is None:
         before, after = (task.outcome[0][run.weights > 0] for task in (step.before, step.after))
         return [
-            _line(f"residual = y − prediction; new prediction = old + {number(step.say)} × tree"),
+            _line("residual = target − prediction"),
+            _line(f"new prediction = old + {number(step.say)} × tree"),
             _result("mean squared error", "mean of residual²", step.error),
             sketches.residuals(run, before, after),
         ]
@@ -200,7 +215,7 @@ def shares(
 _KINDS: dict[str, Callable[[Any, Any], list[Markup]]] = {
     "split": split,
     "leaf": _leaf,
-    "rest": _leaf,
+    "rest": _rest,
     "prune": _prune,
     "level": _level,
     "claims": _claims,

@@ -43,6 +43,11 @@ def picture(
     return tag("svg", *children, viewBox=box, aria_label=label, **{"role": "img"} | attributes)
 
 
+def readable(room: Sequence[float], across: float) -> float:
+    """Return the scale of a close-up that must show a width of `across`."""
+    return min(0.95, room[0] / (across or 1))
+
+
 def close_up(
     size: Sequence[float], room: Sequence[float], x: float, y: float, across: float = 0
 ) -> str:
@@ -50,7 +55,7 @@ def close_up(
 
     It stays further out if that is needed to show a width of `across`.
     """
-    scale, shifts = min(0.95, room[0] / (across or 1)), []
+    scale, shifts = readable(room, across), []
     zoom = max(scale * size[0] / room[0], scale * size[1] / room[1], 1)
     for at, whole, seen in zip((x, y), size, room, strict=True):
         half = seen / 2 / scale

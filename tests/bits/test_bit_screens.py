@@ -81,3 +81,9 @@ def test_a_point_of_the_curve_by_hand():
     assert curve.bits[1, 2, 4] == tree.score(data.take(order[50:]))
     assert reports == sorted(reports) and reports[-1] == 1
     assert ex.show(curve).reel.narration == [str(curve)]
+
+
+def test_the_packed_row_is_the_one_nearest_the_value():
+    data = ex.Dataset.of([[1, 10], [float("nan"), 0], [5, 50], [9, 90]], list("abab"))
+    journey = Journey.of(ex.Encoder(bits=2).fit(data), value=5.5)
+    assert journey.row.tolist() == [[5.5, 50]]

@@ -96,9 +96,15 @@ class Journey:
         return made
 
     @cached_property
+    def nearest(self) -> Floats:
+        """The training row that comes nearest to the value."""
+        matrix = self.encoder.data_.matrix
+        return matrix[np.nanargmin(abs(matrix[:, self.column] - self.value))]
+
+    @cached_property
     def row(self) -> Floats:
-        """The first training row, with the value in place of its own."""
-        row = self.encoder.data_.matrix[:1].copy()
+        """That row, with the value in place of its own."""
+        row = self.nearest[None].copy()
         row[0, self.column] = self.value
         return row
 

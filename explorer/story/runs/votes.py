@@ -255,7 +255,7 @@ class ForestRun(VoteRun):
     def sizes(self) -> str:
         first = Run(self.steps[0].member, self.plane)
         first.noun = self.noun
-        return first.sizes and f"Points as the newest member sees them. {first.sizes}"
+        return first.sizes and f"For the newest member. {first.sizes}"
 
     @cached_property
     def noun(self) -> str:

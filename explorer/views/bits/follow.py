@@ -198,6 +198,8 @@ def _packing(journey: Journey, born: int) -> str:
         word, end = journey.words[j], field.width - field.flag
         fields.append((field.name, text, _short(word[:end]), word[end:], j == column))
     notes = ["An underlined bit is 1 if the value is missing."] * any(f[3] for f in fields)
+    if journey.nearest[column] != journey.value:
+        notes.append("The other fields are from the training row nearest to this value.")
     if hidden := len(encoder.fields) - len(shown):
         notes.append(f"Not shown: {amount(hidden, 'more feature')}.")
     width = encoder.width
