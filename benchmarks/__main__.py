@@ -6,13 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-HELPERS = {"__init__", "__main__", "timing"}
+NOT_BENCHMARKS = {"__init__", "__main__", "timing"}
 # Peers get one thread, as we do.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 def main() -> int:
-    known = sorted({file.stem for file in Path(__file__).parent.glob("*.py")} - HELPERS)
+    known = sorted({file.stem for file in Path(__file__).parent.glob("*.py")} - NOT_BENCHMARKS)
     names = sys.argv[1:] or known
     if unknown := set(names) - set(known):
         sys.exit(f"No benchmark is called {min(unknown)}. There are: {', '.join(known)}.")

@@ -233,6 +233,6 @@ print(tree.predict([["sunny", "cool", "high", "true"]]))
 
 Next: features that are numbers, and when to stop.
 
-**Sources.** C. Shannon, "A Mathematical Theory of Communication" (1948). J. R. Quinlan, "Induction
-of Decision Trees" (1986), for ID3 and the weather table.
+**Sources.** Entropy, gain and ID3 follow an introductory article on decision trees and Hoeffding
+trees. Entropy is due to Shannon; ID3 and the weather table are due to Quinlan.
 """

@@ -204,6 +204,6 @@ cuts do); that a feature can be used only once; that the greedy tree is the smal
 
 Next: why the full tree is worse than it looks, and a better cure.
 
-**Sources.** L. Breiman, J. Friedman, R. Olshen and C. Stone, *Classification and Regression Trees*
-(1984).
+**Sources.** Hyper-rectangles and stopping rules follow an introductory article on decision trees
+and Hoeffding trees. Trees of two-way cuts, CART, are due to Breiman, Friedman, Olshen and Stone.
 """

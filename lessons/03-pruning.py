@@ -162,6 +162,6 @@ for tree in [ex.Tree(), ex.Tree(prune=ex.ReducedError())]:
 
 Next: questions of other shapes.
 
-**Sources.** L. Breiman, J. Friedman, R. Olshen and C. Stone, *Classification and Regression Trees*
-(1984), for cost-complexity. J. R. Quinlan, "Simplifying Decision Trees" (1987), for reduced error.
+**Sources.** Twig and validation pruning follow an introductory article on decision trees and
+Hoeffding trees. Cost-complexity is due to Breiman and others, and reduced-error pruning to Quinlan.
 """

@@ -162,7 +162,6 @@ boosting*, as found in XGBoost and LightGBM.
 
 Next: many trees that know nothing of each other.
 
-**Sources.** Y. Freund and R. Schapire, "A Decision-Theoretic Generalization of On-Line Learning and
-an Application to Boosting" (1997). J. Friedman, "Greedy Function Approximation: A Gradient Boosting
-Machine" (2001).
+**Sources.** M. B. Kursa, "Generalised Random Forest Space Overview", for boosting as a sharpener.
+AdaBoost is due to Freund and Schapire, and least-squares boosting to Friedman.
 """

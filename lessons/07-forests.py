@@ -161,7 +161,7 @@ They are all of its own species. Look at which columns they share, and which the
 
 Next: rows that never stop coming. Or go to lesson 11, and design a forest.
 
-**Sources.** L. Breiman, "Bagging Predictors" (1996) and "Random Forests" (2001). M. B. Kursa,
-"Generalised Random Forest Space Overview", for the conditioner. Penguins: K. Gorman, Palmer Station
+**Sources.** M. B. Kursa, "Generalised Random Forest Space Overview", for the conditioner. It
+credits bagging (1996) and random forests (2001) to Breiman. Penguins: K. Gorman, Palmer Station
 LTER.
 """

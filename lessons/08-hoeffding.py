@@ -219,6 +219,7 @@ feature, run `ex.promise(ex.Stream("blobs"))`.
 
 Next: what if the stream changes its mind?
 
-**Sources.** P. Domingos and G. Hulten, "Mining High-Speed Data Streams" (2000). W. Hoeffding,
-"Probability Inequalities for Sums of Bounded Random Variables" (1963).
+**Sources.** The lesson follows an introductory article on decision trees and Hoeffding trees, which
+presents the VFDT of P. Domingos and G. Hulten, "Mining High-Speed Data Streams" (2000). The bound
+is due to Hoeffding.
 """

@@ -166,6 +166,7 @@ contest). Ask what would happen if the true labels arrived a month late.
 
 Next: how few bits does a tree need?
 
-**Sources.** G. Hulten, L. Spencer and P. Domingos, "Mining Time-Changing Data Streams" (2001). A.
-Bifet and R. Gavaldà, "Learning from Time-Changing Data with Adaptive Windowing" (2007).
+**Sources.** Relearning only the region that changed follows an introductory article on decision
+trees and Hoeffding trees. Alternate subtrees are due to Hulten, Spencer and Domingos, and the
+detector, ADWIN, to Bifet and Gavaldà.
 """
