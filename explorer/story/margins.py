@@ -24,6 +24,7 @@ from explorer.story.text import shorten
 
 MARGIN = 0.2  # a margin's depth, as a share of the plane's side
 FOOT, PEAK = 0.012, 0.13  # where within it the least and the greatest score are drawn
+CLEAR = 0.02  # from a curve to the middle of the words above it
 MOST_POINTS, MOST_DOTS, MOST_CHOICES, MOST_TRACED = 240, 60, 4, 10
 
 
@@ -58,7 +59,7 @@ class Margins:
     plane: Plane
     score: str = "gain"
     least: float = 0  # the score at the margins' foot
-    hills: list[tuple[Floats, Floats, str]] = field(default_factory=list)
+    hills: list[tuple[Any, ...]] = field(default_factory=list)
     dots: list[tuple[Any, ...]] = field(default_factory=list)
     words: list[tuple[Any, ...]] = field(default_factory=list)
     stems: list[Line] = field(default_factory=list)
@@ -89,6 +90,7 @@ class Margins:
                 if own and reads_plainly(own[0]):
                     curves[choice, side] = coarse(choice.audit.curve(own[0].parameters))
         scores = [curve.scores.max(initial=0) for curve in curves.values()]
+        scores += [c.question.score for c in choices if c.question]  # its own is never disturbed
         self.top = max(scores + [q.score for c in choices for q in c.audit.tried]) or 1
         for (choice, side), curve in curves.items():
             self._hill(side, curve.thresholds, curve.scores, choice)
@@ -189,14 +191,17 @@ class Margins:
         self.dots.append((*self._at(side, along, score), 10, colour, self._tip(choice.question)))
         if choice.label is None:
             late = along > ruler.low + 0.8 * ruler.length
-            # Above the highest curve, so that no line strikes it through.
-            x, y = self._at(side, along + (-1) ** late * ruler.length / 50, self._headroom)
+            start, end = along + (-1) ** late * ruler.length * np.array([0.02, 0.16])
+            # Above the curves that pass beneath it, so that no line strikes it through.
+            beneath = [
+                hill[1 - side][(hill[side] - start) * (hill[side] - end) <= 0]
+                for hill in self.hills
+            ]
+            floor = max(np.r_[self._at(side, along, score)[1 - side], *beneath])
+            out = floor + CLEAR * self.plane.rulers[1 - side].length
+            x, y = (out, start) if side else (start, out)
             align = "right" if late != bool(side) else "left"
             self.words.append((x, y, number(score), ACCENT, align, "middle", -side * math.pi / 2))
-
-    @property
-    def _headroom(self) -> float:
-        return self.top + (self.top - self.least) / 6
 
     def _tip(self, question: Question) -> str:
         return f"{shorten(str(question), 120)}\n{self.score} {number(max(question.score, 0))}"

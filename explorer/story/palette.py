@@ -15,7 +15,8 @@ GRID = "#e4e8ee"
 ACCENT = "#b5208a"  # what is being decided now; no class has this colour
 GOOD = "#13795b"
 BAD = "#c0352b"
-RIM = "#2468d1"  # round a blue point, which on the dark theme would sink into its own region
+# Round the first two classes' points, which on the dark theme would sink into their own regions.
+RIMS = "#2468d1", "#b2781f"
 
 LIGHT = {
     "paper": PAPER,
@@ -26,7 +27,8 @@ LIGHT = {
     "accent": ACCENT,
     "good": GOOD,
     "bad": BAD,
-    "rim": RIM,
+    "blue-rim": RIMS[0],
+    "orange-rim": RIMS[1],
 }
 DARK = {
     "paper": "#1a212b",
@@ -37,7 +39,8 @@ DARK = {
     "accent": "#ff85d6",
     "good": "#5ed6a8",
     "bad": "#ff8f85",
-    "rim": "#8ab8ff",
+    "blue-rim": "#8ab8ff",
+    "orange-rim": "#ffd08a",
 }
 
 # Blue, orange and green lead: they differ in lightness too, so they survive greyscale.
@@ -66,7 +69,7 @@ def _tinted(colour: str, tint: float) -> str:
 
 COLOURS = tuple(_tinted(hue, tint) for tint in TINTS for hue in HUES)
 # A point's outline. Light colours get a darker one, to stand out from their own pale regions.
-EDGES = (RIM, *(_tinted(own, -0.28 * (rgb(own).mean() > 130)) for own in COLOURS[1:]))
+EDGES = (*RIMS, *(_tinted(own, -0.28 * (rgb(own).mean() > 130)) for own in COLOURS[2:]))
 
 
 def colour(index: int) -> str:

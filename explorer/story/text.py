@@ -14,11 +14,15 @@ def shorten(text: str, most: int) -> str:
 
 
 def wrap(text: str, width: int, lines: int = 3) -> list[str]:
-    """Break text into a few lines, after spaces and underscores where it can."""
+    """Break text into a few lines, after spaces and underscores where it can.
+
+    "≥ 0.5" and "(bit 1)" stay whole.
+    """
     if len(text) <= width:
         return [text]
     found = [""]
-    for word in re.findall(rf"[^ _]{{1,{width}}}[ _]?|[ _]", text[:500] + text[500:][-50:]):
+    words = rf"(?:[<≥] |\(bit )[^ _]{{1,{width // 2}}}(?:[ _]|$)|[^ _]{{1,{width}}}[ _]?|[ _]"
+    for word in re.findall(words, text[:500] + text[500:][-50:]):
         if found[-1] and len(found[-1] + word.rstrip()) > width:
             found.append("")
         found[-1] += word

@@ -36,11 +36,12 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
     ranked = sorted(contenders(choice), key=lambda question: -question.score)
     scores = {str(question): max(question.score, 0) for question in ranked[: LISTED // among]}
     scores.setdefault(str(chosen), score)
+    if audit.asker.search.scans and audit.asker.search.by_chance:
+        parts.append(tag("p", "The scores as disturbed, not the true ones:", class_="muted"))
     parts.append(shares(scores, max(scores.values()), chosen=str(chosen)))
     notes = [f"The top {LISTED} of {len(ranked):,}."] * (len(ranked) > LISTED)
     if audit.asker.search.scans:
         notes.append("Each is the best cut of its kind.")
-        notes += ["The scores are as the search saw them."] * audit.asker.search.by_chance
     return parts + [tag("p", " ".join(notes), class_="muted")] * (among == 1)
 
 

@@ -32,7 +32,17 @@ def _line(text: Any, kind: str = "formula", *more: Any) -> Markup:
 
 
 def _result(name: str, sum: str, value: float) -> Markup:
-    return _line(f"{name} = {sum} = ", "formula", tag("b", number(value), class_="accent"))
+    return _line(f"{name} = {sum} ", "formula", _equals(tag("b", number(value), class_="accent")))
+
+
+def _equals(value: Any) -> Markup:
+    """A result that wraps takes its sign with it."""
+    return tag("span", "= ", value, class_="equals")
+
+
+def _sum(text: str) -> Markup:
+    working, _, value = text.rpartition("= ")
+    return _line(working, "formula", _equals(value))
 
 
 def _bars(
@@ -63,7 +73,7 @@ def _one_node(run: Run, node: Node, name: str) -> list[Markup]:
     if not node.weight:
         return [_line("No training row is here.", "muted")]
     sum = arithmetic.impurity_sum(node, run.model.impurity)
-    return [_bars(run, [(name, node)], node.weight), _line(sum), sketches.coin(run, node, [])]
+    return [_bars(run, [(name, node)], node.weight), _sum(sum), sketches.coin(run, node, [])]
 
 
 def _leaf(run: Run, step: Any) -> list[Markup]:
@@ -100,7 +110,7 @@ def split(run: Run, step: Any) -> list[Markup]:
     children = _sides(node)
     return [
         _bars(run, [(f"Node {node.number}", node), *children], node.weight),
-        _line(arithmetic.impurity_sum(node, step.measure)),
+        _sum(arithmetic.impurity_sum(node, step.measure)),
         _result("gain", arithmetic.gain_sum(node.impurity, node.children), node.gain),
         sketches.coin(run, node, node.children),
     ]
@@ -113,7 +123,7 @@ def _level(run: Any, step: Any) -> list[Markup]:
     symbol = step.measure.symbol
     return [
         _bars(run, named, cells[0].weight),
-        _line(f"mean {symbol} = {arithmetic.mean_sum(cells)} = {number(after)}"),
+        _sum(f"mean {symbol} = {arithmetic.mean_sum(cells)} = {number(after)}"),
         _result("gain", f"{number(before)} − {number(after)}", step.gain),
         sketches.coin(run, step.before[0] if step.level == 1 else None, cells[:64]),
     ]

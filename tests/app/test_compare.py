@@ -290,7 +290,7 @@ def test_copying_makes_the_two_alike_and_a_forest_exports_whole():
     "link",
     [
         "view=compare",
-        "view=compare&preset=adaboost",
+        "view=compare&data=penguins&preset=random-forest",
         "view=grow&data=penguins&preset=random-forest",
     ],
 )

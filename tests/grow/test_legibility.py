@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import explorer as ex
+from explorer.app.screen import Visit
+from explorer.app.visitor import screen_of
 from explorer.story import palette
 from explorer.story.margins import Margins
-from explorer.views import inside, sums
+from explorer.story.text import wrap
+from explorer.views import inside, search, sums
 from explorer.views.growth import Growth
 from explorer.views.probe import probe
 from explorer.views.tree import TreePicture
@@ -37,11 +40,28 @@ def test_following_the_step_keeps_a_young_tree_whole(frame):
         assert dy + zoom * picture.top(entry) >= 0
 
 
-def test_the_winners_score_is_written_above_every_curve():
-    run = run_on(ex.Tree(ex.Oblique(), search=ex.BestOf(3), depth=1), "moons")
+@pytest.mark.parametrize("seed", range(5))
+def test_no_curve_strikes_through_the_winners_score(seed):
+    run = run_on(ex.Tree(ex.Oblique(), search=ex.BestOf(3), depth=1, seed=seed), "moons")
     drawn = Margins(run.plane).draw(run.scenes[1].choices, run.scenes[1].area)
-    [height] = [word[1] for word in drawn.words if word[3] == palette.ACCENT]
-    assert height > max(y.max() for _, y, _ in drawn.hills)
+    [(x, y, _, _, align, *_)] = [word for word in drawn.words if word[3] == palette.ACCENT]
+    [(xs, ys, _)] = drawn.hills
+    under = x + np.linspace(0, 0.1, 20) * run.plane.across.length * (1 if align == "left" else -1)
+    assert y > np.interp(under, xs, ys).max()
+
+
+@pytest.mark.parametrize("frame", [1, 2, 3])
+def test_a_disturbed_winner_stays_in_the_margin_and_its_rivals_scores_say_what_they_are(frame):
+    run = run_on(ex.Tree(ex.Bit(bits=4), search=ex.Disturbed(), depth=2), "moons")
+    scene = run.scenes[frame]
+    drawn = Margins(run.plane).draw(scene.choices, scene.area)
+    assert drawn.top >= scene.choices[0].question.score
+    assert "as disturbed" in search.panel(run, frame)
+
+
+def test_a_label_never_breaks_between_a_sign_and_its_number():
+    assert wrap("-0.37 to 0.049 or ≥ 0.454", 21) == ["-0.37 to 0.049 or", "≥ 0.454"]
+    assert wrap("bill_length_mm (bit 1)", 21) == ["bill_length_mm", "(bit 1)"]
 
 
 def test_a_trunk_that_decides_every_row_ends_with_a_tally():
@@ -67,6 +87,11 @@ def test_distant_rows_are_not_ringed_as_neighbours():
     assert len(ringed["x"]) == np.count_nonzero(near > 0.5) < np.count_nonzero(near > 0.02)
 
 
-def test_blue_points_have_a_bright_rim_on_the_dark_theme():
-    assert palette.EDGES[0] == palette.LIGHT["rim"]
-    assert contrast(palette.DARK["rim"], palette.DARK["paper"]) > 7
+def test_points_have_a_bright_rim_on_the_dark_theme():
+    dark = {palette.LIGHT[name]: colour for name, colour in palette.DARK.items()}
+    assert all(contrast(dark[edge], palette.DARK["paper"]) > 7 for edge in palette.EDGES[:2])
+
+
+def test_a_streams_points_have_the_same_rims():
+    reel = screen_of(Visit({"view": "stream", "rows": "200"})).reel
+    assert set(reel.tables["plane.points"]["edge"]) == set(palette.EDGES[:2])

@@ -194,7 +194,7 @@ class ForestRun(VoteRun):
     code = (
         "start with no members",
         "for each member:",
-        "    give it its own view of the rows, and build it",
+        "    give it its own view of the data, and build it",
         "let all the members vote",
     )
 

@@ -55,9 +55,10 @@ def _points(run: Run) -> dict[str, Any]:
         return table
     sizes = [len(rows) for rows in parts.values()]
     drawn, frames = np.cumsum(sizes), np.array([*parts, NEVER])
-    copies = {name: np.tile(table[name], len(AGES)) for name in ("x", "y", "colour", "marker")}
+    columns = "x", "y", "colour", "edge", "marker"
+    copies = {name: np.tile(table[name], len(AGES)) for name in columns}
     young, old, size, look = np.repeat(AGES[::-1], len(outcome), axis=0).T
     own = np.tile(drawn.repeat(sizes), len(AGES))
     born, gone = (frames[drawn.searchsorted(own + age)] for age in (young, old))
     timing = {"born": born, "gone": gone, "size": size}
-    return copies | timing | {"look": look, "edge": copies["colour"]}
+    return copies | timing | {"look": look}
