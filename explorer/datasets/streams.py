@@ -14,9 +14,10 @@ from explorer.datasets.catalogue import CATALOGUE, NOISE, SEED
 from explorer.datasets.concepts import BLOCK, Concept, Hyperplane, Led, RandomTree, Sea, Toy
 from explorer.datasets.loading import load
 from explorer.engine.arrays import Ints
+from explorer.engine.configured import Configured
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.engine.options import Configured, Option, declared, setting
+from explorer.engine.options import Option, declared, setting
 
 LONGEST = 10**9
 _ROW = Option(0, "", "", int, low=0, high=LONGEST)

@@ -9,9 +9,9 @@ from explorer.engine.arrays import Ints
 from explorer.engine.columns import Feature, as_column, in_order, is_missing
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.target import MOST_CLASSES, check_alike
 
 BETA = Option(3.0, "β", "How many times more recall matters than precision.", float, 0, 1000)
-MOST_CLASSES = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +70,8 @@ class Confusion:
 
     def f_beta(self, beta: float = BETA.default) -> float:
         """Return F_β, in which one miss weighs as much as β² false alarms."""
-        found = (1 + BETA.check("beta", beta) ** 2) * self.tp
+        beta = BETA.check("beta", beta)
+        found = (1 + beta**2) * self.tp
         return _share(found, found + beta**2 * self.fn + self.fp)
 
     def __repr__(self) -> str:
@@ -90,6 +91,7 @@ def confusion(truth: Any, predicted: Any, positive: Any = None) -> Confusion:
     labels = {*columns[0].tolist(), *columns[1].tolist()}
     if any(map(is_missing, labels)):
         raise InputError("A label is missing, so its row cannot be scored.")
+    check_alike(*columns)
     if len(labels) > MOST_CLASSES:
         raise InputError(f"There are {len(labels):,} different labels. Are they classes?")
     if positive is not None and positive not in labels and len(labels) > 1:

@@ -161,8 +161,6 @@ class Dataset:
 
     def outcomes(self, other: "Dataset") -> Array:
         """Return another table's target in our codes; −1 for a class that we have not seen."""
-        if not (isinstance(other, Dataset) and len(other)):
-            raise InputError("Give one or more test rows with their targets: Dataset.of(X, y).")
         y = read_truth(other.y, self.classes)
         if self.classes is None:
             return y

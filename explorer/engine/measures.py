@@ -18,8 +18,9 @@ TINY = np.finfo(float).tiny  # in place of a 0 that would be divided by, or have
 
 def x_log_x(x: Array) -> Floats:
     """Return x·log2(x), which is 0 at 0."""
-    if x.dtype.kind == "i":  # looking a count up is several times faster than its logarithm
-        return _table(int(x.max(initial=0)).bit_length()).take(x)
+    # Looking a count up is several times faster than its logarithm, while the table stays small.
+    if x.dtype.kind == "i" and (bits := int(x.max(initial=0)).bit_length()) <= 20:
+        return _table(bits).take(x)
     return x * np.log2(np.maximum(x, TINY))
 
 

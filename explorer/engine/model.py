@@ -12,7 +12,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option, declared, index_into
 from explorer.engine.predictor import Predictor
 from explorer.engine.step import Step
-from explorer.engine.target import TASK
+from explorer.engine.target import TASK, check_repeats
 from explorer.engine.weights import as_counts, class_weights, sample_weights
 
 Progress = Callable[[float, float], None]  # (done, total); it may raise, to cancel the work
@@ -74,6 +74,8 @@ class Model(Predictor):
         data = X.for_task(task) if y is None else Dataset.of(X, y, task=task)
         if not len(data):
             raise InputError("There are no rows to learn from.")
+        if data.classes is not None:
+            check_repeats(data.outcome, data.target)
         self.check_data(data)
         # Learn on a copy, so that a fit that fails or is cancelled leaves this model as it was.
         model = type(self)(**self.get_params(deep=False))

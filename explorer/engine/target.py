@@ -8,6 +8,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 
 MOST_WHOLE_CLASSES = 20
+MOST_CLASSES = 1000
 
 TASK = Option(
     None,
@@ -49,19 +50,36 @@ def read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | N
     return outcome.astype(np.int64), np.array(target.categories, dtype=None if plain else y.dtype)
 
 
+def check_repeats(outcome: Array, name: str) -> None:
+    """Refuse labels that name the rows: a count of each in every node would fill the memory."""
+    labels = np.count_nonzero(np.bincount(outcome))
+    if labels > max(MOST_CLASSES, len(outcome) / 2):
+        raise InputError(
+            f"The target {name!r} has {labels:,} different labels in {len(outcome):,} rows, so "
+            "they are not classes. Predict another column, or read this one as a number."
+        )
+
+
 def read_truth(y: Array, classes: Array | None) -> Array:
     """Return the values to score against, refusing any that would make the score meaningless."""
     if classes is None:
         y = Feature("y").encode(y)
         _refuse_gaps(np.isnan(y))
         return y
-    labels = set(y.tolist())
-    if any(map(is_missing, labels)):
+    if any(map(is_missing, set(y.tolist()))):
         _refuse_gaps(np.array(list(map(is_missing, y.tolist()))))
-    if holds_numbers(y) != holds_numbers(classes) and labels.isdisjoint(classes.tolist()):
-        theirs, ours = y.tolist()[0], classes.tolist()[0]
-        raise InputError(f"y has labels such as {theirs!r}, but the classes are such as {ours!r}.")
+    check_alike(y, classes)
     return y
+
+
+def check_alike(truth: Array, said: Array) -> None:
+    """Refuse to score labels such as "1" against labels such as 1: every row would be wrong."""
+    mixed = len(truth) and holds_numbers(truth) != holds_numbers(said)
+    if mixed and set(truth.tolist()).isdisjoint(said.tolist()):
+        one, other = truth.tolist()[0], said.tolist()[0]
+        raise InputError(
+            f"The true labels are such as {one!r}, but those predicted such as {other!r}."
+        )
 
 
 def _refuse_gaps(gaps: Array) -> None:

@@ -1,6 +1,7 @@
 """Numbers and lists as the engine's sentences print them."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 
@@ -8,7 +9,8 @@ def number(value: float, digits: int = 3) -> str:
     """Round to significant digits, but never inside the whole part: 0.918, 2.45, 3750."""
     if 10**digits <= abs(value) + 0.5 < 1e15:
         return f"{value:.0f}"
-    return f"{value + 0.0:.{digits}g}"
+    text = f"{value + 0.0:.{digits}g}"
+    return f"{Decimal(text):f}" if 1e-6 <= abs(value) < 1e-4 else text  # 0.00002, not 2e-05
 
 
 def amount(count: float, noun: str, plural: str = "") -> str:

@@ -28,6 +28,8 @@ def export(model: Predictor, path: str | os.PathLike[str], **options: Any) -> Pa
     histograms, row, theme, title and dpi; a page also takes `test` rows, or a tree's `stream`.
     If it fails, an existing file stays as it was.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Call export(model, path) with a file's name second, not {path!r:.60}.")
     return save(path, render(model, format_of(path), **options))
 
 

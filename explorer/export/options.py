@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError
 from explorer.engine.model import ORDER
-from explorer.engine.options import Configured, declared, setting
+from explorer.engine.options import declared, setting
 from explorer.engine.wording import listed
 
 FORMATS = {

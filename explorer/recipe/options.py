@@ -5,8 +5,10 @@ from functools import cache
 
 from explorer.datasets import CATALOGUE, NOISE, ROWS, SEED
 from explorer.engine.conditioners import CONDITIONERS
-from explorer.engine.model import ORDER, Model
-from explorer.engine.options import Configured, Option
+from explorer.engine.configured import Configured
+from explorer.engine.model import ORDER
+from explorer.engine.options import SEED as MODEL_SEED
+from explorer.engine.options import Option
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.searches import SEARCHES
 from explorer.engine.sharpeners import SHARPENERS
@@ -57,7 +59,7 @@ MODEL_OPTIONS = {
     "sharpener": _layer("sharpener", "tree", "Sharpener", "How the questions are arranged."),
     "prune": _layer("prune", "none", "Pruning", "How a grown tree is cut back."),
     "conditioner": _layer("conditioner", "none", "Conditioner", "How many models vote as one."),
-    "seed": Model.options()["seed"],
+    "seed": MODEL_SEED,
     "class-weight": Option(
         None, "Class weights", "'balanced', or weights such as 'yes=9,no=1'.", optional=True
     ),
@@ -81,6 +83,7 @@ for _classes in LAYERS.values():
 
 OPTIONS = DATA_OPTIONS | MODEL_OPTIONS
 
+TEXTBOOK = ("weather",)  # the app holds out none of these rows, so its sums are the book's
 APP_DEFAULTS = {"test": 0.25, "columns": "plotted"}
 
 

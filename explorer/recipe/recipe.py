@@ -16,7 +16,7 @@ from explorer.engine.sharpeners import SHARPENERS, Sharpener
 from explorer.recipe import mending, program
 from explorer.recipe.class_weights import read_class_weights
 from explorer.recipe.limits import check_work, work_of
-from explorer.recipe.options import LAYERS, OPTIONS, option_for, owners_of, settings_of
+from explorer.recipe.options import LAYERS, OPTIONS, TEXTBOOK, option_for, owners_of, settings_of
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,8 @@ class Recipe:
 
     def option(self, key: str) -> Option:
         """Return a key's option, with the range and default that the chosen layers give it."""
+        if key == "test" and self["data"] in TEXTBOOK:
+            return OPTIONS[key]
         sharpener = self.given.get("sharpener", OPTIONS["sharpener"].default)
         return option_for(key, sharpener, self.app)
 

@@ -1,5 +1,6 @@
 """Honest inputs in unusual types give the usual answer, or a refusal that names the cause."""
 
+import tracemalloc
 from decimal import Decimal
 
 import numpy as np
@@ -10,6 +11,8 @@ from scipy.sparse import csr_matrix
 from sklearn.metrics import accuracy_score, r2_score
 
 import explorer as ex
+from explorer.engine.wording import number
+from explorer.recipe import Recipe
 
 X = np.random.default_rng(0).normal(size=(60, 3))
 Z = X[:, 0] + X[:, 1]
@@ -105,6 +108,61 @@ def test_before_the_first_member_nobody_disagrees():
     assert not forest().at(0).disagreement(FRAME).any()
 
 
+def test_a_numpy_beta_does_not_overflow():
+    # One found, one missed and no false alarm.
+    assert ex.f_beta([1, 1, 0], [1, 0, 0], np.int8(100)) == approx(10_001 / 20_001)
+
+
+def test_importance_weighs_the_rows():
+    # Column 0 decides the heavy rows' class, and column 1 that of the light ones.
+    rows = np.random.default_rng(0).integers(2, size=(400, 3))
+    heavy = rows[:, 2] == 1
+    y = np.where(heavy, rows[:, 0], rows[:, 1])
+    rises = ex.Bagging(members=10).fit(rows, y, np.where(heavy, 99, 1)).importance()
+    assert (rises["x0"], rises["x1"]) == approx((0.495, 0.005), abs=0.08)
+
+
+def many(labels, rows=4000):
+    return np.random.default_rng(labels).integers(labels, size=rows).astype(str)
+
+
+@pytest.mark.parametrize(
+    ("model", "rows", "y", "weights"),
+    [
+        (ex.Tree(ex.Multiway()), {"town": many(2000)}, many(2), None),
+        (ex.Trunk(depth=1), {"x": np.arange(4000)}, many(50), None),
+        (ex.Bagging(members=5), X, Y, [4e6] + [1] * 59),
+    ],
+)
+def test_memory_is_not_quadratic_in_categories_or_classes(model, rows, y, weights):
+    tracemalloc.start()
+    model.fit(rows, y, weights).predict(rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40e6
+
+
+def test_a_threshold_halfway_between_two_rows_has_no_binary_dust():
+    ferns = ex.Bagging(ex.Fern(), members=40).fit(ex.load("iris"))
+    thresholds = [q.threshold for i in range(40) for q in ferns.member(i).questions]
+    assert not [t for t in thresholds if 0 < abs(t - round(t, 2)) < 1e-9]
+
+
+def test_small_numbers_are_written_out():
+    assert [number(x) for x in (1.271e-6, -2e-5, 1e-7)] == ["0.00000127", "-0.00002", "1e-07"]
+
+
+def test_a_stump_with_one_verdict_says_so():
+    (step,) = ex.Boosting(rounds=1).grow([[0], [0], [1], [1], [1]], list("aaaab"))
+    assert "x0 ≥ 0.5, and predicts a whatever the answer." in str(step)
+
+
+def test_the_app_keeps_all_of_the_textbooks_rows():
+    for link, rows in [({}, 14), ({"test": "0.5"}, 7)]:
+        recipe = Recipe.from_link({"data": "weather", **link})[0]
+        assert len(recipe.split(recipe.table())[0]) == rows
+
+
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
@@ -117,7 +175,12 @@ def test_before_the_first_member_nobody_disagrees():
         (lambda: forest().predict(FRAME.iloc[0]), r"iloc\[\[0\]\]"),
         (lambda: forest().predict(FRAME[["a", "b", "c", "a"]]), "called 'a', and X has 2"),
         (lambda: forest().score(FRAME), "true targets"),
-        (lambda: forest().score(FRAME, Y.astype(str)), "the classes are such as 0"),
+        (lambda: forest().score(FRAME, Y.astype(str)), "those predicted such as 0"),
+        (lambda: ex.confusion(Y, Y.astype(str)), "true labels are such as"),
+        (lambda: ex.Tree().fit(np.eye(1001, 1), np.arange(1001).astype(str)), "not classes"),
+        (lambda: ex.OnlineBagging().learn(X, Y).member(1.0), "whole number from 0 to 9"),
+        (lambda: ex.export("a.svg", forest()), "name second"),
+        (lambda: ex.export(forest(), "a.svg", x=0), "x must be text"),
         (lambda: forest().score(FRAME, [None, *Y[1:]]), "missing in row 0"),
         (lambda: ex.Null().fit(X, Z).error(X, [*Z[1:], np.nan]), "missing in row 59"),
         (lambda: forest().errors(X), "Dataset.of"),

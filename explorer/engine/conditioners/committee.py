@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from explorer.engine.batch import Samples
 from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
+from explorer.engine.samples import Samples
 
 
 @dataclass(repr=False, eq=False)

@@ -11,7 +11,6 @@ import numpy as np
 
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Bools, Floats, first_largest
-from explorer.engine.batch import Samples
 from explorer.engine.conditioners import inside
 from explorer.engine.conditioners.steps import MemberStep
 from explorer.engine.dataset import Dataset
@@ -19,6 +18,7 @@ from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model, Progress, check_step
 from explorer.engine.options import index_into, setting
+from explorer.engine.samples import Samples
 from explorer.engine.sharpeners import Sharpener, Tree
 from explorer.engine.sharpeners.grove import Grove, for_each
 from explorer.engine.step import Step

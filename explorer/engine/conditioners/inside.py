@@ -53,9 +53,14 @@ def errors(forest: "Conditioner", test: Dataset | None = None) -> Floats:
     """Return the error of the first 1, 2, … members: on `test`, or else out of bag (or NaN)."""
     if test is None:
         return np.array([_oob_error(forest, *poll) for poll in _oob_polls(forest)])
-    outcome = forest.data.outcomes(test)
-    stages = forest.stages(forest.data.encode(test))
-    return np.array([forest.losses(outputs, outcome).mean() for outputs in stages])
+    matrix, outcome = _encoded(forest, test)
+    return np.array([forest.losses(outputs, outcome).mean() for outputs in forest.stages(matrix)])
+
+
+def _encoded(forest: "Conditioner", test: Dataset) -> tuple[Floats, Array]:
+    if not (isinstance(test, Dataset) and len(test)):
+        raise InputError("Give one or more test rows with their targets: Dataset.of(X, y).")
+    return forest.data.encode(test), forest.data.outcomes(test)
 
 
 def disagreement(forest: "Conditioner", X: Any) -> Floats:
@@ -81,21 +86,19 @@ def importance(forest: "Conditioner", test: Dataset | None = None) -> dict[str, 
     minus its score for the true class.
     """
     data = forest.data
-    matrix, outcome = data.matrix, data.outcome
-    if test is not None:
-        outcome, matrix = data.outcomes(test), data.encode(test)
+    matrix, outcome = (data.matrix, data.outcome) if test is None else _encoded(forest, test)
     rngs = Dice.seeded(forest.seed).fork("shuffle").fork(np.arange(len(forest.votes))).generators()
     rises = []
     for (grove, i), unseen, rng in zip(forest.seats(), forest.out_of_bag(), rngs, strict=True):
         rows = unseen.nonzero()[0] if test is None else np.arange(len(matrix))
         if len(rows):
-            losses = []
+            losses, weights = [], forest.sample_weight_[rows] if test is None else None
             for copies in _shuffled(matrix[rows], rng):
                 stacked = np.concatenate(copies)
                 pairs = np.full(len(stacked), i), np.arange(len(stacked))
                 ballots = grove.ballots(forest.sharpener_.asking(stacked), *pairs)
                 loss = grove.loss(ballots, np.tile(outcome[rows], len(copies)))
-                losses += loss.reshape(len(copies), -1).mean(axis=1).tolist()
+                losses += np.average(loss.reshape(len(copies), -1), 1, weights).tolist()
             rises.append(np.array(losses[1:]) - losses[0])
     if not rises:
         raise InputError("No member left a row out, so importance needs test rows to judge by.")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.batch import Samples
 from explorer.engine.bits.buckets import BITS
 from explorer.engine.bits.codes import CODE
 from explorer.engine.bits.encoder import Encoder
@@ -15,6 +14,7 @@ from explorer.engine.bits.question import BitQuestion
 from explorer.engine.dataset import Dataset
 from explorer.engine.options import declared
 from explorer.engine.pivots.pivot import Menu, Pivot
+from explorer.engine.samples import Samples
 
 if TYPE_CHECKING:
     from explorer.engine.searches.trial import Trial

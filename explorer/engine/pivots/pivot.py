@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
-from explorer.engine.batch import Batch, Samples
+from explorer.engine.batch import Batch
+from explorer.engine.configured import Configured
 from explorer.engine.dataset import Dataset, rank
 from explorer.engine.errors import InputError
-from explorer.engine.options import Configured
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
+from explorer.engine.samples import Samples
 
 if TYPE_CHECKING:
     from explorer.engine.searches.trial import Trial

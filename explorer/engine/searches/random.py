@@ -12,6 +12,7 @@ from explorer.engine.options import setting
 from explorer.engine.questions import Questions
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.subsets import one_branch_each, random_subset
+from explorer.engine.searches.thresholds import midpoint
 from explorer.engine.searches.trial import Trial
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ class Random(Search):
         if self.thresholds == "rows":
             known = ~np.isnan(trial.responses)
             a, b = (trial.responses[batch.random_item(batch.dice.fork(i), known)] for i in (0, 1))
-            threshold = np.where((a + b) / 2 > low, (a + b) / 2, threshold)
+            middle = midpoint(np.minimum(a, b), np.maximum(a, b))
+            threshold = np.where(middle > low, middle, threshold)
         threshold = np.where(threshold > low, threshold, high)
         # Where the known values are all equal, all that is left to ask is "is it known?".
         threshold[~(low < high)] = -np.inf

@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.engine.arrays import Floats, Ints, Runs, group
 from explorer.engine.batch import TIE, Batch
+from explorer.engine.configured import Configured
 from explorer.engine.dataset import Dataset
 from explorer.engine.goals import Goal
 from explorer.engine.measures import TINY, x_log_x
-from explorer.engine.options import Configured
 from explorer.engine.questions import Questions
 from explorer.engine.searches.trial import Trial
 

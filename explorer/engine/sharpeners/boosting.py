@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.engine.arrays import Bools, Floats
 from explorer.engine.asker import Asker
-from explorer.engine.batch import Samples
 from explorer.engine.model import check_step
 from explorer.engine.options import declared, setting
 from explorer.engine.question import Question
+from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.boosting_grove import PERFECT, USELESS, Chain
 from explorer.engine.sharpeners.boosting_steps import RoundStep
 from explorer.engine.sharpeners.grove import Ask, for_each

@@ -5,7 +5,7 @@ from math import exp, inf
 
 import numpy as np
 
-from explorer.engine.batch import Samples
+from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.tree import Tree
 from explorer.engine.step import Step
 from explorer.engine.wording import amount, number, percent
@@ -28,6 +28,9 @@ class RoundStep(Step):
         opening = f"Round {self.number} grows a tree of {amount(size, 'question')}"
         if size <= 1:
             opening = f"Round {self.number} asks {root.question or f'nothing, as {root.reason}'}"
+            verdicts = {child.verdict(self.data) for child in root.children}
+            if len(verdicts) == 1:
+                opening += f", and predicts {verdicts.pop()} whatever the answer"
         return f"{opening}. {self._numbers() if self.data.classes is None else self._classes()}"
 
     def _classes(self) -> str:

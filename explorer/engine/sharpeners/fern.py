@@ -8,12 +8,13 @@ import numpy as np
 from explorer.engine.arrays import Bools, Floats, Ints, Runs
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import Batch, Samples
+from explorer.engine.batch import Batch
 from explorer.engine.goals import Gain, Goal
 from explorer.engine.model import check_step
 from explorer.engine.node import Node
 from explorer.engine.options import declared
 from explorer.engine.question import Question
+from explorer.engine.samples import Samples
 from explorer.engine.searches import Random
 from explorer.engine.sharpeners.fern_grove import DEEPEST, FernGrove, cells_of
 from explorer.engine.sharpeners.fern_steps import BareStep, FernStep

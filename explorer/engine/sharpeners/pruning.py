@@ -8,10 +8,12 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, first_largest
-from explorer.engine.batch import TIE, Samples
+from explorer.engine.batch import TIE
+from explorer.engine.configured import Configured
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.engine.options import Configured, setting
+from explorer.engine.options import setting
+from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.grove import Ask
 from explorer.engine.sharpeners.tree_grove import Cut, Stop, TreeGrove
 from explorer.engine.wording import amount, number, percent
@@ -118,7 +120,9 @@ class CostComplexity(Pruning):
 
     def explain(self, cut: Cut, data: Dataset) -> str:
         worth, price = number(cut.cost), number(cut.limit)
-        return f"the weakest link, it removes {worth} of impurity a leaf, and a leaf costs {price}"
+        return (
+            f"the weakest link, it removes {worth} of impurity per leaf, and a leaf costs {price}"
+        )
 
 
 def weakest_links(grove: TreeGrove) -> Iterator[tuple[int, float, int]]:

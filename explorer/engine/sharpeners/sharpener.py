@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.asker import Asker, allowance
-from explorer.engine.batch import Batch, Samples
+from explorer.engine.batch import Batch
 from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
@@ -20,6 +20,7 @@ from explorer.engine.options import Option, declared, setting
 from explorer.engine.pivots import Axis, Pivot
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
+from explorer.engine.samples import Samples
 from explorer.engine.searches import SEARCHES, Exhaustive, Search
 from explorer.engine.sharpeners.grove import Ask, Grove, for_each
 

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import TIE, Batch, Samples
+from explorer.engine.batch import TIE, Batch
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Gain, Goal
@@ -18,6 +18,7 @@ from explorer.engine.model import ORDER, check_step
 from explorer.engine.node import Node
 from explorer.engine.options import setting
 from explorer.engine.question import Question
+from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.pruning import Pruning, weakest_links
 from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove

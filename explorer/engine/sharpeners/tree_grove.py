@@ -137,7 +137,14 @@ class TreeGrove(Grove):
     @cached_property
     def _signposts(self) -> tuple[Questions, Ints]:
         """A question and a first child for every node. A leaf leads back to itself."""
-        questions = self.grown.take(self.question).silenced(~self.asks)
+        grown = self.grown
+        # Leaves share a blank question: copies of a real one would each hold all its categories.
+        blank = Questions.cuts(
+            grown.parameters[:1], np.zeros(1), np.full(1, np.inf), np.zeros(1, int)
+        )
+        questions = Questions.join([grown, blank]).take(
+            np.where(self.asks, self.question, len(grown))
+        )
         return questions, np.where(self.asks, self.first_child, np.arange(len(self.asks)))
 
     def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import TIE, Batch, Samples
+from explorer.engine.batch import TIE, Batch
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Goal
@@ -17,6 +17,7 @@ from explorer.engine.node import Node
 from explorer.engine.options import declared
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
+from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.trunk_grove import NO_CLAIM, UNDECIDED, Rung, TrunkGrove
 from explorer.engine.sharpeners.trunk_steps import Claim, RestStep, TrunkStep
@@ -147,8 +148,8 @@ def _shares(batch: Batch) -> Floats:
 
 def one_against_rest(batch: Batch, level: int) -> Batch:
     """Return each node once for each class, its rows relabelled 1 if of that class, else 0."""
-    copies = batch.copies(batch.classes)
-    label = np.arange(batch.classes).repeat(len(batch))
+    label, node = np.divmod(np.arange(batch.classes * len(batch)), len(batch))
+    copies = batch.take(node)
     outcome = (copies.outcome == label[copies.owner]).astype(np.int64)
     return replace(copies, outcome=outcome, classes=2, dice=copies.dice.fork(level).fork(label))
 

@@ -35,7 +35,7 @@ class TrunkStep(Step):
 
     def __str__(self) -> str:
         claims = [
-            f"{claim.claimed.verdict(self.data)} claims {claim} "
+            f"“{claim.claimed.verdict(self.data)}” claims {claim} "
             f"(sureness {number(claim.question.score)})"
             for claim in self.claims
         ]

@@ -16,8 +16,7 @@ from explorer.engine.arrays import BATCH, Floats, first_largest
 from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
-from explorer.engine.model import Model
-from explorer.engine.options import declared, setting
+from explorer.engine.options import SEED, declared, index_into, setting
 from explorer.engine.step import Step
 from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.learner import Learner
@@ -33,7 +32,7 @@ class OnlineBagging(Learner):
     sharpener: HoeffdingTree = field(default_factory=HoeffdingTree)
     _: KW_ONLY
     members: int = setting(10, "Members", "How many trees vote.", int, low=1, high=1000)
-    seed: int = declared(Model.options()["seed"])
+    seed: int = declared(SEED)
 
     def check(self) -> None:
         super().check()
@@ -79,8 +78,7 @@ class OnlineBagging(Learner):
 
     def member(self, index: int) -> HoeffdingTree:
         """Return one member, counting from 0."""
-        if index not in range(len(self.votes)):
-            raise InputError(f"member must be from 0 to {self.members - 1}, not {index!r}.")
+        index = index_into("member", index, len(self.votes))
         return self.trees_[index]
 
     @property

@@ -69,7 +69,7 @@ def linked(tree: "HoeffdingTree") -> StreamNode:
             sprout.number, blank, blank, 0.0, rows, born=sprout.born, race=sprout.race
         )
         made.append(node)
-        if parent is not None and len(parent.children) < parent.question.branches:  # type: ignore[union-attr]
+        if parent and parent.question and len(parent.children) < parent.question.branches:
             node.depth = parent.depth + 1
             parent.children.append(node)
         elif parent is not None:

@@ -14,7 +14,7 @@ from explorer.engine.wording import amount, number, percent
 
 NO_SPLIT = "no split"
 VERDICTS = ("pure", "no gain", "bound", "nearly pure", "tie", "wait")
-PURE, NO_GAIN, BOUND, NEARLY_PURE, TIED, WAIT = range(6)
+PURE, BOUND, TIED = map(VERDICTS.index, ("pure", "bound", "tie"))
 
 
 def verdicts(counts: Floats, gains: Floats, epsilon: Floats, tau: float, purity: float) -> Ints:
@@ -24,12 +24,12 @@ def verdicts(counts: Floats, gains: Floats, epsilon: Floats, tau: float, purity:
     best, second = field[:, -1], field[:, -2]
     majority = counts.max(axis=1) / counts.sum(axis=1)
     rules = [
-        majority == 1,  # PURE
-        best <= TIE,  # NO_GAIN
-        best - second > epsilon,  # BOUND: split
-        majority > purity,  # NEARLY_PURE: a tie here would split on noise
-        epsilon < tau,  # TIED: split
-        majority > 0,  # WAIT
+        majority == 1,  # pure
+        best <= TIE,  # no gain
+        best - second > epsilon,  # bound: split
+        majority > purity,  # nearly pure: a tie here would split on noise
+        epsilon < tau,  # tie: split
+        majority > 0,  # wait
     ]
     return np.argmax(rules, axis=0)  # the first that holds
 

@@ -9,9 +9,9 @@ from explorer.engine.arrays import Array, Bools, Ints
 from explorer.engine.columns import Feature, as_column, holds_numbers, in_order, is_missing
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
+from explorer.engine.target import MOST_CLASSES
 
 HEAD = 500  # rows in which everything usually turns up
-MOST_CLASSES = 1000
 MOST_CATEGORIES = 1000  # in one column: every active leaf keeps a counter for each, and each class
 
 
