@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/forest-explorer
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 test-install: .venv/.dev
 	$(BIN)/pytest -n 2 -m install tests/test_install.py

@@ -17,12 +17,14 @@ def main() -> int:
     if unknown := set(names) - set(known):
         sys.exit(f"No benchmark is called {min(unknown)}. There are: {', '.join(known)}.")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    # An installed package starts from cached bytecode, so let it be cached here too.
+    env = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"} | ONE_THREAD
     failures = 0
     for name in names:
         print(f"\n## {name}\n", flush=True)
         # A process each, so that none inherits another's memory or caches.
         command = [sys.executable, "-c", f"from benchmarks.{name} import main; main()"]
-        failures += subprocess.run(command, env=os.environ | ONE_THREAD).returncode != 0
+        failures += subprocess.run(command, env=env).returncode != 0
     return failures
 
 

@@ -15,7 +15,7 @@ CASES = {
     "Grow, 100 members": ("view=grow&conditioner=bagging&members=100", "data-seed"),
     "Compare": ("view=compare", "data-seed"),
     "Stream": ("view=stream", "data-seed"),
-    "Bits": ("view=bits", "data-seed"),
+    "Bits": ("view=bits&part=trees", "bits"),
     "Learn": ("view=learn&tour=entropy", "data-seed"),
 }
 

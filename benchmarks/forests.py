@@ -62,7 +62,7 @@ CASES = [
 
 
 def compare(name, X, ours, theirs):
-    a, b = seconds(ours, theirs)
+    a, b = seconds(ours, theirs, budget=5)
     row(name, f"{len(X):,} × {X.shape[1]}", ms(a), ms(b), f"{b / a:.1f}×")
 
 

@@ -64,10 +64,10 @@ class Asker:
         open_slots = self.menu.open[batch.member]
         offered = open_slots.sum(axis=1)
         wanted = self.search.wants(allowance(self.features, offered, batch.classes > 0))
-        lots = np.zeros(open_slots.shape)
+        lots: Array = ~open_slots  # closed slots come last
         if (wanted < offered).any():
-            lots = batch.dice.fork("features").uniform(open_slots.shape[1])
-        shuffled = np.argsort(lots + ~open_slots, axis=1, kind="stable")
+            lots = lots + batch.dice.fork("features").uniform(open_slots.shape[1])
+        shuffled = lots.argsort(axis=1, kind="stable")
 
         def attempt(nodes: Ints, part: Batch, turn: int) -> Questions:
             step = np.arange(max(1, wanted[nodes].max()))[:, None]

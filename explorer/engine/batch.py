@@ -135,10 +135,10 @@ class Batch(Runs):
         """Each item's own tally, as a column."""
         if self.classes:
             return (self.outcome == np.arange(self.classes)[:, None]) * self._exact_weight
-        # In z-scores, squares lose no digits however large the target's values are.
+        # In z-scores, sums lose no digits however large the target's values are.
         spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
         z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)
-        return self._exact(np.array([self.weight, self.weight * z, self.weight * z * z]))
+        return self._exact(np.array([self.weight, self.weight * z]))
 
     @cached_property
     def _exact_weight(self) -> Array:

@@ -1,7 +1,7 @@
 """How mixed some rows are.
 
 A measure reads *tallies*, one column for each set of rows: the weight of every class or, for a
-numeric target, the sums of w, w·y and w·y². Tallies add up, so the right side of a cut is the
+numeric target, the sums of w and of w·y. Tallies add up, so the right side of a cut is the
 whole minus the left.
 """
 
@@ -78,7 +78,10 @@ class Gini(Measure):
 
 
 class Variance(Measure):
-    """The mean of (y − mean)²."""
+    """The mean of (y − mean)². With n rows, n·variance = Σ y² − (Σ y)² / n.
+
+    No split changes Σ y², so its tallies leave that term out: they give gains, but no impurity.
+    """
 
     name, symbol = "variance", "variance"
 
@@ -86,8 +89,8 @@ class Variance(Measure):
         return tally[0]
 
     def cost(self, tally: Array) -> Floats:
-        n, total, squares = tally
-        return squares - total * total / np.where(n > 0, n, np.inf)
+        n, total = tally
+        return -total * total / np.where(n > 0, n, np.inf)
 
 
 MEASURES = {"entropy": Entropy(), "gini": Gini(), "gain-ratio": GainRatio()}
