@@ -69,6 +69,8 @@ class Audit:
         """How the winner was found: "Best of 166 questions"."""
         if self.count == 1 and self.asker.search.scans:
             return "The only question possible"
+        if self.count == 1 and "{count}" in self.asker.search.how:
+            return "The only question tried"
         return self.asker.search.how.format(count=amount(self.count, "question"))
 
     @cached_property

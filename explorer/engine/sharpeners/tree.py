@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -29,6 +29,7 @@ from explorer.engine.step import Step
 @dataclass(repr=False, eq=False, kw_only=True)
 class Tree(Sharpener[TreeGrove]):
     form = "tree"
+    too_deep: ClassVar[str] = "it is at the depth limit, {depth}"
 
     min_split: int = setting(
         2, "Fewest rows to split", "A node with fewer rows becomes a leaf.", int, low=2
@@ -193,6 +194,8 @@ class Tree(Sharpener[TreeGrove]):
 @dataclass(repr=False, eq=False, kw_only=True)
 class Null(Tree):
     """No arrangement at all: one question, and a leaf for each answer."""
+
+    too_deep = "a null sharpener asks only one question"
 
     depth: int | None = setting(
         1, "Depth", "A null sharpener asks one question.", int, low=1, high=1

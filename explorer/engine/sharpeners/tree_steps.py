@@ -66,7 +66,7 @@ def why_leaf(tree: "Tree", stop: int, index: int, node: Node) -> str:
         case Stop.PRUNED:
             return "its subtree was pruned"
         case Stop.DEEP:
-            return f"it is at the depth limit, {tree.depth}"
+            return tree.too_deep.format(depth=tree.depth)
         case Stop.SMALL:
             return f"a split needs at least {amount(tree.min_split, 'row')}"
         case Stop.LOW_GAIN:
