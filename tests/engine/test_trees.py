@@ -29,9 +29,9 @@ def test_a_leaf_says_why(tree, X, y, reason):
 
 
 def test_a_lone_question_is_not_called_the_best_or_a_depth_limit():
-    root, leaf, _ = ex.Null(search=ex.BestOf("each"), features=1).grow(MOONS)
+    root, *leaves = ex.Null(search=ex.BestOf("each"), features=1).grow(MOONS)
     assert "The only question tried" in str(root)
-    assert "asks only one question" in str(leaf)
+    assert any("asks only one question" in str(leaf) for leaf in leaves)
 
 
 def test_xor_is_learnt_through_a_question_that_gains_nothing():
