@@ -195,7 +195,41 @@ def test_poor_features_are_dropped_and_free_their_memory():
     kept, lean = (ex.HoeffdingTree(drop_poor=drop, tau=0).learn(rows) for drop in (False, True))
     assert lean.root.dropped == ["x2"]
     assert list(lean.race().gains) == [name for name in kept.race().gains if name != "x2"]
-    assert kept.memory - lean.memory == 12 * 2 * 8
+    assert kept.memory - lean.memory == 6 * 2 * 8  # six numbers for each of two classes
+
+
+def twins_among_noise(kind, rows=3000):
+    """Twin features that tell the class, so that no leaf splits at τ = 0, and 40 that do not."""
+    X, y = twins(rows)
+    noise = np.random.default_rng(1).normal(size=(rows, 40))
+    noise = np.array(list("pqrs"))[(noise * 9).astype(int) % 4] if kind == "category" else noise
+    return {f"x{j}": column for j, column in enumerate([*X.T, *noise.T])}, y
+
+
+@pytest.mark.parametrize(
+    ("kind", "numeric"), [("number", "gaussian"), ("number", "histogram"), ("category", "gaussian")]
+)
+def test_a_dropped_feature_gives_its_room_back(kind, numeric):
+    def room(X, y):
+        tree = ex.HoeffdingTree(drop_poor=True, tau=0, numeric=numeric).learn(X, y)
+        shelves = [shelf for observer in tree.leaves_.observers for shelf in observer.shelves]
+        return sum(shelf.store[1 + len(shelf.free) :].nbytes for shelf in shelves)
+
+    X, y = twins_among_noise(kind)
+    assert room(X, y) == room({"x0": X["x0"], "x1": X["x1"]}, y) > 0
+
+
+def test_the_room_of_dropped_features_keeps_more_leaves_awake():
+    X, y = twins_among_noise("number")
+    X["side"], y = np.array(list("lmr"))[np.arange(3000) % 3], y.astype(object)
+    y += X["side"]
+    # Room for four nodes, one leaf with every feature, and a few with just the twins.
+    whole, lean = (42 * 6 + 3) * 6 * 8, 2 * 6 * 6 * 8
+    settings = {"tau": 0, "delta": 0.01, "max_memory": 4 * 1500 + whole + 2 * lean}
+    for drop, awake in ((False, 1), (True, 3)):
+        tree = ex.HoeffdingTree(**settings, drop_poor=drop).learn(X, y).learn(X, y).learn(X, y)
+        assert sum(not leaf.asleep for leaf in tree.root.children) == awake
+        assert tree.memory <= settings["max_memory"]
 
 
 def test_a_tree_thousands_of_levels_deep_overflows_no_stack():

@@ -25,13 +25,18 @@ DELTA = Option(
 _POSITIVE = Option(1, "", "", float, low=0, strict=True)
 
 
+def bound(n: Any, delta: float, R: float) -> Any:
+    """Return ε, for numbers that are known to be good."""
+    return np.sqrt(R**2 * -math.log(delta) / (2 * n))
+
+
 def hoeffding_bound(n: Any, delta: float = DELTA.default, R: float = 1.0) -> Any:
     """Return ε = √(R²·ln(1/δ) / 2n), for one n or for an array of them."""
     DELTA.check("delta", delta)
     _POSITIVE.check("R", R)
     if not (np.asarray(n) > 0).all():
         raise InputError("The bound needs at least one row: n must be above 0.")
-    epsilon = np.sqrt(R**2 * -math.log(delta) / (2 * np.asarray(n)))
+    epsilon = bound(np.asarray(n), delta, R)
     return epsilon if epsilon.ndim else float(epsilon)
 
 

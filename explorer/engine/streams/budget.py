@@ -27,27 +27,28 @@ def feature_bytes(leaves: Leaves) -> Ints:
     return sizes
 
 
+def leaf_bytes(leaves: Leaves, seats: Ints) -> Ints:
+    """Return what each leaf's statistics take or, if it is asleep, would take on waking."""
+    pages = leaves.page[seats]
+    return (~leaves.dropped[pages] | (pages == ASLEEP)[:, None]) @ feature_bytes(leaves)
+
+
 def in_use(leaves: Leaves) -> int:
     """Return the bytes that the nodes and the live counters take."""
-    pages = leaves.page[list(leaves.sitting)]
-    kept = ~leaves.dropped[pages[pages != ASLEEP]]
-    return NODE * leaves.nodes + int((kept * feature_bytes(leaves)).sum())
+    seats = np.fromiter(leaves.sitting, int)
+    return NODE * leaves.nodes + int(leaf_bytes(leaves, seats[leaves.page[seats] != ASLEEP]).sum())
 
 
-def places(leaves: Leaves, max_active: int | None, memory: int | None) -> int:
-    """Return how many leaves may be active. As nodes fill the memory, ever fewer may."""
-    limit = len(leaves.sitting) if max_active is None else max_active
-    if memory is not None:
-        spare = memory - NODE * leaves.nodes
-        limit = min(limit, max(spare // max(int(feature_bytes(leaves).sum()), 1), 0))
-    return limit
-
-
-def ration(leaves: Leaves, limit: int, row: int) -> tuple[list[int], list[int]]:
+def ration(
+    leaves: Leaves, max_active: int | None, memory: int | None, row: int
+) -> tuple[list[int], list[int]]:
     """Leave just the most promising leaves active. Return the seats put to sleep, and woken."""
     seats = np.fromiter(leaves.sitting, int)  # oldest first, so that they win ties
     seats = seats[np.argsort(-promise(leaves, seats, row).round(12), kind="stable")]
-    best, rest = seats[:limit], seats[limit:]
+    best = seats[:max_active]
+    if memory is not None:  # as nodes fill it, ever fewer leaves fit
+        best = best[leaf_bytes(leaves, best).cumsum() <= memory - NODE * leaves.nodes]
+    rest = seats[len(best) :]
     slept = rest[leaves.page[rest] != ASLEEP].tolist()
     woken = best[leaves.page[best] == ASLEEP].tolist()
     for seat in slept:

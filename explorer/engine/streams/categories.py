@@ -9,9 +9,10 @@ from explorer.engine.arrays import Bools, Floats, Ints, Runs, group
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import TINY, Measure
 from explorer.engine.streams.legs import Legs, before
-from explorer.engine.streams.observer import Arrivals, Observer
-from explorer.engine.streams.rows import one_hot
+from explorer.engine.streams.observer import Observer
+from explorer.engine.streams.rows import Arrivals, one_hot
 from explorer.engine.streams.schema import Seen
+from explorer.engine.streams.shelf import Pages, Shelf
 
 
 class Categories(Observer):
@@ -20,33 +21,32 @@ class Categories(Observer):
     def __init__(self) -> None:
         self.columns = np.zeros(0, dtype=int)
         self.values = Runs(np.zeros(0, dtype=int))  # the values of all features, end to end
-        self.n = np.zeros((0, 0, 0))  # pages × values × classes
+        self.n: Pages = Shelf(0)  # pages × values × classes
 
-    def resize(self, pages: int, known: Dataset, moved: Ints) -> None:
+    def adapt(self, known: Dataset, moved: Ints) -> None:
         columns = np.array([j for j, f in enumerate(known.features) if f.categories], dtype=int)
         values = Runs(np.array([len(known.features[j].categories or ()) for j in columns], int))
         starts = values.starts[columns.searchsorted(self.columns)]
-        old = starts[self.values.owner] + self.values.place
-        n = np.zeros((pages, values.sizes.sum(), len(np.asarray(known.classes))))
-        n[: len(self.n), old[:, None], moved] = self.n
-        self.columns, self.values, self.n = columns, values, n
+        self.n.widen(values.sizes.sum(), starts[self.values.owner] + self.values.place)
+        self.n.reclass(len(np.asarray(known.classes)), moved)
+        self.columns, self.values = columns, values
 
-    def clear(self, page: int) -> None:
-        self.n[page] = 0
+    def forget(self, page: int, features: Bools) -> None:
+        super().forget(page, features.repeat(self.values.sizes))
 
     def numbers(self, seen: Seen) -> Ints:
         return np.array([seen.values(j) * seen.classes for j in self.columns], dtype=int)
 
-    def _lines(self, rows: Arrivals, pages: Ints) -> tuple[Bools, Ints]:
-        """Return which values are known, and the line of `n` for each: features × rows."""
-        codes = rows.values[self.columns]
+    def _lines(self, rows: Arrivals, page: Ints) -> tuple[Bools, Ints]:
+        """Return which values are known, and their lines, pages end to end: features × rows."""
+        codes = rows.of(self.columns)
         lines = np.fmax(codes, 0).astype(int) + self.values.starts[:, None]
-        return ~np.isnan(codes), lines + (pages * self.n.shape[1]).repeat(rows.runs.sizes)
+        return ~np.isnan(codes), lines + page * self.values.ends[-1]
 
     def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        ahead, (known, lines) = copy(self), self._lines(rows, np.arange(len(legs.page)))
+        ahead, (known, lines) = copy(self), self._lines(rows, legs.rows.owner)
         ahead.n = legs.afresh(self.n)
-        cells = lines * self.n.shape[2] + rows.y
+        cells = lines * ahead.n.shape[2] + rows.y
         np.add.at(ahead.n.reshape(-1), cells.ravel(), (known * rows.weight).ravel())
         legs.chain(ahead.n)
         return ahead
@@ -60,19 +60,19 @@ class Categories(Observer):
         return removed / np.maximum(rows, TINY), np.full(rows.shape, np.nan), rows
 
     def branches(self, page: int, feature: int, threshold: float) -> Floats:
-        return self.n[page, self.values.starts[feature] : self.values.ends[feature]].copy()
+        return self.n[page, self.values.starts[feature] : self.values.ends[feature]]
 
     def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
         """P(value | class) = (n_vc + 1) / (n_c + number of values)."""
-        known, lines = self._lines(rows, rows.pages)
-        n = self.n.reshape(-1, len(counts)).T
+        known, lines = self._lines(rows, rows.pages.repeat(rows.runs.sizes))
         if rows.weight.any():
             distinct, order, runs = group(lines.ravel())
+            n = self.n[divmod(distinct, self.values.ends[-1])].T
             ones = one_hot(rows.y, rows.weight, len(counts))[:, None] * known
             n_vc = np.empty((len(counts), lines.size))
-            n_vc[:, order] = before(runs, n[:, distinct], ones.reshape(len(counts), -1)[:, order])
+            n_vc[:, order] = before(runs, n, ones.reshape(len(counts), -1)[:, order])
         else:
-            n_vc = n[:, lines.ravel()]
+            n_vc = self.n[divmod(lines.ravel(), self.values.ends[-1])].T
         values = np.array([[max(seen.values(j), 1)] for j in self.columns])
         likelihood = (n_vc.reshape(-1, *lines.shape) + 1) / (counts[:, None] + values)
         return (np.log(likelihood) * known).sum(axis=1)

@@ -9,10 +9,12 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
-from explorer.engine.streams.legs import Legs, accumulate
-from explorer.engine.streams.observer import Arrivals, Observer, best_cuts, tidy
-from explorer.engine.streams.rows import enlarged, one_hot
+from explorer.engine.streams.history import History
+from explorer.engine.streams.legs import Legs
+from explorer.engine.streams.observer import Observer, best_cuts, tidy
+from explorer.engine.streams.rows import Arrivals
 from explorer.engine.streams.schema import Seen
+from explorer.engine.streams.shelf import Pages, Shelf
 
 CUTS = 10
 LEAST_VARIANCE = 1e-9
@@ -41,75 +43,47 @@ def _by_class(array: Floats) -> Floats:
 
 
 class Gaussian(Observer):
-    paged: ClassVar[tuple[str, ...]] = ("sums", "old", "new", "origin", "low", "high")
+    paged: ClassVar[tuple[str, ...]] = ("sums", "origin", "low", "high")
 
     def __init__(self) -> None:
         self.columns = np.zeros(0, dtype=int)
-        # Pages × features × (w, w·d, w·d²) × classes: in all, up to the last check, and since.
-        # Always adding them up that way makes even the rounding independent of the calls.
-        self.sums, self.old, self.new = np.zeros((3, 0, 0, 3, 0))
-        # Pages × features × classes. Measuring from the first value keeps the squares small.
-        self.origin, self.low, self.high = np.zeros((3, 0, 0, 0))
+        self.sums: Pages = Shelf(3, 0)  # pages × features × (w, w·d, w·d²) × classes
+        self.origin: Pages = Shelf(0)  # pages × features × classes, as are the next two
+        self.low: Pages = Shelf(0, blank=np.inf)
+        self.high: Pages = Shelf(0, blank=-np.inf)
 
-    def resize(self, pages: int, known: Dataset, moved: Ints) -> None:
+    def adapt(self, known: Dataset, moved: Ints) -> None:
         still = known.numeric[self.columns]  # a column with no value yet may turn out to be text
         self.columns = known.numeric.nonzero()[0]
-        p, classes = len(self.columns), len(np.asarray(known.classes))
-        self.sums, self.old, self.new = (
-            enlarged(array[:, still], (pages, p, 3, classes), classes=moved)
-            for array in (self.sums, self.old, self.new)
-        )
-        self.origin, self.low, self.high = (
-            enlarged(array[:, still], (pages, p, classes), blank, classes=moved)
-            for array, blank in ((self.origin, 0), (self.low, np.inf), (self.high, -np.inf))
-        )
-
-    def clear(self, page: int) -> None:
-        self.sums[page] = self.old[page] = self.new[page] = self.origin[page] = 0
-        self.low[page], self.high[page] = np.inf, -np.inf
+        for shelf in self.shelves:
+            shelf.widen(len(self.columns), np.arange(still.sum()), kept=still)
+        for shelf in (self.sums, self.origin, self.low, self.high):
+            shelf.reclass(len(np.asarray(known.classes)), moved)
 
     def numbers(self, seen: Seen) -> Ints:
-        return np.array([12 * seen.classes * seen.values(j) for j in self.columns], dtype=int)
+        return np.array([6 * seen.classes * seen.values(j) for j in self.columns], dtype=int)
 
-    def _terms(self, rows: Arrivals) -> tuple[Floats, list[Floats]]:
-        """Return the values that count (else NaN), and their w, w·d and w·d²: features × rows."""
-        x, (_, p, classes) = rows.values[self.columns], self.origin.shape
-        w = np.broadcast_to(rows.weight, x.shape)
-        if gaps := np.isnan(x).any() or not rows.weight.all():
-            x[w == 0] = np.nan
-            w = w * ~np.isnan(x)
-        cell = (rows.pages * p * classes).repeat(rows.runs.sizes) + rows.y
-        cell = cell + classes * np.arange(p)[:, None]
-        if (self.low[rows.pages] == np.inf).any():
-            first = ((self.low.take(cell) == np.inf) & (w > 0)).ravel().nonzero()[0][::-1]
-            self.origin.put(cell.take(first), x.take(first))  # backwards, so the earliest stays
-        d = x - self.origin.take(cell)
-        if gaps:
-            d[w == 0] = 0
-        wd = w * d
-        return x, [w, wd, wd * d]
+    def _history(self, rows: Arrivals) -> History:
+        if rows.history is None:
+            so_far = self.sums[rows.pages], self.origin[rows.pages]
+            rows.history = History.of(rows, rows.of(self.columns), *so_far)
+        return rows.history
 
     def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        ahead, (x, terms), (_, p, classes) = copy(self), self._terms(rows), self.origin.shape
-        ahead.origin, ahead.low, ahead.high = (
-            a[legs.page] for a in (self.origin, self.low, self.high)
-        )
-        line = (np.arange(len(legs.page)) * p).repeat(legs.rows.sizes) + np.arange(p)[:, None]
-        cell = (line * classes + rows.y).ravel()
-        np.fmin.at(ahead.low.reshape(-1), cell, x.ravel())
-        np.fmax.at(ahead.high.reshape(-1), cell, x.ravel())
-        legs.chain(ahead.low, np.minimum)
-        legs.chain(ahead.high, np.maximum)
+        ahead, history = copy(self), self._history(rows)
+        leg, label, pieces = history.by_leg(legs)
+        ahead.low, ahead.high = self.low[legs.page], self.high[legs.page]
+        for ends, further in ((ahead.low, np.fmin), (ahead.high, np.fmax)):
+            ends[leg, :, label] = further(ends[leg, :, label], pieces.each(further, history.x).T)
+            legs.chain(ends, further)
 
-        new, cell = legs.afresh(self.new), cell + line.ravel() * (2 * classes)
-        for i, term in enumerate(terms):
-            np.add.at(new.reshape(-1)[i * classes :], cell, term.ravel())
-        old = legs.afresh(self.old)
-        ahead.sums = legs.chain(old + new)
-        later = legs.of_leaf.place.nonzero()[0]
-        old[later] = ahead.sums[later - 1]
-        old[legs.checked], new[legs.checked] = ahead.sums[legs.checked], 0
-        ahead.old, ahead.new = old, new
+        _, features, classes = ahead.low.shape
+        latest = np.zeros((len(legs.page), classes), dtype=int)
+        latest[leg, label] = pieces.ends - 1
+        np.maximum.accumulate(latest, out=latest)  # a leg with no row of a class changes nothing
+        ahead.sums = history.sums.take(latest, axis=2).transpose(2, 0, 1, 3)
+        origins = history.origin.reshape(features, -1, classes).swapaxes(0, 1)
+        ahead.origin = origins.repeat(legs.of_leaf.sizes, axis=0)
         return ahead
 
     def cuts(self, pages: Ints) -> Floats:
@@ -129,33 +103,27 @@ class Gaussian(Observer):
         return n * share
 
     def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        cuts, total = self.cuts(pages), _by_class(self.sums[pages, :, 0])
+        cuts, total = self.cuts(pages), _by_class(self.sums[pages][:, :, 0])
         return *best_cuts(cuts, self.left(pages, cuts), total, measure), total.sum(axis=0)
 
     def branches(self, page: int, feature: int, threshold: float) -> Floats:
         cuts = np.full((1, len(self.columns), 1), threshold)
         left = self.left(np.array([page]), cuts)[:, 0, feature, 0]
-        return np.array([left, self.sums[page, feature, 0] - left])
+        return np.array([left, self.sums[page, feature][0] - left])
 
     def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
-        x, classes = rows.values[self.columns, None], len(counts)
-        if rows.weight.any():  # each row finds its leaf's sums, plus the terms of those ahead of it
-            terms, own = self._terms(rows)[1], one_hot(rows.y, np.ones(1), classes)[:, :-1]
-            sums = np.empty((len(x), 3, *counts.shape))
-            for i, term in enumerate(terms):
-                np.multiply(term[:, None, :-1], own, out=sums[:, i, :, 1:])
-            sums[..., rows.runs.starts] = np.moveaxis(self.sums[rows.pages], 0, -1)
-            accumulate(rows.runs, sums.T)
-        else:
-            sums = rows.each(self.sums)
-        n, mean, variance = bell(sums.swapaxes(1, 2), rows.each(self.origin))
+        history, x = self._history(rows), rows.of(self.columns)[:, None]
+        n, mean, variance = bell(history.sums, history.origin.repeat(history.lines.sizes, axis=1))
+        found = history.found_by(rows)
+        # −2 ln density, but for a constant: features × classes × rows.
+        surprise = mean.take(found, axis=1)
         with np.errstate(over="ignore"):
-            surprise = np.square(np.subtract(x, mean, out=mean), out=mean)
-            surprise /= variance
-        surprise += np.log(variance, out=variance)  # −2 ln density, but for a constant
+            np.square(np.subtract(x, surprise, out=surprise), out=surprise)
+            surprise /= variance.take(found, axis=1)
+        surprise += np.log(variance, out=variance).take(found, axis=1)
         # A feature has a say only once every class that is here has shown it two values.
-        usable = ((n >= 2) | (counts == 0)).all(axis=1, keepdims=True) & ~np.isnan(x)
-        return np.maximum(surprise.sum(axis=0, where=usable) / -2, -1e300)
+        ready = ((n >= 2).take(found, axis=1) | (counts == 0)).all(axis=1, keepdims=True)
+        return np.maximum(surprise.sum(axis=0, where=ready & ~np.isnan(x)) / -2, -1e300)
 
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         n, mean, variance = bell(self.sums[page, feature], self.origin[page, feature])

@@ -8,9 +8,10 @@ from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.dataset import Dataset
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.legs import Legs
-from explorer.engine.streams.observer import Arrivals, tidy
-from explorer.engine.streams.rows import enlarged, one_hot
+from explorer.engine.streams.observer import tidy
+from explorer.engine.streams.rows import Arrivals, enlarged, one_hot
 from explorer.engine.streams.schema import Seen
+from explorer.engine.streams.shelf import Pages, Shelf
 from explorer.engine.wording import number
 
 BINS = 32
@@ -34,30 +35,32 @@ def bin_edges(values: Floats) -> Floats:
 class Histogram(Gaussian):
     """It keeps the bell curves too, for naive Bayes."""
 
-    paged = (*Gaussian.paged, "edges", "bins", "fixed")
+    paged = (*Gaussian.paged, "edges", "bins")
 
     def __init__(self) -> None:
         super().__init__()
-        self.edges = np.zeros((0, 0, BINS - 1))  # pages × features × edges
-        self.bins = np.zeros((0, 0, BINS, 0))  # pages × features × bins × classes
+        self.edges: Pages = Shelf(BINS - 1, blank=np.inf)  # pages × features × edges
+        self.bins: Pages = Shelf(BINS, 0)  # pages × features × bins × classes
         self.fixed = np.zeros((0, 0), dtype=bool)
         # Until its bins are fixed, a (page, column) keeps a line (value, class, weight) a row.
         self.early: dict[tuple[int, int], Floats] = {}
 
-    def resize(self, pages: int, known: Dataset, moved: Ints) -> None:
+    def adapt(self, known: Dataset, moved: Ints) -> None:
         still = known.numeric[self.columns]
-        super().resize(pages, known, moved)
-        _, p, classes = self.origin.shape
-        self.edges = enlarged(self.edges[:, still], (pages, p, BINS - 1), np.inf)
-        self.bins = enlarged(self.bins[:, still], (pages, p, BINS, classes), classes=moved)
-        self.fixed = enlarged(self.fixed[:, still], (pages, p))
+        super().adapt(known, moved)
+        self.bins.reclass(len(np.asarray(known.classes)), moved)
+        self.fixed = enlarged(self.fixed[:, still], (len(self.fixed), len(self.columns)))
         for lines in self.early.values():
             lines[:, 1] = moved[lines[:, 1].astype(int)]
 
-    def clear(self, page: int) -> None:
-        super().clear(page)
-        self.edges[page], self.bins[page], self.fixed[page] = np.inf, 0, False
-        for column in self.columns.tolist():
+    def lengthen(self, pages: int) -> None:
+        super().lengthen(pages)
+        self.fixed = enlarged(self.fixed, (pages, len(self.columns)))
+
+    def forget(self, page: int, features: Bools) -> None:
+        super().forget(page, features)
+        self.fixed[page] &= not features.all()  # the next leaf on this page draws its own bins
+        for column in self.columns[features].tolist():
             self.early.pop((page, column), None)
 
     def numbers(self, seen: Seen) -> Ints:
@@ -68,7 +71,7 @@ class Histogram(Gaussian):
         return np.asarray(self.fixed[pages].all(axis=1))
 
     def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        ahead, x = super().ahead(legs, rows), rows.values[self.columns]
+        ahead, x = super().ahead(legs, rows), rows.of(self.columns)
         ahead.edges, ahead.fixed = self.edges[legs.page], self.fixed[legs.page]
         ahead.bins, ahead.early = legs.afresh(self.bins), {}
         leg, counted = legs.rows.owner, ~np.isnan(x) & (rows.weight > 0)
@@ -78,7 +81,7 @@ class Histogram(Gaussian):
         bins = np.zeros(len(row), dtype=int)
         for step in (16, 8, 4, 2, 1):  # a binary search for every value at once
             bins += step * (values >= ahead.edges.take(line * (BINS - 1) + bins + step - 1))
-        cells = (line * BINS + bins) * self.bins.shape[3] + rows.y[row]
+        cells = (line * BINS + bins) * ahead.bins.shape[3] + rows.y[row]
         np.add.at(ahead.bins.reshape(-1), cells, rows.weight[row])
         legs.chain(ahead.bins)
 
@@ -97,6 +100,7 @@ class Histogram(Gaussian):
     def adopt(self, ahead: Self, legs: Ints, pages: Ints) -> None:
         waiting = ~self.foreseeable(pages)
         super().adopt(ahead, legs, pages)
+        self.fixed[pages] = ahead.fixed[legs]
         for leg, page in zip(legs[waiting].tolist(), pages[waiting].tolist(), strict=True):
             for column in self.columns.tolist():
                 self.early.pop((page, column), None)
@@ -117,7 +121,8 @@ class Histogram(Gaussian):
             x, y, weight = lines.T
             self.edges[page, feature] = edges = bin_edges(x[:SAMPLE])
             inside = edges.searchsorted(x, side="right") == np.arange(BINS)[:, None]
-            self.bins[page, feature] = inside @ one_hot(y, weight, self.bins.shape[3]).T
+            classes = len(self.low[page, feature])
+            self.bins[page, feature] = inside @ one_hot(y, weight, classes).T
 
     def cuts(self, pages: Ints) -> Floats:
         for i, feature in np.argwhere(~self.fixed[pages]).tolist():
@@ -137,5 +142,5 @@ class Histogram(Gaussian):
             number(edge, 6) for edge in self.cuts(np.array([page]))[0, feature] if edge < np.inf
         ]
         labels = [*(f"< {edge}" for edge in edges), f"≥ {edges[-1]}" if edges else "all"]
-        table = self.bins[page, feature, : len(labels)].copy()
+        table = self.bins[page, feature][: len(labels)]
         return labels, table

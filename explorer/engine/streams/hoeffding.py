@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import BATCH, Floats, Ints, first_largest
+from explorer.engine.arrays import BATCH, Floats, first_largest
 from explorer.engine.columns import in_order
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
@@ -56,35 +56,37 @@ class HoeffdingTree(Settings):
         Leaves do not affect each other, so all go at once, unless someone is to see each check
         or a split may put other leaves to sleep.
         """
-        seats, start = top.seats(rows.X), 0
-        one_by_one = pause or self.budgeted
-        while start < len(rows):
-            stop = min(start + self._room, len(rows))
-            if one_by_one:
-                stop = self._next_check(seats[start:stop], rows[start:stop], role) + start
-            races = self._learn(rows, seats, np.arange(start, stop), role)
-            if role == "new":
-                self.note(rows[start:stop])
-            rationed = self.ration() if self.budgeted and any(r.splits for r in races) else []
-            yield from [*races, *rationed]
-            start = stop
+        for start in range(0, len(rows), self._room):
+            batch = rows[start : start + self._room]
+            if pause or self.budgeted:
+                lots = rounds.check_by_check(self.leaves_, top, batch, again=role == "again")
+            else:
+                lots = iter([(batch, top.queues(batch.X, np.arange(len(batch))))])
+            for lot, queues in lots:
+                races = self._learn(lot, queues, role)
+                if role == "new":
+                    self.note(lot)
+                rationed = self.ration() if any(race.splits for race in races) else []
+                yield from [*races, *rationed]
 
-    def _learn(self, rows: Rows, seats: Ints, todo: Ints, role: str) -> list[Race]:
-        """Play rounds, splitting between them, until these rows are all counted."""
-        leaves, newest, first = self.leaves_, self.leaves_.newest, int(todo[0])
+    def _learn(self, rows: Rows, queues: rounds.Queues, role: str) -> list[Race]:
+        """Play rounds, splitting between them, until every leaf has counted its queue of rows."""
+        leaves, newest = self.leaves_, self.leaves_.newest
         held: list[tuple[int, Sprout, Race]] = []
-        while len(todo):
-            checks, todo = rounds.play(self, rows, seats, todo, again=role == "again")
+        while queues:
+            checks, left = rounds.play(self, rows, queues, again=role == "again")
+            waiting = [(leaves.sitting[seat], queue) for seat, queue in left.items()]
             for i, seat, race in checks:
                 leaf = leaves.sitting[seat]
-                leaf.race, race.row = race, self.rows_ + (i + 1 - first) * (role == "new")
+                leaf.race, race.row = race, self.rows_ + (i + 1) * (role == "new")
                 held.append((i, leaf, race))
                 if race.splits:
                     self._split(leaf, race)
-                    later = i + 1 + (seats[i + 1 :] == seat).nonzero()[0]
-                    seats[later] = leaf.child_seats(rows.X, later)
                 elif self.drop_poor:
-                    leaves.dropped[leaves.page[seat], race.poor] = True
+                    leaves.drop(seat, race.poor)
+            queues = {}
+            for node, queue in waiting:  # one that has split passes its rows on to its children
+                queues |= node.queues(rows.X, queue)
         held.sort(key=itemgetter(0))
 
         # Leaves went at their own pace, so number the newborn in the order of the stream.
@@ -97,17 +99,6 @@ class HoeffdingTree(Settings):
             for _, leaf, race in held:
                 race.leaf = leaf.number
         return [race for _, _, race in held]
-
-    def _next_check(self, seats: Ints, rows: Rows, role: str) -> int:
-        """Return how many of these rows it takes until some leaf is due for a check."""
-        wait, weight = self.leaves_.waits().data, rows.weight
-        if role == "again":
-            weight = weight * (self.leaves_.number[seats] > rows.newest)
-        for i, (seat, w) in enumerate(zip(seats.data, weight.data, strict=True)):
-            wait[seat] -= w
-            if wait[seat] <= 0:
-                return i + 1
-        return len(seats)
 
     @property
     def R(self) -> float:
@@ -170,8 +161,7 @@ class HoeffdingTree(Settings):
         if not self.budgeted:
             return []
         leaves = self.leaves_
-        limit = budget.places(leaves, self.max_active, self.max_memory)
-        changes = budget.ration(leaves, limit, self.rows_)
+        changes = budget.ration(leaves, self.max_active, self.max_memory, self.rows_)
         slept, woken = (sorted(leaves.number[seats].tolist()) for seats in changes)
         return [Rationed(*self.now, slept, woken)] if slept or woken else []
 

@@ -1,5 +1,6 @@
 """A model that learns from a stream: it predicts each row first, and is then told its class."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -61,8 +62,10 @@ class Learner(Predictor):
         return self.digest(self.admit(data, np.ones(len(data))), pause)
 
     def _check_settings(self) -> None:
-        self.check()
         now = self.get_params()
+        if self.fitted and all(now[name] is value for name, value in self.settings_.items()):
+            return
+        self.check()
         for name, value in self.settings_.items() if self.fitted else ():
             if now[name] != value:
                 raise InputError(
@@ -77,8 +80,9 @@ class Learner(Predictor):
 
     def admit(self, data: Dataset, weight: Any) -> Rows:
         """Get ready for rows that are in our codes already."""
-        known, rows = data.take(np.arange(0)), Rows.of(data.matrix, data.outcome, weight)
+        rows = Rows.of(data.matrix, data.outcome, weight)
         if not self.fitted:
+            known = data.take(np.arange(0))
             self.rows_, self.right_ = 0, 0
             self.settings_: dict[str, Any] = self.get_params()
             self.filled_: Bools = np.zeros(len(data.features), dtype=bool)
@@ -86,14 +90,15 @@ class Learner(Predictor):
             self._keep(rows[np.arange(0)])
             self.begin()
             self.adapt(known, np.arange(0))
-        elif known.features != self.known_.features or known.classes is not self.known_.classes:
+        elif data.features != self.known_.features or data.classes is not self.known_.classes:
+            known = data.take(np.arange(0))
             moved = schema.places(np.asarray(self.known_.classes), np.asarray(known.classes))
             self.known_, old = known, self.recent_
             old.y, old.guess = moved[old.y], np.where(old.guess < 0, -1, moved[old.guess])
             self._keep(old)
             self.adapt(known, moved)
         for j in (~self.filled_).nonzero()[0]:
-            self.filled_[j] = not np.isnan(data.matrix[:, j]).all()
+            self.filled_[j] = not all(map(math.isnan, data.matrix[:, j]))
         return rows
 
     def note(self, rows: Rows) -> None:

@@ -15,8 +15,8 @@ from explorer.engine.measures import Measure
 from explorer.engine.streams.categories import Categories
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.legs import Legs
-from explorer.engine.streams.observer import Arrivals, Observer
-from explorer.engine.streams.rows import Rows, enlarged
+from explorer.engine.streams.observer import Observer
+from explorer.engine.streams.rows import Arrivals, enlarged
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.sprout import Sprout
 
@@ -48,31 +48,40 @@ class Leaves:
 
     def adapt(self, known: Dataset, moved: Ints) -> None:
         self.known, self.classes = known, len(np.asarray(known.classes))
-        self._resize(len(self.page), len(self.lead), moved)
-
-    def _resize(self, seats: int, pages: int, moved: Ints | None = None) -> None:
-        moved = np.arange(self.classes) if moved is None else moved
-        self.free_seats += reversed(range(len(self.page), seats))
-        self.free_pages += reversed(range(len(self.lead), pages))
-        self.number, self.page, self.since = (
-            enlarged(array, (seats,)) for array in (self.number, self.page, self.since)
+        self.counts, self.counted = (
+            enlarged(array, (len(array), self.classes), places=moved)
+            for array in (self.counts, self.counted)
         )
-        self.counts = enlarged(self.counts, (seats, self.classes), classes=moved)
-        self.counted = enlarged(self.counted, (pages, self.classes), classes=moved)
-        self.lead = enlarged(self.lead, (pages,))
-        self.dropped = enlarged(self.dropped, (pages, len(self.known.features)))
+        self.dropped = enlarged(self.dropped, (len(self.dropped), len(known.features)))
         for observer in self.all_observers:
-            observer.resize(pages, self.known, moved)
-        arrays = [getattr(o, name) for o in self.all_observers for name in o.paged]
-        self.page_size = sum(array.size for array in arrays) // max(pages, 1)
+            observer.adapt(known, moved)
         self.observers = [observer for observer in self.all_observers if len(observer.columns)]
+        self.page_size = sum(shelf.page_size for o in self.observers for shelf in o.shelves)
+
+    def _add_seats(self) -> None:
+        seats = 2 * len(self.page) + 8
+        self.free_seats += reversed(range(len(self.page), seats))
+        self.number, self.page, self.since, self.counts = (
+            enlarged(array, (seats, *array.shape[1:]))
+            for array in (self.number, self.page, self.since, self.counts)
+        )
+
+    def _add_pages(self) -> None:
+        pages = 2 * len(self.lead) + 8
+        self.free_pages += reversed(range(len(self.lead), pages))
+        self.counted, self.dropped, self.lead = (
+            enlarged(array, (pages, *array.shape[1:]))
+            for array in (self.counted, self.dropped, self.lead)
+        )
+        for observer in self.all_observers:
+            observer.lengthen(pages)
 
     # The life of a leaf.
 
     def sprout(self, row: int, inherited: Floats | float = 0, since: int | None = None) -> Sprout:
         """Return a new leaf, asleep."""
         if not self.free_seats:
-            self._resize(len(self.page) * 3 // 2 + 1, len(self.lead))
+            self._add_seats()
         self.newest, self.nodes, seat = self.newest + 1, self.nodes + 1, self.free_seats.pop()
         self.number[seat], self.page[seat] = self.newest, ASLEEP
         self.counts[seat], self.since[seat] = inherited, row if since is None else since
@@ -82,14 +91,20 @@ class Leaves:
     def wake(self, seat: int) -> None:
         """Give a leaf empty statistics: its n starts again from 0."""
         if not self.free_pages:
-            self._resize(len(self.page), len(self.lead) * 3 // 2 + 1)
+            self._add_pages()
         self.page[seat] = page = self.free_pages.pop()
         self.counted[page], self.dropped[page], self.lead[page] = 0, False, 0
-        for observer in self.all_observers:
-            observer.clear(page)
+
+    def drop(self, seat: int, columns: list[int] | slice) -> None:
+        """Stop counting some features at an active leaf, and free their statistics."""
+        page = self.page[seat]
+        self.dropped[page, columns] = True
+        for observer in self.observers:
+            observer.forget(page, self.dropped[page, observer.columns])
 
     def sleep(self, seat: int) -> None:
         if self.page[seat] != ASLEEP:
+            self.drop(seat, slice(None))
             self.free_pages.append(int(self.page[seat]))
         self.page[seat], self.sitting[seat].race = ASLEEP, None
 
@@ -121,13 +136,12 @@ class Leaves:
             rows.values[rows.each(self.dropped)] = np.nan
         return rows
 
-    def ahead(self, legs: Legs, rows: Rows, which: Ints, weight: Floats) -> Self:
+    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
         """Return leaves with a page for each leg: the statistics as they are at the end of it."""
-        X, y = rows.X.take(which, axis=0), rows.y[which]
-        arrivals, ahead = self.arrivals(legs.page, legs.rows, X, y, weight), copy(self)
-        ahead.observers = [observer.ahead(legs, arrivals) for observer in self.observers]
+        ahead = copy(self)
+        ahead.observers = [observer.ahead(legs, rows) for observer in self.observers]
         ahead.dropped, ahead.counted = self.dropped[legs.page], legs.afresh(self.counted)
-        np.add.at(ahead.counted.reshape(-1), legs.rows.owner * self.classes + y, weight)
+        np.add.at(ahead.counted.reshape(-1), legs.rows.owner * self.classes + rows.y, rows.weight)
         legs.chain(ahead.counted)
         return ahead
 
@@ -148,7 +162,7 @@ class Leaves:
         """Return by page and feature the best gain (NaN if it was dropped), and its threshold."""
         gains, thresholds = np.zeros((2, len(pages), len(self.known.features)))
         n = self.counted[pages].sum(axis=1, keepdims=True)
-        for observer in self.observers if len(pages) else ():
+        for observer in self.observers:
             gain, thresholds[:, observer.columns], known = observer.best(pages, measure)
             # As in C4.5, a feature earns its gain only on the rows that have it.
             gains[:, observer.columns] = np.maximum(gain, 0) * (known / n)
@@ -159,7 +173,9 @@ class Leaves:
         """Share a leaf's class counts out in whole rows, as its statistics say that they divide."""
         unknown = ~branches.any(axis=0)  # a class that they have not met divides as the rest does
         so_far = (branches + unknown * branches.sum(axis=1, keepdims=True)).cumsum(axis=0)
-        return np.diff(np.rint(self.counts[seat] * so_far / so_far[-1]), axis=0, prepend=0)
+        shares = np.rint(self.counts[seat] * so_far / so_far[-1])
+        shares[1:] -= shares[:-1]
+        return shares
 
     def observer_of(self, column: int) -> tuple[Observer, int]:
         """Return who looks after a column, and its place among their features."""

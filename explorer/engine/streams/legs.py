@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
+from explorer.engine.streams.rows import Arrivals
+from explorer.engine.streams.shelf import Pages
 
 
 @dataclass(eq=False, repr=False)
@@ -21,9 +23,10 @@ class Legs:
     checked: Bools  # whether a leg ends in a check, and not just because the rows ran out
 
     @classmethod
-    def of(cls, pages: Ints, rows: Runs, weight: Floats, n: Floats, grace: int) -> Self:
+    def of(cls, arrivals: Arrivals, n: Floats, grace: int) -> Self:
         """Cut each leaf's rows wherever its n reaches a multiple of the grace period."""
-        periods = np.floor(running(rows, n, weight) / grace)
+        pages, rows = arrivals.pages, arrivals.runs
+        periods = np.floor(running(rows, n, arrivals.weight) / grace)
         check = np.empty(len(periods), dtype=bool)
         check[1:] = periods[1:] > periods[:-1]
         check[rows.starts] = periods[rows.starts] > n // grace
@@ -33,10 +36,11 @@ class Legs:
         legs = _lengths(ends.searchsorted(rows.ends, side="right"))
         return cls(Runs(_lengths(ends)), Runs(legs), pages.repeat(legs), check[ends - 1])
 
-    def afresh(self, array: Array) -> Array:
+    def afresh(self, kept: Pages) -> Array:
         """Return a page for each leg: its leaf's own for a first leg, and zeros for the others."""
-        pages = np.zeros((len(self.page), *array.shape[1:]))
-        pages[self.of_leaf.starts] = array[self.page[self.of_leaf.starts]]
+        own = kept[self.page[self.of_leaf.starts]]
+        pages = np.zeros((len(self.page), *own.shape[1:]))
+        pages[self.of_leaf.starts] = own
         return pages
 
     def chain(self, pages: Array, operation: np.ufunc = np.add) -> Array:
@@ -52,20 +56,24 @@ def _lengths(ends: Ints) -> Ints:
 
 def accumulate(runs: Runs, values: Array, operation: np.ufunc = np.add) -> Array:
     """Accumulate along the first axis, in place, so that no run's rounding touches another."""
-    for run in (runs.sizes > 1).nonzero()[0].tolist():
-        part = values[runs.starts[run] : runs.ends[run]]
-        operation.accumulate(part, out=part)
+    for end, size in zip(runs.ends.tolist(), runs.sizes.tolist(), strict=True):
+        if size > 1:
+            part = values[end - size : end]
+            operation.accumulate(part, out=part)
     return values
 
 
-def running(runs: Runs, start: Floats, additions: Floats) -> Floats:
+def running(runs: Runs, start: Array, additions: Array) -> Array:
     """Return each run's total after each of its items, along the last axis. For whole numbers."""
     totals = additions.cumsum(axis=-1)
-    ahead = totals[..., runs.starts] - additions[..., runs.starts]
-    totals += (start - ahead).repeat(runs.sizes, axis=-1)
-    return totals
+    ahead = totals.take(runs.starts, axis=-1) - additions.take(runs.starts, axis=-1)
+    shifted = (start - ahead).repeat(runs.sizes, axis=-1)
+    shifted += totals
+    return shifted
 
 
-def before(runs: Runs, start: Floats, additions: Floats) -> Floats:
+def before(runs: Runs, start: Array, additions: Array) -> Array:
     """Return the totals as each item finds them: this is how many rows are guessed in one call."""
-    return running(runs, start, additions) - additions
+    totals = running(runs, start, additions)
+    totals -= additions
+    return totals

@@ -1,6 +1,6 @@
 """What a leaf remembers of its rows, in place of the rows themselves.
 
-An observer keeps the statistics of some features for all active leaves, in arrays with one *page*
+An observer keeps the statistics of some features for all active leaves, on shelves with one *page*
 for each leaf. A single NumPy call can then count rows that went to different leaves.
 """
 
@@ -9,28 +9,15 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
+from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.batch import TIE
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import TINY, Measure
 from explorer.engine.streams.legs import Legs
+from explorer.engine.streams.rows import Arrivals
 from explorer.engine.streams.schema import Seen
+from explorer.engine.streams.shelf import Shelf
 from explorer.engine.wording import number
-
-
-@dataclass(eq=False, repr=False)
-class Arrivals:
-    """Rows at active leaves: a run of them for each of some pages, in the order of the stream."""
-
-    pages: Ints
-    runs: Runs
-    values: Floats  # features × rows, with NaN for a feature that the leaf has dropped
-    y: Ints
-    weight: Floats  # all 0 if they are only to be predicted
-
-    def each(self, by_page: Array) -> Array:
-        """Return for each row its page's entry, with the rows along the last axis."""
-        return np.moveaxis(by_page[self.pages], 0, -1).repeat(self.runs.sizes, axis=-1)
 
 
 @dataclass(eq=False, repr=False)
@@ -50,15 +37,26 @@ class Counters:
 
 
 class Observer:
-    paged: ClassVar[tuple[str, ...]]  # the names of its arrays of pages
+    paged: ClassVar[tuple[str, ...]]  # the names of its shelves
     columns: Ints  # the features that it looks after
 
-    def resize(self, pages: int, known: Dataset, moved: Ints) -> None:
-        """Make room for more leaves, categories or classes."""
+    @property
+    def shelves(self) -> list[Shelf]:
+        return [getattr(self, name) for name in self.paged]
+
+    def adapt(self, known: Dataset, moved: Ints) -> None:
+        """Make room for more features, categories or classes."""
         raise NotImplementedError
 
-    def clear(self, page: int) -> None:
-        raise NotImplementedError
+    def lengthen(self, pages: int) -> None:
+        """Make room for more leaves."""
+        for shelf in self.shelves:
+            shelf.lengthen(pages)
+
+    def forget(self, page: int, features: Bools) -> None:
+        """Free what a leaf has kept of some of these features."""
+        for shelf in self.shelves:
+            shelf.release((page, features))
 
     def numbers(self, seen: Seen) -> Ints:
         """Return how many numbers a leaf keeps for each feature."""

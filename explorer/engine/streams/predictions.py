@@ -4,9 +4,8 @@ import numpy as np
 
 from explorer.engine.arrays import Floats, Ints, Runs, group
 from explorer.engine.streams.leaves import ASLEEP, Leaves
-from explorer.engine.streams.legs import before
-from explorer.engine.streams.observer import Arrivals
-from explorer.engine.streams.rows import Rows, one_hot
+from explorer.engine.streams.legs import before, running
+from explorer.engine.streams.rows import Arrivals, one_hot
 
 
 def shares(counts: Floats) -> Floats:
@@ -47,24 +46,22 @@ def probabilities(leaves: Leaves, rule: str, seats: Ints, X: Floats) -> Floats:
     return answer
 
 
-def guess_then_count(
-    leaves: Leaves, rule: str, seats: Ints, runs: Runs, rows: Rows, which: Ints
-) -> None:
-    """Guess a run of rows at each seat, each from just those ahead of it. Count their classes."""
-    y, weight = rows.y[which], rows.weight[which]
-    ones = one_hot(y, weight, leaves.classes)
-    guess = leader(before(runs, leaves.counts[seats].T, ones), floor=0.0)
-    leaves.counts[seats] += runs.each(np.add, ones).T
+def majority_guesses(counts: Floats, runs: Runs, ones: Floats) -> Ints:
+    """Guess a run of rows at each of some leaves, each row from just those ahead of it."""
+    return leader(before(runs, counts.T, ones), floor=0.0)
 
-    if rule != "majority" and len(awake := (leaves.page[seats] != ASLEEP).nonzero()[0]):
-        own, pages, runs = runs.items(awake), leaves.page[seats[awake]], Runs(runs.sizes[awake])
-        active = leaves.arrivals(pages, runs, rows.X.take(which[own], axis=0), y[own], weight[own])
-        counts = before(runs, leaves.counted[pages].T, ones.take(own, axis=1))
-        majority, bayes = guess[own], leader(naive_bayes(leaves, active, counts), floor=-np.inf)
-        bayes = np.where(bayes < 0, majority, bayes)
-        if rule == "adaptive":
-            won = active.weight * (1 * (bayes == active.y) - (majority == active.y))
-            bayes = np.where(before(runs, leaves.lead[pages], won) >= 0, bayes, majority)
-            leaves.lead[pages] += runs.each(np.add, won)
-        guess[own] = bayes
-    rows.guess[which] = guess
+
+def guesses(leaves: Leaves, rule: str, seats: Ints, rows: Arrivals) -> tuple[Ints, Floats | None]:
+    """Do the same by any rule, at active leaves. If adaptive, give Bayes' lead after each row."""
+    ones = one_hot(rows.y, rows.weight, leaves.classes)
+    majority = majority_guesses(leaves.counts[seats], rows.runs, ones)
+    if rule == "majority":
+        return majority, None
+    counts = before(rows.runs, leaves.counted[rows.pages].T, ones)
+    bayes = leader(naive_bayes(leaves, rows, counts), floor=-np.inf)
+    bayes = np.where(bayes < 0, majority, bayes)
+    if rule == "bayes":
+        return bayes, None
+    won = rows.weight * (1 * (bayes == rows.y) - (majority == rows.y))
+    lead = running(rows.runs, leaves.lead[rows.pages], won)
+    return np.where(lead - won >= 0, bayes, majority), lead

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.batch import TIE
 from explorer.engine.step import Step
-from explorer.engine.streams.bound import hoeffding_bound, rows_needed
+from explorer.engine.streams.bound import bound, rows_needed
 from explorer.engine.wording import amount, number, percent
 
 NO_SPLIT = "no split"
@@ -20,7 +20,9 @@ PURE, BOUND, TIED = map(VERDICTS.index, ("pure", "bound", "tie"))
 def verdicts(counts: Floats, gains: Floats, epsilon: Floats, tau: float, purity: float) -> Ints:
     """Decide some checks, given a line of class counts and of features' gains for each."""
     # Not splitting is a runner too, and gains 0. So does a dropped feature.
-    field = np.sort(np.column_stack([np.fmax(gains, 0), np.zeros(len(gains))]))
+    field = np.zeros((len(gains), gains.shape[1] + 1))
+    np.fmax(gains, 0, out=field[:, 1:])
+    field.sort()
     best, second = field[:, -1], field[:, -2]
     majority = counts.max(axis=1) / counts.sum(axis=1)
     rules = [
@@ -31,7 +33,7 @@ def verdicts(counts: Floats, gains: Floats, epsilon: Floats, tau: float, purity:
         epsilon < tau,  # tie: split
         majority > 0,  # wait
     ]
-    return np.argmax(rules, axis=0)  # the first that holds
+    return np.array(rules).argmax(axis=0)  # the first that holds
 
 
 def poor(gains: Floats, epsilon: Floats) -> Bools:
@@ -54,13 +56,13 @@ class Race(Step):
     purity: float
     grace: int
 
-    @property
+    @cached_property
     def n(self) -> int:
         return int(self.counts.sum())
 
     @cached_property
     def epsilon(self) -> float:
-        return hoeffding_bound(self.n, self.delta, self.R)
+        return float(bound(self.n, self.delta, self.R))
 
     @cached_property
     def ranking(self) -> list[tuple[int | None, float]]:
@@ -119,7 +121,7 @@ class Race(Step):
         order = np.argsort(-self.scores, kind="stable")
         return {self.data.names[j]: float(self.scores[j]) for j in order if self.scores[j] >= 0}
 
-    @property
+    @cached_property
     def forecast(self) -> tuple[int, str] | None:
         """The further rows that it needs if the gap holds, and how it would then split."""
         if self.verdict != "wait" or max(self.gap, self.tau) <= TIE:
@@ -128,7 +130,7 @@ class Race(Step):
         checks = max(math.ceil(short / self.grace), 1)
         return checks * self.grace, "bound" if self.gap >= self.tau else "tie"
 
-    @property
+    @cached_property
     def reason(self) -> str:
         """Why it splits, or why not."""
         gap, epsilon = apart(self.gap, self.epsilon)

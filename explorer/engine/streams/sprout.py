@@ -48,17 +48,16 @@ class Sprout:
                 children = [node.children[b] for b in branches]
                 stack += zip(children, np.split(rows[order], runs.ends[:-1]), strict=True)
 
+    def queues(self, X: Floats, rows: Ints) -> dict[int, Ints]:
+        """Return the rows that reach each leaf, by its seat."""
+        return {node.seat: own for node, own in self.sort(X, rows) if not node.children}
+
     def seats(self, X: Floats) -> Ints:
         """Return the seat of the leaf that each row reaches."""
         seats = np.empty(len(X), dtype=int)
-        for node, rows in self.sort(X, np.arange(len(X))):
-            if not node.children:
-                seats[rows] = node.seat
+        for seat, rows in self.queues(X, np.arange(len(X))).items():
+            seats[rows] = seat
         return seats
-
-    def child_seats(self, X: Floats, rows: Ints) -> Ints:
-        """Return the same for a node that has just split."""
-        return np.array([child.seat for child in self.children]).take(self.branch(X, rows))
 
     def walk(self, alternates: bool = False) -> Iterator["Sprout"]:
         """Yield it and all below it, each parent before its children."""
