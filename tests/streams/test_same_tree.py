@@ -108,6 +108,16 @@ def test_a_watch_that_is_left_has_learnt_the_rows_up_to_its_last_decision():
     assert everything(tree, rows) == everything(ex.HoeffdingTree(**QUICK).learn(rows), rows)
 
 
+def test_a_watch_cannot_go_on_once_the_tree_has_learnt_other_rows():
+    rows, tree = ex.Stream("moons").take(1000), ex.HoeffdingTree(**QUICK)
+    watch = tree.watch(rows)
+    next(watch)
+    tree.learn(rows.take(slice(25, None)))
+    with pytest.raises(ex.InputError, match="start a new watch"):
+        next(watch)
+    assert everything(tree, rows) == everything(ex.HoeffdingTree(**QUICK).learn(rows), rows)
+
+
 @pytest.mark.parametrize(
     "settings",
     [{}, {"numeric": "histogram", "leaves": "adaptive", "rescan": 400, "start": 90, "drift": True}],

@@ -2,11 +2,11 @@
 
 A row goes to its leaf and is counted there. Every so often the leaf ranks its features, and it
 splits once the best leads by more than chance can explain. `feed` is that loop, `race` has
-the rule, and `rounds` does the counting.
+the rule, and `rounds` and `pacing` do the counting.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import itemgetter
@@ -20,7 +20,7 @@ from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, Measure
 from explorer.engine.step import Step
-from explorer.engine.streams import budget, drift, offline, predictions, rounds
+from explorer.engine.streams import budget, drift, offline, pacing, predictions
 from explorer.engine.streams.events import Rationed, Rescanned, Started
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.histogram import Histogram
@@ -39,7 +39,7 @@ class HoeffdingTree(Settings):
 
     def begin(self) -> None:
         numeric = Histogram() if self.numeric == "histogram" else Gaussian()
-        self.leaves_ = Leaves(numeric, self.grace)
+        self.leaves_, self.feeds_ = Leaves(numeric, self.grace), 0
 
     def adapt(self, known: Dataset, moved: Any) -> None:
         self.leaves_.adapt(known, moved)
@@ -56,37 +56,35 @@ class HoeffdingTree(Settings):
         Leaves do not affect each other, so all go at once, unless someone is to see each check
         or a split may put other leaves to sleep.
         """
+        self.feeds_ += 1
+        again, feeds = role == "again", self.feeds_
         for start in range(0, len(rows), self._room):
             batch = rows[start : start + self._room]
+            lots: Iterable[tuple[Rows, Iterable[pacing.Check]]]
             if pause or self.budgeted:
-                lots = rounds.check_by_check(self.leaves_, top, batch, again=role == "again")
+                lots = pacing.in_step(self, top, batch, again)
             else:
-                lots = iter([(batch, top.queues(batch.X, np.arange(len(batch))))])
-            for lot, queues in lots:
-                races = self._learn(lot, queues, role)
+                lots = [(batch, pacing.all_at_once(self, top, batch, again))]
+            for lot, checks in lots:
+                races = self._obey(lot, checks, role)
                 if role == "new":
                     self.note(lot)
                 rationed = self.ration() if any(race.splits for race in races) else []
                 yield from [*races, *rationed]
+                if self.feeds_ != feeds:  # what it had worked out ahead no longer holds
+                    raise InputError("The tree has learnt other rows meanwhile: start a new watch.")
 
-    def _learn(self, rows: Rows, queues: rounds.Queues, role: str) -> list[Race]:
-        """Play rounds, splitting between them, until every leaf has counted its queue of rows."""
+    def _obey(self, rows: Rows, checks: Iterable[pacing.Check], role: str) -> list[Race]:
+        """Split a leaf, or drop its poor features, as each check among these rows says."""
         leaves, newest = self.leaves_, self.leaves_.newest
-        held: list[tuple[int, Sprout, Race]] = []
-        while queues:
-            checks, left = rounds.play(self, rows, queues, again=role == "again")
-            waiting = [(leaves.sitting[seat], queue) for seat, queue in left.items()]
-            for i, seat, race in checks:
-                leaf = leaves.sitting[seat]
-                leaf.race, race.row = race, self.rows_ + (i + 1) * (role == "new")
-                held.append((i, leaf, race))
-                if race.splits:
-                    self._split(leaf, race)
-                elif self.drop_poor:
-                    leaves.drop(seat, race.poor)
-            queues = {}
-            for node, queue in waiting:  # one that has split passes its rows on to its children
-                queues |= node.queues(rows.X, queue)
+        held: list[pacing.Check] = []
+        for i, leaf, race in checks:
+            leaf.race, race.row = race, self.rows_ + (i + 1) * (role == "new")
+            held.append((i, leaf, race))
+            if race.splits:
+                self._split(leaf, race)
+            elif self.drop_poor and race.poor:
+                leaves.drop(leaf.seat, race.poor)
         held.sort(key=itemgetter(0))
 
         # Leaves went at their own pace, so number the newborn in the order of the stream.

@@ -20,11 +20,11 @@ class Legs:
     rows: Runs  # of each leg
     of_leaf: Runs  # the legs of each leaf
     page: Ints  # each leg's leaf's
-    checked: Bools  # whether a leg ends in a check, and not just because the rows ran out
+    checked: Bools  # whether a leg ends in a check, and not just where the rows or a lot do
 
     @classmethod
-    def of(cls, arrivals: Arrivals, n: Floats, grace: int) -> Self:
-        """Cut each leaf's rows wherever its n reaches a multiple of the grace period."""
+    def of(cls, arrivals: Arrivals, n: Floats, grace: int, lot: Ints | None) -> Self:
+        """Cut each leaf's rows wherever its n reaches a multiple of `grace`, or `lot` changes."""
         pages, rows = arrivals.pages, arrivals.runs
         periods = np.floor(running(rows, n, arrivals.weight) / grace)
         check = np.empty(len(periods), dtype=bool)
@@ -32,6 +32,8 @@ class Legs:
         check[rows.starts] = periods[rows.starts] > n // grace
         last = check.copy()
         last[rows.ends - 1] = True
+        if lot is not None:
+            last[:-1] |= lot[1:] != lot[:-1]
         ends = last.nonzero()[0] + 1
         legs = _lengths(ends.searchsorted(rows.ends, side="right"))
         return cls(Runs(_lengths(ends)), Runs(legs), pages.repeat(legs), check[ends - 1])
