@@ -21,7 +21,11 @@ def shown(app, panel):
 def test_stepping_shows_each_check_with_its_numbers(app):
     app.open("view=stream")
     assert "Classroom settings" in app.page.locator('[data-control="bound-controls"]').inner_text()
-    assert not app.rows("plane.points")["x"]
+    assert shown(app, "heading").lower() == "rows to come"
+    coming = ex.Stream(seed=34).take(300).X[:, 0]
+    assert np.allclose(app.rows("plane.points")["x"], coming, atol=1e-6)
+    assert f"(2·20)) = {np.sqrt(np.log(1e4) / 40):.2f}" in shown(app, "formula")
+    assert "becomes a question" in shown(app, "hint")
     app.press("Step", 2)
     second = races()[1]
     assert app.narration == str(second)
@@ -33,6 +37,7 @@ def test_stepping_shows_each_check_with_its_numbers(app):
     app.press("Next split")
     assert app.narration == str(next(race for race in races() if race.splits))
     assert "won by the bound" in shown(app, "verdict")
+    assert "a clear win" in shown(app, "hint")
     assert len(app.rows("plane.boxes")["left"]) == 2
     app.press("Back")
     assert len(app.rows("plane.boxes")["left"]) == 1

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -24,9 +25,12 @@ class Scale:
 
     def place(self, value: float) -> float:
         """Return how far along the scale a value lies, from 0 to 1."""
-        bend = math.log if self.log else float
-        value = min(max(value, self.low), self.high)
-        return (bend(value) - bend(self.low)) / (bend(self.high) - bend(self.low))
+        low, high = self.low, self.high
+        if value <= low or value >= high:
+            return float(value > low)
+        if self.log:
+            return math.log(value / low) / math.log(high / low)
+        return (value - low) / (high - low)
 
     @property
     def ticks(self) -> Mapping[float, str]:
@@ -70,16 +74,21 @@ class Chart:
         return svg.text(x + dx, y + dy, text, class_=kind)
 
     def picture(self, label: str, *parts: Markup) -> Markup:
-        x, y = self.x, self.y
-        grid = [[self.at(x.low, tick), self.at(x.high, tick)] for tick in y.ticks]
-        frame = [
-            tag("path", d=svg.path(grid), class_="grid"),
-            self.line([(x.low, y.high), (x.low, y.low), (x.high, y.low)], "rule"),
-            *(self.words((x.low, at), s, "count end", -4, 3) for at, s in y.ticks.items()),
-            *(self.words((at, y.low), s, "count", 0, 13) for at, s in x.ticks.items()),
-            svg.text((self.left + self.width - self.right) / 2, self.height - 4, x.label),
-            svg.text(
-                (self.bottom - self.top - self.height) / 2, 10, y.label, transform="rotate(-90)"
-            ),
-        ]
-        return svg.picture(self.width, self.height, label, *frame, *parts, class_="drawing chart")
+        size = self.width, self.height
+        return svg.picture(*size, label, _axes(self), *parts, class_="drawing chart")
+
+
+@lru_cache(maxsize=64)  # most of a run's races have the same scales
+def _axes(chart: Chart) -> Markup:
+    x, y = chart.x, chart.y
+    grid = [[chart.at(x.low, tick), chart.at(x.high, tick)] for tick in y.ticks]
+    across, up = chart.left + chart.width - chart.right, chart.bottom - chart.top - chart.height
+    parts = [
+        tag("path", d=svg.path(grid), class_="grid"),
+        chart.line([(x.low, y.high), (x.low, y.low), (x.high, y.low)], "rule"),
+        *(chart.words((x.low, at), s, "count end", -4, 3) for at, s in y.ticks.items()),
+        *(chart.words((at, y.low), s, "count", 0, 13) for at, s in x.ticks.items()),
+        svg.text(across / 2, chart.height - 4, x.label),
+        svg.text(up / 2, 10, y.label, transform="rotate(-90)"),
+    ]
+    return Markup().join(parts)

@@ -1,6 +1,7 @@
 """All that a leaf remembers of its rows, as a table with a column for each class."""
 
 import math
+from html import escape
 
 from markupsafe import Markup
 
@@ -18,7 +19,10 @@ def table(look: Look) -> Markup:
     if not look.counters:
         return tag("p", _why_none(look), class_="muted")
     classes = look.counters[0].classes[:MOST_CLASSES]
-    lines, room = [_line("th", ["", "class", *(shorten(c, 12) for c in classes)])], MOST_CELLS
+    lines, room = (
+        [_line("th", [f"Leaf {look.number}", "class", *(shorten(c, 12) for c in classes)])],
+        MOST_CELLS,
+    )
     unshown = (len(look.race.scores) if look.race else 0) - len(look.dropped)
     for counters in look.counters:
         labels = counters.labels[: 3 if counters.labels == BELL else None]
@@ -39,12 +43,12 @@ def table(look: Look) -> Markup:
     notes = [tag("p", "Dropped: ", *notes, class_="muted")] if notes else []
     if unshown > 0:
         notes.append(tag("p", f"and {amount(unshown, 'more feature')}", class_="muted"))
-    return tag("table", *lines, class_="numbers") + Markup().join(notes)
+    return tag("table", Markup("".join(lines)), class_="numbers") + Markup().join(notes)
 
 
-def _line(cell: str, texts: list[str]) -> Markup:
+def _line(cell: str, texts: list[str]) -> str:
     # HTML lets cells go unclosed, which halves the size.
-    return Markup("<tr>") + Markup().join(Markup(f"<{cell}>") + text for text in texts)
+    return f"<tr><{cell}>" + f"<{cell}>".join(map(escape, texts))
 
 
 def _why_none(look: Look) -> str:

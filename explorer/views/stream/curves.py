@@ -9,6 +9,7 @@ from explorer.engine.streams.evaluation import OFFLINE, PLAIN, STARTED, Point
 from explorer.engine.streams.promise import Promise
 from explorer.engine.wording import amount, percent
 from explorer.story.stream.run import Run
+from explorer.views import svg
 from explorer.views.markup import html
 from explorer.views.reel import Steps
 from explorer.views.stream.chart import Chart, Scale
@@ -25,8 +26,11 @@ def _key(names: Sequence[str]) -> Markup:
 def accuracy(run: Run) -> Markup:
     """Return test-then-train accuracy on the latest rows, drawn as far as the run has come."""
     rows = Scale("rows seen", 0, max(run.frames[-1].row, 1))
-    chart = Chart(rows, Scale(f"right, of the last {run.window:,}", 0, 1, share=True), 340, 185, 16)
-    parts = []
+    right = Scale(f"accuracy on the last {run.window:,} rows", 0, 1, share=True)
+    chart = Chart(rows, right, 340, 215, 16)
+    words = ["Each row is a test:", "the tree guesses its class,", "and only then learns it."]
+    hint = svg.text(*chart.at(rows.high / 2, 0.67), words, 17, class_="count hint")
+    parts = [tag("g", hint, **during(0, 1))] if len(run.frames) > 1 else []
     if run.stream is not None and (changes := run.stream.changes) and changes[0] < rows.high:
         first, last = changes
         parts.append(chart.line([(first, 0), (first, 1), (last, 1), (last, 0)], "change"))

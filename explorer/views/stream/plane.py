@@ -17,6 +17,8 @@ SLOT = "plane"
 # A row's age, in rows drawn after its own frame: from and until. Then its size, and its look.
 AGES = ((0, 1, 9, planes.SOLID), (1, 80, 6, planes.SOLID), (80, 320, 5, planes.DIM))
 
+PREVIEW = 300  # rows that are shown, pale, before the first has come
+
 
 def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
     areas = eras.areas(run)
@@ -27,7 +29,8 @@ def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
     shaded = [replace(r, gone=min(r.gone, pixels_from)) for r in regions if r.born < pixels_from]
     bare = [replace(r, born=max(r.born, pixels_from)) for r in regions if r.gone > pixels_from]
     boxes = planes.regions(SLOT, run.plane, shaded + bare)[f"{SLOT}.boxes"]
-    boxes["alpha"] = boxes["alpha"] * (boxes["born"] < pixels_from)
+    opening = (boxes["born"] == 0) & (len(run.frames) > 1)  # nothing is predicted yet
+    boxes["alpha"] = boxes["alpha"] * ((boxes["born"] < pixels_from) & ~opening)
     numbers = {entry.key: life.number for era in ages for entry, life in era.lives.items()}
     boxes["set"] = [f"leaf={numbers[key]}" for key in boxes["key"].tolist()]
 
@@ -45,9 +48,11 @@ def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
 def _points(run: Run) -> dict[str, Any]:
     """Each row is in the table once for each age, at which it is smaller and paler."""
     fresh = {k: frame.fresh for k, frame in enumerate(run.frames) if frame.fresh is not None}
-    parts = {k: rows.take(slice(-(MOST_POINTS // len(fresh)), None)) for k, rows in fresh.items()}
-    matrix = np.concatenate([rows.matrix for rows in parts.values()])
-    outcome = np.concatenate([rows.outcome for rows in parts.values()])
+    share = (MOST_POINTS - PREVIEW) // len(fresh)
+    parts = {k: rows.take(slice(-share, None)) for k, rows in fresh.items()}
+    coming = run.plane.data.take(slice(min(PREVIEW, run.length)))
+    matrix = np.concatenate([rows.matrix for rows in (*parts.values(), coming)])
+    outcome = np.concatenate([rows.outcome for rows in (*parts.values(), coming)])
     table = planes.points(
         replace(run.plane, data=replace(run.plane.data, matrix=matrix, outcome=outcome))
     )
@@ -55,10 +60,12 @@ def _points(run: Run) -> dict[str, Any]:
         return table
     sizes = [len(rows) for rows in parts.values()]
     drawn, frames = np.cumsum(sizes), np.array([*parts, NEVER])
-    columns = "x", "y", "colour", "edge", "marker"
-    copies = {name: np.tile(table[name], len(AGES)) for name in columns}
-    young, old, size, look = np.repeat(AGES[::-1], len(outcome), axis=0).T
+    young, old, size, look = np.repeat(AGES[::-1], drawn[-1], axis=0).T
     own = np.tile(drawn.repeat(sizes), len(AGES))
     born, gone = (frames[drawn.searchsorted(own + age)] for age in (young, old))
-    timing = {"born": born, "gone": gone, "size": size}
-    return copies | timing | {"look": look}
+    timing = {"born": (born, 0), "gone": (gone, 1), "size": (size, 7), "look": (look, planes.DIM)}
+    which = np.append(np.tile(np.arange(drawn[-1]), len(AGES)), np.arange(drawn[-1], len(outcome)))
+    copies = {name: np.take(table[name], which) for name in ("x", "y", "colour", "edge", "marker")}
+    return copies | {
+        name: np.append(aged, [preview] * len(coming)) for name, (aged, preview) in timing.items()
+    }

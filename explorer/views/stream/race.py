@@ -1,11 +1,13 @@
 """The race: the gap between a leaf's two best features, against the bound that falls to meet it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.streams import hoeffding_bound, rows_needed
+from explorer.engine.streams.bound import bound
 from explorer.engine.streams.race import Race, apart
 from explorer.engine.wording import amount, number
 from explorer.story.outline import NEVER
@@ -16,6 +18,7 @@ from explorer.views.stream.chart import Chart, Scale
 from explorer.views.svg import during, tag
 
 WIDTH, HEIGHT = 440, 198
+TAU_ROOM = 50  # beside the plot, where no check's label can run into τ's
 RUNNERS = 4  # features that get a bar
 
 VERDICTS = {
@@ -38,9 +41,10 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
     top = 1.2 * max(min(hoeffding_bound(max(rules.grace, length / 40), delta, R), R), *gaps, 0.01)
     unit = f" ({rules.measure.unit})" if rules.measure.unit else ""
     x = Scale("n: rows that this leaf has counted", 0, length)
-    chart = Chart(x, Scale(f"lead in gain{unit}", 0, max(top, min(2.4 * tau, R))), WIDTH, HEIGHT)
+    y = Scale(f"gap between gains{unit}", 0, max(top, min(2.4 * tau, R)))
+    chart = Chart(x, y, WIDTH, HEIGHT, TAU_ROOM)
 
-    parts = _zones(chart, rules, tie)
+    parts = [_zones(chart, delta, tau, R, tie)]
     points = sorted({*marks, *(Mark(born, race.n, race.gap) for born, _, race in stops)})
     for before, mark in zip([None, *points], points, strict=False):
         steps = [chart.line([before[1:], mark[1:]], "gap")] if before else []
@@ -49,28 +53,29 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
     return chart.picture("The gap between the two best features, and the bound, by rows", *parts)
 
 
-def _zones(chart: Chart, rules: Race, tie: int) -> list[Markup]:
+@lru_cache(maxsize=64)
+def _zones(chart: Chart, delta: float, tau: float, R: float, tie: int) -> Markup:
     """Above the bound the gap wins. Below it the leaf waits, until the bound is under τ."""
     length, top = chart.x.high, chart.y.high
-    first = min((hoeffding_bound(1, rules.delta, rules.R) / top) ** 2, length)
+    first = min((hoeffding_bound(1, delta, R) / top) ** 2, length)
     ns = np.geomspace(first, length, 28)
-    curve = list(zip(ns, hoeffding_bound(ns, rules.delta, rules.R), strict=True))
+    curve = list(zip(ns, hoeffding_bound(ns, delta, R), strict=True))
     parts = [chart.line([*curve, (length, top)], "zone bound")]
     parts.append(
         chart.words((length, top), "above the curve: a clear win, split", "end bound", -6, 14)
     )
     parts.append(chart.words((length, top), "below it: too close to call, wait", "end", -6, 27))
     if tie < length:
-        under = [(tie, min(rules.tau, top)), *(point for point in curve if point[0] > tie)]
+        under = [(tie, min(tau, top)), *(point for point in curve if point[0] > tie)]
         parts.append(chart.line([*under, (length, 0), (tie, 0)], "zone tie"))
         parts.append(
             chart.words((length, top), "once ε < τ: a tie, split anyway", "end tie", -6, 40)
         )
-    if 0 < rules.tau <= top:
-        parts.append(chart.line([(0, rules.tau), (length, rules.tau)], "tau"))
-        parts.append(chart.words((length, rules.tau), f"τ = {rules.tau:g}", "end tie", -6, -4))
+    if 0 < tau <= top:
+        parts.append(chart.line([(0, tau), (length, tau)], "tau"))
+        parts.append(chart.words((length, tau), f"τ = {tau:.3g}", "start tie", 4, 3))
     parts.append(chart.line(curve, "epsilon"))
-    return [*parts, chart.words(curve[2], "ε, the bound", "start ask", 8, 2)]
+    return Markup().join([*parts, chart.words(curve[2], "ε, the bound", "start ask", 8, 2)])
 
 
 def _now(chart: Chart, race: Race) -> list[Markup]:
@@ -80,7 +85,7 @@ def _now(chart: Chart, race: Race) -> list[Markup]:
     if race.forecast:
         parts.append(chart.line([here, (race.n + race.forecast[0], race.gap)], "ahead"))
     left = race.n > 0.8 * chart.x.high
-    low = race.gap < race.epsilon and race.gap > 0.22 * chart.y.high
+    low = race.gap < race.epsilon and race.gap > 0.14 * chart.y.high
     place = -8 if left else 8, 15 if low else -7
     label = chart.words(
         here, f"gap {_short(race.gap)}", f"hue ask {'end' if left else 'start'}", *place
@@ -92,10 +97,11 @@ def _short(gain: float) -> str:
     return f"{gain:.3f}"
 
 
-_STANDINGS = """<div class="runners">{% for name, gain, style in runners %}
+_RUNNERS = """<div class="runners">{% for name, gain, style in runners %}
 <span>{{ name }}</span><i style="{{ style }}"></i><span>{{ gain }}</span>{% endfor %}</div>
-{% if rest %}<p class="muted">and {{ rest }}</p>{% endif %}
-{% if dropped %}<p class="muted">dropped: <s>{{ dropped }}</s>{{ more }}</p>{% endif %}
+{% if rest %}<p class="muted">and {{ rest }}</p>{% endif %}"""
+_NO_GAP = """<p><b class="accent">gap</b> = best gain − second best</p>"""
+_GAP = """{% if dropped %}<p class="muted">dropped: <s>{{ dropped }}</s>{{ more }}</p>{% endif %}
 <p><b class="accent">gap</b> = {{ first }} − {{ second }} {{ equals }}
 <b class="accent">{{ gap }}</b></p>"""
 
@@ -113,7 +119,7 @@ def standings(race: Race, dropped: Sequence[str]) -> Markup:
         for name, gain in gains[:shown]
     ]
     return html(
-        _STANDINGS,
+        _RUNNERS + _GAP,
         runners=runners,
         rest=amount(len(gains) - shown, "weaker feature") if len(gains) > shown else "",
         dropped=", ".join(shorten(name, 12) for name in dropped[:2]),
@@ -125,11 +131,20 @@ def standings(race: Race, dropped: Sequence[str]) -> Markup:
     )
 
 
-def formula(race: Race) -> Markup:
-    """Return the bound with this moment's numbers, to follow "ε = √(R²·ln(1/δ) / 2n)"."""
-    filled = f"= √({number(race.R)}²·ln(1/{race.delta:g}) / (2·{race.n:,}))"
-    value = apart(race.gap, race.epsilon)[1]
-    return tag("p", f"{filled} = ", tag("b", value))
+def starters(names: Sequence[str]) -> Markup:
+    """Return the same for a leaf that has had no check."""
+    runners = [(shorten(name, 30), "?", "--g:0%;--s:0%") for name in names[:RUNNERS]]
+    rest = amount(len(names) - RUNNERS, "more feature") if len(names) > RUNNERS else ""
+    return html(_RUNNERS + _NO_GAP, runners=runners, rest=rest)
+
+
+def formula(rules: Race, n: int, gap: float | None = None) -> Markup:
+    """Return the bound with a check's numbers, to follow "ε = √(R²·ln(1/δ) / 2n)"."""
+    filled = f"= √({number(rules.R)}²·ln(1/{rules.delta:g}) / (2·{n:,})) = "
+    epsilon = float(bound(n, rules.delta, rules.R))
+    if gap is None:
+        return tag("p", filled, tag("b", number(epsilon))) + tag("p", "at its first check")
+    return tag("p", filled, tag("b", apart(gap, epsilon)[1]))
 
 
 def verdict(look: Look, grace: int) -> Markup:

@@ -29,8 +29,7 @@ from explorer.views.stream.experiments import EXPERIMENTS
 from explorer.views.stream.tree import StreamTree
 from explorer.views.svg import tag
 
-ROOM = (710, 262)  # about the size of the tree's panel
-NO_GAINS = tag("p", "None is known until it is checked.")
+ROOM = (710, 244)  # about the size of the tree's panel
 FOLLOW = "auto"  # the value of the switch "leaf" that follows the steps
 
 
@@ -88,9 +87,11 @@ def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str
         reel.stops["Next drift"] = swaps
     reel.focus[""] = _by_leaf(run, partial(_keys, ages), [era.start for era in ages])
     reel.panels = _race_panels(run) | {
+        "heading": Steps({0: "Rows to come", 1: "Latest rows"}) if run.stream else "Latest rows",
         "legend": planes.legend(run.plane),
         "caption": _caption(run.plane),
         "tree": Steps({era.start: p.svg for era, p in zip(ages, pictures, strict=True)}),
+        "hint": _hint(run),
         "camera": Cases("follow", {True: _cameras(run, ages, pictures)}),
         "memory": Steps([_memory(frame) for frame in frames]),
         "accuracy": curves.accuracy(run),
@@ -147,14 +148,20 @@ def _cameras(run: Run, ages: list[Era], pictures: list[StreamTree]) -> Steps:
 
 def _race_panels(run: Run) -> dict[str, Any]:
     tracks, drawn = _tracks(run), {}
+    unchecked = {
+        "standings": race.starters(run.plane.data.names),
+        "formula": race.formula(run.rules, run.tree.grace),
+    }
+
+    def checked(check: Race, dropped: list[str]) -> dict[str, Markup]:
+        formula = race.formula(check, check.n, check.gap)
+        return {"standings": race.standings(check, dropped), "formula": formula}
 
     def parts(frame: int, look: Look) -> dict[str, Any]:
         if look not in drawn:
-            drawn[look] = {
+            drawn[look] = (checked(look.race, look.dropped) if look.race else unchecked) | {
                 "racer": f"The race at leaf {look.number}",
                 "track": tracks[look.heat],
-                "standings": race.standings(look.race, look.dropped) if look.race else NO_GAINS,
-                "formula": race.formula(look.race) if look.race else None,
                 "verdict": race.verdict(look, run.tree.grace),
                 "counters": counters.table(look),
             }
@@ -193,6 +200,15 @@ def _caption(plane: Plane) -> Markup | None:
         return None
     words = f"A slice, with {amount(len(plane.hidden), 'feature')} held fixed"
     return tag("dfn", words, tabindex=0, data_tip=plane.caption)
+
+
+def _hint(run: Run) -> Steps:
+    """Return what the tree is waiting for or, once it has split, how to read it."""
+    first = min(life.opened for life in run.lives.values())
+    words = "When a feature wins the race, this leaf becomes a question, with new leaves below it."
+    waiting = tag("span", words, class_="awaited")
+    key = "✓ bound: a clear win. ≈ tie: too close to call. Click a node to see its race."
+    return Steps({0: waiting} | ({first: key} if first < NEVER else {}))
 
 
 def _memory(frame: Frame) -> str:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
+from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
-from explorer.engine.streams.predictions import shares
 from explorer.story.outline import Entry
 from explorer.story.stream.lives import Life, Look
 from explorer.story.text import breadth, shorten
@@ -67,9 +69,7 @@ class StreamTree(TreePicture):
 
     def _width(self, entry: Entry) -> float:
         life = self.lives.get(entry)
-        said = (
-            {shorten(self._said(entry, look), 18) for look in life.looks.values()} if life else ()
-        )
+        said = {self._said(_answer(look)) for look in life.looks.values()} if life else ()
         words = [breadth(word, 12) + 24 + breadth(str(entry.node.number), 12) for word in said]
         return max(
             54,
@@ -81,8 +81,12 @@ class StreamTree(TreePicture):
             0,
         )
 
-    def _said(self, entry: Entry, look: Look) -> str:
-        return replace(entry.node, value=shares(look.counts)).verdict(self.data)
+    def _said(self, answer: int | None) -> str:
+        return "empty" if answer is None else shorten(str(self._labels[answer]), 18)
+
+    @cached_property
+    def _labels(self) -> list[Any]:
+        return np.asarray(self.data.classes).tolist()
 
     def _edge(self, entry: Entry) -> Markup:
         life, x = self.lives[entry], self.x[entry]
@@ -110,9 +114,11 @@ class StreamTree(TreePicture):
         parts = [self._box(entry, "box")]
         if life.serving > life.born:
             parts.append(tag("g", self._box(entry, "trial"), **during(0, life.serving)))
-        for (born, gone), look in zip(stretches([*life.looks]), life.looks.values(), strict=True):
-            if born < life.opened:
-                parts.append(self._leaf(entry, look, born, min(gone, life.opened)))
+        spans = zip(stretches([*life.looks]), life.looks.values(), strict=True)
+        looks = [(born, min(gone, life.opened), look) for (born, gone), look in spans]
+        looks = [(born, gone, look) for born, gone, look in looks if born < gone]
+        for _, alike in groupby(looks, lambda span: (_answer(span[2]), span[2].asleep)):
+            parts.append(self._leaf(entry, [*alike]))
         if life.question is not None:
             title = self.title[entry]
             top = y + (self.tall(entry) - LINE * len(title)) / 2 + 4
@@ -132,19 +138,25 @@ class StreamTree(TreePicture):
         linked = self._linked(entry) | {"data_set": f"leaf={life.number}", "data_tip": tip}
         return tag("g", *parts, class_="node", **about, **linked)
 
-    def _leaf(self, entry: Entry, look: Look, born: int, gone: int) -> Markup:
+    def _leaf(self, entry: Entry, looks: list[tuple[int, int, Look]]) -> Markup:
+        """Return a leaf through some looks, each with its frames, that differ only in counts."""
         x, bottom, wide = self.x[entry], self.top(entry) + self.tall(entry), self.wide[entry]
-        node = replace(entry.node, counts=look.counts, value=shares(look.counts))
-        parts = [svg.bar(node, self.data, x - wide / 2 + 4, bottom - 10, wide - 8, 6)]
-        if not look.counts.any():
-            parts.append(svg.text(x + 3, bottom - 15, "empty", class_="count"))
+        left, parts = x - wide / 2, []
+        for born, gone, look in looks:
+            node = replace(entry.node, counts=look.counts, value=look.counts)
+            bar = svg.bar(node, self.data, left + 4, bottom - 10, wide - 8, 6)
+            parts.append(tag("g", bar, **during(born, gone)))
+        if (answer := _answer(look)) is None:
+            parts.append(svg.text(x + 3, bottom - 15, self._said(answer), class_="count"))
         else:
-            parts.append(
-                verdict(node, self.data, x + 3, bottom - 14, shorten(node.verdict(self.data), 18))
-            )
-        parts.append(
-            svg.text(x - wide / 2 + 3, bottom - 15, str(look.number), class_="count start")
-        )
+            parts.append(verdict(node, self.data, x + 3, bottom - 14, self._said(answer)))
+        parts.append(svg.text(left + 3, bottom - 15, str(look.number), class_="count start"))
         if look.asleep:
             parts.append(svg.text(x, bottom + 10, "asleep", class_="count"))
-        return tag("g", *parts, class_="asleep" if look.asleep else None, **during(born, gone))
+        kind = "asleep" if look.asleep else None
+        return tag("g", *parts, class_=kind, **during(looks[0][0], gone))
+
+
+def _answer(look: Look) -> int | None:
+    """Return a leaf's commonest class, if it has counted any."""
+    return int(look.counts.argmax()) if look.counts.any() else None
