@@ -6,6 +6,7 @@ one after another and treats them all in one NumPy call.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -76,17 +77,18 @@ class Runs:
     def order_within(self, keys: Array) -> tuple[Array, Ints]:
         """Sort each run by whole numbers from 0 up, equal ones keeping their order.
 
-        Return sorted numbers that are equal only where run and key both are, and the items' order.
+        Return numbers that rise with the key and differ between neighbouring runs, and the order.
         """
         # One number holds run, key and place, so a plain sort does the work of a slower argsort.
-        key_bits, place_bits = int(keys.max()).bit_length(), int(self.sizes.max()).bit_length()
-        short = len(self).bit_length() + key_bits + place_bits < 32  # these sort twice as fast
-        dtype = np.int32 if short else np.int64
-        base = (np.arange(len(self)) << key_bits + place_bits) - self.starts
-        packed = np.left_shift(keys, place_bits, dtype=dtype)
-        packed += base.astype(dtype).take(self.owner)
+        place_bits = int(self.sizes.max()).bit_length()
+        bits = int(keys.max()).bit_length() + place_bits
+        # Numbers of 32 bits sort twice as fast. When run numbers wrap round, a new sort begins.
+        dtype, together = (np.uint32, 2 ** (32 - bits)) if bits < 32 else (np.int64, len(self))
+        packed = np.left_shift(keys, place_bits, dtype=dtype, casting="unsafe")
+        packed += ((np.arange(len(self)) << bits) - self.starts).astype(dtype).take(self.owner)
         packed += np.arange(len(keys), dtype=dtype)
-        packed.sort()
+        for start, end in pairwise([*self.starts[::together].tolist(), len(keys)]):
+            packed[start:end].sort()
         order = self.starts.take(self.owner)
         order += packed & ((1 << place_bits) - 1)
         return packed >> place_bits, order
@@ -95,7 +97,7 @@ class Runs:
         """Return each run's first item within `tie` of the run's highest score."""
         good_enough = self.each(np.maximum, scores) - tie
         contenders = (scores >= good_enough.take(self.owner)).nonzero()[0]
-        return contenders.take(contenders.searchsorted(self.starts))
+        return contenders.take(Runs.of_equal(self.owner.take(contenders)).starts)
 
 
 def group(keys: Ints) -> tuple[Ints, Ints, Runs]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -61,22 +62,17 @@ class Asker:
 
     def _choose(self, batch: Batch, goal: Goal) -> Questions:
         """Let each node try some responses, and more of them only if none of those can split."""
-        open_slots = self.menu.open[batch.member]
-        offered = open_slots.sum(axis=1)
-        wanted = self.search.wants(allowance(self.features, offered, batch.classes > 0))
-        lots: Array = ~open_slots  # closed slots come last
-        if (wanted < offered).any():
-            lots = lots + batch.dice.fork("features").uniform(open_slots.shape[1])
-        shuffled = lots.argsort(axis=1, kind="stable")
+        if self._whole_menu is not None:
+            return self.search.choose(self, batch, goal, self._whole_menu[:, batch.member])
+        offered, wanted = (slots.take(batch.member) for slots in self._allowance)
+        shuffled = batch.dice.fork("features").shuffle(self.menu.open.take(batch.member, axis=0))
 
         def attempt(nodes: Ints, part: Batch, turn: int) -> Questions:
             step = np.arange(max(1, wanted[nodes].max()))[:, None]
             place = turn * wanted[nodes] + step
             valid = (step < wanted[nodes]) & (place < offered[nodes])
-            # In menu order, so that the first feature wins a tie; −1, at the end, is no slot.
             slots = np.where(valid, shuffled[nodes, place * valid], -1)
-            slots.view(np.uint64).sort(axis=0)
-            return self.search.choose(self, part, goal, slots)
+            return self.search.choose(self, part, goal, _in_menu_order(slots))
 
         questions = attempt(np.arange(len(batch)), batch, 0)
         for turn in count(1):
@@ -87,6 +83,22 @@ class Asker:
             part.dice = part.dice.fork("again").fork(turn)
             questions = questions.replaced(nodes, attempt(nodes, part, turn))
         return questions
+
+    @cached_property
+    def _allowance(self) -> tuple[Ints, Ints]:
+        """How many slots each member is offered, and how many of them a node tries at a time."""
+        offered = self.menu.open.sum(axis=1)
+        allowed = allowance(self.features, offered, self.data.classes is not None)
+        return offered, self.search.wants(allowed)
+
+    @cached_property
+    def _whole_menu(self) -> Ints | None:
+        """A column of slots for each member, if nodes try them all and so need draw no lots."""
+        offered, wanted = self._allowance
+        if (wanted < offered).any():
+            return None
+        slots = np.where(self.menu.open, np.arange(self.menu.open.shape[1]), -1)
+        return _in_menu_order(slots.T.copy())[: max(1, offered.max())]
 
     def _room(self, batch: Batch) -> int:
         """How many items fit in one call; fewer when each has a long tally."""
@@ -150,6 +162,12 @@ def allowance(features: int | str, offered: Ints, classes: bool) -> Ints:
     if features == "sqrt":  # Breiman's defaults: √p for classes, p/3 for numbers
         return np.maximum(np.sqrt(offered).astype(int) if classes else offered // 3, 1)
     return np.minimum(offered, min(int(features), offered.max()))
+
+
+def _in_menu_order(slots: Ints) -> Ints:
+    """Sort each column, so that the first feature wins a tie. −1, which is no slot, comes last."""
+    slots.view(np.uint64).sort(axis=0)
+    return slots
 
 
 def _send_missing_to_heavier(questions: Questions, batch: Batch, branch: Ints) -> None:

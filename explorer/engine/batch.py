@@ -155,9 +155,9 @@ class Batch(Runs):
     def totals(self) -> Array:
         """Each node's tally, as a column."""
         if self.classes:  # counted directly, it takes one pass however many classes there are
-            bins = self.outcome * len(self) + self.owner
-            counts = np.bincount(bins, self._exact_weight, self.classes * len(self))
-            return counts.astype(self.weight.dtype).reshape(self.classes, -1)
+            counts = np.zeros(self.classes * len(self), self.weight.dtype)
+            np.add.at(counts, self.outcome * len(self) + self.owner, self._exact_weight)
+            return counts.reshape(self.classes, -1)
         return self.each(np.add, self.tallies)
 
     def tally(self, bin: Ints, bins: int) -> Array:

@@ -10,15 +10,18 @@ from zlib import crc32
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints
 
 
 def _hash(keys: Array, salt: Array) -> Array:
     """SplitMix64 (Steele, Lea and Flood, 2014): output number `salt` of the stream `keys`."""
     x = keys + (salt + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9
-    x = (x ^ (x >> 27)) * 0x94D049BB133111EB
-    return x ^ (x >> 31)
+    x ^= x >> 30
+    x *= 0xBF58476D1CE4E5B9
+    x ^= x >> 27
+    x *= 0x94D049BB133111EB
+    x ^= x >> 31
+    return x
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,16 @@ class Dice:
         keys = self.keys if size is None else _hash(self.keys[:, None], np.arange(size))
         whole: Array = (keys >> 11).astype(np.int64)
         return whole * 2.0**-53
+
+    def shuffle(self, first: Bools) -> Ints:
+        """Return a row of places for each die, in random order but with those marked first."""
+        places = np.arange(first.shape[1])
+        mask = (1 << len(places).bit_length()) - 1
+        # A lot that carries its place in its last bits needs a sort, not the slower argsort.
+        lots = (_hash(self.keys[:, None], places) >> 2).view(np.int64) & ~mask | places
+        lots |= np.left_shift(~first, 62, dtype=np.int64)
+        lots.sort(axis=1)
+        return lots & mask
 
     def integers(self, below: int | Ints) -> Ints:
         return (self.uniform() * below).astype(np.int64)

@@ -42,12 +42,13 @@ def best_threshold(trial: Trial) -> Questions:
 
     # Missing values have rank 0, so the first scan sends them left.
     ranks = trial.asker.pivot.ranks(trial)
-    gaps = trial.batch.each(np.minimum, ranks) == 0
-    left = cut(trial, ranks, np.where(gaps, 0, UNDECIDED))
-    if not gaps.any():
+    left = cut(trial, ranks, np.full(len(trial.batch), UNDECIDED))
+    if ranks.all():
         return left
 
+    gaps = trial.batch.each(np.minimum, ranks) == 0
     nodes = gaps.nonzero()[0]
+    left.missing[nodes] = 0
     ranks = missing_last(ranks)[trial.batch.items(nodes)]
     right = cut(trial.where(gaps), ranks, np.ones(len(nodes), dtype=int))
     rival, tie = left.score[nodes], trial.batch.tie[nodes]
