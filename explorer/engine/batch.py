@@ -29,7 +29,9 @@ class Batch(Runs):
         """Return new nodes with these items, each with the member and dice of its `parent`."""
         cell = None if self.cell is None else self.cell.take(items)
         per_item = self.rows.take(items), self.weight.take(items), self.outcome.take(items)
-        return Batch(sizes, self.member[parent], self.dice[parent], *per_item, self.classes, cell)
+        return Batch(
+            sizes, self.member.take(parent), self.dice[parent], *per_item, self.classes, cell
+        )
 
     def take(self, nodes: Ints) -> "Batch":
         return self._inherit(self.regroup(self.items(nodes), self.sizes.take(nodes), nodes), nodes)
@@ -138,7 +140,7 @@ class Batch(Runs):
         # In z-scores, sums lose no digits however large the target's values are.
         spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
         z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)
-        return self._exact(np.array([self.weight, self.weight * z]))
+        return np.array([self._exact_weight, self._exact(self._exact_weight * z)])
 
     @cached_property
     def _exact_weight(self) -> Array:
@@ -148,7 +150,7 @@ class Batch(Runs):
         """Round off the last few binary digits, so that a node's sums are exact in any order."""
         if values.dtype.kind == "i":
             return values
-        grain = np.ldexp(1.0, np.frexp(self.total)[1] - 51).take(self.owner)
+        grain = (4 * np.spacing(self.total)).take(self.owner)
         return np.rint(values / grain) * grain
 
     @cached_property

@@ -13,9 +13,9 @@ import numpy as np
 from explorer.engine.arrays import Array, Bools, Floats, Ints
 
 
-def _hash(keys: Array, salt: Array) -> Array:
+def _hash(keys: Array, salt: int | Ints) -> Array:
     """SplitMix64 (Steele, Lea and Flood, 2014): output number `salt` of the stream `keys`."""
-    x = keys + (salt + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    x = keys + np.multiply(salt + 1, 0x9E3779B97F4A7C15, dtype=np.uint64, casting="unsafe")
     x ^= x >> 30
     x *= 0xBF58476D1CE4E5B9
     x ^= x >> 27
@@ -43,7 +43,7 @@ class Dice:
     def fork(self, purpose: str | int | Ints) -> "Dice":
         """Return independent dice, named by a word, by a number, or by a number each."""
         salt = crc32(purpose.encode()) if isinstance(purpose, str) else purpose
-        return Dice(_hash(self.keys, np.atleast_1d(salt)))
+        return Dice(_hash(self.keys, salt))
 
     def uniform(self, size: int | None = None) -> Floats:
         """Return a number in [0, 1) for each die, or a row of `size` numbers."""

@@ -90,7 +90,7 @@ class Variance(Measure):
 
     def cost(self, tally: Array) -> Floats:
         n, total = tally
-        return -total * total / np.where(n > 0, n, np.inf)
+        return total / np.minimum(-n, -TINY) * total
 
 
 MEASURES = {"entropy": Entropy(), "gini": Gini(), "gain-ratio": GainRatio()}

@@ -61,7 +61,7 @@ class Questions:
         return self.parameters, self.score, self.threshold, self.missing, self.branches
 
     def take(self, which: Ints) -> "Questions":
-        p, s, t, m, b = (column[which] for column in self._columns)
+        p, s, t, m, b = (column.take(which, axis=0) for column in self._columns)
         return Questions(p, s, t, m, b, None if self.routes is None else self.routes.take(which))
 
     @staticmethod
@@ -81,10 +81,16 @@ class Questions:
         which[where] = len(self) + np.arange(len(others))
         return Questions.join([self, others]).take(which)
 
-    def silenced(self, where: Array) -> "Questions":
-        """Return these questions, but with those at `where` sending everything to branch 0."""
-        silent = self.take(np.arange(len(self)))
+    def silenced(self, where: Array, which: Ints | None = None) -> "Questions":
+        """Return these questions, or those in `which`, with some sending everything to branch 0."""
+        which = np.arange(len(self)) if which is None else which
+        silent = Questions(*(column.take(which, axis=0) for column in self._columns))
         silent.threshold[where], silent.missing[where], silent.branches[where] = np.inf, 0, 0
+        if self.routes is not None:  # a silent question needs none, and they can be long
+            heard = self.routes.take(which[~where])
+            silent.routes = Routes(
+                self.routes.sizes.take(which) * ~where, heard.codes, heard.branch
+            )
         return silent
 
     def branch(self, which: Ints, responses: Floats) -> Ints:

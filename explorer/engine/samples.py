@@ -40,8 +40,10 @@ class Samples:
     def roots(self) -> Batch:
         """Return one node for each member, with all its rows of any weight."""
         drawn = self.weights > 0
-        per_item = drawn.nonzero()[1], self.weights[drawn], self.outcome[drawn]
-        return Batch(drawn.sum(axis=1), np.arange(len(self)), self.dice, *per_item, self.classes)
+        sizes, at = drawn.sum(axis=1), drawn.ravel().nonzero()[0]
+        rows = at - np.arange(0, drawn.size, drawn.shape[1]).repeat(sizes)
+        per_item = rows, self.weights.take(at), self.outcome.take(at)
+        return Batch(sizes, np.arange(len(self)), self.dice, *per_item, self.classes)
 
     def node(self, rows: Ints, dice: Dice) -> Batch:
         """Return the one node that holds the first member's share of `rows`."""

@@ -88,7 +88,7 @@ def _best_in_order(trial: Trial) -> Questions:
     best, right = np.full(len(values), -np.inf), np.zeros(len(values.code), dtype=bool)
     for row in tallies[1:2] if batch.classes in (0, 2) else tallies:
         place = values.ranked(row / np.maximum(weight, TINY))
-        score, below, _ = best_cut(trial, place[values.of_item])
+        score, (below, _) = best_cut(trial, place[values.of_item])
         better = score > best + batch.tie
         beyond_cut = place > place[values.of_item[below]][values.owner]
         best, right = (

@@ -2,9 +2,13 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs
+from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
+from explorer.engine.batch import Batch
 from explorer.engine.questions import UNDECIDED, Questions
 from explorer.engine.searches.trial import Trial
+
+LIGHT = 1e-5  # as a share of its node's weight
+_EITHER_SIDE = np.array([[0], [1]])
 
 
 def scan(trial: Trial, ranks: Array, every_cut: bool) -> tuple[Ints, Ints, Floats, Runs]:
@@ -13,10 +17,8 @@ def scan(trial: Trial, ranks: Array, every_cut: bool) -> tuple[Ints, Ints, Float
     keys, order = batch.order_within(ranks)
     cut = np.ones(len(keys), dtype=bool)
     np.not_equal(keys[:-1], keys[1:], out=cut[:-1])  # never between equal values
-    # Weights that are not counts can be too small to break a tie, which goes to the first cut.
-    if trial.goal.at_borders and not every_cut and batch.weight.dtype.kind == "i":
-        outcome = batch.outcome.take(order)
-        cut[1:-1] &= (outcome[1:-1] != outcome[2:]) | ~(cut[:-2] & cut[2:])
+    if trial.goal.at_borders and not every_cut:
+        cut[1:-1] &= _worth_scoring(batch, order, cut)
     cut[last] = True  # no cut at all, but it gives every node an entry
     after = cut.nonzero()[0]
     scores = trial.goal.along(batch, order, after)
@@ -25,19 +27,29 @@ def scan(trial: Trial, ranks: Array, every_cut: bool) -> tuple[Ints, Ints, Float
     return order, after, scores, cuts
 
 
-def best_cut(trial: Trial, ranks: Array) -> tuple[Floats, Ints, Ints]:
+def _worth_scoring(batch: Batch, order: Ints, cut: Bools) -> Bools:
+    """Rule out the cuts between two rows of one class, unless either shares its value."""
+    outcome = batch.outcome.take(order)
+    worth = (outcome[1:-1] != outcome[2:]) | ~(cut[:-2] & cut[2:])
+    if batch.weight.dtype.kind != "i":
+        # A very light row may fail to break a tie, which goes to the first cut, border or not.
+        has_light = batch.each(np.minimum, batch.weight) < LIGHT * batch.total
+        worth |= has_light.take(batch.owner[1:-1])
+    return worth
+
+
+def best_cut(trial: Trial, ranks: Array) -> tuple[Floats, Ints]:
     """Return each node's best score, and the items just below and just above that cut."""
     order, after, scores, cuts = scan(trial, ranks, every_cut=trial.asker.record is not None)
     trial.asker.count(scores)
     best = cuts.first_best(scores, trial.batch.tie)
-    place = after.take(best)
-    return scores.take(best), order.take(place), order.take(place + 1, mode="clip")
+    return scores.take(best), order.take(after.take(best) + _EITHER_SIDE, mode="clip")
 
 
 def best_threshold(trial: Trial) -> Questions:
     def cut(trial: Trial, ranks: Array, missing: Ints) -> Questions:
-        score, below, above = best_cut(trial, ranks)
-        threshold = midpoint(trial.response_of(below), trial.response_of(above))
+        score, neighbours = best_cut(trial, ranks)
+        threshold = midpoint(*trial.response_of(neighbours.ravel()).reshape(2, -1))
         return Questions.cuts(trial.parameters, score, threshold, missing)
 
     # Missing values have rank 0, so the first scan sends them left.
@@ -67,6 +79,8 @@ def midpoint(below: Floats, above: Floats) -> Floats:
     # (1.6 + 1.8) / 2 is a hair over 1.7 in binary. Make it the 1.7 that a reader will see.
     size = np.maximum(np.maximum(-below, above), 1e-10)
     unit = 10.0 ** (12 - np.floor(np.log10(size)))
-    for candidate in (above, middle, np.rint(middle * unit) / unit):
-        middle = np.where((below < candidate) & (candidate <= above), candidate, middle)
-    return np.where(np.isnan(middle), -np.inf, middle)
+    tidy = np.rint(middle * unit) / unit
+    if (astray := ~((below < tidy) & (tidy <= above))).any():
+        plain = np.where(np.isnan(middle), -np.inf, np.where(below < middle, middle, above))
+        return np.where(astray, plain, tidy)
+    return tidy

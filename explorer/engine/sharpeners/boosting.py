@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats
+from explorer.engine.arrays import Bools, Floats, first_largest
 from explorer.engine.asker import Asker
 from explorer.engine.model import check_step
 from explorer.engine.options import declared, setting
@@ -81,11 +81,11 @@ class Boosting(Sharpener[Chain]):
         self, task: Samples, trees: TreeGrove, ask: Ask, members: range
     ) -> tuple[Samples, Floats, Floats]:
         """Return the next round's task, and this round's say and error."""
-        ballots = np.array(list(for_each(trees.ballots, ask, members, len(self.data))))
+        leaves = np.array(list(for_each(trees.leaves, ask, members, len(self.data))))
         if task.classes:
-            return reweigh(task, wrong=ballots.argmax(axis=2) != task.outcome)
+            return reweigh(task, wrong=first_largest(trees.value).take(leaves) != task.outcome)
         say = np.where(trees.asks[members], self.rate, USELESS)
-        residual = task.outcome - say[:, None] * ballots[..., 0]
+        residual = task.outcome - say[:, None] * trees.value.take(leaves)
         error = np.average(residual**2, weights=task.weights, axis=1)
         return replace(task, outcome=residual), say, error
 

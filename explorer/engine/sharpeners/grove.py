@@ -54,8 +54,8 @@ class Grove:
 
 
 def for_each(
-    method: Callable[[Ask, Ints, Ints], Floats], ask: Ask, members: range, rows: int
-) -> Iterator[Floats]:
+    method: Callable[[Ask, Ints, Ints], Array], ask: Ask, members: range, rows: int
+) -> Iterator[Array]:
     """Yield what a grove's method gives on all the rows, for one member after another."""
     together = max(1, arrays.BATCH // max(rows, 1))
     for first in range(0, len(members), together):
@@ -66,4 +66,4 @@ def for_each(
             method(ask, member[i : i + arrays.BATCH], row[i : i + arrays.BATCH]) for i in starts
         ]
         results = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        yield from results.reshape(len(some), rows, results.shape[1])
+        yield from results.reshape(len(some), rows, *results.shape[1:])

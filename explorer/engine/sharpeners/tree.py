@@ -63,16 +63,16 @@ class Tree(Sharpener[TreeGrove]):
     def sharpen(self, asker: Asker, samples: Samples) -> TreeGrove:
         """Grow all the trees together, a level at a time."""
         batch = self._growing_rows(samples).roots()
-        items, levels = len(batch.rows), []
+        items, measure, goal, levels = len(batch.rows), self.impurity, self.goal, []
         for depth in count():
-            level = Level(batch.member, batch.dice, *batch.summary(self.impurity))
+            level = Level(batch.member, batch.dice, *batch.summary(measure))
             level.stop = self._stops(batch, depth)
             levels.append(level)
             is_open = level.stop == Stop.NONE
             if not is_open.any():
                 break
             batch = batch.where(is_open)
-            questions, branch = asker.ask(batch, self.goal)
+            questions, branch = asker.ask(batch, goal)
             if (weak := questions.score < self.min_gain - batch.tie).any():
                 stop = np.where(questions.branches == 0, Stop.NO_QUESTION, Stop.LOW_GAIN)
                 level.stop[is_open] = np.where(weak, stop, Stop.NONE)

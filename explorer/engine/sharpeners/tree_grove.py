@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ class TreeGrove(Grove):
             for name in ("member", "counts", "value", "impurity", "stop")
         )
         dice = Dice(np.concatenate([level.dice.keys for level in levels]))
-        starts = np.cumsum([0] + [len(level.member) for level in levels])
+        starts = np.array([0, *accumulate(len(level.member) for level in levels)])
         question, branches = np.zeros((2, len(member)), dtype=int)
         questions = None
         if searched := [level.questions for level in levels if level.questions is not None]:
@@ -137,14 +138,7 @@ class TreeGrove(Grove):
     @cached_property
     def _signposts(self) -> tuple[Questions, Ints]:
         """A question and a first child for every node. A leaf leads back to itself."""
-        grown = self.grown
-        # Leaves share a blank question: copies of a real one would each hold all its categories.
-        blank = Questions.cuts(
-            grown.parameters[:1], np.zeros(1), np.full(1, np.inf), np.zeros(1, int)
-        )
-        questions = Questions.join([grown, blank]).take(
-            np.where(self.asks, self.question, len(grown))
-        )
+        questions = self.grown.silenced(~self.asks, self.question)
         return questions, np.where(self.asks, self.first_child, np.arange(len(self.asks)))
 
     def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:

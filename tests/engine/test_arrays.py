@@ -1,0 +1,33 @@
+"""Arithmetic on runs and dice, against plain loops."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.engine.arrays import Runs
+from explorer.engine.dice import Dice
+
+
+@given(
+    st.lists(st.lists(st.integers(0, 3), min_size=1, max_size=9), min_size=1, max_size=40),
+    st.sampled_from([0, 20, 24, 25, 26, 40]),  # one sort of 32 bits, several of them, or one of 64
+)
+def test_each_run_is_sorted_as_python_sorts_it(lists, shift):
+    runs, keys = Runs(np.array(list(map(len, lists)))), np.concatenate(lists) << shift
+    pairs = [(run, key) for run, own in enumerate(lists) for key in own]
+    expected = sorted(range(len(pairs)), key=pairs.__getitem__)
+    numbers, order = runs.order_within(keys)
+    assert order.tolist() == expected
+    changes = [pairs[a] != pairs[b] for a, b in zip(expected, expected[1:], strict=False)]
+    assert (numbers[1:] != numbers[:-1]).tolist() == changes
+
+
+def test_a_shuffle_is_fair_and_puts_the_marked_places_first():
+    marked = np.tile([True, False, True, True, False], (6000, 1))
+    places = Dice.seeded(0).fork(np.arange(6000)).shuffle(marked)
+    assert (np.sort(places[:, :3]) == [0, 2, 3]).all()
+    assert (np.sort(places[:, 3:]) == [1, 4]).all()
+    # Each of the 3! orders is expected 1,000 times, with a standard deviation of 29.
+    times = np.unique(places[:, :3], axis=0, return_counts=True)[1]
+    assert len(times) == 6
+    assert np.abs(times - 1000).max() < 120
