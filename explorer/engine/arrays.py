@@ -35,9 +35,7 @@ class Runs:
     @staticmethod
     def of_equal(keys: Array) -> "Runs":
         """Return the runs of equal neighbours."""
-        edges = np.ones(len(keys) + 1, dtype=bool)
-        np.not_equal(keys[1:], keys[:-1], out=edges[1:-1])
-        at = edges.nonzero()[0]
+        at = edges(keys).nonzero()[0]
         return Runs(at[1:] - at[:-1])
 
     def __len__(self) -> int:
@@ -103,6 +101,13 @@ class Runs:
         good_enough = self.each(np.maximum, scores) - tie
         contenders = (scores >= good_enough.take(self.owner)).nonzero()[0]
         return contenders.take(contenders.searchsorted(self.starts))
+
+
+def edges(keys: Array) -> Bools:
+    """Return whether the key changes before each item, and after the last."""
+    changes = np.ones(len(keys) + 1, dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
+    return changes
 
 
 def group(keys: Ints) -> tuple[Ints, Ints, Runs]:

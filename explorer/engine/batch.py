@@ -10,7 +10,7 @@ from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
 from explorer.engine.dice import Dice
 from explorer.engine.measures import Measure
 
-TIE = 1e-9  # scores this close are equal, and the first candidate wins
+TIE = 1e-9  # scores about this close are equal, and the first candidate wins
 
 
 @dataclass(eq=False, repr=False)
@@ -38,7 +38,7 @@ class Batch(Runs):
 
     def _inherit(self, batch: "Batch", nodes: Ints | slice) -> "Batch":
         """Hand what is already worked out about some nodes to a batch of just those."""
-        for name in vars(self).keys() & {"total", "mean", "scale", "totals"}:
+        for name in vars(self).keys() & {"total", "mean", "scale", "totals", "tie"}:
             setattr(batch, name, getattr(self, name)[..., nodes])
         return batch
 
@@ -65,7 +65,7 @@ class Batch(Runs):
         per_item = again(self.rows), again(self.weight), again(self.outcome)
         batch = Batch(*per_node, *per_item, self.classes)
         batch.cell = None if self.cell is None else again(self.cell)
-        for name in ("total", "scale", "tallies", "totals"):
+        for name in ("total", "scale", "tie", "tallies", "totals"):
             setattr(batch, name, again(getattr(self, name)))
         return batch
 
@@ -128,9 +128,13 @@ class Batch(Runs):
         deviation = self.outcome - self.mean.take(self.owner)
         return self.each(np.add, self.weight * deviation**2) / self.total
 
-    @property
+    @cached_property
     def tie(self) -> Floats:
-        return TIE * self.scale
+        """How close two scores must be to count as equal. With little to gain, it is less."""
+        if not self.classes:
+            return TIE * self.scale
+        minority = 1 - self.totals.max(axis=0) / self.total
+        return TIE * np.maximum(minority, 1e-4)  # but always above the rounding error
 
     @cached_property
     def tallies(self) -> Array:

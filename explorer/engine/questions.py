@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs
+from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
 
 UNDECIDED = -1  # no missing value has been seen: such values will follow the heaviest branch
 
@@ -81,17 +81,16 @@ class Questions:
         which[where] = len(self) + np.arange(len(others))
         return Questions.join([self, others]).take(which)
 
-    def silenced(self, where: Array, which: Ints | None = None) -> "Questions":
+    def silenced(self, where: Bools, which: Ints | None = None) -> "Questions":
         """Return these questions, or those in `which`, with some sending everything to branch 0."""
         which = np.arange(len(self)) if which is None else which
-        silent = Questions(*(column.take(which, axis=0) for column in self._columns))
-        silent.threshold[where], silent.missing[where], silent.branches[where] = np.inf, 0, 0
-        if self.routes is not None:  # a silent question needs none, and they can be long
-            heard = self.routes.take(which[~where])
-            silent.routes = Routes(
-                self.routes.sizes.take(which) * ~where, heard.codes, heard.branch
-            )
-        return silent
+        p, s, t, m, b = (column.take(which, axis=0) for column in self._columns)
+        t[where], m[where], b[where] = np.inf, 0, 0
+        if self.routes is None:
+            return Questions(p, s, t, m, b)
+        # A silent question needs no routes, and each copy of them would hold every category.
+        sizes, kept = self.routes.sizes.take(which) * ~where, self.routes.take(which[~where])
+        return Questions(p, s, t, m, b, Routes(sizes, kept.codes, kept.branch))
 
     def branch(self, which: Ints, responses: Floats) -> Ints:
         """Return where each response goes under its question. Every model routes rows by this."""

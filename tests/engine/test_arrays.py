@@ -1,5 +1,7 @@
 """Arithmetic on runs and dice, against plain loops."""
 
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +20,7 @@ def test_each_run_is_sorted_as_python_sorts_it(lists, shift):
     expected = sorted(range(len(pairs)), key=pairs.__getitem__)
     numbers, order = runs.order_within(keys)
     assert order.tolist() == expected
-    changes = [pairs[a] != pairs[b] for a, b in zip(expected, expected[1:], strict=False)]
+    changes = [pairs[a] != pairs[b] for a, b in pairwise(expected)]
     assert (numbers[1:] != numbers[:-1]).tolist() == changes
 
 

@@ -178,3 +178,22 @@ def test_a_new_row_on_the_printed_threshold_goes_where_the_label_says():
     tree = ex.Tree().fit([[0.1], [0.2]], ["a", "b"])
     assert str(tree.root.question) == "x0 ≥ 0.15"
     assert tree.predict([[0.15]]) == "b"
+
+
+@pytest.mark.parametrize("measure", ["entropy", "gini"])
+@pytest.mark.parametrize("min_leaf", [1, 2])
+@pytest.mark.parametrize("twins", [1, 2])
+def test_one_odd_row_among_many_is_cut_out_and_not_peeled_down_to(measure, min_leaf, twins):
+    x = np.arange(100_000) // twins
+    y = np.arange(100_000) == 40_000
+    tree = ex.Tree(measure=measure, min_leaf=min_leaf, depth=20).fit(x[:, None], y)
+    assert tree.size == 2  # one cut on each side of it
+
+
+@pytest.mark.parametrize("weight", [1e-6, 1e-12, 1e-30])
+def test_a_very_light_odd_row_is_cut_out_too(weight):
+    x = np.arange(500.0)
+    weights = np.where(x == 200, weight, 1)
+    tree = ex.Tree(measure="gini", depth=20).fit(x[:, None], x == 200, sample_weight=weights)
+    assert tree.size <= 2
+    assert not tree.predict(x[x != 200, None]).any()

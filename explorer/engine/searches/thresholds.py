@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
-from explorer.engine.batch import Batch
+from explorer.engine.arrays import Array, Floats, Ints, Runs, edges
 from explorer.engine.questions import UNDECIDED, Questions
 from explorer.engine.searches.trial import Trial
 
-LIGHT = 1e-5  # as a share of its node's weight
 _EITHER_SIDE = np.array([[0], [1]])
 
 
-def scan(trial: Trial, ranks: Array, every_cut: bool) -> tuple[Ints, Ints, Floats, Runs]:
+def scan(trial: Trial, ranks: Array, every_cut: bool = False) -> tuple[Ints, Ints, Floats, Runs]:
     """Return the items in order of rank, the places to cut after, their scores and their nodes."""
-    batch, last = trial.batch, trial.batch.ends - 1
+    batch = trial.batch
     keys, order = batch.order_within(ranks)
-    cut = np.ones(len(keys), dtype=bool)
-    np.not_equal(keys[:-1], keys[1:], out=cut[:-1])  # never between equal values
+    gap = edges(keys)
+    cut = gap[1:]  # never between equal values
     if trial.goal.at_borders and not every_cut:
-        cut[1:-1] &= _worth_scoring(batch, order, cut)
-    cut[last] = True  # no cut at all, but it gives every node an entry
+        # Nor between two rows of one class, unless either shares its value with other rows.
+        outcome, shares = batch.outcome.take(order), ~(gap[:-1] & gap[1:])
+        cut[:-1] &= (outcome[:-1] != outcome[1:]) | shares[:-1] | shares[1:]
+    cut[batch.ends - 1] = True  # no cut at all, but it gives every node an entry
     after = cut.nonzero()[0]
     scores = trial.goal.along(batch, order, after)
     cuts = Runs(batch.each(np.add, cut))
@@ -27,21 +27,11 @@ def scan(trial: Trial, ranks: Array, every_cut: bool) -> tuple[Ints, Ints, Float
     return order, after, scores, cuts
 
 
-def _worth_scoring(batch: Batch, order: Ints, cut: Bools) -> Bools:
-    """Rule out the cuts between two rows of one class, unless either shares its value."""
-    outcome = batch.outcome.take(order)
-    worth = (outcome[1:-1] != outcome[2:]) | ~(cut[:-2] & cut[2:])
-    if batch.weight.dtype.kind != "i":
-        # A very light row may fail to break a tie, which goes to the first cut, border or not.
-        has_light = batch.each(np.minimum, batch.weight) < LIGHT * batch.total
-        worth |= has_light.take(batch.owner[1:-1])
-    return worth
-
-
 def best_cut(trial: Trial, ranks: Array) -> tuple[Floats, Ints]:
     """Return each node's best score, and the items just below and just above that cut."""
-    order, after, scores, cuts = scan(trial, ranks, every_cut=trial.asker.record is not None)
-    trial.asker.count(scores)
+    order, after, scores, cuts = scan(trial, ranks)
+    if trial.asker.record is not None:
+        trial.asker.count(scan(trial, ranks, every_cut=True)[2])
     best = cuts.first_best(scores, trial.batch.tie)
     return scores.take(best), order.take(after.take(best) + _EITHER_SIDE, mode="clip")
 

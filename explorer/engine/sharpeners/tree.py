@@ -73,7 +73,7 @@ class Tree(Sharpener[TreeGrove]):
                 break
             batch = batch.where(is_open)
             questions, branch = asker.ask(batch, goal)
-            if (weak := questions.score < self.min_gain - batch.tie).any():
+            if (weak := questions.score < self.min_gain - TIE * batch.scale).any():
                 stop = np.where(questions.branches == 0, Stop.NO_QUESTION, Stop.LOW_GAIN)
                 level.stop[is_open] = np.where(weak, stop, Stop.NONE)
                 questions = questions.silenced(weak)
