@@ -1,16 +1,15 @@
 """Starting and stopping the server."""
 
-import ctypes
 import errno
 import gc
 import os
-import platform
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from threading import Thread
 from typing import Any
 
+from explorer.app.memory import tidier
 from explorer.app.turns import tune_threads
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -48,7 +47,7 @@ def serve(
         loop = server.io_loop
         if processes > 1:  # a worker ends with its parent
             PeriodicCallback(lambda: loop.stop() if os.getppid() != parent else None, 500).start()
-        PeriodicCallback(_tidier(server), 2000).start()
+        PeriodicCallback(tidier(lambda: len(server.get_sessions())), 2000).start()
         if os.read(straw, 1):
             host = "localhost" if address == "0.0.0.0" or ":" in address else address
             url = f"http://{host}:{port}{server.prefix}/"
@@ -92,21 +91,6 @@ def _listen(port: int, address: str, processes: int, prefix: str, origins: Seque
         raise InputError(f"Cannot listen on {address}, port {port}: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"An origin must be a host, or host:port. {error}.") from None
-
-
-def _tidier(server: Any) -> Callable[[], None]:
-    """Return a function that hands memory back to the system if visitors have left."""
-    present = 0
-
-    def tidy() -> None:
-        nonlocal present
-        before, present = present, len(server.get_sessions())
-        if present < before:
-            gc.collect()
-            if platform.libc_ver()[0] == "glibc":  # its allocator keeps what is freed, unless told
-                ctypes.CDLL(None).malloc_trim(0)
-
-    return tidy
 
 
 def _warm_up() -> None:
