@@ -30,7 +30,7 @@ PAGE = {
     "embed": Option(False, "Embed", "Leave out the header, for a course page.", bool),
     "present": Option(False, "Present", "Type large enough for a projector.", bool),
 }
-LONGEST_MESSAGE = 2 * UPLOAD_LIMIT + 1_000_000  # base 64 and JSON both lengthen what they carry
+LONGEST_MESSAGE = 2 * UPLOAD_LIMIT + 1_000_000  # JSON lengthens the pasted text that it carries
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 PROGRESS_INTERVAL = 0.15
 
@@ -50,16 +50,21 @@ class Visitor:
         self.actions: dict[int, Mapping[str, Callable[[Act], Patch | None]]] = {}  # by screen
         self.newest = 0  # the number of the last request for a screen
         self.pieces: list[str] = []
+        self.upload = bytearray()
 
-    def receive(self, piece: str) -> None:
-        """Take part of a request: "+" and text if more follows, "." and text if that is all."""
+    def receive(self, piece: str | bytes) -> None:
+        """Take part of a request: bytes of its file, or text after "+" ("." if it is the last)."""
+        if not isinstance(piece, str):
+            self.upload += piece[: UPLOAD_LIMIT + 1 - len(self.upload)]  # enough to be refused
+            return
         self.pieces.append(piece[1:])
         if sum(map(len, self.pieces)) > LONGEST_MESSAGE:
             self.pieces = []  # the page refuses these itself, with a message
         if piece[0] == "+" or not self.pieces:
             return
         text, self.pieces = "".join(self.pieces), []
-        request = json.loads(text)
+        request, content, self.upload = json.loads(text), bytes(self.upload), bytearray()
+        request["file"] = File(str(request["file"]), content) if "file" in request else None
         if "action" not in request:
             self.newest = request["id"]
         # Daemons, so that Ctrl+C does not wait for anyone's forest.
@@ -67,7 +72,7 @@ class Visitor:
 
     def leave(self) -> None:
         self.newest = -1
-        self.own, self.actions, self.pieces = {}, {}, []
+        self.own, self.actions, self.pieces, self.upload = {}, {}, [], bytearray()
 
     def _answer(self, request: Message, newest: int) -> None:
         reply: Message = {"id": request["id"]}
@@ -97,7 +102,7 @@ class Visitor:
                     check()
                     text = dumps(reply | self._screen(request, progress))
         except Unwanted:
-            text = dumps(reply)
+            text = dumps(reply | {"dropped": True})
         except InputError as error:
             text = dumps(reply | {"error": str(error)})
         except Exception as error:
@@ -139,8 +144,7 @@ class Visitor:
 
     def _act(self, request: Message, progress: Callable[[float, float], None]) -> Message:
         act = Act(request["values"], int(request["step"]), request["link"], self.own, progress)
-        if upload := request.get("file"):
-            act.file = File(str(upload["name"]), base64.b64decode(upload["content"]))
+        act.file = request["file"]
         actions = {"save-page": _save_page, **self.actions.get(request["screen"], {})}
         action = actions.get(request["action"])
         patch = action(act) if action else None

@@ -15,13 +15,10 @@ function sendFile(input) {
   if (file.size > LIMIT) {
     page.notify([], `${file.name} is ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${LIMIT / 1e6} MB. The command line takes larger files.`);
   } else {
-    page.work(() => new Promise((resolve) => {
-      const reader = new FileReader();
-      reader.onloadend = resolve;
-      reader.onerror = () => page.notify([], `${file.name} could not be read.`);
-      reader.onload = () => page.act(upload, values, { file: { name: file.name, content: reader.result.split(",")[1] ?? "" } });
-      reader.readAsDataURL(file);
-    }));
+    page.work(() => file.arrayBuffer().then(
+      (content) => page.act(upload, values, { file: { name: file.name, content } }),
+      () => page.notify([], `${file.name} could not be read.`),
+    ));
   }
   input.value = "";
 }

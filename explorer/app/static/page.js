@@ -149,6 +149,8 @@ class Page {
     if (!shown || (screen && screen !== shown.id)) return;
     const link = { ...this.address, step: `${player.step}` };
     const reply = await this.wire.ask({ action, values, file, link, step: player.step, ...this.context() });
+    // The request that interrupted a slow panel may be refused, and then this screen still needs it.
+    if (reply.dropped && screen && shown.later.includes(action)) return void this.queues.get(action).push({ values, screen });
     if (reply.error) return this.notify([], reply.error);
     if (reply.download) download(reply.download);
     if (shown.link.view !== this.shown.link.view) return;

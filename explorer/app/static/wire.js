@@ -1,6 +1,6 @@
 // Requests to Python and their answers, over the Panel component's connection.
 
-const PIECE = 1_000_000; // letters; a much larger message would make the server hang up
+const PIECE = 1_000_000; // letters or bytes; a much larger message would make the server hang up
 
 class Wire {
   constructor(onProgress, onLost) {
@@ -25,11 +25,13 @@ class Wire {
     this.opened(model);
   }
 
-  async ask(request) {
+  // A file's bytes go ahead of its request, as they are: as text they would take far longer.
+  async ask({ file, ...request }) {
     const id = ++this.count;
     const model = await this.connected;
     if (this.lost) return this.onLost(), { id };
-    const text = JSON.stringify({ id, ...request });
+    for (let at = 0; at < file?.content.byteLength; at += PIECE) model.send_msg(file.content.slice(at, at + PIECE));
+    const text = JSON.stringify({ id, ...request, file: file?.name });
     for (let at = 0; at < text.length; at += PIECE) {
       model.send_msg((at + PIECE < text.length ? "+" : ".") + text.slice(at, at + PIECE));
     }
