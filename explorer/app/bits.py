@@ -107,9 +107,9 @@ def _trees(visit: Visit) -> Screen:
     recipes = raw, raw.but({"pivot": "bit", **chosen})
     trees: list[Any] = [replace(given, recipe=recipe).fit(visit.progress) for recipe in recipes]
     x, y = given.plotted
-    reel = trees_reel(*trees, test=given.test, x=x, y=y, progress=visit.progress)
+    reel, rest = trees_reel(*trees, test=given.test, x=x, y=y, progress=visit.progress)
     reel.switches |= visit.read({"held-out": HELD_OUT})
-    return Screen(reel, [code, _data_controls(given)])
+    return Screen(reel, [code, _data_controls(given)]).followed_by(rest, visit)
 
 
 def _curve(visit: Visit) -> Screen:

@@ -43,7 +43,8 @@ def study(visit: Visit) -> Screen:
 def forest(visit: Visit) -> Screen:
     chosen, side = _settings(visit)
     fitted = chosen.forest(Bit(chosen.bits, chosen.code), progress=visit.progress)
-    return _screen(chosen, Screen(forest_reel(fitted, visit.progress), side))
+    reel, tooltips = forest_reel(fitted, visit.progress)
+    return _screen(chosen, Screen(reel, side)).followed_by(tooltips, visit)
 
 
 def _settings(visit: Visit) -> tuple[Study, list[Markup]]:

@@ -17,9 +17,10 @@ from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.story.compare import SIDES, Comparison, Side, timed
 from explorer.story.plane import Plane
 from explorer.story.runs import run_of
+from explorer.story.runs.glance import Glance, is_long
 from explorer.views.compare import SideBySide
-from explorer.views.growth import merge
 from explorer.views.markup import html
+from explorer.views.reel import Reel, merge
 
 # What an empty link opens on. With this seed, one of the root's ten draws lies along the diagonal.
 EXAMPLE = {"data": "diagonal", "noise": "0.05", "seed": "7", "right-pivot": "oblique"}
@@ -57,7 +58,12 @@ def screen(visit: Visit) -> Screen:
     pair = Comparison(*(_side(visit, name, given[name]) for name in SIDES))
     view = SideBySide(pair)
     links = {name: grow_link(given[name].recipe) for name in SIDES}
-    reel = view.reel({name: given[name].code for name in SIDES}, {} if visit.offline else links)
+    about = {name: given[name].code for name in SIDES}, {} if visit.offline else links
+    # The end of a very long run need not wait for all the steps before it.
+    finished = visit.link.get("step", "last") == "last" and not visit.offline
+    hurried = finished and any(is_long(side.run) for side in pair)
+    glances = (replace(side, run=Glance.at(side.run)) for side in pair)
+    reel = (SideBySide(Comparison(*glances)) if hurried else view).reel(*about)
     read_switches(visit, reel)
     if visit.offline:
         merge(reel, view.extras()).poster = view.picture()
@@ -65,7 +71,9 @@ def screen(visit: Visit) -> Screen:
     def extras(act: Act) -> Patch:
         for side in pair:
             side.run.progress = act.progress
-        return Patch(view.extras())
+        # The visitor may have set switches meanwhile.
+        whole = replace(view.reel(*about), switches={}) if hurried else Reel()
+        return Patch(merge(whole, view.extras()))
 
     def export(act: Act) -> Patch:
         name = SIDE.parse("side", str(act.values.get("export-side", SIDE.default)))

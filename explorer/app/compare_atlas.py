@@ -1,19 +1,20 @@
 """Compare's atlas: every pivot against every sharpener. A click opens that cell in Grow."""
 
-from math import isnan
+from math import inf, isnan
 
 from explorer.app import controls
 from explorer.app.recipe_controls import data_controls, recipe_field
 from explorer.app.recipes import grow_link, setup
-from explorer.app.screen import File, Patch, Screen, Visit
+from explorer.app.screen import Act, File, Patch, Screen, Visit
 from explorer.story.atlas import Atlas
 from explorer.story.compare import error_name
 from explorer.story.plane import Plane
-from explorer.views.atlas import atlas_reel
+from explorer.views.atlas import AtlasView
 
 PREFIX = "atlas-"
 SHARED = ("conditioner", "members", "seed")  # what can be set for all the cells at once
 MEMBERS = 10  # few, as there are thirty forests to fit
+MOMENT = 0.6  # seconds of fitting, after which the cells so far are shown
 
 
 def screen(visit: Visit, parts: str) -> Screen:
@@ -23,15 +24,25 @@ def screen(visit: Visit, parts: str) -> Screen:
     recipe = given.recipe.but(dict(zip(SHARED, visit.read(options).values(), strict=True)))
     atlas = Atlas(recipe, given.train, given.test)
     plane = Plane.of(given.train, *given.plotted, given.test)
-    reel = atlas_reel(atlas, plane, lambda cell: grow_link(cell.recipe), visit.progress)
-    if not visit.offline:
-        reel.narration = [f"{reel.narration[0]} Click one to open it."]
+    hint = "" if visit.offline else "Click one to open it."
+    view = AtlasView(atlas, plane, lambda cell: grow_link(cell.recipe), hint)
+    view.fill(visit.progress, inf if visit.offline else MOMENT)
+
+    def fill(act: Act) -> Patch:
+        view.fill(act.progress, MOMENT / 2)
+        return Patch(view.cells(), then="fill" if view.waiting else None)
+
+    def table(act: Act) -> Patch:
+        view.fill(act.progress)
+        return Patch(download=File("atlas.csv", _csv(atlas)))
+
     shared = [recipe_field(recipe, key, PREFIX) for key in SHARED if not recipe.idle(key)]
     return Screen(
-        reel,
+        view.reel(),
         [parts, data_controls(given), controls.group("For every cell", *shared)],
-        {"table": lambda act: Patch(download=File("atlas.csv", _csv(atlas)))},
+        {"fill": fill, "table": table},
         [controls.group("The atlas", controls.button("Errors and sizes as CSV", action="table"))],
+        later=["fill"] * bool(view.waiting),
     )
 
 

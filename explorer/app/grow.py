@@ -13,9 +13,9 @@ from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.recipe import OPTIONS
 from explorer.story.runs import ForestRun, Run
-from explorer.views.growth import Growth, merge
+from explorer.views.growth import Growth
 from explorer.views.probe import no_probe, probe
-from explorer.views.reel import Reel
+from explorer.views.reel import Reel, merge
 
 EXAMPLE = {"data": "moons", "depth": "4"}  # what an empty link opens on
 

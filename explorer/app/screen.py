@@ -19,11 +19,11 @@ stays as it was. Actions stay in memory: let them hold the model, not the reel.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.views.reel import Reel
+from explorer.views.reel import Reel, merge
 
 # By `view`: the name in the header, and the module, which is imported when first asked for.
 WORKSPACES = {
@@ -112,3 +112,12 @@ class Screen:
     actions: Mapping[str, Callable[[Act], Patch | None]] = field(default_factory=dict)
     exports: Sequence[str] = ()  # markup for the Export menu, which adds the stand-alone page
     later: Sequence[str] = ()  # actions to call as soon as the screen shows, for slow panels
+
+    def followed_by(self, rest: Callable[[], Reel], visit: Visit) -> Self:
+        """Add what is slow, and not needed for a first look: later or, in a saved page, now."""
+        if visit.offline:
+            merge(self.reel, rest())
+        else:
+            self.actions = {**self.actions, "extras": lambda act: Patch(rest())}
+            self.later = [*self.later, "extras"]
+        return self

@@ -17,9 +17,8 @@ from explorer.recipe import DATA_OPTIONS, Recipe
 from explorer.story.runs import Run, TreeRun, run_of
 from explorer.story.turn import Nodes, Turn
 from explorer.views import turn as views
-from explorer.views.growth import merge
 from explorer.views.markup import html
-from explorer.views.reel import Reel
+from explorer.views.reel import Reel, merge
 
 ROOT = "root"  # a link cannot hold its path, which is empty
 REVEAL = Option(False, "Reveal", "Show the best cut.", bool)

@@ -25,7 +25,7 @@ class Node:
 
     @property
     def weight(self) -> float:
-        return float(self.counts.sum())
+        return float(sum(self.counts.tolist()))  # NumPy is slow to add up so few
 
     @property
     def gain(self) -> float:

@@ -6,9 +6,11 @@ from typing import ClassVar
 from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
-from explorer.engine.wording import amount, counted, number
+from explorer.engine.question import Question
+from explorer.engine.wording import amount, counted, listed, number
 
 NAMED = 4  # classes that a sentence counts one by one
+LISTED = 8  # and categories that it lists
 
 
 @dataclass(eq=False, repr=False)
@@ -41,6 +43,22 @@ class Step:
         """Return "H = 0.94 bits"."""
         unit = self.measure.unit.removesuffix("s" * (number(value) == "1"))
         return f"{self.measure.symbol} = {number(value)} {unit}".strip()
+
+
+def in_brief(question: Question, branch: int | None = None) -> str:
+    """Return a question, or what holds down one branch, with many categories only counted."""
+    if branch is None and question.branches > LISTED:
+        return f"{question.subject}, with {question.branches:,} branches"
+    text = str(question) if branch is None else question.condition(branch)
+    if question.column is None or question.pivot.data.numeric[question.column]:
+        return text
+    side = 1 if branch is None else branch
+    if len(names := question.categories(side)) <= LISTED:
+        return text
+    # The last name follows "or", unless "missing" or "any other" comes after it.
+    run = ", ".join(names)
+    few = f"one of {len(names):,} values ({', '.join(names[:3])}, …)"
+    return text.replace(run if run in text else listed(names, "or"), few, 1)
 
 
 def inseparable(node: Node, data: Dataset, pure: bool) -> str:

@@ -1,7 +1,8 @@
 """Every pivot under every sharpener, on the same rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from math import nan
 
 from explorer.engine.dataset import Dataset
@@ -35,6 +36,7 @@ class Atlas:
     def __post_init__(self) -> None:
         self.rows = {s: {p: self._cell(p, s) for p in PIVOTS} for s in SHARPENERS}
         self.cells = [cell for row in self.rows.values() for cell in row.values()]
+        self._twins: dict[str, Model] = {}  # by sharpener
 
     def _cell(self, pivot: str, sharpener: str) -> Cell:
         recipe = self.recipe.but({"pivot": pivot, "sharpener": sharpener})
@@ -45,29 +47,29 @@ class Atlas:
     def judged_on(self) -> str:
         return "test" if self.test else "training"
 
-    def fit(self, progress: Progress) -> Iterator[tuple[Cell, Model]]:
-        """Fit and score the cheapest cells, as many as the app's limit on work allows together."""
-        chosen, total = [], 0.0
-        for cell in sorted(self.cells, key=lambda cell: cell.work):
-            if not cell.refusal and total + cell.work <= APP_WORK:
-                chosen.append((total, cell))
-                total += cell.work
-        fitted: dict[tuple[str, str], Model] = {}
-        for before, cell in chosen:
+    @cached_property
+    def affordable(self) -> list[Cell]:
+        """The cheapest cells first, as many as the app's limit on work allows together."""
+        cells = sorted((cell for cell in self.cells if not cell.refusal), key=lambda c: c.work)
+        totals = accumulate(cell.work for cell in cells)
+        return [cell for cell, total in zip(cells, totals, strict=True) if total <= APP_WORK]
 
-            def report(done: float, of: float, start: float = before, cell: Cell = cell) -> None:
-                progress(start + cell.work * done / of, total)
+    def fit(self, cell: Cell, progress: Progress) -> Model:
+        """Fit and score one of the affordable cells. `progress` is of them all."""
+        works = [other.work for other in self.affordable]
+        before, total = sum(works[: self.affordable.index(cell)]), sum(works)
 
-            # With no categories, the pivots that read one column all ask the same questions.
-            pivot = cell.recipe["pivot"]
-            alike = PIVOTS[pivot].plain and self.train.numeric.all()
-            key = "" if alike else pivot, cell.recipe["sharpener"]
-            model = fitted.pop(key, None)
-            if model is None:
-                model = cell.recipe.model(self.train).fit(self.train, progress=report)
-                fitted |= {key: model} if alike else {}
-            cell.error, cell.size = model.error(self.test or self.train), model.size
-            yield cell, model
+        def report(done: float, of: float) -> None:
+            progress(before + cell.work * done / of, total)
+
+        # With no categories, the pivots that read one column all ask the same questions.
+        alike = PIVOTS[cell.recipe["pivot"]].plain and self.train.numeric.all()
+        model = self._twins.pop(cell.recipe["sharpener"], None) if alike else None
+        if model is None:
+            model = cell.recipe.model(self.train).fit(self.train, progress=report)
+            self._twins |= {cell.recipe["sharpener"]: model} if alike else {}
+        cell.error, cell.size = model.error(self.test or self.train), model.size
+        return model
 
     @property
     def best(self) -> list[Cell]:

@@ -14,7 +14,7 @@ from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.wording import amount, number, percent
 from explorer.presets import PRESETS, Preset, preset_of
 from explorer.recipe import LAYERS, Recipe
-from explorer.story.runs import Run, TreeRun
+from explorer.story.runs import Run
 
 SIDES = ("left", "right")
 # From the outside in: the three layers, and the keys that pick a class within each.
@@ -101,15 +101,7 @@ class Side:
         return self.run.errors[rows][min(frame, self.last)] if rows in self.run.errors else nan
 
     def size(self, frame: int) -> int:
-        return self._sizes[min(frame, self.last)]
-
-    @cached_property
-    def _sizes(self) -> list[int]:
-        run = self.run
-        if not isinstance(run, TreeRun):
-            return [run.model.at(run.marks[frame]).size for frame in run.each_frame()]
-        lives = [(e.opened, min(e.cut, e.gone)) for e in run.entries if e.children]
-        return [sum(start <= k < end for start, end in lives) for k in run.each_frame()]
+        return self.run.question_counts[min(frame, self.last)]
 
     def losses(self, test: Dataset) -> Floats:
         predicted = self.run.model.predict(test)
@@ -200,7 +192,7 @@ class Comparison:
         return next(both, None)
 
     def sentence(self, frame: int) -> str:
-        if not frame:
+        if not frame and self.frames[-1]:
             return f"{self._difference} Press Step, and each takes one decision."
         questions = [amount(side.size(frame), "question") for side in self]
         text = f"The left asks {questions[0]}, and the right {questions[1]}."
@@ -208,7 +200,8 @@ class Comparison:
             left, right = (spell_error(side.error(self.shared, frame), self.data) for side in self)
             text += f" The {error_name(self.shared, self.data)} is {left} against {right}."
         if frame == self.frames[-1]:
-            return f"{self._difference} {text} Press Play to watch them grow."
+            then = "Press Play to watch them grow." if frame else "Working out their steps…"
+            return f"{self._difference} {text} {then}"
         done = [f" The {side.name} has finished." for side in self if frame >= side.last]
         return text + "".join(done)
 

@@ -14,6 +14,7 @@ import numpy as np
 from explorer.engine.arrays import Floats
 from explorer.engine.audit import Curve
 from explorer.engine.question import Question
+from explorer.engine.step import in_brief
 from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.areas import Area, Line
@@ -52,6 +53,10 @@ def contenders(choice: Choice) -> list[Question]:
     return choice.audit.rounds[-1] if choice.audit.rounds else []
 
 
+def _same(one: Question, other: Question) -> bool:
+    return one.threshold == other.threshold and np.array_equal(one.parameters, other.parameters)
+
+
 @dataclass(eq=False)
 class Margins:
     """One step's drawing, in the plane's own units."""
@@ -85,13 +90,13 @@ class Margins:
         marked: list[list[Question]] = [[], []]
         for choice in choices:
             for side, ruler in enumerate(self.plane.rulers):
-                own = [q for q in choice.audit.tried if q.column == ruler.column]
+                own = [q for q in choice.tried if q.column == ruler.column]
                 marked[side] += own
                 if own and reads_plainly(own[0]):
                     curves[choice, side] = coarse(choice.audit.curve(own[0].parameters))
         scores = [curve.scores.max(initial=0) for curve in curves.values()]
-        scores += [c.question.score for c in choices if c.question]  # its own is never disturbed
-        self.top = max(scores + [q.score for c in choices for q in c.audit.tried]) or 1
+        scores += [c.question.score for c in choices if c.question]
+        self.top = max(scores + [q.score for c in choices for q in c.tried]) or 1
         for (choice, side), curve in curves.items():
             self._hill(side, curve.thresholds, curve.scores, choice)
         scanned = choices[0].audit.asker.search.scans
@@ -120,7 +125,7 @@ class Margins:
         choice, ruler = choices[0], self.plane.across
         question = choice.question or max(contenders(choice), key=lambda q: q.score)
         if area and choice.label is None:
-            losers = [q for q in contenders(choice) if q.score != question.score]
+            losers = [q for q in contenders(choice) if not _same(q, question)]
             self.tried = [line for q in losers[:MOST_TRACED] for line in area.rough.cut(q)]
         curve = coarse(choice.audit.curve(question.parameters))
         if not len(curve.scores) or question.threshold is None:
@@ -130,7 +135,7 @@ class Margins:
         def place(responses: Any) -> Any:
             return ruler.low + (0.02 + 0.96 * (responses - low) / (high - low)) * ruler.length
 
-        self.top = max(curve.scores.max(), question.score) or 1
+        self.top = max(curve.scores.max(), question.score if choice.question else 0) or 1
         self._hill(0, place(curve.thresholds), curve.scores, choice)
         self._title(0, f"{self.score} along {shorten(question.subject, 46)}")
         self._title(0, f"{number(low)} to {number(high)}", at_end=True)
@@ -204,7 +209,7 @@ class Margins:
             self.words.append((x, y, number(score), ACCENT, align, "middle", -side * math.pi / 2))
 
     def _tip(self, question: Question) -> str:
-        return f"{shorten(str(question), 120)}\n{self.score} {number(max(question.score, 0))}"
+        return f"{shorten(in_brief(question), 120)}\n{self.score} {number(max(question.score, 0))}"
 
     def _title(self, side: int, text: str, at_end: bool = False) -> None:
         ruler, other = self.plane.rulers[side], self.plane.rulers[1 - side]

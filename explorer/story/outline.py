@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from explorer.engine.dataset import Dataset
 from explorer.engine.node import Node
+from explorer.engine.step import in_brief
 from explorer.engine.wording import amount, counted
 
 NEVER = 2**30  # a step that does not come
@@ -37,7 +38,7 @@ class Entry:
     @property
     def condition(self) -> str:
         question = self.parent and self.parent.node.question
-        return question.condition(self.branch) if question else ""
+        return in_brief(question, self.branch) if question else ""
 
     @property
     def as_leaf(self) -> list[tuple[int, int]]:

@@ -154,10 +154,14 @@ class Plane:
     def places(self, matrix: Floats) -> tuple[Floats, Floats]:
         return self.across.places(matrix), self.up.places(matrix)
 
-    def describe(self, row: Floats) -> str:
-        """Return a row's plotted values: "x = 0.3, soil = loam"."""
-        plotted = [(r.feature, row[r.column]) for r in self.rulers if r.column is not None]
-        return ", ".join(f"{feature.name} = {spell(feature, value)}" for feature, value in plotted)
+    def describe(self, matrix: Floats) -> list[str]:
+        """Return each row's plotted values: "x = 0.3, soil = loam"."""
+        columns = []
+        for feature, column in ((r.feature, r.column) for r in self.rulers if r.column is not None):
+            values, which = np.unique(matrix[:, column], return_inverse=True)
+            words = [f"{feature.name} = {spell(feature, value)}" for value in values.tolist()]
+            columns.append([words[i] for i in which.tolist()])
+        return list(map(", ".join, zip(*columns, strict=True)))
 
     @cached_property
     def shown(self) -> Ints:

@@ -13,6 +13,12 @@ def shorten(text: str, most: int) -> str:
     return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"
 
 
+def fitted(text: str, width: float, size: float) -> str:
+    """Shorten text until it is no broader than `width` in a font of this size."""
+    tries = (shorten(text, most) for most in range(int(width / size / LETTER), 2, -1))
+    return next((short for short in tries if breadth(short, size) <= width), shorten(text, 3))
+
+
 def wrap(text: str, width: int, lines: int = 3) -> list[str]:
     """Break text into a few lines, after spaces and underscores where it can.
 

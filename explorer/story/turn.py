@@ -15,6 +15,7 @@ from explorer.engine.question import Question
 from explorer.engine.searches import Exhaustive
 from explorer.engine.searches.by_hand import HandCut, scored_cut, turn
 from explorer.engine.sharpeners import Tree
+from explorer.engine.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story.areas import Area
 from explorer.story.outline import NEVER, Entry, outline
@@ -190,8 +191,9 @@ class Turn:
 
     def sentence(self, divided: Node, revealed: bool) -> str:
         best, gain = self.best, divided.gain
-        mine = f"Your cut, “{divided.question}”, gains {number(gain)}"
-        if divided.question is None:
+        if divided.question is not None:
+            mine = f"Your cut, “{in_brief(divided.question)}”, gains {number(gain)}"
+        else:
             rows = amount(self.run.model.min_leaf, "row")
             mine = f"Your cut must leave at least {rows} on each side"
         if not revealed:
@@ -203,7 +205,8 @@ class Turn:
             )
         share = f": {percent(gain / best.score)} of the best" if divided.question else ""
         cuts = amount(self.audit.count, "cut")
-        return f"{mine}{share}. The best of {cuts}, “{best}”, gains {number(max(best.score, 0))}."
+        most = number(max(best.score, 0))
+        return f"{mine}{share}. The best of {cuts}, “{in_brief(best)}”, gains {most}."
 
 
 def as_large_as(tree: Tree, questions: int) -> Tree:

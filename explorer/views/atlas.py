@@ -1,6 +1,11 @@
-"""The atlas as a table of thumbnails."""
+"""The atlas as a table of thumbnails, which fills in as its cells are fitted."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf
+from time import thread_time
+
+from markupsafe import Markup
 
 from explorer.engine.model import Progress
 from explorer.engine.wording import amount, listed
@@ -15,25 +20,49 @@ from explorer.views.reel import Reel
 
 PIXELS = 96  # each way, for a single model
 NAMED = 3  # cells that the sentence names
+STAGE = Markup('<div class="card scroll" data-control="atlas" data-panel="atlas"></div>')
 
 
-def atlas_reel(atlas: Atlas, plane: Plane, link: Callable[[Cell], str], progress: Progress) -> Reel:
-    """Fit the atlas, and return its view. `link` gives the address that a cell opens."""
-    pixels = PIXELS // 2 if atlas.recipe.kind("conditioner") else PIXELS
-    pictures = {cell: thumbnail(plane, model, pixels=pixels) for cell, model in atlas.fit(progress)}
-    measure, best = error_name(atlas.judged_on, atlas.train), atlas.best
-    rows = amount(len(atlas.test or atlas.train), "row")
-    sentence = f"Every pivot under every sharpener, with its {measure} on {rows}"
-    sentence += " and its size in questions."
-    if best:
-        names = listed(cell.name for cell in best)
-        whose = f"shared by {len(best)}" if len(best) > NAMED else f"by {names}"
-        sentence += f" The lowest is {spell_error(best[0].error, atlas.train)}, {whose}."
-    words = {"word": word, "spell_error": spell_error, "amount": amount, "left_out": LEFT_OUT}
-    parts = {"pictures": pictures, "best": best, "measure": measure, "key": legend(plane)}
-    return Reel(
-        html(asset("atlas.html"), atlas=atlas, plane=plane, link=link, **words, **parts),
-        [sentence],
-        style=asset("compare.css"),
-        title=f"The atlas of {atlas.train.name}",
-    )
+@dataclass(eq=False)
+class AtlasView:
+    atlas: Atlas
+    plane: Plane
+    link: Callable[[Cell], str]  # the address that a cell opens
+    hint: str = ""  # how the sentence ends
+    pictures: dict[Cell, Markup] = field(default_factory=dict)
+
+    @property
+    def waiting(self) -> list[Cell]:
+        return [cell for cell in self.atlas.affordable if cell not in self.pictures]
+
+    def fill(self, progress: Progress, seconds: float = inf) -> None:
+        """Fit and draw further cells, until they are done or that much computing has passed."""
+        pixels = PIXELS // 2 if self.atlas.recipe.kind("conditioner") else PIXELS
+        until = thread_time() + seconds
+        for cell in self.waiting:
+            model = self.atlas.fit(cell, progress)
+            self.pictures[cell] = thumbnail(self.plane, model, pixels=pixels)
+            if thread_time() >= until:
+                break
+
+    def reel(self) -> Reel:
+        reel = self.cells()
+        reel.stage, reel.style = STAGE, asset("compare.css")
+        reel.title = f"The atlas of {self.atlas.train.name}"
+        return reel
+
+    def cells(self) -> Reel:
+        """Return the parts that change as it fills."""
+        atlas, waiting = self.atlas, self.waiting
+        measure, best = error_name(atlas.judged_on, atlas.train), [] if waiting else atlas.best
+        rows = amount(len(atlas.test or atlas.train), "row")
+        sentence = f"Every pivot under every sharpener, with its {measure} on {rows}"
+        sentence += " and its size in questions."
+        if best:
+            names = listed(cell.name for cell in best)
+            whose = f"shared by {len(best)}" if len(best) > NAMED else f"by {names}"
+            sentence += f" The lowest is {spell_error(best[0].error, atlas.train)}, {whose}."
+        words = {"word": word, "spell_error": spell_error, "amount": amount, "left_out": LEFT_OUT}
+        parts = {"waiting": waiting, "best": best, "measure": measure, "key": legend(self.plane)}
+        table = html(asset("atlas.html"), **vars(self), **words, **parts)
+        return Reel(narration=[f"{sentence} {self.hint}".strip()], panels={"atlas": table})

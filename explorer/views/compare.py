@@ -15,11 +15,11 @@ from explorer.story.outline import NEVER
 from explorer.story.plane import round_ticks
 from explorer.story.runs import ChainRun, VoteRun
 from explorer.views import plane_svg, svg, tree
-from explorer.views.growth import Growth, merge
+from explorer.views.growth import Growth
 from explorer.views.markup import html
 from explorer.views.plane import raster
 from explorer.views.player import asset
-from explorer.views.reel import Reel, Steps
+from explorer.views.reel import Reel, Steps, merge
 from explorer.views.structure import round_trees
 from explorer.views.svg import during, tag
 
@@ -49,7 +49,7 @@ class SideBySide:
             start=-1,
             pace=max(1.2, len(frames) / 25),
             style=f"{tree.style()}{asset('compare.css')}"
-            + "".join(f'{mark}{{content:"differs"}}' for mark in marks),
+            + "".join(f'{mark}{{content:var(--differs,"differs")}}' for mark in marks),
             title=f"{pair.left.title} and {pair.right.title} on {pair.data.name}",
         )
         for side in pair:
@@ -60,8 +60,8 @@ class SideBySide:
         return merge(reel, *(growth.parts() for growth in self.growths))
 
     def extras(self) -> Reel:
-        """Return what is slow to work out: finer pixels, and the trees of boosting's rounds."""
-        reel = Reel()
+        """Return what is slow to work out: large trees, finer pixels, and boosting's rounds."""
+        reel = merge(Reel(), *(growth.whole_structure() for growth in self.growths))
         for growth in self.growths:
             run = growth.run
             if isinstance(run, VoteRun) and run.tiles is None:
@@ -126,7 +126,7 @@ def _duration(seconds: float) -> str:
 
 def race(pair: Comparison) -> Markup | None:
     """Return both sides' error by step, with a dot where each now stands."""
-    if (kind := pair.shared) is None:
+    if (kind := pair.shared) is None or len(pair.frames) == 1:
         return None
     errors = [error for side in pair for error in side.run.errors[kind] if not isnan(error)]
     most, steps = max(errors, default=0) or 1, max(side.run.marks[-1] for side in pair)

@@ -13,9 +13,8 @@ from explorer.story.runs import painting, run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
 from explorer.views import tree
-from explorer.views.growth import merge
 from explorer.views.markup import html
-from explorer.views.reel import Reel, Steps
+from explorer.views.reel import Reel, Steps, merge
 from explorer.views.structure import structure
 
 PIXELS = 160

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
+from explorer.engine.step import in_brief
 from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.runs.fern import FernRun
@@ -43,12 +44,12 @@ def _questions(run: FernRun, depth: int) -> list[Markup]:
         if level >= depth:
             parts += shapes
             continue
-        size, lines = _fitted(f"{question}?", tall)
+        size, lines = _fitted(f"{in_brief(question)}?", tall)
         first = y + tall / 2 + size / 3 - size / 2 * (len(lines) - 1)
         shapes.append(
             svg.text(22, first, lines, size, class_="ask start", style=f"font-size:{size}px")
         )
-        tip = f"Y: {question.condition(1)}\nN: {question.condition(0)}"
+        tip = f"Y: {in_brief(question, 1)}\nN: {in_brief(question, 0)}"
         parts.append(tag("g", *shapes, data_tip=tip, data_seek=level + 1))
     return parts
 

@@ -22,24 +22,16 @@ from explorer.story.plane import Plane
 from explorer.story.runs import ChainRun, ForestRun, Run, VoteRun, run_of
 from explorer.views import errors, inside, plane_svg, search, sums, tree
 from explorer.views import plane as planes
-from explorer.views.markup import html
+from explorer.views.markup import WAITING, html
 from explorer.views.player import asset
-from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.reel import Cases, Reel, Steps, merge
 from explorer.views.structure import Structure, round_trees, structure
 from explorer.views.svg import tag
 
-EAGER = 12  # of a long run's searches and sums, `extras` brings all but the first so many
+SHORT = 12  # so many searches or sums are worked out at once
+EAGER = 4  # of more, `extras` brings all but the first so many
 GLANCE = 0.3  # the patience for a vote's first, coarse picture; `extras` brings a fine one
 MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
-PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
-
-
-def merge(reel: Reel, *others: Reel) -> Reel:
-    """Add the figures, tables, props, panels, focus, switches and stops of others to a reel."""
-    for other in others:
-        for part in PARTS:
-            getattr(reel, part).update(getattr(other, part))
-    return reel
 
 
 @dataclass(eq=False)
@@ -109,18 +101,16 @@ class Growth:
         reel.pace = max(1.2, len(run.marks) / 25)
         reel.stops = dict(run.stops)
         reel.panels = {f"{self.prefix}python": python}
-        return merge(
-            reel, self.parts(quick=True), self.details(), *([self.extras()] if complete else [])
-        )
+        return merge(reel, self.parts(), self.details(), *([self.extras()] if complete else []))
 
     def poster(self) -> str:
         return plane_svg.picture(self.run.plane, self.run.model)
 
-    def parts(self, quick: bool = False) -> Reel:
-        """Return what `plane_card` and `structure_card` show. If `quick`, `extras` add to it."""
+    def parts(self) -> Reel:
+        """Return what `plane_card` and `structure_card` show at first; `extras` add to it."""
         run, slot, p = self.run, self.slot, self.prefix
         plane, shape = run.plane, self.structure
-        asked = [c.question for scene in run.scenes for c in scene.choices if c.question]
+        asked = [question for scene in run.scenes for question in scene.asked]
         top = self.margins and bool(self._searched)
         right = top and plane.up.column is not None and all(q.column is not None for q in asked)
         tables = {"points": self._points(), "border": planes.border(plane), **self._outlines()}
@@ -128,7 +118,7 @@ class Growth:
             tables["test"] = Cases("held-out", {True: planes.points(plane, run.test)})
         tables = {f"{slot}.{name}": table for name, table in tables.items()}
         tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(GLANCE))
-        tables |= self._margins(self._searched[: EAGER * top])
+        tables |= self._margins(_first(self._searched) * top)
         follow = [f'[data-camera="{p}"] .camera{{transform:{move}}}' for move in shape.close_ups]
         camera = Steps([Markup(f"<style>{rule}</style>") for rule in follow] or [None])
         neighbours = "Click a row for its neighbours." * (self.served and run.name == "forest")
@@ -136,11 +126,14 @@ class Growth:
         return Reel(
             figures={slot: planes.picture},
             tables=tables,
-            props=planes.frame(slot, plane, top, right),
+            props=planes.frame(
+                slot, plane, top, right, planes.LARGE if self.margins else planes.SMALL
+            ),
             panels={
                 f"{p}legend": planes.legend(plane),
                 f"{p}caption": " ".join(filter(None, notes)),
-                f"{p}structure": shape.following(EAGER if quick else len(run.marks), not quick),
+                f"{p}aside": Steps([self._aside(frame) for frame in range(len(run.marks))]),
+                f"{p}structure": shape.following(EAGER, whole=False),
                 f"{p}camera": Cases("follow", {True: camera}),
             },
             switches={"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"},
@@ -151,27 +144,31 @@ class Growth:
         run, p = self.run, self.prefix
         lines = list(run.code)
         lit = [_code(lines, line) for line in range(len(lines))]
-        waiting = tag("p", "Working it out…", class_="muted")
-        frames = range(len(run.marks) if len(run.marks) <= 3 * EAGER else EAGER)
+        frames = range(len(run.marks) if len(run.marks) <= 3 * SHORT else EAGER)
         working = [sums.working(run, frame) for frame in frames]
-        working += [waiting] * (len(frames) < len(run.marks))
+        working += [WAITING] * (len(frames) < len(run.marks))
         panels = {
             "working": Steps(working),
             "errors": errors.chart(run),
             "readings": errors.readings(run),
             "code": Steps([lit[scene.line] for scene in run.scenes]),
-            "search": waiting,
+            "search": WAITING,
         }
         return Reel(panels={p + k: v for k, v in panels.items()}, switches={f"{p}detail": "sums"})
 
+    def whole_structure(self) -> Reel:
+        """Return what `parts` leaves out of a large tree."""
+        if not self.structure.excerpts:
+            return Reel()
+        panel = self.structure.following(len(self.run.marks))
+        return Reel(panels={f"{self.prefix}structure": panel})
+
     def extras(self) -> Reel:
         """Return what is slow to work out, and not needed for a first look."""
-        run, p, reel = self.run, self.prefix, Reel()
-        if self.margins and len(self._searched) > EAGER:
+        run, p, reel = self.run, self.prefix, self.whole_structure()
+        if self.margins and len(self._searched) > SHORT:
             reel.tables |= self._margins(self._searched)
-        if self.structure.excerpts:
-            reel.panels[f"{p}structure"] = self.structure.following(len(run.marks))
-        if len(run.marks) > 3 * EAGER:
+        if len(run.marks) > 3 * SHORT:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
         if isinstance(run, VoteRun) and not run.tiled:
             reel.tables |= self._surface(run.surfaces(patience=8))
@@ -202,17 +199,35 @@ class Growth:
                 drawn[frame] = margins.rest()
         return planes.margins(self.slot, drawn)
 
+    @cached_property
+    def _cuts(self) -> dict[int, list[Line]]:
+        """The lines that each frame's questions draw across its open area."""
+        return {
+            frame: [line for question in scene.asked for line in scene.area.cut(question)]
+            for frame, scene in enumerate(self.run.scenes)
+            if scene.area
+        }
+
+    def _aside(self, frame: int) -> str | None:
+        """Say why a step draws nothing, where that is because the plane is only a slice."""
+        scene = self.run.scenes[frame]
+        if not self.run.plane.hidden or scene.area is None:
+            return None
+        if not scene.area:
+            return "These rows' region lies outside this slice." if scene.rows is not None else None
+        if scene.asked and not self._cuts[frame]:
+            return "The cut misses this slice, so no line shows."
+        return None
+
     def _outlines(self) -> dict[str, Any]:
         """Return the open area's border, its cuts, and the anchors of their questions."""
-        plane, rings, cuts, anchors = self.run.plane, {}, {}, {}
+        plane, rings, anchors = self.run.plane, {}, {}
         for frame, scene in enumerate(self.run.scenes):
             if not scene.area:
                 continue
-            asked = [choice.question for choice in scene.choices if choice.question]
             rings[frame] = scene.area.rings if scene.rows is not None else []
-            cuts[frame] = [line for question in asked for line in scene.area.cut(question)]
-            anchors[frame] = list(_anchors(plane, asked))
-        by_name = {"open": rings, "cut": cuts, "anchor": anchors}
+            anchors[frame] = list(_anchors(plane, scene.asked))
+        by_name = {"open": rings, "cut": self._cuts, "anchor": anchors}
         return {name: planes.lines(by_step) for name, by_step in by_name.items()}
 
     def _points(self) -> dict[str, Any]:
@@ -224,6 +239,9 @@ class Growth:
             table["key"] = Steps(list(run.places(matrix)))
         else:
             table["key"] = run.keys(matrix)
+        even = not isinstance(run, VoteRun) and run.weights.all()  # none is ever hollow
+        if even and len(shown) >= planes.DENSE and run.data.classes is not None:
+            table = planes.specks(table)
         usual, weights = table["size"], run.weights[shown]
         steady = _sizes(weights, usual, run.weights)
         residuals = isinstance(run, ChainRun) and run.numeric  # sized on one scale throughout
@@ -235,8 +253,12 @@ class Growth:
             in_play = np.full(len(run.data), scene.rows is None)
             in_play[[] if scene.rows is None else scene.rows] = True
             look = planes.HOLLOW * in_play[shown] + planes.DIM * (own > 0)
-            looks.append(planes.SOLID if (look == planes.SOLID).all() else look)
+            looks.append(planes.SOLID if (look == planes.SOLID).all() else look.astype(np.uint8))
         return table | {"size": Steps(sizes), "look": Steps(looks)}
+
+
+def _first(frames: list[int]) -> list[int]:
+    return frames if len(frames) <= SHORT else frames[:EAGER]
 
 
 def _sizes(weights: Array, usual: float, among: Array) -> Array:

@@ -10,6 +10,8 @@ from markupsafe import Markup
 from explorer.story import palette
 from explorer.story.glossary import GLOSSARY
 
+WAITING = Markup('<p class="muted">Working it out…</p>')  # until a later patch fills the panel
+
 _JINJA = Environment(
     autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )

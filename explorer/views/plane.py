@@ -27,7 +27,7 @@ from explorer.story.margins import MARGIN, Margins
 from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
 from explorer.story.plane import Plane, point_size, sample
 from explorer.story.regions import Region, region_shades
-from explorer.story.text import shorten
+from explorer.story.text import fitted, shorten
 from explorer.views import markup
 from explorer.views.figures import FONT, axes, figure, source
 from explorer.views.reel import Steps
@@ -35,6 +35,8 @@ from explorer.views.reel import Steps
 Table = dict[str, Any]
 
 RIM = 0.004  # room for a line along the very edge
+LARGE, SMALL = 330, 210  # about the height of a plane that has a column to itself, or half of one
+DENSE = 2000  # so many points are mere specks
 
 _SIDES = ("left", "right", "bottom", "top")
 _POINT = ("x", "y", "colour", "edge", "marker", "size", "look")
@@ -126,8 +128,13 @@ def _draw_pointer(plot: Any) -> None:
         plot.scatter("x", "y", marker="circle_cross", size=17, source=probe, **top, **style)
 
 
-def frame(slot: str, plane: Plane, top: bool = False, right: bool = False) -> dict[str, Any]:
-    """Return the `props` of its axes and colours, with room in the margins for gain curves."""
+def frame(
+    slot: str, plane: Plane, top: bool = False, right: bool = False, side: float = SMALL
+) -> dict[str, Any]:
+    """Return the `props` of its axes and colours, with room in the margins for gain curves.
+
+    Each axis's name is shortened to about `side` pixels.
+    """
     across, up = plane.rulers
     props = axes(
         slot,
@@ -136,8 +143,8 @@ def frame(slot: str, plane: Plane, top: bool = False, right: bool = False) -> di
             across.high + across.length * (MARGIN if right else RIM),
         ),
         y=(up.low - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
-        x_label=shorten(across.feature.name, 60),
-        y_label=shorten(up.feature.name, 60),
+        x_label=fitted(across.feature.name, 1.3 * side, 12),
+        y_label=fitted(up.feature.name, side, 12),
         x_ticks=across.ticks,
         y_ticks=up.ticks,
     )
@@ -184,10 +191,15 @@ def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> 
         "look": SOLID,
         "key": keys,
         "tip": [
-            f"{kind}{data.target}: {target}\n{plane.describe(row)}"
-            for target, row in zip(targets, matrix.tolist(), strict=True)
+            f"{kind}{data.target}: {target}\n{place}"
+            for target, place in zip(targets, plane.describe(matrix), strict=True)
         ],
     }
+
+
+def specks(table: Table) -> Table:
+    """Return solid points with no rims, which paint in half the time and look the same if tiny."""
+    return table | {"colour": table["edge"], "edge": None, "size": table["size"] + 1}
 
 
 def regions(slot: str, plane: Plane, found: Sequence[Region]) -> dict[str, Table]:

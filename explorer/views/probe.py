@@ -38,7 +38,7 @@ def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None
     lines = []
     for outputs, route in zip(run.stages(values), run.routes(values[0]), strict=True):
         way = " → ".join(["…"] * (len(route) > ANSWERS) + route[-ANSWERS:])
-        start = tag("b", f"Probe at {plane.describe(values[0])}")
+        start = tag("b", f"Probe at {plane.describe(values)[0]}")
         said = _prediction(run, outputs[0])
         lines.append(
             clear

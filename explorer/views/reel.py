@@ -100,3 +100,14 @@ class Reel:
     style: str = ""  # CSS
     title: str = ""
     poster: str = ""  # an SVG picture, for where no JavaScript runs
+
+
+PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
+
+
+def merge(reel: Reel, *others: Reel) -> Reel:
+    """Add the figures, tables, props, panels, focus, switches and stops of others to a reel."""
+    for other in others:
+        for part in PARTS:
+            getattr(reel, part).update(getattr(other, part))
+    return reel

@@ -4,6 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from explorer.engine.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Choice, Run
@@ -34,11 +35,11 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
     if len(audit.rounds) > 2:
         return [*parts, _generations(run, audit.rounds)] if among == 1 else parts
     ranked = sorted(contenders(choice), key=lambda question: -question.score)
-    scores = {str(question): max(question.score, 0) for question in ranked[: LISTED // among]}
-    scores.setdefault(str(chosen), score)
-    if audit.asker.search.scans and audit.asker.search.by_chance:
+    scores = {in_brief(question): max(question.score, 0) for question in ranked[: LISTED // among]}
+    scores.setdefault(in_brief(chosen), score)
+    if choice.disturbed:
         parts.append(tag("p", "The scores as disturbed, not the true ones:", class_="muted"))
-    parts.append(shares(scores, max(scores.values()), chosen=str(chosen)))
+    parts.append(shares(scores, max(scores.values()), chosen=in_brief(chosen)))
     notes = [f"The top {LISTED} of {len(ranked):,}."] * (len(ranked) > LISTED)
     if audit.asker.search.scans:
         notes.append("Each is the best cut of its kind.")
@@ -52,7 +53,7 @@ def _verdict(run: Run, choice: Choice) -> str:
         return f"Its {run.score}, {number(score)}, is the best on offer."
     return (
         f"Its {run.score}, {number(score)}, is {percent(score / best.score)} of the best on offer: "
-        f"{number(best.score)}, for {best}."
+        f"{number(best.score)}, for {in_brief(best)}."
     )
 
 

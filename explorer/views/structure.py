@@ -5,16 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from markupsafe import Markup
+
 from explorer.engine.node import Node
 from explorer.engine.step import Step
 from explorer.story.outline import NEVER, Entry, outline
 from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
 from explorer.views import fern, members, tree
-from explorer.views.excerpts import crown, excerpts
+from explorer.views.excerpts import Draw, crown, excerpts
+from explorer.views.markup import WAITING
+from explorer.views.overview import overview
 from explorer.views.reel import Cases, Steps
 from explorer.views.trunk import Ladder
 
-WHOLE = 80  # a finished tree of more nodes shows only its top, until it is asked to fit
+FAINTEST = 0.66  # a finished tree that would be drawn smaller than this is drawn in brief
 
 
 @dataclass
@@ -23,7 +27,8 @@ class Structure:
     draw: Callable[[], Any]
     zooms: bool = True
     close_ups: list[str] = field(default_factory=list)  # a CSS transform for each frame, if large
-    excerpts: Callable[[int], Steps] | None = None  # if larger still: for so many frames
+    excerpts: Callable[[int], dict[int, Any]] | None = None  # if larger still: for so many frames
+    ending: Callable[[], dict[int, Any]] | None = None  # for the last frame, if large
 
     @cached_property
     def panel(self) -> Any:
@@ -32,9 +37,12 @@ class Structure:
 
     def following(self, frames: int, whole: bool = True) -> Any:
         """Return a panel that obeys the switch "follow"; excerpts cover only so many frames."""
-        if self.excerpts is None:
+        if self.ending is None:
             return self.panel
-        return Cases("follow", {True: self.excerpts(frames)}, self.panel if whole else None)
+        if self.excerpts is None:
+            return Cases("follow", {True: Steps({0: self.panel} | self.ending())}, self.panel)
+        followed = Steps(self.excerpts(frames) | self.ending())
+        return Cases("follow", {True: followed}, self.panel if whole else WAITING)
 
 
 def structure(run: Run, room: tuple[float, float] = tree.ROOM, opens: bool = False) -> Structure:
@@ -47,7 +55,8 @@ def structure(run: Run, room: tuple[float, float] = tree.ROOM, opens: bool = Fal
         ladder = Ladder(run)
         close_ups = [ladder.close_up(k) for k in frames if ladder.size[1] > room[1] / 0.8]
         return Structure("Trunk", lambda: ladder.svg, close_ups=close_ups)
-    assert isinstance(run, ChainRun | ForestRun)
+    if not isinstance(run, ChainRun | ForestRun):  # only a glance at the finished model
+        return Structure("Model", lambda: WAITING, zooms=False)
     forest = isinstance(run, ForestRun)
     title = "Members" if forest else "Rounds"
     return Structure(title, lambda: members.strip(run, opens and forest), zooms=False)
@@ -68,19 +77,28 @@ def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
 
     kept = [entry for entry in run.entries if entry.gone == NEVER]
 
-    def parts(frames: int) -> Steps:
-        end = draw(kept).svg if len(kept) <= WHOLE else crown(run.entries[0], draw)
-        return Steps(excerpts(opened[:-1][:frames], draw) | {len(opened) - 1: end})
+    def parts(frames: int) -> dict[int, Any]:
+        return excerpts(opened[:-1][:frames], draw) | {min(frames, len(opened) - 1): WAITING}
 
-    shape = Structure("Tree", lambda: draw(run.entries).svg)
     picture = draw(run.entries) if len(run.entries) <= tree.MOST_NODES else None
+    shape = Structure("Tree", lambda: (picture or draw(run.entries)).svg)
     if picture is None or not picture.followable:
         shape.excerpts = parts
-    elif picture.scale < tree.SMALLEST:  # the last frame steps back to show the whole tree
+    elif picture.scale < tree.SMALLEST:
         shape.close_ups = [*map(picture.close_up, opened[:-1], range(len(opened))), "none"]
-        if len(kept) < len(run.entries):  # and then only what pruning has left of it
-            shape.draw = lambda: Steps({0: picture.svg, len(opened) - 1: draw(kept).svg})
+    if shape.excerpts or shape.close_ups:  # the last frame steps back, to what pruning has left
+        shape.ending = lambda: {len(opened) - 1: _finished(kept, draw)}
     return shape
+
+
+def _finished(entries: Sequence[Entry], draw: Draw) -> Markup:
+    """Return the most of a tree that can be read: all of it, all of it in brief, or its top."""
+    if len(entries) > tree.MOST_NODES:
+        return crown(entries[0], draw)
+    picture = draw(entries, "")
+    if picture.scale >= FAINTEST:
+        return picture.svg
+    return overview(picture) or crown(entries[0], draw)
 
 
 def round_trees(run: ChainRun) -> Steps:

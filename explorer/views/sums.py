@@ -8,9 +8,11 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.node import Node
+from explorer.engine.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story import arithmetic
 from explorer.story.runs.run import Run
+from explorer.story.text import shorten
 from explorer.views import sketches, svg
 from explorer.views.markup import swatch
 from explorer.views.svg import tag
@@ -99,9 +101,9 @@ def _sides(node: Node) -> list[tuple[str, Node]]:
     """Return the children by name. A long subject is left to the sentence, or it would be cut."""
     if (asked := node.question) is None:
         return []
-    names = [asked.condition(branch) for branch in range(asked.branches)]
+    names = [in_brief(asked, branch) for branch in range(asked.branches)]
     if max(map(len, names)) > 18:
-        names = [f"↳ {label}" for label in asked.labels]
+        names = [f"↳ {shorten(label, 48)}" for label in asked.labels]
     return list(zip(names, node.children, strict=True))
 
 
@@ -197,6 +199,15 @@ def _member(run: Run, step: Any) -> list[Markup]:
             _line("How many rows it drew how often:", "muted"),
             shares({n: int(c) for n, c in zip(names, times, strict=True)}, times.max()),
             _line(f"A row is left out with chance {chance}. Here {left} were."),
+        ]
+    if weights.all() and np.ptp(own := weights / run.weights) > 1e-9:
+        counts = np.bincount(np.digitize(own, [0.25, 0.5, 1, 2]), minlength=5).tolist()
+        names = ["under ¼", "¼ to ½", "½ to 1", "1 to 2", "2 or more"]
+        return [
+            *parts,
+            _line("How many rows it gave each weight:", "muted"),
+            shares(dict(zip(names, counts, strict=True)), max(counts)),
+            _line("Every row has some weight, so none is out of bag."),
         ]
     used = int(step.member.sample_.columns[0].sum())
     seen = {

@@ -231,12 +231,14 @@ class TreePicture:
                     **split,
                 )
             )
-        tip = [f"Node {node.number}", entry.condition, contents(node, self.data, self.noun)]
-        tip.append(self.note(node) if self.note else f"Impurity {number(node.impurity)}")
         kind = f"node {self.classes(node)}" if self.classes else "node"
-        return tag(
-            "g", *parts, class_=kind, data_tip="\n".join(filter(None, tip)), **self._linked(entry)
-        )
+        return tag("g", *parts, class_=kind, data_tip=self.tip(entry), **self._linked(entry))
+
+    def tip(self, entry: Entry) -> str:
+        node = entry.node
+        lines = [f"Node {node.number}", entry.condition, contents(node, self.data, self.noun)]
+        lines.append(self.note(node) if self.note else f"Impurity {number(node.impurity)}")
+        return "\n".join(filter(None, lines))
 
     def _headings(self, entry: Entry) -> list[Markup]:
         """Return what it says in turn: its number, then its question or its prediction."""

@@ -82,14 +82,14 @@ class Ladder:
             line = tag(
                 "path", d=d, stroke_width=1 + 8.0 * node.weight / self.run.undecided(0).weight
             )
-            lines = [str(claim)]
+            lines = [claim.brief]
             if len(lines[0]) > 19:
                 lines = wrap(claim.question.subject, 19, 2)
                 lines += wrap(claim.question.labels[claim.side], 19, 3 - len(lines))
             words = svg.text((start + end) / 2 + side * 5, y + TALL + 1 - 12 * len(lines), lines)
             keyed: dict[str, Any] = {"data_key": node.number}
             parts.append(
-                tag("g", line, words, class_="edge", data_tip=str(claim), **keyed, **during(level))
+                tag("g", line, words, class_="edge", data_tip=claim.brief, **keyed, **during(level))
             )
             name = verdict(node, self.run.data, x, y + 14, shorten(node.verdict(self.run.data), 11))
             parts.append(self._card(node, x, y, name, level, keyed))

@@ -99,7 +99,7 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
             "plane.points": planes.points(plane) | {"look": look},
             "plane.border": planes.border(plane),
         },
-        props=planes.frame("plane", plane, True, plane.up.column is not None),
+        props=planes.frame("plane", plane, True, plane.up.column is not None, planes.LARGE),
         panels={"structure": picture.svg},
         style=tree.style() + asset("turn.css"),
         title=f"Your turn on {run.data.name}",

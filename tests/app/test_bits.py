@@ -92,6 +92,7 @@ def test_class_weight_trades_misses_for_false_alarms(app):
 def test_the_forest_is_drawn_whole_and_exports(app):
     app.open("view=bits&part=forest&members=3&depth=2")
     assert len(app.rows("forest.blocks")["left"]) == 3 * 7
+    assert "of its weight is injured" in app.hover("forest", 0.5, -0.1).page.inner_text("#tip")
     name, sheet = app.download("SVG picture")
     assert "synthetic" in name and b"Member 3" in sheet
 

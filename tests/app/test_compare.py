@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from html import unescape
+from itertools import product
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ from explorer.engine.wording import number, percent
 from explorer.presets import PRESETS, preset_of
 from explorer.recipe import Recipe
 from explorer.story.compare import beyond_luck
+from explorer.story.runs.glance import LONG
 from explorer.views.packing import dumps, pack
 
 
@@ -180,7 +182,11 @@ def test_the_picture_of_both_is_one_well_formed_svg():
 
 
 def cells_of(screen):
-    found = re.findall(r'<td data-cell="([^"]+)">(.*?)</td>', screen.reel.stage, re.S)
+    table, then = screen.reel.panels["atlas"], "fill" if "fill" in screen.later else None
+    while then:
+        patch = screen.actions[then](Act())
+        table, then = patch.reel.panels["atlas"], patch.then
+    found = re.findall(r'<td data-cell="([^"]+)">(.*?)</td>', table, re.S)
     return {tuple(name.split()): unescape(content) for name, content in found}
 
 
@@ -215,6 +221,51 @@ def test_cells_past_the_limit_on_work_are_left_out_but_still_open(monkeypatch):
     cells = cells_of(screen_of(visit("part=atlas&data=moons")))
     assert "<svg" in cells["axis", "null"]
     assert "Too much work" in cells["kernel", "boosting"] and "href" in cells["kernel", "boosting"]
+
+
+def test_the_atlas_shows_its_first_cells_at_once_and_names_the_lowest_only_at_the_end(monkeypatch):
+    monkeypatch.setattr("explorer.app.compare_atlas.MOMENT", 0)
+    screen = screen_of(visit("part=atlas&data=moons&rows=40"))
+    reels, then = [screen.reel], screen.later[0]
+    while then:
+        patch = screen.actions[then](Act())
+        reels, then = [*reels, patch.reel], patch.then
+    fitted = len(PIVOTS) * len(SHARPENERS) - 2  # a multiway fern or trunk is refused
+    waiting = [reel.panels["atlas"].count("Fitting…") for reel in reels]
+    assert waiting == list(reversed(range(fitted)))
+    assert ["lowest" in reel.narration[0] for reel in reels] == [False] * (fitted - 1) + [True]
+
+
+def test_an_atlas_that_is_interrupted_but_stays_on_the_screen_still_fills_in(app):
+    app.page.goto(f"{app.url}?view=compare&part=atlas&data=hill&rows=2000")
+    app.page.get_by_text("Fitting…").first.wait_for()
+    app.page.evaluate("void explorer.wire.ask({link: {}, ...explorer.context()})")
+    assert app.settle().page.get_by_text("Fitting…").count() == 0
+    assert "The lowest is" in app.narration
+
+
+def test_very_large_trees_show_finished_before_any_step_is_made(monkeypatch):
+    query = "data=moons&noise=0.8&right-preset=random-forest&members=3"
+    whole = screen_of(visit(query)).reel
+    monkeypatch.setattr("explorer.story.runs.glance.LONG", 10)
+    with monkeypatch.context() as patched:
+        patched.delattr(ex.Tree, "_linked")
+        patched.setattr("explorer.story.runs.MOST_CURVED", 10)
+        screen = screen_of(visit(query))
+    train, test = rows_of("moons", noise=0.8)
+    tree = ex.Tree().fit(train)
+    [sentence] = screen.reel.narration
+    assert f"left asks {tree.size} questions" in sentence
+    assert f"error is {percent(tree.error(test))} against" in sentence
+    assert screen.actions["extras"](Act()).reel.narration == whole.narration
+    assert screen_of(visit(f"{query}&step=3")).reel.narration == whole.narration
+
+
+def test_the_steps_of_very_large_trees_arrive_and_can_be_played(app):
+    app.open("view=compare&data=moons&rows=12000&noise=1&right-depth=2&held-out=true")
+    assert app.step == app.last == 160 and app.rows("left-plane.test")["x"]
+    assert int(scores(app)["Questions"][0].replace(",", "")) > LONG
+    assert scores(app.press("Reset").press("Step"))["Questions"] == ["1", "1"]
 
 
 def test_it_opens_on_a_staircase_beside_one_oblique_cut_and_steps_both(app):
@@ -286,12 +337,17 @@ def test_copying_makes_the_two_alike_and_a_forest_exports_whole():
     assert file.name.startswith("right-moons-forest") and b"def predict" in file.content
 
 
+VIEWS, TABLES = ("grow", "compare"), ("moons", "penguins")
+FULLEST = "conditioner=bagging&members=2&prune=cost-complexity&pivot=bit&search=best-of"
+
+
 @pytest.mark.parametrize(
     "link",
     [
         "view=compare",
         "view=compare&data=penguins&preset=random-forest",
         "view=grow&data=penguins&preset=random-forest",
+        *(f"view={view}&data={data}&{FULLEST}" for view, data in product(VIEWS, TABLES)),
     ],
 )
 def test_the_side_bar_fits_a_small_laptop(app, link):

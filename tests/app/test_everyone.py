@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from explorer.app.screen import WORKSPACES
 from tests.app.driver import App
+from tests.app.test_own import PLOTS, send
 
 CLICKS = int(os.environ.get("WALK_CLICKS", 40))  # in each workspace
 SEED = os.environ.get("WALK_SEED", "")
@@ -61,6 +62,32 @@ TARGETS = """
     ):not(:disabled, [data-part=play]):visible"""
 
 
+STATES = [
+    "sharpener=fern&step=2&probe=0,0",
+    "sharpener=trunk&data=three-classes&step=1&detail=search",
+    "sharpener=boosting&rounds=5&step=2",
+    "sharpener=boosting&data=hill&rounds=5&step=2&shape=round",
+    "sharpener=null&data=penguins&columns=all&pivot=oblique&step=1&shape=python",
+    "data=spiral&step=last",
+    "conditioner=bagging&members=12&step=last&detail=search&shade=doubt",
+    "conditioner=bagging&members=3&member=1&step=2",
+    "data=xor&turn=L&cuts=x>=0&reveal=true",
+    "data=weather&turn=root",
+    "data=moons&paint=true",
+    "view=compare&left-preset=random-forest&right-preset=adaboost&members=5&rounds=5",
+    "view=compare&part=atlas&rows=50",
+    *(f"view=bits&part={part}" for part in ("stripes", "trees", "study", "forest")),
+    "view=bits&part=curve&data=moons&rows=100",
+    "view=learn&tour=entropy",
+]
+
+
+def grave_findings(app):
+    results = Axe().run(app.page).response["violations"]
+    grave = [result for result in results if result["impact"] in ("serious", "critical")]
+    return [(r["id"], [node["html"][:200] for node in r["nodes"][:3]]) for r in grave]
+
+
 @pytest.mark.parametrize("view", WORKSPACES)
 def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
     app.open(f"view={view}&step=2")
@@ -69,9 +96,20 @@ def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
         assert app.settle().page.evaluate(FAULTS) == [], width
     app.page.set_viewport_size({"width": 1366, "height": 768})
     for menu in ("Export", "Share"):
-        results = Axe().run(app.press("Theme").press(menu).page).response["violations"]
-        grave = [result for result in results if result["impact"] in ("serious", "critical")]
-        assert [(r["id"], [node["html"][:200] for node in r["nodes"][:3]]) for r in grave] == []
+        assert grave_findings(app.press("Theme").press(menu)) == []
+
+
+@pytest.mark.parametrize("link", STATES)
+def test_the_other_main_states_fit_and_pass_axe_in_both_themes(app, link):
+    app.open(link)
+    for _ in range(2):
+        assert app.page.evaluate(FAULTS) + grave_findings(app) == []
+        app.press("Theme")
+
+
+def test_the_upload_preview_passes_axe_in_both_themes(app):
+    for theme in ("light", "dark"):
+        assert grave_findings(send(app.open(f"theme={theme}"), PLOTS)) == []
 
 
 @pytest.mark.parametrize("view", WORKSPACES)

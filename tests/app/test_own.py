@@ -259,3 +259,15 @@ def test_41_classes_and_long_names_fit_and_are_accessible(app):
     points = app.rows("easel-0.points")
     assert len(set(zip(points["colour"], points["marker"], strict=True))) == 41
     assert app.page.locator("[data-figure=easel-0]").bounding_box()["height"] > 380
+
+
+def test_a_long_name_fits_along_a_small_plane(app):
+    name = "MEAN_SOIL_MOISTURE_AT_DEPTH_10CM_MEASURED_WEEKLY_BY_THE_NORTH_GATE"
+    use(app.open("view=compare"), f"x,{name},class\n" + "1,2,a\n2,1,b\n3,3,a\n" * 4)
+    label, wide, high = app.page.evaluate("""() => {
+        const figure = explorer.player.stage.figures.get("left-plane"), [plot] = figure.plots();
+        const {text} = figure.models.get("y_axis").axis_label;
+        const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), {font: "12px Arial"});
+        return [text, pen.measureText(text).width, plot.frame.bbox.height];
+    }""")
+    assert label.startswith("MEAN_SOIL") and label.endswith("NORTH_GATE") and wide < high

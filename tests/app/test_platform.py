@@ -1,8 +1,10 @@
 """The page, the wire and the player, driven through a sample workspace."""
 
+import numpy as np
 import pytest
 
-from explorer.views.saved import View
+from explorer.views.reel import Reel
+from explorer.views.saved import View, document
 from tests.app.driver import App, running
 from tests.app.sample import reel_of
 
@@ -110,6 +112,18 @@ def test_actions_patch_the_reel_and_the_link(app):
     app.press("Ask").choose("who", "height").press("Go")
     assert app.narration == "Row 6 of height arrives."
     assert app.download("Step as text") == ("step.txt", "晴れ 6".encode())
+
+
+def test_repeated_numbers_and_rows_arrive_whole(blank, tmp_path):
+    looks = np.repeat([1, 3, 1, 0], [4000, 1, 700, 299])
+    image = np.repeat([[0] * 39 + [7], [5] * 40, [9] + [0] * 39], [20, 1, 29], axis=0)
+    reel = Reel(tables={"a.b": {"look": looks, "image": [image]}})
+    (tmp_path / "page.html").write_text(document(reel), encoding="utf-8")
+    table = blank.open(tmp_path / "page.html").page.evaluate("""() => {
+        const {look, image} = explorer.player.reel.tables["a.b"];
+        return [Array.from(look), Array.from(image[0]), image[0].shape];
+    }""")
+    assert table == [looks.tolist(), image.ravel().tolist(), [50, 40]]
 
 
 def test_an_upload_arrives_whole_and_stays_with_its_visitor(app, app_browser):

@@ -1,19 +1,23 @@
 """What a student sees is in view, in plain units, and never an empty panel."""
 
 import re
+from itertools import combinations
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import explorer as ex
-from explorer.app.screen import Visit
+from explorer.app.screen import Act, Visit
 from explorer.app.visitor import screen_of
 from explorer.story import palette
 from explorer.story.margins import Margins
 from explorer.story.text import wrap
 from explorer.views import inside, search, sums
 from explorer.views.growth import Growth
+from explorer.views.packing import dumps, pack
 from explorer.views.probe import probe
+from explorer.views.reel import Reel
 from explorer.views.tree import TreePicture
 from tests.grow.test_screens import words
 from tests.views.test_palette import contrast
@@ -95,3 +99,95 @@ def test_points_have_a_bright_rim_on_the_dark_theme():
 def test_a_streams_points_have_the_same_rims():
     reel = screen_of(Visit({"view": "stream", "rows": "200"})).reel
     assert set(reel.tables["plane.points"]["edge"]) == set(palette.EDGES[:2])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_disturbed_searchs_margins_show_true_gains_only(seed):
+    tree = ex.Tree(search=ex.Disturbed(1), depth=1, seed=seed).fit(ex.load("weather"))
+    growth = Growth.of(tree, x="humidity", y="windy")
+    scene = growth.run.scenes[1]
+    tips = {dot[4] for dot in Margins(growth.run.plane).draw(scene.choices, scene.area).dots}
+    assert {tip.split()[-1] for tip in tips} == {"0.152", "0.0481"}  # Quinlan's figures
+    assert "the true gain" in growth.parts().panels["caption"]
+
+
+def plots(count):
+    return {"plot": [f"p{i:04}" for i in range(count)] * 2}, ["a", "b"] * count
+
+
+@pytest.mark.parametrize("pivot", [ex.Axis(), ex.Bit()])
+@pytest.mark.parametrize("kind", [ex.Tree, ex.Fern, ex.Trunk, ex.Boosting])
+def test_a_thousand_categories_are_counted_and_not_listed(kind, pivot):
+    model = kind(pivot, depth=1, search="exhaustive").fit(*plots(1000))
+    assert re.search(
+        r"plot is one of 500 values \(p000\d, p000\d, p000\d, …\)", str(model.steps()[0])
+    )
+    growth = Growth.of(model)
+    sent = dumps([pack(growth.reel())["panels"], pack(probe(growth.run, 3, 0))])
+    assert not re.search(r"(p\d{4}, ){9}", sent)
+
+
+def test_counted_categories_keep_their_missing_values_and_a_few_are_all_named():
+    X, y = plots(40)
+    tree = ex.Tree().fit({"plot": [*X["plot"], None]}, [*y, "b"])
+    conditions = [entry.condition for entry in Growth.of(tree).run.entries[1:]]
+    assert "plot is one of 20 values (p0001, p0003, p0005, …) or missing" in conditions
+    assert "plot, with 40 branches, gain 1." in str(ex.Tree(ex.Multiway()).fit(X, y).steps()[0])
+    assert re.search(r"is p000\d, p000\d or p000\d,", str(ex.Tree().fit(*plots(6)).steps()[0]))
+
+
+@pytest.mark.parametrize("pivot", [ex.Axis(), ex.Oblique()])
+def test_a_cut_that_misses_the_slice_says_so(pivot):
+    # The class follows z alone, and the slice lies far below the gap in z.
+    rng = np.random.default_rng(0)
+    X = {"x": rng.random(40), "y": rng.random(40), "z": [0] * 30 + [100] * 10}
+    tree = ex.Tree(pivot).fit(X, ["a"] * 30 + ["b"] * 10)
+    said = Growth.of(tree, x="x", y="y").parts().panels["aside"].values
+    assert said[0] is None and "misses this slice" in said[1]
+    assert not any(Growth.of(tree, x="x", y="z").parts().panels["aside"].values.values())
+
+
+@pytest.mark.parametrize("link", [{"view": "compare"}, {"view": "bits", "part": "trees"}])
+def test_a_finished_tree_of_thirty_nodes_is_all_there_and_readable(link):
+    reel = screen_of(Visit(link)).reel
+    name, room = (
+        ("left-structure", "380 135") if "part" not in link else ("raw-structure", "400 220")
+    )
+    picture = ElementTree.fromstring([*reel.panels[name].values[True].values.values()][-1])
+    assert picture.get("viewBox") == f"0 0 {room}"  # drawn at full size
+    data = ex.load("moons") if "part" in link else ex.load("diagonal", noise=0.05)
+    tree = ex.Tree().fit(data.split(0.25, 0)[0])
+    assert len(picture.findall("g[@class='node']")) == 2 * tree.size + 1 > 25
+    assert {str(question) for question in tree.questions} <= set(picture.itertext())
+    boxes = [[float(r.get(k)) for k in ("x", "y", "width", "height")] for r in picture.iter("rect")]
+    for (x, y, wide, tall), (u, v, broad, high) in combinations(boxes, 2):
+        assert x + wide <= u or u + broad <= x or y + tall <= v or v + high <= y
+
+
+def test_the_pseudo_code_tells_the_orders_and_the_prunings_apart():
+    tree = ex.Tree(prune=ex.RandomPruning()).fit(ex.load("dozen"))
+    codes = [Growth.of(tree, order=order).run.code for order in ("breadth", "depth", "best")]
+    assert len({code[1] for code in codes}) == 3 and "by lot" in codes[0][-1]
+
+
+def test_a_reweighted_member_shows_its_weights():
+    run = run_on(ex.Reweighting(members=2), "moons")
+    weights = run.model.member(0).weights_
+    text = " ".join(words(sums.working(run, 1)).split())
+    assert f"under ¼ {(weights < 0.25).sum()} " in text
+    assert f"2 or more {(weights >= 2).sum()} " in text
+
+
+@pytest.mark.parametrize(
+    ("link", "most"),
+    [
+        ({"sharpener": "boosting"}, 300_000),
+        ({"rows": "5000", "test": "0"}, 700_000),
+        ({"view": "bits", "part": "trees", "bits": "8"}, 400_000),
+    ],
+)
+def test_the_first_message_is_small_and_the_second_leaves_nothing_waiting(link, most):
+    screen = screen_of(Visit(link))
+    assert len(dumps(pack(screen.reel) | {"pictures": None})) < most
+    panels = screen.reel.panels | screen.actions["extras"](Act()).reel.panels
+    assert "Working it out" not in dumps(pack(Reel(panels=panels)))

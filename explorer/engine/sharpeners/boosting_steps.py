@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.tree import Tree
-from explorer.engine.step import Step
+from explorer.engine.step import Step, in_brief
 from explorer.engine.wording import amount, number, percent
 
 
@@ -27,7 +27,8 @@ class RoundStep(Step):
         root, size = self.tree.root, self.tree.size
         opening = f"Round {self.number} grows a tree of {amount(size, 'question')}"
         if size <= 1:
-            opening = f"Round {self.number} asks {root.question or f'nothing, as {root.reason}'}"
+            asks = in_brief(root.question) if root.question else f"nothing, as {root.reason}"
+            opening = f"Round {self.number} asks {asks}"
             verdicts = {child.verdict(self.data) for child in root.children}
             if len(verdicts) == 1:
                 opening += f", and predicts {verdicts.pop()} whatever the answer"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.engine.audit import Audit
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.step import Step, inseparable
+from explorer.engine.step import Step, in_brief, inseparable
 from explorer.engine.wording import number
 
 
@@ -38,7 +38,7 @@ class FernStep(Step):
         cells = f"{2**self.level:,} cells" + f" ({empty:,} empty)" * (empty > 0)
         return (
             f"Level {self.level} asks every row the same question. {self.audit.how}: "
-            f"{self.question}, gain {number(self.gain)}. That makes {cells}, "
+            f"{in_brief(self.question)}, gain {number(self.gain)}. That makes {cells}, "
             f"with mean {self.impurity(self.impurities[1])}."
         )
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from explorer.engine.audit import Audit
 from explorer.engine.node import Node
 from explorer.engine.sharpeners.tree_grove import Cut, Stop
-from explorer.engine.step import Step, inseparable
+from explorer.engine.step import Step, in_brief, inseparable
 from explorer.engine.wording import amount, number
 
 if TYPE_CHECKING:
@@ -22,10 +22,11 @@ class SplitStep(Step):
 
     def __str__(self) -> str:
         node = self.node
-        assert self.audit is not None
+        assert self.audit is not None and node.question is not None
         opening = f"Node {node.number} holds {self.contents(node)}, {self.impurity(node.impurity)}"
         ratio = ", by gain ratio" * (self.measure.ratio and self.audit.count > 1)
-        return f"{opening}. {self.audit.how}{ratio}: {node.question}, gain {number(node.gain)}."
+        chosen = f"{in_brief(node.question)}, gain {number(node.gain)}"
+        return f"{opening}. {self.audit.how}{ratio}: {chosen}."
 
 
 @dataclass(eq=False, repr=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.engine.audit import Audit
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.step import NAMED, Step
+from explorer.engine.step import NAMED, Step, in_brief
 from explorer.engine.wording import amount, number
 
 
@@ -22,6 +22,10 @@ class Claim:
     def __str__(self) -> str:
         return self.question.condition(self.side)
 
+    @property
+    def brief(self) -> str:
+        return in_brief(self.question, self.side)
+
 
 @dataclass(eq=False, repr=False)
 class TrunkStep(Step):
@@ -35,7 +39,7 @@ class TrunkStep(Step):
 
     def __str__(self) -> str:
         claims = [
-            f"“{claim.claimed.verdict(self.data)}” claims {claim} "
+            f"“{claim.claimed.verdict(self.data)}” claims {claim.brief} "
             f"(sureness {number(claim.question.score)})"
             for claim in self.claims
         ]

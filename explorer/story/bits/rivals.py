@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.engine.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story.runs import Run
 
@@ -52,7 +53,7 @@ class Rival:
         if node.question is None:
             return f"{self.name}: node {node.number} is a leaf for {node.verdict(self.run.data)}."
         best = f"best of {amount(self.tried(frame) or 0, 'question')}"
-        return f"{self.name}, {best}: {node.question}, gain {number(node.gain)}."
+        return f"{self.name}, {best}: {in_brief(node.question)}, gain {number(node.gain)}."
 
 
 def narration(raw: Rival, bits: Rival) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.engine.question import Question
+from explorer.engine.step import in_brief
 from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, contents
 from explorer.story.regions import Region
@@ -55,7 +56,7 @@ class FernRun(Run):
         return (self.span(cells, self.depth(frame))[0] for frame in self.marks)
 
     def answers(self, cell: int, depth: int) -> list[str]:
-        return [q.condition(cell >> level & 1) for level, q in enumerate(self.questions[:depth])]
+        return [in_brief(q, cell >> level & 1) for level, q in enumerate(self.questions[:depth])]
 
     def tip(self, cell: int, frame: int) -> str:
         node = self.cells[frame].get(cell)

@@ -42,6 +42,18 @@ class Choice:
     question: Question | None
     label: int | None = None  # the class on whose behalf it searched
 
+    @property
+    def disturbed(self) -> bool:
+        """Whether it tried everything, but by scores that chance had changed."""
+        search = self.audit.asker.search
+        return search.scans and search.by_chance
+
+    @cached_property
+    def tried(self) -> list[Question]:
+        """Its contenders with their true scores; if disturbed, the truly best of each kind."""
+        tried = self.audit.tried
+        return [self.audit.best_on(q.parameters) for q in tried] if self.disturbed else tried
+
 
 @dataclass(eq=False)
 class Scene:
@@ -53,6 +65,10 @@ class Scene:
     choices: Sequence[Choice] = ()
     weights: Array | None = None  # how large to draw each training row; 0 is hollow
     node: Node | None = None
+
+    @property
+    def asked(self) -> list[Question]:
+        return [choice.question for choice in self.choices if choice.question]
 
 
 @dataclass(eq=False, repr=False)
@@ -164,6 +180,11 @@ class Run:
         """Return pixels for the frames that `regions` do not cover. Patience buys finer ones."""
         return {}
 
+    @cached_property
+    def question_counts(self) -> list[int]:
+        """How many the model asks at each frame."""
+        return [self.model.at(self.marks[frame]).size for frame in self.each_frame()]
+
     @property
     def impurities(self) -> list[float]:
         """The mean impurity of its leaves at each frame, if it has leaves."""
@@ -186,11 +207,17 @@ class Run:
     def hints(self) -> str:
         """What the plane's other marks mean."""
         asked = [choice for scene in self.scenes for choice in scene.choices if choice.question]
-        if not asked or (first := asked[0].question) is None or first.column is not None:
+        if not asked or (first := asked[0].question) is None:
             return ""
-        anchored = first.pivot.anchor(first.parameters) is not None
-        rivals = asked[0].label is None and len(asked[0].audit.tried) > 1
-        return " ".join(["Ringed: the anchor."] * anchored + ["Dashed: cuts that lost."] * rivals)
+        notes = []
+        if first.column is None:
+            notes += ["Ringed: the anchor."] * (first.pivot.anchor(first.parameters) is not None)
+            rivals = asked[0].label is None and len(asked[0].audit.tried) > 1
+            notes += ["Dashed: cuts that lost."] * rivals
+        misled = (
+            f"Margins: the true {self.score}. The search saw it disturbed, and may miss the peak."
+        )
+        return " ".join(notes + [misled] * asked[0].disturbed)
 
     @property
     def stops(self) -> dict[str, list[int]]:

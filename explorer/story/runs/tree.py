@@ -14,6 +14,11 @@ from explorer.story.regions import Region, tree_regions
 from explorer.story.runs.run import Choice, Run, Scene, thinned
 
 MOST_BOXES, MOST_CURVED = 1500, 300  # steps that get outlined regions; later ones get pixels
+NEXT = {
+    "breadth": "the shallowest",
+    "depth": "the deepest",
+    "best": "a leaf, or the one with most to gain",
+}
 
 
 class TreeRun(Run):
@@ -21,12 +26,14 @@ class TreeRun(Run):
 
     @property
     def code(self) -> list[str]:
+        by_lot = hasattr(self.model.prune, "chance")
+        doomed = "are drawn by lot" if by_lot else "do not earn their keep"
         return [
             "put all the rows in one open node",
-            "while some node is open:",
+            f"while some node is open, take {NEXT[self.order]}:",
             "    if it is pure, or a rule says stop: make it a leaf",
             "    else: pick a question, and open a child for each answer",
-            *["prune the subtrees that do not earn their keep"] * (self.model.prune is not None),
+            *[f"prune the subtrees that {doomed}"] * (self.model.prune is not None),
         ]
 
     @cached_property
@@ -139,6 +146,12 @@ class TreeRun(Run):
         said = self.decide(np.array([entry.node.value for entry in self.entries]))
         keys = self.keys(matrix)
         return (said.take(standing).take(keys) for standing in self._standing())
+
+    @cached_property
+    def question_counts(self) -> list[int]:
+        lives = [(e.opened, min(e.cut, e.gone)) for e in self.entries if e.children]
+        start, end = np.reshape(lives, (-1, 2)).T
+        return [int(((start <= k) & (k < end)).sum()) for k in range(len(self.marks))]
 
     @cached_property
     def impurities(self) -> list[float]:

@@ -121,6 +121,6 @@ class TrunkRun(Run):
         ended, answers = int(self.keys(row[None])[0]) // len(self.rest.counts), []
         for level in self.levels[: ended + 1]:
             claims = [c for c in level.claims if c.question.branch(row[None])[0] == c.side]
-            outcome = str(claims[0]) if len(claims) == 1 else "contested" if claims else "no claim"
+            outcome = claims[0].brief if len(claims) == 1 else "contested" if claims else "no claim"
             answers.append(f"level {level.level}: {outcome}")
         return [answers[:step] for step in self.marks]

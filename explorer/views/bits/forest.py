@@ -1,10 +1,12 @@
 """Every node of the study's forest in one picture, and how much use it makes of each bit."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from explorer.engine.bits.question import BitQuestion
 from explorer.engine.conditioners import Bagging
 from explorer.engine.model import Progress
 from explorer.engine.wording import amount, percent
@@ -54,7 +56,8 @@ def picture() -> Any:
     return plot
 
 
-def forest_reel(forest: Bagging, progress: Progress = lambda done, total: None) -> Reel:
+def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[], Reel]]:
+    """Return the view, and a function for its tooltips, which take longer than all the rest."""
     columns = min(forest.members, 4 if forest.members in (4, 7, 8, 11, 12) else 5)
     members = []
     for i in range(forest.members):
@@ -65,17 +68,20 @@ def forest_reel(forest: Bagging, progress: Progress = lambda done, total: None) 
     keys: dict[str, int] = {}
     asked: Counter[str] = Counter()
     gains: dict[str, float] = {}
+    names: dict[tuple[bytes, float | None], str] = {}
     boxes, words = [], []
     for i, member in enumerate(members):
         x, y = i % columns * (1 + GAP), -(i // columns) * (1 + HEADING)
         words.append((x + 0.5, y + HEADING / 2.5, f"Tree {i + 1}", palette.MUTED))
         for block in member:
-            node, name = block.node, _name(block)
+            node, name = block.node, ""
+            if question := block.question:
+                bit = question.parameters.tobytes(), question.threshold
+                name = names[bit] = names.get(bit) or _name(question)
             top, bottom = y - node.depth / levels, y - (node.depth + 1) / levels
             width, key = block.right - block.left, keys.setdefault(name, len(keys)) if name else -1
-            tip = _tip(block) if width >= TIPPED else None
             edge = min(1, width / TIPPED)
-            boxes.append((x + block.left, x + block.right, top, bottom, key, tip, edge))
+            boxes.append((x + block.left, x + block.right, top, bottom, key, edge))
             if name:
                 asked[name] += 1
                 gains[name] = gains.get(name, 0) + node.gain * node.weight
@@ -90,13 +96,18 @@ def forest_reel(forest: Bagging, progress: Progress = lambda done, total: None) 
         f"{amount(forest.size, 'question')} about just {amount(len(keys), 'bit')} of an invented "
         "patient's record. Each tree sorts the patients from the top down."
     )
-    return Reel(
+    table = _table([*SIDES, "key", "edge"], boxes) | {"colour": _blend(injured)}
+
+    def tipped() -> Reel:
+        tips = [_tip(block) for member in members for block in member]
+        return Reel(tables={"forest.blocks": table | {"tip": tips}})
+
+    reel = Reel(
         stage=html(STAGE),
         narration=[narration],
         figures={"forest": picture},
         tables={
-            "forest.blocks": _table([*SIDES, "key", "tip", "edge"], boxes)
-            | {"colour": _blend(injured)},
+            "forest.blocks": table,
             "forest.words": _table(["x", "y", "text", "colour"], words),
         },
         props=axes("forest", x=(0, columns * (1 + GAP) - GAP), y=(y - 1, HEADING)),
@@ -104,18 +115,19 @@ def forest_reel(forest: Bagging, progress: Progress = lambda done, total: None) 
         style=player.asset("bits.css"),
         title="The synthetic study's forest",
     )
+    return reel, tipped
 
 
-def _name(block: Block) -> str:
-    if (question := block.question) is None:
-        return ""
+def _name(question: BitQuestion) -> str:
     field = question.field
     if field.flag and question.bit == field.width - 1:
         return f"{field.name} missing"
     return f"{field.name} bit {question.bit + 1}" if field.width > 1 else field.name
 
 
-def _tip(block: Block) -> str:
+def _tip(block: Block) -> str | None:
+    if block.right - block.left < TIPPED:
+        return None
     opening = f"{block.question}?" if block.question else "A leaf"
     return f"{opening}\n{percent(round(block.node.value[1], 2))} of its weight is injured"
 
@@ -127,5 +139,6 @@ def _table(names: list[str], rows: list[Any]) -> dict[str, Any]:
 def _blend(injured: Any) -> list[str]:
     """From the colour of the well, through grey, to that of the injured."""
     stops = np.array([palette.rgb(c) for c in (palette.COLOURS[10], "#d8dce2", palette.colour(1))])
-    channels = np.column_stack([np.interp(injured.round(1), [0, 0.5, 1], c) for c in stops.T])
-    return ["#" + bytes(rgb).hex() for rgb in channels.round().astype(np.uint8)]
+    channels = np.column_stack([np.interp(range(11), [0, 5, 10], c) for c in stops.T])
+    tenths = ["#" + bytes(rgb).hex() for rgb in channels.round().astype(np.uint8)]
+    return [tenths[round(10 * share)] for share in injured.tolist()]

@@ -75,7 +75,7 @@ def stripes_reel(encoder: Encoder, plane: Plane) -> Reel:
             "stripes.yes": boxes(spans, "key"),
             "stripes.edges": boxes(edges, "alpha"),
         },
-        props=planes.frame("stripes", plane),
+        props=planes.frame("stripes", plane, side=planes.LARGE),
         panels={
             "data": title(plane.data),
             "legend": planes.legend(plane),

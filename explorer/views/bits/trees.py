@@ -1,15 +1,16 @@
 """The tree on raw numbers beside the tree on bits, stepping together."""
 
+from collections.abc import Callable
 from typing import Any
 
 from explorer.engine.sharpeners import Tree
 from explorer.story.bits import title
 from explorer.story.bits.rivals import FLOAT, Rival, narration
 from explorer.views import player, tree
-from explorer.views.growth import Growth, merge
+from explorer.views.growth import Growth
 from explorer.views.markup import html
 from explorer.views.plane import point_size
-from explorer.views.reel import Reel, Steps
+from explorer.views.reel import Reel, Steps, merge
 
 ROOM = 400, 220  # for each tree's diagram
 
@@ -25,8 +26,11 @@ COSTS = """{% for name, texts, shares in rows %}<div class="cost"><h3>{{ name }}
 {% endfor %}"""
 
 
-def trees_reel(raw: Tree, bits: Tree, **details: Any) -> Reel:
-    """`details` go to `Growth.of`: the `test` rows, `x`, `y` and `progress`."""
+def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[], Reel]]:
+    """Return the view, and a function for the rest of it: the trees as they grow, if large.
+
+    `details` go to `Growth.of`: the `test` rows, `x`, `y` and `progress`.
+    """
     left, right = (
         Growth.of(model, prefix=prefix, margins=False, room=ROOM, **details)
         for model, prefix in ((raw, "raw-"), (bits, "bits-"))
@@ -51,7 +55,7 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> Reel:
         merge(reel, growth.parts())
         # These planes are half the usual size.
         reel.tables[f"{growth.slot}.points"]["size"] = 0.75 * point_size(len(raw.data))
-    return reel
+    return reel, lambda: merge(left.whole_structure(), right.whole_structure())
 
 
 def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:
