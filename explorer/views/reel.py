@@ -39,6 +39,7 @@ More attributes:
                             panel; it has the class `folded` meanwhile
     data-terms              in a panel: the glossary's terms in its text explain themselves
     data-zoom               its first child can be zoomed and dragged, by mouse or keyboard
+    data-start              its first field gets the keyboard's focus, if a new stage has taken that
     data-served             absent from saved pages and notebooks, as is all that follows
 
     data-link="a=1&b="      a click changes the link (an empty value removes the key)

@@ -204,3 +204,14 @@ def test_odd_names_in_a_visitors_table_stay_text_here_and_in_compare(app):
     assert not app.page.locator("#odd, .stage u").count()
     app.choose("part", "atlas")
     assert name in app.page.locator(".key").inner_text() and not app.page.locator("#odd").count()
+
+
+def test_the_keyboards_focus_is_never_lost_between_grow_and_a_turn(app):
+    def enter(name):
+        app.page.keyboard.press("Tab")
+        app.page.get_by_role("button", name=name, exact=True).press("Enter")
+        return app.settle().page.evaluate("(e => e.name || e.dataset.part)(document.activeElement)")
+
+    app.open("view=grow&data=xor")
+    assert [enter("Your turn"), enter("Keep my cut")] == ["where", "step"]
+    assert [enter("Your turn"), enter("Build the whole tree")] == ["where", "where"]

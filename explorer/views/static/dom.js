@@ -56,9 +56,12 @@ function morphNode(old, wanted) {
 }
 
 // When the focused element has been replaced, carry on from the one that took its place.
-function refocus(lost, root) {
+// If none did, someone at the keyboard goes to the stage's first field, or else to Step.
+function refocus(lost, root, keyboard) {
   const label = (element) => element.id || element.ariaLabel || element.textContent;
-  all(root, lost.tagName).find((element) => label(element) === label(lost))?.focus({ preventScroll: true });
+  const twin = all(root, lost.tagName).find((element) => label(element) === label(lost));
+  const start = root.querySelector("[data-start] input") ?? root.querySelector("[data-part=step]");
+  (twin ?? (keyboard ? start : null))?.focus({ preventScroll: true });
 }
 
 const tooltip = {

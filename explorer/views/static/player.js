@@ -49,6 +49,7 @@ class Player {
   rebuild(change = () => {}, layout = true) {
     this.building = this.building.then(async () => {
       const focused = document.activeElement;
+      const keyboard = focused.matches(":focus-visible");
       this.ready = false;
       change();
       if (!this.reel) return;
@@ -57,7 +58,7 @@ class Player {
       morph(this.part.stops, Object.keys(this.reel.stops).map(button).join(""));
       this.ready = true;
       this.show(this.step < 0 ? this.last : this.step);
-      if (document.activeElement === document.body && focused !== document.body) refocus(focused, this.root);
+      if (document.activeElement === document.body && focused !== document.body) refocus(focused, this.root, keyboard);
     }).catch(console.error);
     return this.building;
   }
