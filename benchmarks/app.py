@@ -16,6 +16,7 @@ CASES = {
     "Compare": ("view=compare", "data-seed"),
     "Stream": ("view=stream", "data-seed"),
     "Bits": ("view=bits&part=trees", "bits"),
+    "Bits, the study's forest": ("view=bits&part=forest", "bits"),
     "Learn": ("view=learn&tour=entropy", "data-seed"),
 }
 
@@ -38,6 +39,15 @@ CHANGE = f"""async changes => {{
     await painted();
     return performance.now() - start;
 }}"""
+FILLED = f"""async () => {{
+    const painted = {PAINTED};
+    const start = performance.now();
+    const filling = () => document.documentElement.dataset.state != "ready";
+    if (!filling()) return 0;
+    while (filling()) await new Promise(done => setTimeout(done, 4));
+    await painted();
+    return performance.now() - start;
+}}"""
 FRAMES = """async () => {
     const {player} = explorer, start = performance.now();
     let frames = 0;
@@ -54,15 +64,19 @@ def measure(app: App, link: str, key: str) -> str:
     first = app.settle(slow_panels=False).page.evaluate("performance.now()")
     steps = app.settle().page.evaluate(STEPS) or [np.nan]
     frames = app.page.evaluate(FRAMES)
-    changes = [app.settle().page.evaluate(CHANGE, {key: str(seed)}) for seed in range(1, 6)]
+    changes, wholes = [], []
+    for value in "12345":
+        changes.append(app.settle().page.evaluate(CHANGE, {key: value}))
+        wholes.append(changes[-1] + app.page.evaluate(FILLED))
     median, slow = np.percentile(steps, [50, 95])
-    cells = [first, median, slow, np.median(changes), frames]
+    cells = [first, median, slow, np.median(changes), np.median(wholes), frames]
     return " | ".join(f"{cell:,.0f}" for cell in cells)
 
 
 def main() -> None:
-    print("| Screen | First plot, ms | Step, median | Step, 95th | Control | Frames a second |")
-    print("|---|---:|---:|---:|---:|---:|")
+    steps, control = "Step, median | Step, 95th", "Control | With slow panels"
+    print(f"| Screen | First plot, ms | {steps} | {control} | Frames a second |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
     with running() as url, chromium() as browser:
         for name, (link, key) in CASES.items():
             if all(word in name for word in sys.argv[1:]):

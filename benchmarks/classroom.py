@@ -17,6 +17,7 @@ from tornado.websocket import websocket_connect
 from tests.app.driver import serving
 
 FIRST, CLASS, PAUSE = 30, 100, 20  # visitors who join at once; in all; seconds between changes
+WAVES = 4  # classes, one after another
 CHANGES = [
     {"data": "circles"},
     {"data": "penguins"},
@@ -96,8 +97,8 @@ async def measure(url: str, server: psutil.Process) -> list[tuple[str, str, str]
             student.socket.close()
         await asyncio.sleep(7)
 
-    async def change(students: list[Student]) -> float:
-        waits = await asyncio.gather(*(s.work(seed) for seed, s in enumerate(students)))
+    async def change(students: list[Student], first: int = 0) -> float:
+        waits = await asyncio.gather(*(s.work(seed) for seed, s in enumerate(students, first)))
         return float(np.percentile(waits, 95))
 
     early, _ = await join(len(CHANGES))
@@ -117,19 +118,30 @@ async def measure(url: str, server: psutil.Process) -> list[tuple[str, str, str]
             beside.append(await students[seed or 1].ask({"data-seed": str(seed)}))
     heavy.cancel()
     await leave(students[:FIRST])
+    afters = [megabytes()]
+    for wave in range(1, WAVES):  # a leak would add as much with each class; the allocator does not
+        students, _ = await join(CLASS)
+        await change(students, wave * CLASS)
+        await leave(students)
+        afters.append(megabytes())
     return [
         (f"{FIRST} visitors have joined", f"{max(waits):.1f} s", "10 s"),
         ("CPU for one to join", f"{cost * 1000:.0f} ms", "300 ms"),
         (f"A change, {CLASS} connected, 95th percentile", f"{usual:.2f} s", "1 s"),
         (f"Slowest of {len(beside)} changes beside a heavy request", f"{max(beside):.2f} s", ""),
         ("Memory for a visitor", f"{(full - empty) / CLASS:.1f} MB", "5 MB"),
-        ("Memory before, during, after", f"{empty:.0f}, {full:.0f}, {megabytes():.0f} MB", ""),
+        ("Memory before, and with the first class", f"{empty:.0f}, {full:.0f} MB", ""),
+        (
+            f"Memory after each of {WAVES} classes",
+            ", ".join(f"{m:.0f}" for m in afters) + " MB",
+            "",
+        ),
     ]
 
 
 def main() -> None:
     with serving(processes=2) as (process, url):
-        rows = asyncio.run(asyncio.wait_for(measure(url, psutil.Process(process.pid)), 300))
+        rows = asyncio.run(asyncio.wait_for(measure(url, psutil.Process(process.pid)), 600))
     print("| What | Measured | Target |\n|---|---:|---:|")
     for row in rows:
         print(f"| {' | '.join(row)} |")

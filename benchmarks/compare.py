@@ -1,6 +1,7 @@
-"""The server's share of Compare, the atlas and Your turn: from a link to the message sent."""
+"""The server's share of Compare, the atlas and Your turn: from a link to the messages sent."""
 
 from functools import partial
+from itertools import product
 from urllib.parse import parse_qsl
 
 from benchmarks.timing import header, ms, row, seconds
@@ -22,8 +23,15 @@ def visit(query: str, rows: int) -> Visit:
     return Visit({"data": "moons", "rows": str(rows)} | dict(parse_qsl(query)))
 
 
-def show(query: str, rows: int) -> None:
-    dumps(pack(screen_of(visit(query, rows)).reel))
+def show(query: str, rows: int, complete: bool) -> None:
+    """Make the first message and, if `complete`, all that follow it unasked."""
+    screen = screen_of(visit(query, rows))
+    dumps(pack(screen.reel))
+    waiting = list(screen.later) * complete
+    for name in waiting:
+        patch = screen.actions[name](Act())
+        dumps(pack(patch.reel))
+        waiting += filter(None, [patch.then])
 
 
 def drag(rows: int) -> float:
@@ -34,7 +42,10 @@ def drag(rows: int) -> float:
 
 
 def main() -> None:
-    header("Screen", *(f"{rows:,} rows" for rows in ROWS))
+    cases = list(product(ROWS, (False, True)))
+    header("Screen", *(f"{rows:,} rows, {'all' if whole else 'first'}" for rows, whole in cases))
     for name, query in SCREENS.items():
-        row(name, *map(ms, seconds(*(partial(show, query, rows) for rows in ROWS), budget=5)))
-    row("Your turn, one move of a drag", *(ms(drag(rows)) for rows in ROWS))
+        row(name, *map(ms, seconds(*(partial(show, query, *case) for case in cases), budget=8)))
+    row(
+        "Your turn, one move of a drag", *("" if whole else ms(drag(rows)) for rows, whole in cases)
+    )

@@ -36,7 +36,8 @@ def main():
     with running() as url, chromium() as browser, App(browser, url) as app:
         sent(app.open("view=grow"), b"x,y\n1,a\n2,b")  # so that imports are not timed
         use = app.page.get_by_role("button", name="Use this table")
-        header("15 mixed columns", "Rows", "File to preview", "Use to painted model", "Together")
+        stages = "File to preview", "Use to painted model", "Together", "Then, all steps and panels"
+        header("15 mixed columns", "Rows", *stages)
         for name, link, rows in (
             ("Grow as it opens (depth 4)", "view=grow", 500),
             ("Grow as it opens (depth 4)", "view=grow", 50_000),
@@ -47,7 +48,8 @@ def main():
         ):
             first = sent(app.open(link), learnable(rows).to_csv(index=False).encode())
             second = timed(app, use.click)
-            row(name, f"{rows:,}", *map(ms, (first, second, first + second)), *app.notes)
+            rest = timed(app, app.settle)
+            row(name, f"{rows:,}", *map(ms, (first, second, first + second, rest)), *app.notes)
 
         header("Refusing", "MB", "Time")
         app.open("view=grow")
