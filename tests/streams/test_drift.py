@@ -74,3 +74,10 @@ def test_an_alternate_is_thrown_away_when_the_change_was_a_blip():
     fates = {step.kind for step in tree.watch(rows.X, y) if step.row > 8000}
     assert {"alarm", "discard"} <= fates
     assert tree.root.how == "offline"
+
+
+def test_an_alternate_does_not_miss_the_rows_between_the_change_and_the_review():
+    side = np.array(["east", "west"])[np.arange(2100) % 2]
+    y = (side == "east") ^ (np.arange(2100) >= 2000)
+    alternate = ex.HoeffdingTree(drift=True).learn({"side": side}, y).root.alternate
+    assert alternate.counts.tolist() == [50, 50]

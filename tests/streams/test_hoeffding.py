@@ -186,8 +186,14 @@ def test_under_a_budget_memory_stops_growing():
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert tree.nodes == nodes > 50
-    assert tree.memory <= 155_000
+    assert tree.memory <= 150_000
     assert held[-1] < held[0] + 40_960  # half a byte a row, for Python's and NumPy's caches
+
+
+@pytest.mark.parametrize("budget", [8000, 9500, 20_000])
+def test_the_last_split_does_not_overrun_the_budget(budget):
+    tree = ex.HoeffdingTree(tau=0.3, grace=50, max_memory=budget).learn(ex.Stream("sea").take(9000))
+    assert budget - 2 * 1500 - 3 * 2 * 6 * 8 < tree.memory <= budget  # no room for another
 
 
 def test_poor_features_are_dropped_and_free_their_memory():
@@ -223,9 +229,9 @@ def test_the_room_of_dropped_features_keeps_more_leaves_awake():
     X, y = twins_among_noise("number")
     X["side"], y = np.array(list("lmr"))[np.arange(3000) % 3], y.astype(object)
     y += X["side"]
-    # Room for four nodes, one leaf with every feature, and a few with just the twins.
+    # Room for four nodes and two more, one leaf with every feature, and a few with just the twins.
     whole, lean = (42 * 6 + 3) * 6 * 8, 2 * 6 * 6 * 8
-    settings = {"tau": 0, "delta": 0.01, "max_memory": 4 * 1500 + whole + 2 * lean}
+    settings = {"tau": 0, "delta": 0.01, "max_memory": 6 * 1500 + whole + 2 * lean}
     for drop, awake in ((False, 1), (True, 3)):
         tree = ex.HoeffdingTree(**settings, drop_poor=drop).learn(X, y).learn(X, y).learn(X, y)
         assert sum(not leaf.asleep for leaf in tree.root.children) == awake

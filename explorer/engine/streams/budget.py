@@ -47,7 +47,8 @@ def ration(
     seats = seats[np.argsort(-promise(leaves, seats, row).round(12), kind="stable")]
     best = seats[:max_active]
     if memory is not None:  # as nodes fill it, ever fewer leaves fit
-        best = best[leaf_bytes(leaves, best).cumsum() <= memory - NODE * leaves.nodes]
+        spare = memory - NODE * (leaves.nodes + 2)  # the next split's children must fit too
+        best = best[leaf_bytes(leaves, best).cumsum() <= spare]
     rest = seats[len(best) :]
     slept = rest[leaves.page[rest] != ASLEEP].tolist()
     woken = best[leaves.page[best] == ASLEEP].tolist()

@@ -39,18 +39,19 @@ def review(tree: "HoeffdingTree", rows: Rows, pause: bool) -> Iterator[Step]:
         node.errors = errors = node.errors or Adwin()
         was = errors.mean
         changed = errors.add(rows.guess[reached] != rows.y[reached])
+        if node.alternate is None and changed and errors.mean > was:
+            node.alternate, node.trial = tree.leaves_.sprout(tree.rows_), Adwin()
+            tree.leaves_.wake(node.alternate.seat)
+            rationed = tree.ration()
+            yield Alarm(*tree.now, node.number, node.alternate.number, was, errors.mean)
+            yield from rationed
+            reached = reached[-errors.width :]  # the window has kept the rows since the change
         if node.alternate is not None:
             own = Rows.of(rows.X[reached], rows.y[reached], rows.weight[reached])
             yield from tree.feed(node.alternate, own, "alternate", pause)
             # So that no rescan counts them there again.
             rows.newest[reached] = np.maximum(rows.newest[reached], own.newest)
             yield from _judge(tree, node, own)
-        elif changed and errors.mean > was:
-            node.alternate, node.trial = tree.leaves_.sprout(tree.rows_), Adwin()
-            tree.leaves_.wake(node.alternate.seat)
-            rationed = tree.ration()
-            yield Alarm(*tree.now, node.number, node.alternate.number, was, errors.mean)
-            yield from rationed
 
 
 def _judge(tree: "HoeffdingTree", node: Sprout, rows: Rows) -> Iterator[Step]:

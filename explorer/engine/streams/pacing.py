@@ -76,7 +76,8 @@ def in_step(
     while len(rows):
         ends = _lot_ends(leaves, rows, seats, again)
         asleep = leaves.page[seats[: ends[-1]]] == ASLEEP
-        if sleeping := asleep.any() and not again:
+        sleeping = asleep.any() and not again  # whether sleeping leaves have rows to count
+        if sleeping:
             _guess_asleep(leaves, rows, *_lined_up(seats, asleep))
         played, lot_of_leg = None, np.zeros(0, dtype=int)
         if not asleep.all():
