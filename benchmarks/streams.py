@@ -88,5 +88,5 @@ def main():
     inverted = ex.Stream("sea", change="abrupt", at=30_000).take(40_000)
     compare("SEA inverted, adapting", inverted, leaves="majority", drift=True)
     moons = streams["moons, 2 features"]
-    for call, rows in ((300_000, 300_000), (1000, 100_000), (1, 2000)):
+    for call, rows in ((300_000, 300_000), (10_000, 300_000), (1000, 100_000), (1, 2000)):
         compare(f"moons, learn(X, y) by {call:,}", moons.take(slice(rows)), call, leaves="majority")
