@@ -1,5 +1,8 @@
 """Fitting and predicting against scikit-learn: the same settings, one thread each."""
 
+from concurrent.futures import ProcessPoolExecutor
+from time import perf_counter
+
 import numpy as np
 from sklearn import ensemble, tree
 
@@ -62,7 +65,10 @@ CASES = [
 
 
 def compare(name, X, ours, theirs):
-    a, b = seconds(ours, theirs, budget=5)
+    report(name, X, *seconds(ours, theirs, budget=5))
+
+
+def report(name, X, a, b):
     row(name, f"{len(X):,} × {X.shape[1]}", ms(a), ms(b), f"{b / a:.1f}×")
 
 
@@ -78,10 +84,28 @@ def predict(rows, columns, new_rows):
     compare(name, X, lambda: ours.predict(X), lambda: theirs.predict(X))
 
 
+def first_fit(case, side):
+    _, make, (X, y) = CASES[case]
+    model, start = make()[side], perf_counter()
+    model.fit(X, y)
+    return perf_counter() - start
+
+
+def first_fits():
+    """A script fits once, before any cache is warm or any memory has been fetched."""
+    header("First fit in a new process", "Rows × features", "Ours", "scikit-learn", "Speed-up")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for case in (0, 2, 6, 9):
+            name, _, (X, _) = CASES[case]
+            a, b = pool.map(first_fit, [case, case], [0, 1])
+            report(name, X, a, b)
+
+
 def main():
     header("Fit", "Rows × features", "Ours", "scikit-learn", "Speed-up")
     for name, make, (X, y) in CASES:
         fit(name, make, X, y)
+    first_fits()
     header("Predict", "Rows × features", "Ours", "scikit-learn", "Speed-up")
     for sizes in [(300, 2, 100), (300, 2, 10_000), (7000, 5, 7000), (7000, 5, 70_000)]:
         predict(*sizes)

@@ -110,6 +110,13 @@ def edges(keys: Array) -> Bools:
     return changes
 
 
+def stable_order(keys: Array, below: int) -> Ints:
+    """Return the items with key 0, then those with key 1, and so on for the keys `below`."""
+    if below > 8:
+        return keys.argsort(kind="stable")[: np.count_nonzero(keys < below)]
+    return np.concatenate([(keys == key).nonzero()[0] for key in range(below)])
+
+
 def group(keys: Ints) -> tuple[Ints, Ints, Runs]:
     """Return the distinct keys, the order that brings equal keys together, and their runs."""
     keys, order = Runs(np.array([len(keys)])).order_within(keys)

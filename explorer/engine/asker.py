@@ -101,8 +101,8 @@ class Asker:
         return _in_menu_order(slots.T.copy())[: max(1, offered.max())]
 
     def _room(self, batch: Batch) -> int:
-        """How many items fit in one call; fewer when each has a long tally."""
-        return max(1, 4 * arrays.BATCH // max(4, batch.classes))
+        """How many items fit in one call; fewer when each has a long tally or a number."""
+        return max(1, 4 * arrays.BATCH // max(2, batch.classes or 4))
 
     def trials(self, batch: Batch, goal: Goal, slots: Ints) -> Iterator[Trial]:
         """Yield trials for each row of `slots`, as many rows at a time as there is room for."""

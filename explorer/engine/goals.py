@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
-from explorer.engine.batch import TIE, Batch
+from explorer.engine.batch import Batch
 from explorer.engine.measures import Measure
+from explorer.engine.tallies import TIE
 
 
 class Goal:

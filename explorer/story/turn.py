@@ -183,9 +183,9 @@ class Turn:
         if np.isinf(questions.score[0]):
             return replace(self.node, question=None, children=[])
         questions.missing = questions.missing.clip(0)
-        children = batch.split(
-            audit.asker.branch(questions, batch.rows, batch.owner), questions.branches
-        )
+        branch = audit.asker.branch(questions, batch.rows, batch.owner)
+        family = batch.split(branch, questions.branches, seats=np.zeros(1, dtype=int))
+        children = family.gather(np.ones(len(family), dtype=bool))[0]
         nodes = self.run.model.nodes(children, [0] * len(children))
         return replace(self.node, question=audit.question(questions, 0, batch.rows), children=nodes)
 

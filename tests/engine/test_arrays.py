@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.arrays import Runs
+from explorer.engine.arrays import Runs, stable_order
 from explorer.engine.dice import Dice
 
 
@@ -22,6 +22,12 @@ def test_each_run_is_sorted_as_python_sorts_it(lists, shift):
     assert order.tolist() == expected
     changes = [pairs[a] != pairs[b] for a, b in pairwise(expected)]
     assert (numbers[1:] != numbers[:-1]).tolist() == changes
+
+
+@given(st.lists(st.integers(0, 20)), st.integers(1, 20))
+def test_a_stable_order_leaves_out_the_keys_past_its_limit(keys, below):
+    expected = sorted((i for i, key in enumerate(keys) if key < below), key=keys.__getitem__)
+    assert stable_order(np.array(keys, dtype=np.uint8), below).tolist() == expected
 
 
 def test_a_shuffle_is_fair_and_puts_the_marked_places_first():

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import TIE, Batch
+from explorer.engine.batch import Batch, Children
 from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Gain, Goal
@@ -24,6 +24,7 @@ from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove
 from explorer.engine.sharpeners.tree_steps import LeafStep, PruneStep, SplitStep, why_leaf
 from explorer.engine.step import Step
+from explorer.engine.tallies import TIE, Tallied
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -62,34 +63,32 @@ class Tree(Sharpener[TreeGrove]):
 
     def sharpen(self, asker: Asker, samples: Samples) -> TreeGrove:
         """Grow all the trees together, a level at a time."""
-        batch = self._growing_rows(samples).roots()
-        items, measure, goal, levels = len(batch.rows), self.impurity, self.goal, []
+        nodes: Batch | Children = self._growing_rows(samples).roots()
+        items, measure, goal, levels = len(nodes.weight), self.impurity, self.goal, []
         for depth in count():
-            level = Level(batch.member, batch.dice, *batch.summary(measure))
-            level.stop = self._stops(batch, depth)
+            level = Level(nodes.member, nodes.dice, *nodes.summary(measure))
+            level.stop = self._stops(nodes, depth)
             levels.append(level)
-            is_open = level.stop == Stop.NONE
-            if not is_open.any():
+            if not (is_open := level.stop == Stop.NONE).any():
                 break
-            batch = batch.where(is_open)
-            questions, branch = asker.ask(batch, goal)
-            if (weak := questions.score < self.min_gain - TIE * batch.scale).any():
-                stop = np.where(questions.branches == 0, Stop.NO_QUESTION, Stop.LOW_GAIN)
-                level.stop[is_open] = np.where(weak, stop, Stop.NONE)
-                questions = questions.silenced(weak)
-            level.asked, level.questions = is_open, questions
-            if weak.all():
-                break
-            batch = batch.split(branch, questions.branches)
+            batch, level.asked = nodes.gather(is_open)
             asker.settled(1 - len(batch.rows) / items)
+            level.questions, branch = asker.ask(batch, goal)
+            if (weak := level.questions.score < self.min_gain - TIE * batch.scale).any():
+                stop = np.where(level.questions.branches == 0, Stop.NO_QUESTION, Stop.LOW_GAIN)
+                level.stop[level.asked[weak]] = stop[weak]
+                level.questions = level.questions.silenced(weak)
+                if weak.all():
+                    break
+            nodes = batch.split(branch, level.questions.branches, level.asked)
         grove = TreeGrove.of(levels, samples.classes)
         return grove if self.prune is None else self.prune.apply(grove, asker.branch, samples)
 
-    def _stops(self, batch: Batch, depth: int) -> Ints:
-        stop = np.full(len(batch), Stop.DEEP if depth == self.depth else Stop.NONE)
+    def _stops(self, nodes: Tallied, depth: int) -> Ints:
+        stop = np.full(len(nodes), Stop.DEEP if depth == self.depth else Stop.NONE)
         if self.min_split > 2:
-            stop[batch.total < self.min_split - 1e-9] = Stop.SMALL
-        stop[batch.pure] = Stop.PURE
+            stop[nodes.total < self.min_split - 1e-9] = Stop.SMALL
+        stop[nodes.pure] = Stop.PURE
         return stop
 
     def _growing_rows(self, samples: Samples) -> Samples:

@@ -35,7 +35,7 @@ class Level:
     value: Floats
     impurity: Floats
     stop: Ints = field(init=False)
-    asked: Bools | None = None  # which nodes were searched, and so have one of the `questions`
+    asked: Ints | None = None  # the node that each of the `questions` was searched for
     questions: Questions | None = None
 
 
@@ -70,7 +70,8 @@ class TreeGrove(Grove):
         questions = None
         if searched := [level.questions for level in levels if level.questions is not None]:
             questions = Questions.join(searched)
-            asked = np.concatenate([lv.asked for lv in levels if lv.asked is not None]).nonzero()[0]
+            firsts = zip(levels, starts, strict=False)
+            asked = np.concatenate([at + lv.asked for lv, at in firsts if lv.asked is not None])
             question[asked], branches[asked] = np.arange(len(asked)), questions.branches
         nodes = member, dice, counts, value, impurity, stop, question, questions, branches
         return cls(int(starts[1]), classes, starts, *nodes, stop)

@@ -1,0 +1,125 @@
+"""What the rows of each of many nodes add up to."""
+
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.measures import Measure
+
+TIE = 1e-9  # scores about this close are equal, and the first candidate wins
+
+
+class Tallied:
+    """Nodes that know their items. An *item* is one row in one node, with its weight there."""
+
+    weight: Array  # for each item: whole numbers as long as they are counts
+    outcome: Array
+    classes: int  # 0 for a numeric target
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    @cached_property
+    def owner(self) -> Ints:
+        """The node of each item."""
+        raise NotImplementedError
+
+    def sum(self, values: Array) -> Array:
+        """Add up the values of each node's items."""
+        return _binned(values, self.owner, len(self))
+
+    @cached_property
+    def total(self) -> Array:
+        """The weight of each node."""
+        return self.sum(self.weight)
+
+    @cached_property
+    def totals(self) -> Array:
+        """Each node's tally, as a column."""
+        if not self.classes:
+            return self.sum(self.tallies)
+        # Counted directly, it takes one pass however many classes there are.
+        bins = self.outcome * len(self) + self.owner
+        return _binned(self._exact_weight, bins, self.classes * len(self)).reshape(self.classes, -1)
+
+    @cached_property
+    def tallies(self) -> Array:
+        """Each item's own tally, as a column."""
+        if self.classes:
+            return (self.outcome == np.arange(self.classes)[:, None]) * self._exact_weight
+        # In z-scores, sums lose no digits however large the target's values are.
+        spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
+        z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)
+        return np.array([self._exact_weight, self.exact(self._exact_weight * z)])
+
+    def tally(self, bin: Ints, bins: int) -> Array:
+        """Return the tally of each bin, given the bin of each item."""
+        return np.array([_binned(row, bin, bins) for row in self.tallies])
+
+    def exact(self, values: Array) -> Array:
+        """Round off the last few binary digits, so that a node's sums are exact in any order."""
+        if values.dtype.kind == "i":
+            return values
+        grain = (4 * np.spacing(self.total)).take(self.owner)
+        return np.rint(values / grain) * grain
+
+    @cached_property
+    def _exact_weight(self) -> Array:
+        return self.exact(self.weight)
+
+    @cached_property
+    def _offsets(self) -> tuple[Floats, Floats]:
+        """One value of each node, and each item's distance from it: exactly 0 if they are equal."""
+        origin = np.empty(len(self))
+        origin[self.owner] = self.outcome
+        return origin, self.outcome - origin.take(self.owner)
+
+    @cached_property
+    def pure(self) -> Bools:
+        if self.classes:
+            return (self.totals > 0).sum(axis=0) == 1
+        return self.sum(np.abs(self._offsets[1])) == 0
+
+    @cached_property
+    def mean(self) -> Floats:
+        origin, offsets = self._offsets
+        return origin + self.sum(self.weight * offsets) / self.total
+
+    @cached_property
+    def scale(self) -> Floats:
+        """What turns a node's tallied impurity into the target's units: its variance, or 1."""
+        if self.classes:
+            return np.ones(len(self))
+        deviation = self.outcome - self.mean.take(self.owner)
+        return self.sum(self.weight * deviation**2) / self.total
+
+    @cached_property
+    def tie(self) -> Floats:
+        """How close two scores must be to count as equal. With little to gain, it is less."""
+        if not self.classes:
+            return TIE * self.scale
+        minority = 1 - self.totals.max(axis=0) / self.total
+        return TIE * np.maximum(minority, 1e-4)  # but always above the rounding error
+
+    def summary(self, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """Return each node's class counts, class shares and impurity; or weight, mean, variance."""
+        if not self.classes:
+            return self.total[:, None].astype(float), self.mean[:, None], self.scale
+        counts = self.totals.T.astype(float)
+        return counts, counts / counts.sum(axis=1, keepdims=True), measure.impurity(self.totals)
+
+    def worked_out(self) -> set[str]:
+        """Name what is known of each node. It passes on together, or sums would not be exact."""
+        return vars(self).keys() & {"total", "totals", "mean", "scale", "tie"}
+
+    def hand_down(self, heir: "Tallied", nodes: Ints | slice) -> None:
+        """Give what is already worked out about some nodes to a batch of just those."""
+        for name in self.worked_out():
+            setattr(heir, name, getattr(self, name)[..., nodes])
+
+
+def _binned(values: Array, bin: Ints, bins: int) -> Array:
+    sums = np.zeros(bins, values.dtype)
+    np.add.at(sums, bin, values)
+    return sums
