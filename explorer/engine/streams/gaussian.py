@@ -128,7 +128,7 @@ class Gaussian(Observer):
     def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         n, mean, variance = bell(self.sums[page, feature], self.origin[page, feature])
         sd = np.sqrt(variance) * (variance > LEAST_VARIANCE)
-        shape = [mean, sd, self.low[page, feature], self.high[page, feature]]
-        table = np.array([n, *np.where(n > 0, shape, np.nan)])
+        table = np.array([n, mean, sd, self.low[page, feature], self.high[page, feature]])
+        table[1:, n == 0] = np.nan
         labels = ["rows", "mean", "sd", "min", "max"]
         return labels, table

@@ -75,7 +75,7 @@ class Race(Step):
             podium.append((column, field.pop(column)))
         return podium if len(podium) == 2 else podium * 2
 
-    @property
+    @cached_property
     def gap(self) -> float:
         (_, first), (_, second) = self.ranking
         return max(first - second, 0.0)
@@ -118,8 +118,8 @@ class Race(Step):
     @property
     def gains(self) -> dict[str, float]:
         """The gain of every feature that is still in the race, best first."""
-        order = np.argsort(-self.scores, kind="stable")
-        return {self.data.names[j]: float(self.scores[j]) for j in order if self.scores[j] >= 0}
+        field = zip(self.data.names, self.scores.tolist(), strict=True)
+        return dict(sorted((pair for pair in field if pair[1] >= 0), key=lambda pair: -pair[1]))
 
     @cached_property
     def forecast(self) -> tuple[int, str] | None:

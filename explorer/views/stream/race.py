@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from html import escape
 
 import numpy as np
 from markupsafe import Markup
@@ -13,13 +14,13 @@ from explorer.engine.wording import amount, number
 from explorer.story.outline import NEVER
 from explorer.story.stream.lives import Look, Mark
 from explorer.story.text import shorten
-from explorer.views.markup import html
 from explorer.views.stream.chart import Chart, Scale
 from explorer.views.svg import during, tag
 
 WIDTH, HEIGHT = 440, 198
 TAU_ROOM = 50  # beside the plot, where no check's label can run into τ's
 RUNNERS = 4  # features that get a bar
+_GAP = tag("b", "gap", class_="accent")
 
 VERDICTS = {
     "bound": "Split: won by the bound",
@@ -97,45 +98,39 @@ def _short(gain: float) -> str:
     return f"{gain:.3f}"
 
 
-_RUNNERS = """<div class="runners">{% for name, gain, style in runners %}
-<span>{{ name }}</span><i style="{{ style }}"></i><span>{{ gain }}</span>{% endfor %}</div>
-{% if rest %}<p class="muted">and {{ rest }}</p>{% endif %}"""
-_NO_GAP = """<p><b class="accent">gap</b> = best gain − second best</p>"""
-_GAP = """{% if dropped %}<p class="muted">dropped: <s>{{ dropped }}</s>{{ more }}</p>{% endif %}
-<p><b class="accent">gap</b> = {{ first }} − {{ second }} {{ equals }}
-<b class="accent">{{ gap }}</b></p>"""
-
-
 def standings(race: Race, dropped: Sequence[str]) -> Markup:
     """Return a bar for each feature's gain. The part by which the best leads is the gap."""
     gains, (_, best), (_, second) = list(race.gains.items()), *race.ranking
     full, shown = max(best, 1e-9), RUNNERS - bool(dropped)
-    runners = [
-        (
-            shorten(name, 30),
-            _short(gain),
-            f"--g:{gain / full:.0%};--s:{min(gain, second) / full:.0%}",
-        )
-        for name, gain in gains[:shown]
-    ]
-    return html(
-        _RUNNERS + _GAP,
-        runners=runners,
-        rest=amount(len(gains) - shown, "weaker feature") if len(gains) > shown else "",
-        dropped=", ".join(shorten(name, 12) for name in dropped[:2]),
-        more=f" and {len(dropped) - 2} more" * (len(dropped) > 2),
-        first=_short(best),
-        second=_short(second),
-        gap=_short(race.gap),
-        equals="=" if _short(round(best, 3) - round(second, 3)) == _short(race.gap) else "≈",
-    )
+    bars = [(name, _short(g), g / full, min(g, second) / full) for name, g in gains[:shown]]
+    parts = [_runners(bars, len(gains) - shown, "weaker feature")]
+    if dropped:
+        struck = tag("s", ", ".join(shorten(name, 12) for name in dropped[:2]))
+        more = f" and {len(dropped) - 2} more" * (len(dropped) > 2)
+        parts.append(tag("p", "dropped: ", struck, more, class_="muted"))
+    gap = _short(race.gap)
+    equals = "=" if _short(round(best, 3) - round(second, 3)) == gap else "≈"
+    difference = f" = {_short(best)} − {_short(second)} {equals} "
+    parts.append(tag("p", _GAP, difference, tag("b", gap, class_="accent")))
+    return Markup("".join(parts))
 
 
 def starters(names: Sequence[str]) -> Markup:
     """Return the same for a leaf that has had no check."""
-    runners = [(shorten(name, 30), "?", "--g:0%;--s:0%") for name in names[:RUNNERS]]
-    rest = amount(len(names) - RUNNERS, "more feature") if len(names) > RUNNERS else ""
-    return html(_RUNNERS + _NO_GAP, runners=runners, rest=rest)
+    bars = [(name, "?", 0.0, 0.0) for name in names[:RUNNERS]]
+    rule = tag("p", _GAP, " = best gain − second best")
+    return _runners(bars, len(names) - RUNNERS, "more feature") + rule
+
+
+def _runners(bars: list[tuple[str, str, float, float]], rest: int, noun: str) -> Markup:
+    """Each bar has a name, a gain, its length, and how much of that the second best matches."""
+    lines = "".join(
+        f'<span>{escape(shorten(name, 30))}</span><i style="--g:{length:.0%};--s:{matched:.0%}">'
+        f"</i><span>{gain}</span>"
+        for name, gain, length, matched in bars
+    )
+    table = tag("div", Markup(lines), class_="runners")
+    return table + tag("p", f"and {amount(rest, noun)}", class_="muted") if rest > 0 else table
 
 
 def formula(rules: Race, n: int, gap: float | None = None) -> Markup:
