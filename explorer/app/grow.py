@@ -46,6 +46,7 @@ def screen(visit: Visit) -> Screen:
         progress=lambda done, total: visit.progress(0.7 * total + 0.3 * done, total),
         served=not visit.offline,
         member=member,
+        finished=visit.link.get("step", "0") != "0",
     )
     run = growth.run
 

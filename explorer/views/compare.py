@@ -61,7 +61,7 @@ class SideBySide:
 
     def extras(self) -> Reel:
         """Return what is slow to work out: large trees, finer pixels, and boosting's rounds."""
-        reel = merge(Reel(), *(growth.whole_structure() for growth in self.growths))
+        reel = merge(Reel(), *(growth.rest() for growth in self.growths))
         for growth in self.growths:
             run = growth.run
             if isinstance(run, VoteRun) and run.tiles is None:

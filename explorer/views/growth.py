@@ -42,6 +42,8 @@ class Growth:
     served: bool = False  # whether a server will answer "probe", and open a member
     member: int | None = None  # which member of a forest the model is, if one was opened
     room: tuple[float, float] = tree.ROOM  # about the size of the structure's panel
+    finished: bool = True  # whether it may open on its last step
+    shrink: float = 1  # the size of its points
 
     @classmethod
     def of(
@@ -107,13 +109,14 @@ class Growth:
         return plane_svg.picture(self.run.plane, self.run.model)
 
     def parts(self) -> Reel:
-        """Return what `plane_card` and `structure_card` show at first; `extras` add to it."""
+        """Return what `plane_card` and `structure_card` show at first; `rest` adds to it."""
         run, slot, p = self.run, self.slot, self.prefix
         plane, shape = run.plane, self.structure
         asked = [question for scene in run.scenes for question in scene.asked]
         top = self.margins and bool(self._searched)
         right = top and plane.up.column is not None and all(q.column is not None for q in asked)
-        tables = {"points": self._points(), "border": planes.border(plane), **self._outlines()}
+        tables = {"border": planes.border(plane), **self._outlines()}
+        tables["points"] = self._points(tipped=not self._dense)
         if run.test:
             tables["test"] = Cases("held-out", {True: planes.points(plane, run.test)})
         tables = {f"{slot}.{name}": table for name, table in tables.items()}
@@ -133,7 +136,7 @@ class Growth:
                 f"{p}legend": planes.legend(plane),
                 f"{p}caption": " ".join(filter(None, notes)),
                 f"{p}aside": Steps([self._aside(frame) for frame in range(len(run.marks))]),
-                f"{p}structure": shape.following(EAGER, whole=False),
+                f"{p}structure": shape.following(EAGER, self.finished, whole=False),
                 f"{p}camera": Cases("follow", {True: camera}),
             },
             switches={"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"},
@@ -156,16 +159,18 @@ class Growth:
         }
         return Reel(panels={p + k: v for k, v in panels.items()}, switches={f"{p}detail": "sums"})
 
-    def whole_structure(self) -> Reel:
-        """Return what `parts` leaves out of a large tree."""
-        if not self.structure.excerpts:
-            return Reel()
-        panel = self.structure.following(len(self.run.marks))
-        return Reel(panels={f"{self.prefix}structure": panel})
+    def rest(self) -> Reel:
+        """Return what `parts` leaves out: most of a large tree, and a dense plane's tooltips."""
+        reel = Reel()
+        if self.structure.excerpts:
+            reel.panels[f"{self.prefix}structure"] = self.structure.following(len(self.run.marks))
+        if self._dense:
+            reel.tables[f"{self.slot}.points"] = self._points(tipped=True)
+        return reel
 
     def extras(self) -> Reel:
         """Return what is slow to work out, and not needed for a first look."""
-        run, p, reel = self.run, self.prefix, self.whole_structure()
+        run, p, reel = self.run, self.prefix, self.rest()
         if self.margins and len(self._searched) > SHORT:
             reel.tables |= self._margins(self._searched)
         if len(run.marks) > 3 * SHORT:
@@ -230,9 +235,13 @@ class Growth:
         by_name = {"open": rings, "cut": self._cuts, "anchor": anchors}
         return {name: planes.lines(by_step) for name, by_step in by_name.items()}
 
-    def _points(self) -> dict[str, Any]:
+    @property
+    def _dense(self) -> bool:
+        return len(self.run.plane.shown) >= planes.DENSE
+
+    def _points(self, tipped: bool) -> dict[str, Any]:
         run, shown = self.run, self.run.plane.shown
-        table, matrix = planes.points(run.plane), run.data.matrix[shown]
+        table, matrix = planes.points(run.plane, tipped=tipped), run.data.matrix[shown]
         if isinstance(run, ForestRun):
             table["key"] = shown  # so that a click names its row
         elif len(shown) * len(run.marks) <= MOST_KEYS:
@@ -240,9 +249,9 @@ class Growth:
         else:
             table["key"] = run.keys(matrix)
         even = not isinstance(run, VoteRun) and run.weights.all()  # none is ever hollow
-        if even and len(shown) >= planes.DENSE and run.data.classes is not None:
+        if even and self._dense and run.data.classes is not None:
             table = planes.specks(table)
-        usual, weights = table["size"], run.weights[shown]
+        usual, weights = self.shrink * table["size"], run.weights[shown]
         steady = _sizes(weights, usual, run.weights)
         residuals = isinstance(run, ChainRun) and run.numeric  # sized on one scale throughout
         sizes, looks = [], []

@@ -18,6 +18,7 @@ from explorer.views.reel import Cases, Picture, Reel, Steps
 
 FEW_BYTES = 1000  # not worth searching for repeats
 
+_WHOLE = np.iinfo(np.uint8), np.iinfo(np.int16), np.iinfo(np.int32)
 _drawn: dict[str, str] = {}
 _drawing = Lock()
 
@@ -133,20 +134,20 @@ def _narrow(numbers: Array) -> Array:
     """Return the numbers in the smallest type that draws the same."""
     if numbers.dtype == np.uint8:
         return numbers
-    numbers = numbers.astype(float, copy=False)
-    finite = numbers[np.isfinite(numbers)]
+    counting = numbers.dtype.kind in "biu"
+    finite = numbers if counting else numbers[np.isfinite(numbers)]
     if not finite.size:
         return numbers.astype(np.float32)
-    low, high = finite.min(), finite.max()
-    whole = (finite == np.rint(finite)).all()
+    low, high = float(finite.min()), float(finite.max())
+    whole = counting or (finite == np.rint(finite)).all()
     if whole and finite.size == numbers.size:
-        for kind in (np.uint8, np.int16, np.int32):
-            if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
-                return numbers.astype(kind)
+        for kind in _WHOLE:
+            if kind.min <= low and high <= kind.max:
+                return numbers.astype(kind.dtype)
     # Seven digits are too few for values that lie close together far from zero.
     size = max(-low, high)
     coarse = size > 2**24 or 0 < size < 1e-30 or (not whole and size > 100 * (high - low))
-    return numbers if coarse else numbers.astype(np.float32)
+    return numbers.astype(np.float64 if coarse else np.float32)
 
 
 def _bytes(numbers: Array) -> dict[str, Any]:

@@ -164,7 +164,9 @@ def border(plane: Plane) -> Table:
     return lines({0: list(map(np.array, parts))}, lasting=True)
 
 
-def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> Table:
+def points(
+    plane: Plane, test: Dataset | None = None, keys: Ints | int = -1, tipped: bool = True
+) -> Table:
     """Return the table "points" of `plane.shown`, or the table "test". `keys` link them."""
     data = plane.data
     matrix, outcome, rows = data.matrix, data.outcome, plane.shown
@@ -174,14 +176,13 @@ def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> 
     if data.classes is None:
         colours, markers = palette.ramp(outcome, *plane.scale), np.array("circle")
         edges: Any = MUTED
-        targets = [number(value, 5) for value in outcome.tolist()]
+        targets: Iterable[Any] = (number(value, 5) for value in outcome.tolist())
     else:
         colours, markers = palette.colours(outcome), palette.markers(outcome)
         edges = np.take(palette.EDGES, outcome, mode="wrap")
         targets = (test or data).y[rows].tolist()
     x, y = plane.places(matrix)
-    kind = "" if test is None else "Test row\n"
-    return {
+    table = {
         "x": x,
         "y": y,
         "colour": colours,
@@ -190,11 +191,12 @@ def points(plane: Plane, test: Dataset | None = None, keys: Ints | int = -1) -> 
         "size": point_size(len(plane.shown)),
         "look": SOLID,
         "key": keys,
-        "tip": [
-            f"{kind}{data.target}: {target}\n{place}"
-            for target, place in zip(targets, plane.describe(matrix), strict=True)
-        ],
     }
+    if tipped:
+        kind = "" if test is None else "Test row\n"
+        said = zip(targets, plane.describe(matrix), strict=True)
+        table["tip"] = [f"{kind}{data.target}: {target}\n{place}" for target, place in said]
+    return table
 
 
 def specks(table: Table) -> Table:

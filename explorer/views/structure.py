@@ -35,13 +35,13 @@ class Structure:
         """All of it."""
         return self.draw()
 
-    def following(self, frames: int, whole: bool = True) -> Any:
-        """Return a panel that obeys the switch "follow"; excerpts cover only so many frames."""
+    def following(self, frames: int, ending: bool = True, whole: bool = True) -> Any:
+        """Return a panel that obeys the switch "follow". Of excerpts, it holds only those named."""
         if self.ending is None:
             return self.panel
         if self.excerpts is None:
             return Cases("follow", {True: Steps({0: self.panel} | self.ending())}, self.panel)
-        followed = Steps(self.excerpts(frames) | self.ending())
+        followed = Steps(self.excerpts(frames) | (self.ending() if ending else {}))
         return Cases("follow", {True: followed}, self.panel if whole else WAITING)
 
 

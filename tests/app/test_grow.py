@@ -218,3 +218,10 @@ def test_41_classes_all_look_different(blank, tmp_path):
     saved(blank, tmp_path, ex.Tree().fit({"x": x, "y": x % 5}, labels)).press("Finish")
     points = blank.rows("plane.points")
     assert len(set(points["colour"])) == len(set(blank.rows("plane.boxes")["colour"])) == 41
+
+
+def test_thousands_of_points_still_have_their_tooltips(app):
+    data = ex.load("moons", rows=5000)
+    x, y = data.X[data.X[:, 1].argmax()]
+    app.open("data=moons&rows=5000&test=0&depth=1").hover("plane", x, y)
+    assert f"x = {x:.5g}, y = {y:.5g}" in app.page.get_by_role("tooltip").inner_text()

@@ -182,7 +182,7 @@ def test_a_reweighted_member_shows_its_weights():
     ("link", "most"),
     [
         ({"sharpener": "boosting"}, 300_000),
-        ({"rows": "5000", "test": "0"}, 700_000),
+        ({"rows": "5000", "test": "0"}, 450_000),
         ({"view": "bits", "part": "trees", "bits": "8"}, 400_000),
     ],
 )

@@ -9,10 +9,10 @@ from explorer.story.bits.rivals import FLOAT, Rival, narration
 from explorer.views import player, tree
 from explorer.views.growth import Growth
 from explorer.views.markup import html
-from explorer.views.plane import point_size
 from explorer.views.reel import Reel, Steps, merge
 
 ROOM = 400, 220  # for each tree's diagram
+SHRINK = 0.75  # these planes are half the usual size
 
 STAGE = """{% for growth, name in sides %}<div class="down" style="--share: 7">
 {{ growth.plane_card(name, 4) }}{{ growth.structure_card(3) }}</div>{% endfor %}
@@ -27,12 +27,12 @@ COSTS = """{% for name, texts, shares in rows %}<div class="cost"><h3>{{ name }}
 
 
 def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[], Reel]]:
-    """Return the view, and a function for the rest of it: the trees as they grow, if large.
+    """Return the view, and a function for the rest of it: what is slow, and not needed at first.
 
     `details` go to `Growth.of`: the `test` rows, `x`, `y` and `progress`.
     """
     left, right = (
-        Growth.of(model, prefix=prefix, margins=False, room=ROOM, **details)
+        Growth.of(model, prefix=prefix, margins=False, room=ROOM, shrink=SHRINK, **details)
         for model, prefix in ((raw, "raw-"), (bits, "bits-"))
     )
     rivals = (
@@ -51,11 +51,8 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[]
         style=tree.style() + player.asset("bits.css"),
         title="Raw numbers against bits",
     )
-    for growth in (left, right):
-        merge(reel, growth.parts())
-        # These planes are half the usual size.
-        reel.tables[f"{growth.slot}.points"]["size"] = 0.75 * point_size(len(raw.data))
-    return reel, lambda: merge(left.whole_structure(), right.whole_structure())
+    merge(reel, left.parts(), right.parts())
+    return reel, lambda: merge(left.rest(), right.rest())
 
 
 def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:
