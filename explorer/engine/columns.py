@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import repeat
 from numbers import Real
 from typing import Any
 
@@ -48,8 +49,8 @@ class Feature:
     def encode(self, values: Array) -> Floats:
         """Return numbers or category codes; NaN where a value is missing or is a new category."""
         if self.categories is not None:
-            codes = {category: code for code, category in enumerate(self.categories)}
-            return np.array([codes.get(value, np.nan) for value in values.tolist()], dtype=float)
+            codes = {category: float(code) for code, category in enumerate(self.categories)}
+            return np.fromiter(map(codes.get, values.tolist(), repeat(np.nan)), float, len(values))
         try:
             numbers = values.astype(float)
         except (TypeError, ValueError, OverflowError) as error:
