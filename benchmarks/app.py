@@ -63,14 +63,14 @@ def measure(app: App, link: str, key: str) -> str:
     app.page.goto(f"{app.url}?{link}", wait_until="commit")
     first = app.settle(slow_panels=False).page.evaluate("performance.now()")
     steps = app.settle().page.evaluate(STEPS) or [np.nan]
-    frames = app.page.evaluate(FRAMES)
+    frames = app.page.evaluate(FRAMES) if app.last else np.nan
     changes, wholes = [], []
     for value in "12345":
         changes.append(app.settle().page.evaluate(CHANGE, {key: value}))
         wholes.append(changes[-1] + app.page.evaluate(FILLED))
     median, slow = np.percentile(steps, [50, 95])
     cells = [first, median, slow, np.median(changes), np.median(wholes), frames]
-    return " | ".join(f"{cell:,.0f}" for cell in cells)
+    return " | ".join("–" if np.isnan(cell) else f"{cell:,.0f}" for cell in cells)
 
 
 def main() -> None:
