@@ -63,7 +63,8 @@ def packing():
 
 def workspace():
     header("Part", "Control", "Median to repaint", "Slowest")
-    sliders = [(part, "bits", "2357846") for part in ("follow", "stripes", "trees", "study")]
+    parts = "follow", "stripes", "trees", "study", "forest"
+    sliders = [(part, "bits", "2357846") for part in parts]
     with running() as url, chromium() as browser, App(browser, url) as app:
         for part, key, values in [*sliders, ("curve", "code", ["gray", "thermometer", "binary"])]:
             app.open(f"view=bits&part={part}&step=last")

@@ -35,7 +35,10 @@ class Subject:
             model = model.member(settings.member)
         if settings.step is not None:
             if not hasattr(model, "at"):
-                raise InputError("A stream's tree keeps no past steps: export it as it learns.")
+                raise InputError(
+                    "A stream's tree keeps no past steps. Export it inside a watch loop, learn "
+                    "fewer rows (--rows), or choose the current step in the app's Export menu."
+                )
             model = model.at(settings.step, settings.order)
         return cls(model, whole, settings)
 
