@@ -59,7 +59,7 @@ def action(model: Any, run: Run, shown: int | None) -> Callable[[Act], Patch]:
         if this_step:
             if member != shown:
                 raise InputError("“This step” is a step of what is on the screen: open that first.")
-            options["step"] = run.marks[min(max(act.step, 0), len(run.marks) - 1)]
+            options["step"] = run.marks[act.frame(len(run.marks))]
             name += f"-step-{options['step']}"
         content = render(model, format, member=member, order=run.order, **options)
         return Patch(download=File(f"{name}.{format}", content))

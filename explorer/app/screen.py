@@ -78,11 +78,15 @@ class Act:
     """One call of an action. `values` come from the browser: check them as you would a link's."""
 
     values: dict[str, Any] = field(default_factory=dict)
-    step: int = 0
+    step: int = 0  # -1: the last, in a run whose steps the page does not have yet
     link: dict[str, str] = field(default_factory=dict)  # as it is now, switches included
     own: dict[str, Any] = field(default_factory=dict)
     progress: Callable[[float, float], None] = _unwatched
     file: File | None = None  # an upload, in bytes
+
+    def frame(self, count: int) -> int:
+        """Return the step as a place among so many frames."""
+        return count - 1 if self.step < 0 else min(self.step, count - 1)
 
     def number(self, name: str) -> float:
         option = Option(math.nan, name, "", float)

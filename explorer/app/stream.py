@@ -118,7 +118,7 @@ def _export(
 ) -> Patch:
     format, options, this_step = grow_exports.asked(act, plane)
     if this_step:  # a tree keeps no past, so learn the same rows again
-        row = rows[min(max(act.step, 0), len(rows) - 1)]
+        row = rows[act.frame(len(rows))]
         model = recipe.learnt(stream, act.progress, rows=max(row, 1))
     name = f"{stream.name}-hoeffding-row-{model.rows}.{format}"
     return Patch(download=File(name, render(model, format, **options)))

@@ -32,7 +32,7 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
     def begin(act: Act) -> Patch:
         assert isinstance(run, TreeRun)
         nodes = Nodes(run)
-        path = nodes.next_split(min(max(act.step, 0), len(run.marks) - 1))
+        path = nodes.next_split(act.frame(len(run.marks)))
         if given.recipe["uncut"] == "leaf":
             path = next(nodes.waiting(), path)
         return Patch(link=FRESH | {"turn": path or ROOT})

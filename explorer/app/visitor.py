@@ -33,6 +33,7 @@ PAGE = {
 LONGEST_MESSAGE = 2 * UPLOAD_LIMIT + 1_000_000  # JSON lengthens the pasted text that it carries
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 PROGRESS_INTERVAL = 0.15
+GONE = -1  # in place of the newest request, once the visitor has left
 
 _log = logging.getLogger(__name__)
 turns = Turns()
@@ -67,11 +68,13 @@ class Visitor:
         request["file"] = File(str(request["file"]), content) if "file" in request else None
         if "action" not in request:
             self.newest = request["id"]
+        else:  # looked up now, as newer screens may replace these before its turn comes
+            request["actions"] = self.actions.get(request["screen"], {})
         # Daemons, so that Ctrl+C does not wait for anyone's forest.
         Thread(target=self._answer, args=(request, self.newest), daemon=True).start()
 
     def leave(self) -> None:
-        self.newest = -1
+        self.newest = GONE
         self.own, self.actions, self.pieces, self.upload = {}, {}, [], bytearray()
 
     def _answer(self, request: Message, newest: int) -> None:
@@ -79,7 +82,7 @@ class Visitor:
         reported, began = time.monotonic(), time.thread_time()
 
         def check() -> None:
-            if self.newest != newest:
+            if self.newest == GONE or (self.newest != newest and not request.get("lasting")):
                 raise Unwanted
             if time.thread_time() > began + LONGEST_WORK:
                 raise InputError(
@@ -145,7 +148,7 @@ class Visitor:
     def _act(self, request: Message, progress: Callable[[float, float], None]) -> Message:
         act = Act(request["values"], int(request["step"]), request["link"], self.own, progress)
         act.file = request["file"]
-        actions = {"save-page": _save_page, **self.actions.get(request["screen"], {})}
+        actions = {"save-page": _save_page, **request["actions"]}
         action = actions.get(request["action"])
         patch = action(act) if action else None
         return {} if patch is None else _pack_patch(patch, request["known"])

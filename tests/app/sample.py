@@ -114,6 +114,14 @@ def screen(visit):
         panels = {"sum": Steps({act.step + 1: "late"})}
         return Patch(Reel(narration=["A late row."], tables=more, panels=panels), append=True)
 
+    def patient(act):
+        while act.own["rows"] == values["rows"]:  # until a newer screen has been asked for
+            act.progress(1, 2)
+            time.sleep(0.01)
+        act.progress(2, 2)
+        return Patch(download=File("rows.txt", str(values["rows"])))
+
+    visit.own["rows"] = values["rows"]
     ask = controls.form("name", controls.field("who", OPTIONS["label"], ""), controls.button("Go"))
     side = controls.choice("side", OPTIONS["side"], values["side"], refused={"up": "Too high."})
     folded = controls.more(*controls.fields(OPTIONS, values, "named", "label"))
@@ -131,12 +139,19 @@ def screen(visit):
             "probe": lambda act: say(f"{act.number('x'):.0f} at step {act.step}"),
             "stroke": stroke,
             "take": take,
+            "patient": patient,
             "grow": grow,
             "ask": lambda act: Patch(dialog=ask),
             "name": lambda act: Patch(dialog="", link={"label": act.values["who"]}),
             "slow": lambda act: Patch(Reel(panels={"slow": "Filled in."})),
             "text": lambda act: Patch(download=File("step.txt", f"晴れ {act.step}")),
         },
-        exports=[controls.group("Text", controls.button("Step as text", action="text"))],
+        exports=[
+            controls.group(
+                "Text",
+                controls.button("Step as text", action="text"),
+                controls.button("Rows, slowly", action="patient"),
+            )
+        ],
         later=["slow"],
     )

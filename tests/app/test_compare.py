@@ -22,6 +22,7 @@ from explorer.recipe import Recipe
 from explorer.story.compare import beyond_luck
 from explorer.story.runs.glance import LONG
 from explorer.views.packing import dumps, pack
+from tests.app.test_own import send
 
 
 def visit(query, changed=()):
@@ -353,3 +354,18 @@ FULLEST = "conditioner=bagging&members=2&prune=cost-complexity&pivot=bit&search=
 def test_the_side_bar_fits_a_small_laptop(app, link):
     bar = app.open(link).page.locator("aside.controls")
     assert bar.evaluate("bar => bar.scrollHeight <= bar.clientHeight")
+
+
+def test_a_finished_model_that_waits_for_its_steps_is_shared_and_exported_as_finished(app):
+    app.open("view=compare").page.evaluate("""() => {
+        const ask = explorer.wire.ask.bind(explorer.wire);
+        explorer.wire.ask = async request => request.action === "extras" ? {} : ask(request);
+        return explorer.change({data: "moons", rows: "12000", noise: "1", "right-depth": "2"});
+    }""")
+    assert app.settle().last == 0 and "step" not in app.link
+    questions = int(scores(app)["Questions"][0].replace(",", ""))
+    app.press("Export").choose("export-moment", "this-step")
+    assert app.download("Rules as text")[0].endswith(f"step-{2 * questions + 1}.txt")
+    _, saved = app.download("Save exploration")
+    send(app.open("view=grow"), saved, "exploration.json", "own-open")
+    assert app.step == app.last > 0

@@ -73,6 +73,15 @@ def test_long_work_shows_progress_and_a_newer_choice_wins(app):
     assert app.page.evaluate("explorer.wire.waiting.size") == 0
 
 
+def test_an_export_outlives_a_newer_choice(app):
+    app.open("rows=3").press("Export")
+    with app.page.expect_download() as pending:
+        app.page.get_by_role("button", name="Rows, slowly").click()
+        app.page.wait_for_selector('#progress[style*="--done"]')
+        app.choose("rows", 9)
+    assert (pending.value.path().read_text(), app.last) == ("3", 9)
+
+
 def test_hovering_links_rows_and_elements_within_a_group(app):
     app.open("step=4&tab=list")
     assert app.rows("plane.points:lit")["x"] == [4]

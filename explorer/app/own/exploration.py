@@ -24,7 +24,7 @@ _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 class Exploration:
     view: str
     settings: dict[str, str]  # as a link spells them
-    step: int
+    step: int | str  # or "last"
     upload: Upload | None = None
     painting: Painting | None = None
 
@@ -64,10 +64,11 @@ class Exploration:
                 f"The file is in version {version} of the format, and this Forest Explorer reads "
                 f"version {VERSION}. A newer Forest Explorer may open it."
             )
-        view, step = _part(saved, "view", str), _part(saved, "step", int)
+        view = _part(saved, "view", str)
+        step = "last" if saved.get("step") == "last" else _part(saved, "step", int)
         settings = _part(saved, "settings", dict, of=str)
         _require(view in WORKSPACES, f"view must be one of {', '.join(WORKSPACES)}")
-        _require(step >= 0, "step must be 0 or more")
+        _require(isinstance(step, str) or step >= 0, "step must be 0 or more")
         _require(len(str(settings)) <= LONGEST_SETTINGS, "its settings are too long for a link")
         upload = _upload(saved) if "table" in saved else None
         painting = _painting(_part(saved, "painting", dict)) if "painting" in saved else None

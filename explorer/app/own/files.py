@@ -47,7 +47,7 @@ def save(act: Act) -> Patch:
     saved = Exploration(
         act.link.get("view", "grow"),
         settings,
-        act.step,
+        "last" if act.step < 0 else act.step,
         shelf.upload if name == UPLOADED else None,
         shelf.canvas.painting if name == PAINTED else None,
     )

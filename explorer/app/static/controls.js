@@ -23,12 +23,15 @@ function sendFile(input) {
   input.value = "";
 }
 
+// Whoever asks for a file still wants it after moving on.
+const manner = (element) => ({ lasting: byId("export").contains(element) });
+
 function submit(form, extra) {
   const { action, ...values } = form.dataset;
   const inputs = all(form, "input[name], select[name], textarea[name]").filter((input) => input.type !== "radio" || input.checked);
   const fields = Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
   if (new Blob(Object.values(fields)).size > LIMIT) return page.notify([], `That text is over the limit of ${LIMIT / 1e6} MB.`);
-  page.act(action, { ...values, ...fields, ...extra });
+  page.act(action, { ...values, ...fields, ...extra }, manner(form));
 }
 
 function choose(input) {
@@ -65,7 +68,7 @@ document.addEventListener("click", (event) => {
   if (!owner || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const { action, link, view, ...values } = owner.dataset;
-  if (action) page.act(action, values);
+  if (action) page.act(action, values, manner(owner));
   else if (link) page.change(parseLink(link));
   else if (owner.matches(".close")) byId("dialog").close();
   else if (view !== page.link.view) {

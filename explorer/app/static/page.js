@@ -28,7 +28,13 @@ class Page {
   // The link to what is on the screen now.
   get address() {
     const { step, ...link } = this.shown?.link ?? this.link;
-    return this.player.step || this.player.reel?.start ? { ...link, step: this.player.step } : link;
+    return this.step > 0 || (this.step === 0 && this.player.reel?.start) ? { ...link, step: this.step } : link;
+  }
+
+  // -1 while a finished model stands in for a run whose steps are still to come.
+  get step() {
+    const { player } = this;
+    return player.reel?.start === -1 && player.last === 0 ? -1 : player.step;
   }
 
   // Browsers limit how often the address may change, and playing would pass that limit.
@@ -125,8 +131,9 @@ class Page {
   }
 
   // Calls of one action go in order. While one is under way, a drag's moves merge.
-  act(action, values, { file, background } = {}) {
-    const call = { values, file, screen: background && this.shown.id };
+  // A `lasting` one is not given up for a newer screen.
+  act(action, values, { file, background, lasting } = {}) {
+    const call = { values, file, lasting, screen: background && this.shown.id };
     const queue = this.queues.get(action);
     const waiting = queue?.at(-1)?.values;
     if (values.phase === "move" && waiting?.phase === "move") {
@@ -144,11 +151,11 @@ class Page {
     }, background);
   }
 
-  async call(action, { values, file, screen }) {
-    const { shown, player } = this;
+  async call(action, { values, file, lasting, screen }) {
+    const { shown, player, step } = this;
     if (!shown || (screen && screen !== shown.id)) return;
-    const link = { ...this.address, step: `${player.step}` };
-    const reply = await this.wire.ask({ action, values, file, link, step: player.step, ...this.context() });
+    const link = { ...this.address, step: step < 0 ? "last" : `${step}` };
+    const reply = await this.wire.ask({ action, values, file, lasting, link, step, ...this.context() });
     // The request that interrupted a slow panel may be refused, and then this screen still needs it.
     if (reply.dropped && screen && shown.later.includes(action)) return void this.queues.get(action).push({ values, screen });
     if (reply.error) return this.notify([], reply.error);
