@@ -25,6 +25,7 @@ from explorer.story.text import shorten
 
 MARGIN = 0.2  # a margin's depth, as a share of the plane's side
 FOOT, PEAK = 0.012, 0.13  # where within it the least and the greatest score are drawn
+LONGEST_TITLE = 56  # letters along the side of a plane
 CLEAR = 0.02  # from a curve to the middle of the words above it
 MOST_POINTS, MOST_DOTS, MOST_CHOICES, MOST_TRACED = 240, 60, 4, 10
 
@@ -109,8 +110,11 @@ class Margins:
             name = shorten(ruler.feature.name, 22)
             title = f"{self.score} of each {'cut' if drawn else 'question'} on {name}"
             if len(marked[side]) == 1 and not drawn:
-                score = number(max(marked[side][0].score, 0))
-                title = f"{self.score} of the {'best ' * scanned}question on {name}: {score}"
+                title = f"{self.score} of the {'best ' * scanned}question on "
+                score = f": {number(max(marked[side][0].score, 0))}"
+                # The name gives way, or the plane's edge would cut digits off the score.
+                room = min(max(LONGEST_TITLE - len(title + score), 7), 22)
+                title += shorten(ruler.feature.name, room) + score
             self._title(side, title if marked[side] else f"no question on {name} was tried here")
             for choice in choices:
                 if choice.question and choice.question.column == ruler.column:

@@ -65,7 +65,8 @@ class Ruler:
         if not (categories := self.feature.categories):
             clear = self.start + bool(ticks) * self.length / 25
             return ticks | round_ticks(clear, self.high, 7)
-        codes = range(0, len(categories), math.ceil(len(categories) / MOST_TICKS))
+        stride = math.ceil(len(categories) / MOST_TICKS)
+        codes = range((stride - 1) * bool(ticks), len(categories), stride)  # clear of "missing"
         return ticks | {code: shorten(str(categories[code]), 16) for code in codes}
 
     def values(self, places: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Fitting users' words into small places."""
+"""Fitting users' words and numbers into small places."""
 
 import re
 from unicodedata import east_asian_width
@@ -11,6 +11,17 @@ def shorten(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"
+
+
+def brief(value: float) -> str:
+    """Return a round number for an axis: "2e-5", "0.25", "2,000", "50k", "1.5M" or "4e9"."""
+    if abs(value) >= 1e9 or 0 < abs(value) < 1e-3:
+        lead, power = f"{value:.2e}".split("e")
+        return f"{float(lead):g}e{int(power)}"
+    for size, letter, least in ((1e6, "M", 1e6), (1e3, "k", 1e4)):
+        if abs(value) >= least:
+            return f"{value / size:.3g}{letter}"
+    return f"{value:,.6g}"
 
 
 def fitted(text: str, width: float, size: float) -> str:

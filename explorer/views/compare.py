@@ -8,12 +8,13 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from explorer.engine.wording import amount, number
+from explorer.engine.wording import amount, number, percent
 from explorer.story import palette
 from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_error
 from explorer.story.outline import NEVER
 from explorer.story.plane import round_ticks
 from explorer.story.runs import ChainRun, VoteRun
+from explorer.story.text import brief
 from explorer.views import plane_svg, svg, tree
 from explorer.views.growth import Growth
 from explorer.views.markup import html
@@ -136,12 +137,14 @@ def race(pair: Comparison) -> Markup | None:
 
     name = error_name(kind, pair.data)
     parts = [svg.text(LEFT, TOP - 9, name, class_="count start")]
+    spell = brief if pair.data.classes is None else percent
     for tick in round_ticks(0, most, 5):
         y = at(0, tick)[1]
         parts.append(tag("path", d=f"M{LEFT},{y:.1f}H{RIGHT}", class_="grid"))
-        parts.append(svg.text(LEFT - 4, y + 3, spell_error(tick, pair.data), class_="count end"))
-    for x, words in ((LEFT, "0"), ((LEFT + RIGHT) / 2, "steps"), (RIGHT - 4, f"{steps:,}")):
+        parts.append(svg.text(LEFT - 4, y + 3, spell(tick), class_="count end"))
+    for x, words in ((LEFT, "0"), ((LEFT + RIGHT) / 2, "steps")):
         parts.append(svg.text(x, BOTTOM + 14, words, class_="count"))
+    parts.append(svg.text(RIGHT + 2, BOTTOM + 14, f"{steps:,}", class_="count end"))
     for side in pair:
         own = enumerate(zip(side.run.marks, side.run.errors[kind], strict=True))
         places = {frame: at(step, error) for frame, (step, error) in own if not isnan(error)}

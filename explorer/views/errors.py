@@ -8,6 +8,7 @@ from markupsafe import Markup
 from explorer.engine.wording import number, percent
 from explorer.story.plane import round_ticks
 from explorer.story.runs.run import Run
+from explorer.story.text import brief
 from explorer.views import svg
 from explorer.views.reel import Steps
 from explorer.views.svg import during, tag
@@ -37,12 +38,10 @@ def chart(run: Run) -> Markup:
     charts, parts = _charts(run), []
     high = (174 + GAP) / len(charts)
     for i, (title, series, spell) in enumerate(charts):
-        parts += _lines(run, title, series, spell, i * high + 18, (i + 1) * high - GAP)
-    last = run.marks[-1]
-    parts += [
-        svg.text(x, 187, word, class_="count")
-        for x, word in ((LEFT, "0"), (RIGHT - 4, f"{last:,}"))
-    ]
+        ticks = percent if spell is percent else brief
+        parts += _lines(run, title, series, ticks, i * high + 18, (i + 1) * high - GAP)
+    parts.append(svg.text(LEFT, 187, "0", class_="count"))
+    parts.append(svg.text(RIGHT + 2, 187, f"{run.marks[-1]:,}", class_="count end"))
     unit = {"forest": "members", "boosted chain": "rounds"}.get(run.name, "steps")
     parts.append(svg.text((LEFT + RIGHT) / 2, 187, unit, class_="count"))
     return svg.picture(212, 191, "Error by step", *parts, class_="drawing")

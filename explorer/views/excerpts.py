@@ -13,6 +13,7 @@ from explorer.story.text import shorten
 from explorer.views.tree import SMALLEST, TreePicture
 
 ABOVE, LEVELS = 2, 3  # ancestors that an excerpt starts with, and how deep its open node may be
+FEWEST, MOST = 3, 8  # branches that are shown of a node with too many
 Draw = Callable[[Sequence[Entry], str], TreePicture]  # from entries, and a heading
 
 
@@ -23,21 +24,37 @@ def excerpts(open_nodes: Sequence[Entry], draw: Draw) -> dict[int, Markup]:
         if pictures and (grown := _grown(pictures[max(pictures)], entry, draw)):
             pictures[max(pictures)] = grown
             continue
-        for top in _line(entry, ABOVE)[::-1]:  # as much of the way down to it as fits
+        for top in _line(entry, ABOVE)[:0:-1]:  # as much of the way down to it as fits
             pictures[step] = draw(_sorted({top, *_families(entry, top)}), _heading(top))
-            if pictures[step].scale >= SMALLEST:
+            if _readable(pictures[step]):
                 break
+        else:
+            pictures[step] = _household(entry, draw)
     return {step: picture.svg for step, picture in pictures.items()}
 
 
 def crown(root: Entry, draw: Draw) -> Markup:
     """Return as much of the top of a tree as is readable."""
-    picture, waiting = draw([root, *root.children], ""), list(root.children)
+    picture, waiting = _household(root, draw), list(root.children)
     for entry in waiting:
         if entry.kept and (grown := _grown(picture, entry, draw)):
             picture = grown
             waiting += entry.children
     return picture.svg
+
+
+def _household(entry: Entry, draw: Draw) -> TreePicture:
+    """Return a node and its children or, if they are too many to read, those with most rows."""
+    fullest = sorted(entry.children, key=lambda child: -child.node.weight)[:MOST]
+    while True:
+        picture = draw(_sorted({entry, *fullest}), _heading(entry))
+        if len(fullest) <= FEWEST or picture.width * SMALLEST <= picture.room[0]:
+            return picture
+        fullest.pop()
+
+
+def _readable(picture: TreePicture) -> bool:
+    return picture.scale >= SMALLEST and len(picture.shown) == len(picture.entries)
 
 
 def _grown(picture: TreePicture, entry: Entry, draw: Draw) -> TreePicture | None:
@@ -48,7 +65,7 @@ def _grown(picture: TreePicture, entry: Entry, draw: Draw) -> TreePicture | None
     if (wanted := held | _families(entry, top)) == held:
         return picture
     larger = draw(_sorted(wanted), picture.heading)
-    return larger if larger.scale >= SMALLEST else None
+    return larger if _readable(larger) else None
 
 
 def _line(entry: Entry, ancestors: int) -> list[Entry]:

@@ -22,6 +22,7 @@ from explorer.views.svg import tag
 from explorer.views.tree import TreePicture
 
 LETTERS, SIZE = 24, 10  # the longest question, and its type
+ASKED = 13  # the letters of it that may follow the name
 PILL, DOT = 13, 7  # the height of a node with words, and of one without
 GAP, LOOSEST = 2, 30  # the least and the most room between levels
 
@@ -40,9 +41,21 @@ def overview(picture: TreePicture) -> Markup | None:
 def _words(entry: Entry) -> str:
     question = entry.node.question
     assert question is not None
-    whole = str(question)
-    brief = question.branches == 2 and len(whole) <= LETTERS
-    return whole if brief else shorten(question.subject, LETTERS)
+    if question.branches > 2:
+        return shorten(question.subject, LETTERS)
+    if len(whole := str(question)) <= LETTERS:
+        return whole
+    # A name alone is no question, so the name gives way to what is asked of it.
+    asked = whole.removeprefix(question.subject)
+    if len(asked) > ASKED:
+        first, more, _ = asked.partition(" or ")
+        several = len(question.categories(1))
+        asked = (
+            f" is one of {several:,}"
+            if several > 1
+            else shorten(first, ASKED) + " or…" * bool(more)
+        )
+    return shorten(question.subject, LETTERS - len(asked)) + asked
 
 
 @dataclass(eq=False)

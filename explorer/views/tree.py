@@ -34,11 +34,12 @@ def style() -> str:
 
 def visible(entries: Sequence[Entry], most: int = MOST_NODES) -> list[Entry]:
     """Return as much of an outline as can be drawn: the earliest nodes, then the highest."""
-    kept, depth = {entries[0]: 0}, entries[0].node.depth
+    kept, depth, offered = {entries[0]: 0}, entries[0].node.depth, set(entries)
     for entry in sorted(entries, key=lambda entry: (entry.opened, entry.node.depth)):
-        room = len(kept) + len(entry.children) <= most
+        children = [child for child in entry.children if child in offered]
+        room = len(kept) + len(children) <= most
         if entry in kept and room and entry.node.depth - depth < MOST_LEVELS:
-            kept |= dict.fromkeys(entry.children, 0)
+            kept |= dict.fromkeys(children, 0)
     return [entry for entry in entries if entry in kept]
 
 
@@ -203,7 +204,13 @@ class TreePicture:
         parts.append(svg.bar(node, self.data, x - wide / 2 + 4, bottom - 22, wide - 8, 8))
         parts.append(svg.text(x, bottom - 4, amount(node.weight, self.noun), class_="count"))
         split = during(entry.opened, entry.cut)
-        if entry.children and entry.children[0] not in self.x:
+        drawn = len(self._family(entry)) - 1
+        if 0 < drawn < len(entry.children):
+            some = f"the fullest {drawn} of {len(entry.children):,} branches"
+            parts.append(
+                svg.text(x + wide / 2 + 6, bottom - 4, some, class_="count start", **split)
+            )
+        if entry.children and not drawn:
             counted = max(entry.opened, entry.settled)
             lives = {"more below": (entry.opened, min(counted, entry.cut))}
             lives[f"+ {amount(entry.kept, 'node')}"] = counted, entry.cut

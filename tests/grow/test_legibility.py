@@ -12,8 +12,9 @@ from explorer.app.screen import Act, Visit
 from explorer.app.visitor import screen_of
 from explorer.story import palette
 from explorer.story.margins import Margins
-from explorer.story.text import wrap
-from explorer.views import inside, search, sums
+from explorer.story.plane import Plane
+from explorer.story.text import brief, wrap
+from explorer.views import errors, inside, search, sums
 from explorer.views.growth import Growth
 from explorer.views.packing import dumps, pack
 from explorer.views.probe import probe
@@ -191,3 +192,60 @@ def test_the_first_message_is_small_and_the_second_leaves_nothing_waiting(link, 
     assert len(dumps(pack(screen.reel) | {"pictures": None})) < most
     panels = screen.reel.panels | screen.actions["extras"](Act()).reel.panels
     assert "Working it out" not in dumps(pack(Reel(panels=panels)))
+
+
+def followed(tree):
+    """Return the pictures that follow the step, in order."""
+    steps = Growth.of(tree).reel().panels["structure"].values[True].values
+    return [ElementTree.fromstring(picture) for picture in steps.values() if "<svg" in picture]
+
+
+@pytest.mark.parametrize("count", [100, 300])
+def test_a_node_with_too_many_branches_shows_the_fullest_at_a_readable_size(count):
+    X, y = plots(count)
+    tree = ex.Tree(ex.Multiway()).fit({"plot": X["plot"] + ["p0070"] * 5}, y + ["a"] * 5)
+    first, *_, last = followed(tree)
+    for picture in (first, last):
+        assert float(picture.get("viewBox").split()[2]) < 540 / 0.75
+        assert {"p0070", f"the fullest 8 of {count} branches"} <= set(picture.itertext())
+
+
+def test_a_tree_in_brief_shortens_a_long_name_and_keeps_what_is_asked():
+    rng = np.random.default_rng(0)
+    x, town = np.arange(120), rng.permutation([f"town {i}" for i in range(20)] * 6)
+    X = {"Среднемесячный доход после налогов": x, "town": town}
+    y = np.where(x < 60, "low", np.where(rng.random(120) < 0.5, "mid", "high"))
+    y[:60:4] = "lower"
+    said = list(followed(ex.Tree().fit(X, y))[-1].itertext())
+    assert "yes goes right" in said and "Среднеме… налогов ≥ 59.5" in said
+    assert any(re.fullmatch(r"town is one of \d+", words) for words in said)
+
+
+@pytest.mark.parametrize("unit", [1e-4, 1, 1e3, 1e5, 1e9])
+def test_an_error_axis_has_short_labels_whatever_the_targets_unit(unit):
+    tree = ex.Tree().fit([[0], [1]], [0.1 + 0.25 * unit, 0.1 + 3.25 * unit])
+    texts = ElementTree.fromstring(errors.chart(Growth.of(tree).run)).iter("text")
+    *ticks, _ = [text.text for text in texts if text.get("class") == "count end"]
+    assert max(map(len, ticks)) <= 6
+    top = float(ticks[-1].replace("M", "e6").replace("k", "e3"))
+    assert top == pytest.approx(2 * unit**2)  # the variance is 2.25 units squared
+
+
+def test_round_numbers_in_brief():
+    said = {0: "0", 2e-5: "2e-5", 0.25: "0.25", 2000: "2,000", -5e4: "-50k", 1.5e10: "1.5e10"}
+    assert {value: brief(value) for value in said} == said
+
+
+def test_a_long_name_leaves_a_margin_room_for_every_digit_of_its_score():
+    X = {"occupation as given on the form": list("aabb"), "x": [0, 1, 0, 1]}
+    tree = ex.Tree().fit(X, [0.5, 0.5, 200_000.5, 200_000.5])
+    run = Growth.of(tree, x="x", y="occupation as given on the form").run
+    drawn = Margins(run.plane).draw(run.scenes[1].choices, run.scenes[1].area)
+    [title] = [word[2].strip() for word in drawn.words if "best question" in word[2]]
+    assert title.replace(",", "").endswith(f": {100_000**2}") and len(title) <= 56
+
+
+def test_the_label_of_the_missing_strip_is_as_far_from_the_next_as_any():
+    X, y = plots(60)
+    data = ex.Dataset.of({"plot": [*X["plot"], None]}, [*y, "a"])
+    assert set(np.diff(list(Plane.of(data).across.ticks))) == {3}

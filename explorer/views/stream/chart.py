@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.story.plane import round_ticks
+from explorer.story.text import brief
 from explorer.views import svg
 from explorer.views.svg import tag
 
@@ -41,14 +42,6 @@ class Scale:
         return {tick: f"{100 * tick:.3g}%" if self.share else brief(tick) for tick in ticks}
 
 
-def brief(value: float) -> str:
-    """Return "0.25", "2,000", "50k" or "1.5M"."""
-    for size, letter, least in ((1e6, "M", 1e6), (1e3, "k", 1e4)):
-        if value >= least:
-            return f"{value / size:.3g}{letter}"
-    return f"{value:,.6g}"
-
-
 @dataclass(frozen=True)
 class Chart:
     x: Scale
@@ -56,7 +49,8 @@ class Chart:
     width: float
     height: float
     right: float = 10  # room for labels at the ends of lines
-    left, top, bottom = 44, 8, 32
+    top: float = 8
+    left, bottom = 44, 32
 
     def at(self, x: float, y: float) -> Point:
         across = self.left + self.x.place(x) * (self.width - self.left - self.right)
