@@ -123,3 +123,22 @@ def test_a_saved_page_steps_with_no_server(blank, tmp_path):
     tree = ex.HoeffdingTree(**CLASSROOM).learn(stream.take(600))
     blank.open(ex.export(tree, tmp_path / "run.html", stream=stream)).press("Step", 3)
     assert blank.narration == str(races()[2])
+
+
+def test_the_name_of_the_bound_keeps_clear_of_a_gap_that_wins_early(app):
+    overlaps = app.open("view=stream&data=moons&change=abrupt&drift=true").page.evaluate("""() => {
+        const {player} = explorer, found = [];
+        for (let step = 1; step <= player.last; step++) {
+            player.show(step);
+            const [name, gap] = [/^ε, the/, /^gap \\d/].map(words =>
+                [...document.querySelectorAll(".chart text")]
+                    .filter(text => words.test(text.textContent))
+                    .map(text => text.getBoundingClientRect())
+                    .find(box => box.width));
+            const shared = (low, high) =>
+                Math.min(name[high], gap[high]) - Math.max(name[low], gap[low]);
+            if (gap) found.push(shared("left", "right") > 0 && shared("top", "bottom") > 3);
+        }
+        return found;
+    }""")
+    assert len(overlaps) > 100 and not any(overlaps)

@@ -11,6 +11,7 @@ from explorer.app.stream import screen
 from explorer.story.stream import eras
 from explorer.story.stream.run import Run
 from explorer.views.packing import dumps, pack
+from explorer.views.stream.experiments import evaluation
 
 QUICK = {"delta": 0.01, "tau": 0.2, "grace": 25}
 
@@ -89,3 +90,19 @@ def test_names_stay_text():
     markup = dumps([reel["panels"], reel["narration"], reel["stage"]])
     assert "&lt;script&gt;" in markup
     assert not any(bad in markup for bad in ("<script", "D <b>", "<i>", "<img"))
+
+
+def test_a_tree_that_has_filled_its_budget_says_so():
+    def ending(**budget):
+        return Run.of(ex.HoeffdingTree(**QUICK, **budget), ex.Stream("sea")).frames[-1].sentence
+
+    assert "Every leaf is asleep" in ending(max_memory=10_000)  # room for six nodes
+    assert "asleep" not in ending(max_active=1)
+
+
+@pytest.mark.parametrize("change", ["none", "abrupt"])
+def test_the_evaluation_shows_where_the_labels_change(change):
+    stream = ex.Stream(length=1000, change=change, at=400)
+    *_, panel = evaluation(stream, ex.HoeffdingTree(grace=2, tau=0), lambda done, total: None)
+    assert ("labels change after 400 rows" in panel) == (change == "abrupt")
+    assert panel.count('class="changed"') == 2 * (change == "abrupt")

@@ -147,7 +147,7 @@ class Run:
                     self._frame("quiet", f"Row {tree.rows:,}: nothing new has happened lately.")
                 progress(tree.rows, length)
         self._frame("end", "")
-        self.frames[-1].sentence = self._summary()
+        self.frames[-1].sentence = self._summary() + self.frames[-1].sentence
 
     def _weights(self, rows: int) -> Array:
         if isinstance(self.model, OnlineBagging):
@@ -229,6 +229,8 @@ class Run:
             frame.accuracy[name] = float(learner.hits[-self.window :].mean())
         if look and (life := self.lives.get(look.number)) and life.serving == NEVER:
             frame.sentence = sentence.replace(": leaf", ", in an alternate: leaf", 1)
+        if frame.asleep and not frame.active and kind in ("budget", "quiet", "end"):
+            frame.sentence += " Every leaf is asleep: the memory budget has no room for more."
         self.frames.append(frame)
         if tree.rows and not self.exact and self._may_shade(kind):
             self._shadings.append(len(self.frames))

@@ -51,11 +51,14 @@ def readings(run: Run) -> Steps:
 
 
 _EVALUATION = """<div class="across">{{ charts|join }}</div>{{ key }}
-<p class="small muted">Tested on fresh rows. The offline tree (C4.5) can hold {{ capacity }}; the
-started tree carries on from its first {{ start }}.</p>"""
+<p class="small muted">VFDT is the Hoeffding tree. All are tested on fresh rows. The offline tree
+(C4.5) can hold {{ capacity }}; the started tree carries on from its first {{ start }}.
+{{- " Shaded: the labels change after %s." % change if change }}</p>"""
 
 
-def evaluation(points: Sequence[Point], rows: int, start: int, capacity: int) -> Markup:
+def evaluation(
+    points: Sequence[Point], rows: int, start: int, capacity: int, change: int | None
+) -> Markup:
     """Return accuracy and size against rows seen, for the points that are in so far."""
     x = Scale("rows seen (log scale)", 10, max(rows, 100), log=True)
     worst = min(point.accuracy for point in points)
@@ -65,9 +68,12 @@ def evaluation(points: Sequence[Point], rows: int, start: int, capacity: int) ->
     }
     charts, names = [], (PLAIN, STARTED, OFFLINE)
     for field, y in scales.items():
-        chart = Chart(x, y, 330, 195, 14)
+        chart = Chart(x, y, 330, 195, 14, top=14)
         parts = [chart.line([(capacity, y.low), (capacity, y.high)], "change")]
-        parts.append(chart.words((capacity, y.low), "offline tree full", "count start", 4, -5))
+        parts.append(chart.words((capacity, y.high), "offline tree full", "count", 0, -4))
+        if change is not None:
+            corners = [(change, y.low), (change, y.high), (rows, y.high), (rows, y.low)]
+            parts.append(chart.line(corners, "changed"))
         for kind, name in reversed([*zip(LINES, names, strict=True)]):
             own = [(p.rows, getattr(p, field)) for p in points if p.learner == name]
             parts.append(chart.line(own, kind))
@@ -77,6 +83,7 @@ def evaluation(points: Sequence[Point], rows: int, start: int, capacity: int) ->
                 parts.append(chart.dot((n, value), kind, 2.5, data_tip=tip))
         charts.append(chart.picture(f"{y.label} by rows seen", *parts))
     sizes = {"start": amount(start, "row"), "capacity": amount(capacity, "row")}
+    sizes["change"] = "" if change is None else amount(change, "row")
     return html(_EVALUATION, charts=charts, key=_key(names), **sizes)
 
 

@@ -19,10 +19,11 @@ def evaluation(stream: Stream, tree: HoeffdingTree, progress: Progress) -> Itera
     rows = max(stream.length, min(1000 * tree.grace, 100_000), 1000)
     capacity = min(rows // 10, 20_000)
     start, points = tree.start or min(capacity // 10, 1000), []
+    change = stream.changes[0] if stream.changes and stream.changes[0] < rows else None
     for point in learning_curves(stream, tree, rows, start, capacity, progress):
         points.append(point)
         if point.learner == OFFLINE and point.rows >= 100:
-            yield curves.evaluation(points, rows, start, capacity)
+            yield curves.evaluation(points, rows, start, capacity, change)
 
 
 def kept_promise(stream: Stream, tree: HoeffdingTree, progress: Progress) -> Iterator[Markup]:

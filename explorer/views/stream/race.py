@@ -14,11 +14,12 @@ from explorer.engine.wording import amount, number
 from explorer.story.outline import NEVER
 from explorer.story.stream.lives import Look, Mark
 from explorer.story.text import shorten
-from explorer.views.stream.chart import Chart, Scale
+from explorer.views.stream.chart import Chart, Point, Scale
 from explorer.views.svg import during, tag
 
 WIDTH, HEIGHT = 440, 198
 TAU_ROOM = 50  # beside the plot, where no check's label can run into τ's
+NAME_ROOM = 85  # how far to the right the bound's name reaches
 RUNNERS = 4  # features that get a bar
 _GAP = tag("b", "gap", class_="accent")
 
@@ -45,7 +46,7 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
     y = Scale(f"gap between gains{unit}", 0, max(top, min(2.4 * tau, R)))
     chart = Chart(x, y, WIDTH, HEIGHT, TAU_ROOM)
 
-    parts = [_zones(chart, delta, tau, R, tie)]
+    parts = [_zones(chart, delta, tau, R, tie), _name(chart, rules, [race for *_, race in stops])]
     points = sorted({*marks, *(Mark(born, race.n, race.gap) for born, _, race in stops)})
     for before, mark in zip([None, *points], points, strict=False):
         steps = [chart.line([before[1:], mark[1:]], "gap")] if before else []
@@ -55,12 +56,30 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
 
 
 @lru_cache(maxsize=64)
+def _curve(chart: Chart, delta: float, R: float) -> list[Point]:
+    first = min((hoeffding_bound(1, delta, R) / chart.y.high) ** 2, chart.x.high)
+    ns = np.geomspace(first, chart.x.high, 28)
+    return list(zip(ns, hoeffding_bound(ns, delta, R), strict=True))
+
+
+def _name(chart: Chart, rules: Race, checks: Sequence[Race]) -> Markup:
+    """Name the bound near the top of its curve, where no check's dot or label comes."""
+    # The name is above the curve, and only a gap that is near the curve is labelled there.
+    taken = [chart.at(race.n, race.gap) for race in checks if race.gap > 0.8 * race.epsilon]
+
+    def clear(point: Point) -> bool:
+        x, y = chart.at(*point)
+        return all(abs(x - u) > NAME_ROOM or not -22 < y - v < 16 for u, v in taken)
+
+    places = _curve(chart, rules.delta, rules.R)[2:-6]
+    return chart.words(next(filter(clear, places), places[0]), "ε, the bound", "start ask", 8, 0)
+
+
+@lru_cache(maxsize=64)
 def _zones(chart: Chart, delta: float, tau: float, R: float, tie: int) -> Markup:
     """Above the bound the gap wins. Below it the leaf waits, until the bound is under τ."""
     length, top = chart.x.high, chart.y.high
-    first = min((hoeffding_bound(1, delta, R) / top) ** 2, length)
-    ns = np.geomspace(first, length, 28)
-    curve = list(zip(ns, hoeffding_bound(ns, delta, R), strict=True))
+    curve = _curve(chart, delta, R)
     parts = [chart.line([*curve, (length, top)], "zone bound")]
     parts.append(
         chart.words((length, top), "above the curve: a clear win, split", "end bound", -6, 14)
@@ -75,8 +94,7 @@ def _zones(chart: Chart, delta: float, tau: float, R: float, tie: int) -> Markup
     if 0 < tau <= top:
         parts.append(chart.line([(0, tau), (length, tau)], "tau"))
         parts.append(chart.words((length, tau), f"τ = {tau:.3g}", "start tie", 4, 3))
-    parts.append(chart.line(curve, "epsilon"))
-    return Markup().join([*parts, chart.words(curve[2], "ε, the bound", "start ask", 8, 2)])
+    return Markup().join([*parts, chart.line(curve, "epsilon")])
 
 
 def _now(chart: Chart, race: Race) -> list[Markup]:
