@@ -77,13 +77,15 @@ check("say", say)
 # %% [markdown]
 """
 Each of the three stumps gets some rows wrong. But no row is missed by two of them, so the other two
-always outvote the one that errs.
+always outvote the one that errs. Notice that the say follows the *weighted* error: the last stump
+gets the most rows wrong, and still has the most say.
 """
 
 # %%
 for step in chain.history:
-    print(f"{step.tree.root.question}: wrong on {step.tree.error(data):.0%}, say {step.say:.2f}")
-print(f"Together: wrong on {chain.error(data):.0%}")
+    wrong = f"{step.tree.error(data):.0%} of the rows, {step.error:.0%} of the weight"
+    print(f"{step.tree.root.question}: wrong on {wrong}, say {step.say:.2f}")
+print(f"Together: wrong on {chain.error(data):.0%} of the rows")
 
 # %% [markdown] tags=["instructor"]
 """
@@ -156,7 +158,7 @@ boosting*, as found in XGBoost and LightGBM.
 ## Recap
 
 - Boosting fits small trees in turn. Each attends to what the chain still gets wrong.
-- AdaBoost makes wrong rows heavier, and gives accurate stumps more say.
+- AdaBoost makes wrong rows heavier, and gives more say to a stump with a low weighted error.
 - Stumps can add up the effects of single features. For features that act together, use deeper
   trees.
 

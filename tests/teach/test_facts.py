@@ -52,7 +52,10 @@ def test_the_trunk():
 
 def test_three_rounds_of_boosting():
     data, chain = prepared("heavier")
-    first, second, _ = chain.history
+    first, second, third = chain.history
+    # Weights of 5, 17/3 and 1 for 2, 3 and 7 rows; it gets four of the lightest wrong.
+    assert (third.error, third.tree.error(data)) == approx((4 / 34, 4 / 12))
+    assert third.say > second.say > first.say
     weights = first.after.weights[0]
     assert sorted(weights / weights.min()) == approx([1] * 10 + [5] * 2)
     assert (second.error, second.tree.error(data)) == approx((0.15, 3 / 12))

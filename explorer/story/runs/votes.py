@@ -114,7 +114,7 @@ class ChainRun(VoteRun):
         return (
             "give every row the same weight",
             "for each round:",
-            "    fit a small tree; give it a say α; enlarge the rows it got wrong",
+            "    fit a small tree with a say α; enlarge its wrong rows",
             "predict the class with the largest sum of α",
         )
 
