@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb, isnan, nan, sqrt
+from math import comb, inf, isnan, nan, sqrt
 from time import perf_counter
 
 from explorer.engine.arrays import Floats
@@ -15,6 +15,7 @@ from explorer.engine.wording import amount, number, percent
 from explorer.presets import PRESETS, Preset, preset_of
 from explorer.recipe import LAYERS, Recipe
 from explorer.story.runs import Run
+from explorer.story.text import scientific
 
 SIDES = ("left", "right")
 # From the outside in: the three layers, and the keys that pick a class within each.
@@ -44,7 +45,12 @@ def word(value: object) -> str:
 
 
 def spell_error(error: float, data: Dataset) -> str:
-    return "–" if isnan(error) else number(error) if data.classes is None else percent(error)
+    """Return an error in few enough letters for a table's cell, whatever the target's unit."""
+    if isnan(error):
+        return "–"
+    if data.classes is not None:
+        return percent(error)
+    return scientific(error) if 1e6 <= error < inf or 0 < error < 1e-3 else number(error)
 
 
 def error_name(rows: str, data: Dataset) -> str:

@@ -13,11 +13,16 @@ def shorten(text: str, most: int) -> str:
     return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"
 
 
+def scientific(value: float) -> str:
+    """Return "4.23e9" or "2e-5"."""
+    lead, power = f"{value:.2e}".split("e")
+    return f"{float(lead):g}e{int(power)}"
+
+
 def brief(value: float) -> str:
     """Return a round number for an axis: "2e-5", "0.25", "2,000", "50k", "1.5M" or "4e9"."""
     if abs(value) >= 1e9 or 0 < abs(value) < 1e-3:
-        lead, power = f"{value:.2e}".split("e")
-        return f"{float(lead):g}e{int(power)}"
+        return scientific(value)
     for size, letter, least in ((1e6, "M", 1e6), (1e3, "k", 1e4)):
         if abs(value) >= least:
             return f"{value / size:.3g}{letter}"

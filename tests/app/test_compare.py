@@ -19,7 +19,7 @@ from explorer.engine.sharpeners import SHARPENERS
 from explorer.engine.wording import number, percent
 from explorer.presets import PRESETS, preset_of
 from explorer.recipe import Recipe
-from explorer.story.compare import beyond_luck
+from explorer.story.compare import beyond_luck, spell_error
 from explorer.story.runs.glance import LONG
 from explorer.views.packing import dumps, pack
 from tests.app.test_own import send
@@ -369,3 +369,9 @@ def test_a_finished_model_that_waits_for_its_steps_is_shared_and_exported_as_fin
     _, saved = app.download("Save exploration")
     send(app.open("view=grow"), saved, "exploration.json", "own-open")
     assert app.step == app.last > 0
+
+
+def test_an_error_in_any_unit_fits_a_cell():
+    said = {0: "0", 2.25e-5: "2.25e-5", 0.125: "0.125", 4_232_178_884: "4.23e9", 1.2e10: "1.2e10"}
+    hill = ex.load("hill")
+    assert {error: spell_error(error, hill) for error in said} == said
