@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 import explorer as ex
+from tests.app.test_own import use
 
 LINK = "view=stream&data=moons&data-seed=34"
 CLASSROOM = {"delta": 0.0001, "tau": 0.15, "grace": 20}
@@ -142,3 +143,12 @@ def test_the_name_of_the_bound_keeps_clear_of_a_gap_that_wins_early(app):
         return found;
     }""")
     assert len(overlaps) > 100 and not any(overlaps)
+
+
+def test_a_finished_tree_of_fifty_branches_is_not_a_hairline(app):
+    rows = "".join(f"town {i % 50},{i % 7},{'ab'[i % 2]}\n" for i in range(1000))
+    # So long a wait lets the root meet every town before it splits.
+    use(app.open("view=stream&grace=1000"), f"town,day,class\n{rows}").press("Finish")
+    assert "51 nodes" in shown(app, "memory")
+    app.page.wait_for_function("!document.getAnimations().some(a => a.playState === 'running')")
+    assert app.panel("tree").locator(".box:visible").first.bounding_box()["height"] > 20

@@ -140,8 +140,7 @@ def _cameras(run: Run, ages: list[Era], pictures: list[StreamTree]) -> Steps:
     for k, frame in enumerate(run.frames):
         picture = next(p for era, p in zip(ages, pictures, strict=True) if k < era.end)
         about = frame.look.number if frame.look else about
-        # The last frame shows the whole tree.
-        move = picture.camera(k, None if frame.kind == "end" else picture.numbered.get(about or 0))
+        move = picture.camera(k, picture.numbered.get(about or 0), last=frame.kind == "end")
         moves.append(Markup(f'<style>[data-camera="stream"] .camera{{transform:{move}}}</style>'))
     return Steps(moves)
 

@@ -39,14 +39,15 @@ class StreamTree(TreePicture):
             self.tops.append(self.tops[-1] + tall + label + 11)
         self.height = self.tops[-1] + 4
 
-    def camera(self, frame: int, about: Entry | None) -> str:
+    def camera(self, frame: int, about: Entry | None, last: bool) -> str:
         """Return the CSS transform that fits what has grown so far or, if too much has, a part."""
         there = [e for e in self.shown[1:] if e.born <= frame < e.gone]
         left, right = min(self.x[e] for e in there) - 45, max(self.x[e] for e in there) + 45
         bottom = max(self.top(e) + self.tall(e) for e in there) + 14
         scale = min(self.room[0] / (right - left), self.room[1] / bottom, 1.15)
         x, y = (left + right) / 2, 0.0
-        if scale < 0.55 and about is not None:
+        # The last frame steps back to show the tree's shape, unless even that would be lost.
+        if scale < (0.25 if last else 0.55) and about is not None:
             scale, (wide, high) = 0.85, (side / 0.85 for side in self.room)
             x = (
                 min(max(self.x[about], left + wide / 2), right - wide / 2)
