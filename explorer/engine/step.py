@@ -11,6 +11,7 @@ from explorer.engine.wording import amount, counted, listed, number
 
 NAMED = 4  # classes that a sentence counts one by one
 LISTED = 8  # and categories that it lists
+LETTERS = 80  # in all those categories together
 
 
 @dataclass(eq=False, repr=False)
@@ -53,7 +54,8 @@ def in_brief(question: Question, branch: int | None = None) -> str:
     if question.column is None or question.pivot.data.numeric[question.column]:
         return text
     side = 1 if branch is None else branch
-    if len(names := question.categories(side)) <= LISTED:
+    names = question.categories(side)
+    if len(names) <= 3 or (len(names) <= LISTED and sum(map(len, names)) <= LETTERS):
         return text
     # The last name follows "or", unless "missing" or "any other" comes after it.
     run = ", ".join(names)

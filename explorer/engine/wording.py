@@ -6,8 +6,8 @@ from typing import Any
 
 
 def number(value: float, digits: int = 3) -> str:
-    """Round to significant digits, but never inside the whole part: 0.918, 2.45, 3750."""
-    if 10**digits <= abs(value) + 0.5 < 1e15:
+    """Round to significant digits, but not inside a whole part that can be read: 0.918, 3750."""
+    if 10**digits <= abs(value) + 0.5 < (1e9 if digits <= 4 else 1e15):
         return f"{value:.0f}"
     text = f"{value + 0.0:.{digits}g}"
     return f"{Decimal(text):f}" if 1e-6 <= abs(value) < 1e-4 else text  # 0.00002, not 2e-05

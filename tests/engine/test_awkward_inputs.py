@@ -152,6 +152,25 @@ def test_small_numbers_are_written_out():
     assert [number(x) for x in (1.271e-6, -2e-5, 1e-7)] == ["0.00000127", "-0.00002", "1e-07"]
 
 
+def test_huge_numbers_are_rounded_unless_their_digits_are_needed():
+    assert [number(x) for x in (8_315_232_812, 83_152_328)] == ["8.32e+09", "83152328"]
+    seconds = [[1_700_000_000], [1_700_000_010]]
+    assert str(ex.Tree().fit(seconds, ["a", "b"]).root.question) == "x0 ≥ 1700000005"
+
+
+def test_a_sentence_counts_long_categories_sooner_than_short_ones():
+    for stem, counts in (("c", False), ("a rather long name for category ", True)):
+        names = [[f"{stem}{i}"] for i in range(12)]
+        sentence = str(ex.Tree().fit(names, ["a", "b"] * 6).steps()[0])
+        assert ("one of 6 values" in sentence) == counts
+
+
+def test_twin_features_are_said_to_be_level():
+    x = np.arange(200) % 2
+    tree = ex.HoeffdingTree().learn({"p": x, "q": x}, x)
+    assert "p is level with q" in tree.race(1).reason
+
+
 def test_a_stump_with_one_verdict_says_so():
     (step,) = ex.Boosting(rounds=1).grow([[0], [0], [1], [1], [1]], list("aaaab"))
     assert "x0 ≥ 0.5, and predicts a whatever the answer." in str(step)

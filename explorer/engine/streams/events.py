@@ -31,7 +31,7 @@ class Rationed(Event):
     def news(self) -> str:
         moves = {"puts {} to sleep": self.slept, "wakes {}": self.woken}
         parts = [words.format(_leaves(numbers)) for words, numbers in moves.items() if numbers]
-        return f"to keep its counters for the most promising leaves, the tree {listed(parts)}"
+        return f"to stay within its memory budget, the tree {listed(parts)}"
 
 
 @dataclass(eq=False, repr=False)

@@ -135,6 +135,8 @@ class Race(Step):
         """Why it splits, or why not."""
         gap, epsilon = apart(self.gap, self.epsilon)
         lead = f"{self.best} leads {self.second} by {gap}"
+        if gap == "0":
+            lead = f"{self.best} is level with {self.second}, a gap of 0"
         match self.verdict:
             case "pure":
                 return f"every row is {self._commonest}, so there is nothing to gain"
