@@ -225,3 +225,12 @@ def test_thousands_of_points_still_have_their_tooltips(app):
     x, y = data.X[data.X[:, 1].argmax()]
     app.open("data=moons&rows=5000&test=0&depth=1").hover("plane", x, y)
     assert f"x = {x:.5g}, y = {y:.5g}" in app.page.get_by_role("tooltip").inner_text()
+
+
+def test_a_sentence_leaves_no_marks_behind(app):
+    sentence = app.open("view=grow&step=6").page.get_by_role("status")
+    sentence.screenshot()  # so that step 6 has been painted
+    app.seek(7)
+    stepped = sentence.screenshot()
+    app.open("view=grow&step=7")
+    assert stepped == sentence.screenshot()
