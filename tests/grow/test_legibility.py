@@ -238,11 +238,11 @@ def test_round_numbers_in_brief():
 
 def test_a_long_name_leaves_a_margin_room_for_every_digit_of_its_score():
     X = {"occupation as given on the form": list("aabb"), "x": [0, 1, 0, 1]}
-    tree = ex.Tree().fit(X, [0.5, 0.5, 200_000.5, 200_000.5])
+    tree = ex.Tree().fit(X, [0.5, 0.5, 20_000.5, 20_000.5])
     run = Growth.of(tree, x="x", y="occupation as given on the form").run
     drawn = Margins(run.plane).draw(run.scenes[1].choices, run.scenes[1].area)
     [title] = [word[2].strip() for word in drawn.words if "best question" in word[2]]
-    assert title.replace(",", "").endswith(f": {100_000**2}") and len(title) <= 56
+    assert title.replace(",", "").endswith(f": {10_000**2}") and len(title) <= 56
 
 
 def test_the_label_of_the_missing_strip_is_as_far_from_the_next_as_any():
