@@ -183,7 +183,7 @@ class Game:
         path, divided = self.turn.path, self.turn.divide(cut)
         if divided.question is None:
             raise InputError("That cut does not divide the node. Move it first.")
-        if divided.gain < self.recipe["min-gain"] - self.turn.audit.batch.tie[0]:
+        if self.turn.run.model.gains_too_little(divided.gain, self.turn.audit.batch):
             raise InputError("That cut gains less than the least gain that the tree asks for.")
         cuts = self.cuts
         if cuts.get(path) != cut:  # those below were made for other rows

@@ -124,6 +124,11 @@ def group(keys: Ints) -> tuple[Ints, Ints, Runs]:
     return keys.take(runs.starts).astype(np.int64), order, runs
 
 
+def one_hot(y: Array, weight: Array, classes: int) -> Array:
+    """Return each row's weight in the line of its class: classes × rows."""
+    return (y == np.arange(classes)[:, None]) * weight
+
+
 def first_largest(values: Floats) -> Ints:
     """Return the argmax of the last axis, not letting a rounding error break a tie."""
     return (values >= values.max(axis=-1, keepdims=True) - 1e-12).argmax(axis=-1)

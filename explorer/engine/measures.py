@@ -90,7 +90,7 @@ class Variance(Measure):
 
     def cost(self, tally: Array) -> Floats:
         n, total = tally
-        return total / np.minimum(-n, -TINY) * total
+        return -total * total / np.maximum(n, TINY)
 
 
 MEASURES = {"entropy": Entropy(), "gini": Gini(), "gain-ratio": GainRatio()}

@@ -34,8 +34,8 @@ class Samples:
     def lottery(self, purpose: str, share: float) -> Bools:
         """Return for each member a random `share` of the rows that it has."""
         has = self.weights > 0
-        lots = self.dice.fork(purpose).uniform(has.shape[1]) + ~has
-        return lots.argsort().argsort() < np.rint(share * has.sum(axis=1, keepdims=True))
+        place = self.dice.fork(purpose).shuffle(has).argsort()
+        return place < np.rint(share * has.sum(axis=1, keepdims=True))
 
     def roots(self) -> Batch:
         """Return one node for each member, with all its rows of any weight."""

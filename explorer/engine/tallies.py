@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints, one_hot
 from explorer.engine.measures import Measure
 
 TIE = 1e-9  # scores about this close are equal, and the first candidate wins
@@ -47,7 +47,7 @@ class Tallied:
     def tallies(self) -> Array:
         """Each item's own tally, as a column."""
         if self.classes:
-            return (self.outcome == np.arange(self.classes)[:, None]) * self._exact_weight
+            return one_hot(self.outcome, self._exact_weight, self.classes)
         # In z-scores, sums lose no digits however large the target's values are.
         spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
         z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)

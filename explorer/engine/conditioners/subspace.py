@@ -13,7 +13,7 @@ from explorer.engine.wording import listed
 class Subspace(Conditioner):
     def vary(self, samples: Samples) -> Samples:
         p = samples.columns.shape[1]
-        place = samples.dice.fork("subspace").uniform(p).argsort().argsort()
+        place = samples.dice.fork("subspace").shuffle(samples.columns).argsort()
         return replace(samples, columns=place < np.ceil(p / 2))
 
     def describe(self, sample: Samples) -> str:

@@ -30,8 +30,9 @@ def scan(trial: Trial, ranks: Array, every_cut: bool = False) -> tuple[Ints, Int
 def best_cut(trial: Trial, ranks: Array) -> tuple[Floats, Ints]:
     """Return each node's best score, and the items just below and just above that cut."""
     order, after, scores, cuts = scan(trial, ranks)
-    if trial.asker.record is not None:
-        trial.asker.count(scan(trial, ranks, every_cut=True)[2])
+    if trial.asker.record is not None:  # the cuts that were skipped count as tried
+        skips = trial.goal.at_borders
+        trial.asker.count(scan(trial, ranks, every_cut=True)[2] if skips else scores)
     best = cuts.first_best(scores, trial.batch.tie)
     return scores.take(best), order.take(after.take(best) + _EITHER_SIDE, mode="clip")
 

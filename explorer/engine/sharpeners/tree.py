@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
 from explorer.engine.batch import Batch, Children
@@ -74,7 +74,7 @@ class Tree(Sharpener[TreeGrove]):
             batch, level.asked = nodes.gather(is_open)
             asker.settled(1 - len(batch.rows) / items)
             level.questions, branch = asker.ask(batch, goal)
-            if (weak := level.questions.score < self.min_gain - TIE * batch.scale).any():
+            if (weak := self.gains_too_little(level.questions.score, batch)).any():
                 stop = np.where(level.questions.branches == 0, Stop.NO_QUESTION, Stop.LOW_GAIN)
                 level.stop[level.asked[weak]] = stop[weak]
                 level.questions = level.questions.silenced(weak)
@@ -83,6 +83,9 @@ class Tree(Sharpener[TreeGrove]):
             nodes = batch.split(branch, level.questions.branches, level.asked)
         grove = TreeGrove.of(levels, samples.classes)
         return grove if self.prune is None else self.prune.apply(grove, asker.branch, samples)
+
+    def gains_too_little(self, gain: Floats | float, nodes: Tallied) -> Bools:
+        return gain < self.min_gain - TIE * nodes.scale
 
     def _stops(self, nodes: Tallied, depth: int) -> Ints:
         stop = np.full(len(nodes), Stop.DEEP if depth == self.depth else Stop.NONE)

@@ -49,8 +49,7 @@ def review(tree: "HoeffdingTree", rows: Rows, pause: bool) -> Iterator[Step]:
         if node.alternate is not None:
             own = Rows.of(rows.X[reached], rows.y[reached], rows.weight[reached])
             yield from tree.feed(node.alternate, own, "alternate", pause)
-            # So that no rescan counts them there again.
-            rows.newest[reached] = np.maximum(rows.newest[reached], own.newest)
+            rows.mark(reached, own.newest)
             yield from _judge(tree, node, own)
 
 

@@ -11,9 +11,9 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, Runs
+from explorer.engine.arrays import Floats, Ints, Runs, one_hot
 from explorer.engine.streams.legs import Legs, accumulate, before, running
-from explorer.engine.streams.rows import Arrivals, one_hot
+from explorer.engine.streams.rows import Arrivals
 
 
 @dataclass(eq=False, repr=False)

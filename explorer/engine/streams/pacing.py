@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.arrays import BATCH, Bools, Ints, Runs, group
+from explorer.engine.arrays import BATCH, Bools, Ints, Runs, group, one_hot
 from explorer.engine.streams.bound import bound
 from explorer.engine.streams.leaves import ASLEEP, Leaves
 from explorer.engine.streams.predictions import majority_guesses
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.rounds import Round
-from explorer.engine.streams.rows import Rows, one_hot
+from explorer.engine.streams.rows import Rows
 from explorer.engine.streams.sprout import Sprout
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def all_at_once(tree: "HoeffdingTree", top: Sprout, rows: Rows, again: bool) -> 
         waiting, taken = [], (legs.rows.ends[final] - runs.starts).tolist()
         for (seat, queue), count in zip(queues.items(), taken, strict=True):
             if tree.rescan:
-                _mark(rows, queue[:count], leaves.number[seat])
+                rows.mark(queue[:count], leaves.number[seat])
             if count < len(queue):
                 waiting.append((leaves.sitting[seat], queue[count:]))
         latest = final - ~legs.checked[final]  # only a leaf's very last leg can lack a check
@@ -92,7 +92,7 @@ def in_step(
                 own = asleep[start:stop]
                 np.add.at(leaves.counts, (seats[start:stop][own], lot.y[own]), lot.weight[own])
             if tree.rescan:
-                _mark(lot, slice(None), leaves.number[seats[start:stop]])
+                lot.mark(slice(None), leaves.number[seats[start:stop]])
             if played and len(legs := (lot_of_leg == i).nonzero()[0]):
                 played.adopt(legs)
                 for leg in legs[played.legs.checked[legs]].tolist():  # at most one
@@ -137,8 +137,3 @@ def _lined_up(seats: Ints, chosen: Bools) -> tuple[Ints, Ints, Runs]:
 def _guess_asleep(leaves: Leaves, rows: Rows, seats: Ints, which: Ints, runs: Runs) -> None:
     ones = one_hot(rows.y[which], rows.weight[which], leaves.classes)
     rows.guess[which] = majority_guesses(leaves.counts[seats], runs, ones)
-
-
-def _mark(rows: Rows, which: Ints | slice, leaf: Ints) -> None:
-    """Note who has had these rows, so that no rescan counts them there again."""
-    rows.newest[which] = np.maximum(rows.newest[which], leaf)

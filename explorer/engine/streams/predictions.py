@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, Runs, group
+from explorer.engine.arrays import Floats, Ints, Runs, group, one_hot
 from explorer.engine.streams.leaves import ASLEEP, Leaves
 from explorer.engine.streams.legs import before, running
-from explorer.engine.streams.rows import Arrivals, one_hot
+from explorer.engine.streams.rows import Arrivals
 
 
 def shares(counts: Floats) -> Floats:

@@ -44,9 +44,8 @@ class Round:
         self.lead = None
         if not again:  # a row in a leg that is never adopted is guessed anew in a later round
             rows.guess[which], self.lead = predictions.guesses(leaves, tree.leaves, seats, arrivals)
-        self.decisive = np.zeros(
-            len(self.seat), dtype=bool
-        )  # if so, its leaf's later legs are void
+        # After a decisive leg, the later legs of its leaf are void.
+        self.decisive = np.zeros(len(self.seat), dtype=bool)
         self.checked = self.legs.checked.nonzero()[0]
         if len(self.checked):
             self._run_checks()

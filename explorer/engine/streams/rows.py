@@ -32,6 +32,10 @@ class Rows:
         pairs = zip(vars(self).values(), vars(later).values(), strict=True)
         return Rows(*map(np.concatenate, pairs))
 
+    def mark(self, which: Ints | slice, leaf: Ints) -> None:
+        """Note which leaf has counted these rows, so that no rescan counts them there again."""
+        self.newest[which] = np.maximum(self.newest[which], leaf)
+
 
 @dataclass(eq=False, repr=False)
 class Arrivals:
@@ -51,11 +55,6 @@ class Arrivals:
     def of(self, columns: Ints) -> Floats:
         """Return the values of some features, to read."""
         return self.values if len(columns) == len(self.values) else self.values[columns]
-
-
-def one_hot(y: Array, weight: Array, classes: int) -> Array:
-    """Return each row's weight in the line of its class: classes × rows."""
-    return (y == np.arange(classes)[:, None]) * weight
 
 
 def enlarged(array: Array, shape: tuple[int, ...], blank: Any = 0, *, places: Any = None) -> Array:

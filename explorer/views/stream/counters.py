@@ -19,10 +19,8 @@ def table(look: Look) -> Markup:
     if not look.counters:
         return tag("p", _why_none(look), class_="muted")
     classes = look.counters[0].classes[:MOST_CLASSES]
-    lines, room = (
-        [_line("th", [f"Leaf {look.number}", "class", *(shorten(c, 12) for c in classes)])],
-        MOST_CELLS,
-    )
+    lines = [_line("th", [f"Leaf {look.number}", "class", *(shorten(c, 12) for c in classes)])]
+    room = MOST_CELLS
     unshown = (len(look.race.scores) if look.race else 0) - len(look.dropped)
     for counters in look.counters:
         labels = counters.labels[: 3 if counters.labels == BELL else None]
