@@ -12,6 +12,7 @@ from itertools import accumulate
 from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
+from explorer.engine.bits.question import BitQuestion
 from explorer.engine.step import in_brief
 from explorer.engine.wording import amount
 from explorer.story.layout import tidy
@@ -46,7 +47,7 @@ def _words(entry: Entry) -> str:
     if len(whole := str(question)) <= LETTERS:
         return whole
     # A name alone is no question, so the name gives way to what is asked of it.
-    asked = whole.removeprefix(question.subject)
+    asked = " is 1" if isinstance(question, BitQuestion) else whole.removeprefix(question.subject)
     if len(asked) > ASKED:
         first, more, _ = asked.partition(" or ")
         several = len(question.categories(1))

@@ -215,3 +215,8 @@ def test_the_keyboards_focus_is_never_lost_between_grow_and_a_turn(app):
     app.open("view=grow&data=xor")
     assert [enter("Your turn"), enter("Keep my cut")] == ["where", "step"]
     assert [enter("Your turn"), enter("Build the whole tree")] == ["where", "where"]
+
+
+def test_a_tiny_gain_is_shown_whole(app):
+    meter = app.open("view=grow&data=xor&turn=root").panel("meter")
+    assert meter.get_by_text("0.00000").evaluate("gain => gain.scrollWidth <= gain.clientWidth")

@@ -249,3 +249,9 @@ def test_the_label_of_the_missing_strip_is_as_far_from_the_next_as_any():
     X, y = plots(60)
     data = ex.Dataset.of({"plot": [*X["plot"], None]}, [*y, "a"])
     assert set(np.diff(list(Plane.of(data).across.ticks))) == {3}
+
+
+def test_a_tree_in_brief_asks_for_a_bit_and_does_not_count_its_buckets():
+    said = list(followed(ex.Tree(ex.Bit()).fit(ex.load("spiral")))[-1].itertext())
+    assert "yes goes right" in said and not any("one of" in words for words in said)
+    assert any(re.fullmatch(r"[xy] \(bit [234]\) is 1", words) for words in said)
