@@ -11,7 +11,6 @@ from explorer.engine.bits.packing import pack, unpack
 from explorer.engine.conditioners import Assessed, Bagging, Committee, Reweighting, Subspace
 from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.confusion import confusion, f_beta, precision, recall
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.measures import entropy, gini, information_gain
 from explorer.engine.pivots import Axis, Kernel, Multiway, Oblique, Pivot, Rotation
@@ -36,6 +35,7 @@ from explorer.engine.streams import (
     promise,
     rows_needed,
 )
+from explorer.engine.table.dataset import Dataset
 from explorer.export import export
 from explorer.story.bits.curve import bits_curve
 

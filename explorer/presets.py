@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import LAYERS, MODEL_OPTIONS, Recipe
 
 # What makes a method what it is. Depth, members and the like only make it larger or smaller.

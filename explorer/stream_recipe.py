@@ -10,11 +10,11 @@ from typing import Any, Self
 
 from explorer.datasets import CATALOGUE
 from explorer.datasets.streams import GENERATORS, Stream
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.table.dataset import Dataset
 
 _TABLES = [n for n, e in CATALOGUE.items() if n not in GENERATORS and e.task == "classification"]
 _STREAM_NAMES = {"length": "rows", "seed": "data-seed"}  # where a key is not the setting's name

@@ -14,10 +14,10 @@ from explorer.app.recipes import Setup, forget, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.datasets import kidney
 from explorer.engine.bits.encoder import Encoder
-from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
 from explorer.engine.pivots import Bit
 from explorer.engine.sharpeners import Tree
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS
 from explorer.story.bits.curve import bits_curve
 from explorer.story.bits.journey import VALUE, Journey, followable

@@ -9,10 +9,10 @@ from explorer.app import compare_atlas, controls, grow_exports, presets
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import Setup, grow_link, read_switches, setup
 from explorer.app.screen import Act, File, Patch, Screen, Visit
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.story.compare import SIDES, Comparison, Side, timed
 from explorer.story.plane import Plane

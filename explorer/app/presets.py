@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from explorer.app import controls
 from explorer.app.screen import Visit
-from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.presets import KEPT, PRESETS, preset_of
 from explorer.recipe import MODEL_OPTIONS, Recipe
 from explorer.views.markup import html

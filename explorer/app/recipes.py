@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 from explorer.app import own
 from explorer.app.screen import Visit
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
 from explorer.engine.searches.by_hand import IdleCutError, branches
 from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.views.reel import Reel
 

@@ -11,9 +11,9 @@ from explorer.app.recipes import forget
 from explorer.app.screen import Act, File, Patch, Screen, Visit
 from explorer.app.stream_controls import DETAIL, side_bar
 from explorer.datasets.streams import Stream
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.export import render
 from explorer.story.plane import Plane
 from explorer.story.stream.run import Run

@@ -9,9 +9,9 @@ from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
 from explorer.datasets import CATALOGUE, DECIMAL, ENCODING, HEADER, KIND, SHEET, load
 from explorer.datasets.streams import GENERATORS, Stream
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed
 from explorer.export.subject import visible
 from explorer.presets import PRESETS

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.datasets import kidney, shapes
 from explorer.engine.arrays import Array
-from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 
 ROWS = Option(300, "Rows", "How many points to draw.", int, low=1, high=10_000_000)
 NOISE = Option(0.2, "Noise", "How much to blur the pattern: 0 is clean.", float, low=0, high=1)

@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
-from explorer.engine.columns import Feature, in_order
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.columns import Feature, in_order
 
 KIND = Option(
     "number",

@@ -9,8 +9,8 @@ from numpy.random import Generator
 
 from explorer.datasets import shapes
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.columns import Feature
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.columns import Feature
+from explorer.engine.table.dataset import Dataset
 
 BLOCK = 4096  # rows that are drawn together
 

@@ -10,8 +10,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 
 PATIENTS = Option(14_000, "Patients", "How many to invent.", int, low=2, high=200_000)
 SEED = Option(0, "Cohort seed", "The same seed invents the same patients.", int, 0, 2**32 - 1)

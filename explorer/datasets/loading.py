@@ -10,8 +10,8 @@ from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED
 from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.reader import read
 from explorer.datasets.table import Table
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
+from explorer.engine.table.dataset import Dataset
 
 
 def load(

@@ -15,9 +15,9 @@ from explorer.datasets.concepts import BLOCK, Concept, Hyperplane, Led, RandomTr
 from explorer.datasets.loading import load
 from explorer.engine.arrays import Ints
 from explorer.engine.configured import Configured
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option, declared, setting
+from explorer.engine.table.dataset import Dataset
 
 LONGEST = 10**9
 _ROW = Option(0, "", "", int, low=0, high=LONGEST)

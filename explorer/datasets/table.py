@@ -10,10 +10,10 @@ from explorer.datasets.column import Column
 from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.wording import counted, some
 from explorer.engine.arrays import Array, Floats
-from explorer.engine.columns import Feature
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.engine.target import TASK, guess_task
+from explorer.engine.table.columns import Feature
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.table.target import TASK, guess_task
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ from explorer.datasets.column import Column
 from explorer.datasets.reader.cells import CellReader
 from explorer.datasets.reader.labels import FORMULA
 from explorer.datasets.table import Table
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 
 
 def to_csv(data: Dataset) -> str:

@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Ints
-from explorer.engine.columns import Feature, as_column, in_order, is_missing
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.engine.target import MOST_CLASSES, check_alike
+from explorer.engine.table.columns import Feature, as_column, in_order, is_missing
+from explorer.engine.table.target import MOST_CLASSES, check_alike
 
 BETA = Option(3.0, "β", "How many times more recall matters than precision.", float, 0, 1000)
 

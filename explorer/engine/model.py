@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from explorer.engine.arrays import Array
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option, declared, index_into
 from explorer.engine.predictor import Predictor
 from explorer.engine.step import Step
-from explorer.engine.target import TASK, check_repeats
-from explorer.engine.weights import as_counts, class_weights, sample_weights
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.table.target import TASK, check_repeats
+from explorer.engine.table.weights import as_counts, class_weights, sample_weights
 
 Progress = Callable[[float, float], None]  # (done, total); it may raise, to cancel the work
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.dataset import Dataset
 from explorer.engine.question import Question
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
 
 

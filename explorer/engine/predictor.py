@@ -6,13 +6,13 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, first_largest
-from explorer.engine.columns import as_column
 from explorer.engine.configured import Configured
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError, NotFittedError
 from explorer.engine.measures import variance
-from explorer.engine.target import read_truth
-from explorer.engine.weights import sample_weights
+from explorer.engine.table.columns import as_column
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.table.target import read_truth
+from explorer.engine.table.weights import sample_weights
 
 
 @dataclass(repr=False, eq=False)

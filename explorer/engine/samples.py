@@ -6,8 +6,8 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Ints
 from explorer.engine.batch import Batch
-from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
+from explorer.engine.table.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
 from explorer.engine.question import Question
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, counted, listed, number
 
 NAMED = 4  # classes that a sentence counts one by one

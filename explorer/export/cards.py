@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.columns import Feature
 from explorer.engine.node import Node
 from explorer.engine.question import Question
+from explorer.engine.table.columns import Feature
 from explorer.export.look import THEMES, Theme, block, cell, marker, rigid, table, text
 from explorer.export.subject import Subject, count
 from explorer.story import palette

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any, Self
 
 from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.node import Node
 from explorer.engine.options import index_into
 from explorer.engine.predictor import Predictor
 from explorer.engine.streams.learner import Learner
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.export.options import Settings
 

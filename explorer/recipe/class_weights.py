@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 
 _WEIGHT = Option(1, "Weight", "", float, low=0.001, high=1000)
 

@@ -3,9 +3,9 @@
 from math import log2
 from typing import Any
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.sharpeners import Sharpener
+from explorer.engine.table.dataset import Dataset
 
 # A link can come from anywhere, so in the app every number has a ceiling.
 APP_CEILINGS = {

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe.options import MODEL_OPTIONS
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from explorer.engine.pivots import PIVOTS
 from explorer.engine.searches import SEARCHES
 from explorer.engine.sharpeners import SHARPENERS
 from explorer.engine.sharpeners.pruning import PRUNINGS
-from explorer.engine.target import TASK
+from explorer.engine.table.target import TASK
 from explorer.recipe.limits import APP_CEILINGS
 
 # From the inside out: the key that picks a class, and the classes that it picks from.

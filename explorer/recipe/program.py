@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from explorer.datasets import CATALOGUE
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:
     from explorer.recipe.recipe import Recipe

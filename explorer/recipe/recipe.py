@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from explorer.datasets import CATALOGUE, load
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model
 from explorer.engine.options import Option
@@ -13,6 +12,7 @@ from explorer.engine.pivots import PIVOTS
 from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
 from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.sharpeners import SHARPENERS, Sharpener
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import mending, program
 from explorer.recipe.class_weights import read_class_weights
 from explorer.recipe.limits import check_work, work_of

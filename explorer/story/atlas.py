@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import accumulate
 from math import nan
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.sharpeners import SHARPENERS
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import APP_WORK, Recipe
 
 LEFT_OUT = "Too much work to do beside all the others. Click to open it alone."

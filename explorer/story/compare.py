@@ -7,10 +7,10 @@ from math import comb, inf, isnan, nan, sqrt
 from time import perf_counter
 
 from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
 from explorer.engine.options import Option
 from explorer.engine.searches.cut_lists import read_cuts
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number, percent
 from explorer.presets import PRESETS, Preset, preset_of
 from explorer.recipe import LAYERS, Recipe

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.node import Node
 from explorer.engine.step import in_brief
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, counted
 
 NEVER = 2**30  # a step that does not come

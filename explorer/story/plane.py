@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.datasets import CATALOGUE
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.columns import Feature
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.columns import Feature
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed, number
 from explorer.story.text import shorten
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
+from explorer.engine.table.dataset import Dataset
 from explorer.views.line_chart import line_chart
 from explorer.views.markup import html
 

@@ -15,11 +15,11 @@ from numpy.random import Generator
 from explorer.engine.bits.buckets import binary_search
 from explorer.engine.bits.codes import CODES
 from explorer.engine.bits.encoder import Encoder
-from explorer.engine.dataset import Dataset
 from explorer.engine.measures import MEASURES, entropy, information_gain
 from explorer.engine.question import Question
 from explorer.engine.sharpeners import Fern, Null, Trunk
 from explorer.engine.streams.race import Race
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed
 
 CLASSES = np.array(["A", "B", "C"])

@@ -14,8 +14,8 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.arrays import Array
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
+from explorer.engine.table.dataset import Dataset
 from explorer.story.areas import Line
 from explorer.story.margins import Margins
 from explorer.story.plane import Plane

@@ -19,7 +19,7 @@ from bokeh.transform import transform
 from markupsafe import Markup
 
 from explorer.engine.arrays import Array, Ints
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained

@@ -3,10 +3,10 @@
 from typing import Any
 
 from explorer.engine.bits.encoder import Encoder
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import ORDER, Model, check_step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.table.dataset import Dataset
 from explorer.story.bits.curve import Curve
 from explorer.views.bits.curve import curve_reel
 from explorer.views.bits.show import curve_poster, encoder_reel

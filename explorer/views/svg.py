@@ -12,8 +12,8 @@ from markupsafe import Markup
 from PIL import Image
 
 from explorer.engine.arrays import Array
-from explorer.engine.dataset import Dataset
 from explorer.engine.node import Node
+from explorer.engine.table.dataset import Dataset
 from explorer.story import palette
 from explorer.story.outline import NEVER
 

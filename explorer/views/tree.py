@@ -12,8 +12,8 @@ from itertools import accumulate
 from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
-from explorer.engine.dataset import Dataset
 from explorer.engine.node import Node
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.layout import tidy
 from explorer.story.outline import NEVER, Entry, contents

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from markupsafe import Markup
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
 from explorer.engine.sharpeners.tree_steps import SplitStep
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.compare import error_heading, spell_error
 from explorer.story.margins import Margins

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.datasets import CATALOGUE, Table, load, read, read_text, to_csv
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
+from explorer.engine.table.dataset import Dataset
 
 N = 40
 PEOPLE = {

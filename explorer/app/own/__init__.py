@@ -16,8 +16,8 @@ from explorer.app.own import files, preview
 from explorer.app.own.canvas import NAME
 from explorer.app.own.shelf import ABOUT_DATA, PAINTED, UPLOADED, Shelf
 from explorer.app.screen import Screen, Visit
-from explorer.engine.dataset import Dataset
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.views.markup import html
 
 PAINT = Option(False, "Paint", "Paint points, and watch the model follow.", bool)

@@ -11,9 +11,9 @@ import numpy as np
 
 from explorer.datasets import APP_LIMITS
 from explorer.engine.arrays import Floats, Ints
-from explorer.engine.columns import Feature
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
+from explorer.engine.table.columns import Feature
+from explorer.engine.table.dataset import Dataset
 from explorer.story.plane import MOST_POINTS, Plane, Ruler, sample
 
 NAME = "painted points"

@@ -13,9 +13,9 @@ from explorer.app.own.canvas import Canvas, Painting
 from explorer.app.own.shelf import ABOUT_DATA, PAINTED, Shelf
 from explorer.app.screen import WORKSPACES, Act, Patch, Screen, Visit
 from explorer.datasets import CATALOGUE
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS, Recipe
 from explorer.views import easel
 

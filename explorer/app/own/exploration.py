@@ -10,8 +10,8 @@ from explorer.app.own.canvas import Painting
 from explorer.app.own.upload import Choices, Upload
 from explorer.app.screen import WORKSPACES
 from explorer.datasets import APP_LIMITS, DECIMAL, ENCODING, HEADER, SHEET, Table
-from explorer.engine.columns import LARGEST
 from explorer.engine.errors import InputError
+from explorer.engine.table.columns import LARGEST
 from explorer.story.plane import MOST_POINTS
 
 FORMAT, VERSION = "forest-explorer", 1

@@ -13,10 +13,10 @@ from explorer.app.own.upload import PASTED, Upload
 from explorer.app.screen import Act, Patch
 from explorer.datasets import APP_LIMITS, KIND, Column
 from explorer.datasets.reader.records import CODE_PAGES, UnsettledError, sheet_names
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.engine.target import TASK
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.table.target import TASK
 from explorer.engine.wording import amount
 from explorer.recipe import DATA_OPTIONS, Recipe
 from explorer.story.text import shorten

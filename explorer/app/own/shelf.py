@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from explorer.app.own.canvas import Canvas, Painting
 from explorer.app.own.upload import Upload
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 
 UPLOADED, PAINTED = "own", "painted"  # what a link's `data` calls them
 # Keys of a link that mean nothing on other data.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from explorer.datasets import APP_LIMITS, Table, read, read_text
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 
 PASTED = "pasted data"
 

@@ -17,8 +17,8 @@ from explorer.datasets.reader.grid import Grid
 from explorer.datasets.reader.records import UnsettledError
 from explorer.datasets.wording import counted, some
 from explorer.engine.arrays import Array
-from explorer.engine.columns import LARGEST, Feature, as_columns, holds_numbers, is_missing
 from explorer.engine.errors import InputError
+from explorer.engine.table.columns import LARGEST, Feature, as_columns, holds_numbers, is_missing
 
 FEW = 10  # so few different numbers beside a word may well be categories: 2, 4, more
 # Among numbers these mean "no value". Among words they may be real answers.

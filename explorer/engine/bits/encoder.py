@@ -11,11 +11,11 @@ from explorer.engine.bits.buckets import BITS
 from explorer.engine.bits.codes import CODE
 from explorer.engine.bits.field import Field
 from explorer.engine.bits.packing import pack, unpack
-from explorer.engine.columns import as_columns
 from explorer.engine.configured import Configured
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError, NotFittedError
 from explorer.engine.options import declared
+from explorer.engine.table.columns import as_columns
+from explorer.engine.table.dataset import Dataset
 
 
 @dataclass(repr=False, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.bits.buckets import edges_between
 from explorer.engine.bits.codes import CODES
-from explorer.engine.columns import Feature
+from explorer.engine.table.columns import Feature
 from explorer.engine.wording import number
 
 

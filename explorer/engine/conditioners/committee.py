@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from explorer.engine.conditioners.conditioner import Conditioner
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.samples import Samples
+from explorer.engine.table.dataset import Dataset
 
 
 @dataclass(repr=False, eq=False)

@@ -8,10 +8,10 @@ import numpy as np
 
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.options import index_into
+from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:
     from explorer.engine.conditioners.conditioner import Conditioner

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.dataset import Dataset
 from explorer.engine.pivots.pivot import Menu, Pivot
 from explorer.engine.samples import Samples
+from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:
     from explorer.engine.searches.trial import Trial

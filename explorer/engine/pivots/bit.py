@@ -11,10 +11,10 @@ from explorer.engine.bits.codes import CODE
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
 from explorer.engine.bits.question import BitQuestion
-from explorer.engine.dataset import Dataset
 from explorer.engine.options import declared
 from explorer.engine.pivots.pivot import Menu, Pivot
 from explorer.engine.samples import Samples
+from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:
     from explorer.engine.searches.trial import Trial

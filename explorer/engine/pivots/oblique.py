@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.pivots.pivot import Nodes
 from explorer.engine.pivots.scaled import Linear
+from explorer.engine.table.dataset import Dataset
 
 
 def _is_list(value: object) -> bool:

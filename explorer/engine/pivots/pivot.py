@@ -10,11 +10,11 @@ import numpy as np
 from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
 from explorer.engine.batch import Batch
 from explorer.engine.configured import Configured
-from explorer.engine.dataset import Dataset, rank
 from explorer.engine.errors import InputError
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
 from explorer.engine.samples import Samples
+from explorer.engine.table.dataset import Dataset, rank
 
 if TYPE_CHECKING:
     from explorer.engine.searches.trial import Trial

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.dataset import Dataset
 from explorer.engine.pivots.pivot import Pivot
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
 
 

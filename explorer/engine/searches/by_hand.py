@@ -11,7 +11,6 @@ import numpy as np
 
 from explorer.engine.arrays import Ints
 from explorer.engine.batch import Batch
-from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Goal
@@ -20,6 +19,7 @@ from explorer.engine.searches.exhaustive import Exhaustive
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.subsets import Values, one_branch_each
 from explorer.engine.searches.trial import Trial
+from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:
     from explorer.engine.asker import Asker

@@ -8,11 +8,11 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints, Runs, group
 from explorer.engine.batch import Batch
 from explorer.engine.configured import Configured
-from explorer.engine.dataset import Dataset
 from explorer.engine.goals import Goal
 from explorer.engine.measures import TINY, x_log_x
 from explorer.engine.questions import Questions
 from explorer.engine.searches.trial import Trial
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.tallies import TIE
 
 if TYPE_CHECKING:

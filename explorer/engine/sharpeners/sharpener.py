@@ -10,7 +10,6 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.asker import Asker, allowance
 from explorer.engine.batch import Batch
-from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, VARIANCE, Measure
@@ -23,6 +22,7 @@ from explorer.engine.questions import Questions
 from explorer.engine.samples import Samples
 from explorer.engine.searches import SEARCHES, Exhaustive, Search
 from explorer.engine.sharpeners.grove import Ask, Grove, for_each
+from explorer.engine.table.dataset import Dataset
 
 G = TypeVar("G", bound=Grove)
 

@@ -11,7 +11,6 @@ from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
 from explorer.engine.batch import Batch, Children
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Gain, Goal
 from explorer.engine.model import ORDER, check_step
@@ -24,6 +23,7 @@ from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove
 from explorer.engine.sharpeners.tree_steps import LeafStep, PruneStep, SplitStep, why_leaf
 from explorer.engine.step import Step
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.tallies import TIE, Tallied
 
 

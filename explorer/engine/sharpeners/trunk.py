@@ -9,7 +9,6 @@ from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
 from explorer.engine.batch import Batch
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Goal
 from explorer.engine.model import check_step
@@ -22,6 +21,7 @@ from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.trunk_grove import NO_CLAIM, UNDECIDED, Rung, TrunkGrove
 from explorer.engine.sharpeners.trunk_steps import Claim, RestStep, TrunkStep
 from explorer.engine.step import Step, inseparable
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.tallies import TIE
 
 USUAL, FEWEST_ROWS = 10, 4

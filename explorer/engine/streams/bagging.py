@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import BATCH, Floats, first_largest
-from explorer.engine.dataset import Dataset
 from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, declared, index_into, setting
@@ -21,6 +20,7 @@ from explorer.engine.step import Step
 from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.learner import Learner
 from explorer.engine.streams.rows import Rows
+from explorer.engine.table.dataset import Dataset
 
 POISSON = np.cumsum([math.exp(-1) / math.factorial(k) for k in range(18)])  # P(at most k)
 

@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints, Runs, group, one_hot
-from explorer.engine.dataset import Dataset
 from explorer.engine.measures import TINY, Measure
 from explorer.engine.streams.legs import Legs, before
 from explorer.engine.streams.observer import Observer
 from explorer.engine.streams.rows import Arrivals
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.shelf import Pages, Shelf
+from explorer.engine.table.dataset import Dataset
 
 
 class Categories(Observer):

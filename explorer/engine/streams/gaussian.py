@@ -7,7 +7,6 @@ from typing import ClassVar, Self
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
 from explorer.engine.streams.history import History
 from explorer.engine.streams.legs import Legs
@@ -15,6 +14,7 @@ from explorer.engine.streams.observer import Observer, best_cuts, tidy
 from explorer.engine.streams.rows import Arrivals
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.shelf import Pages, Shelf
+from explorer.engine.table.dataset import Dataset
 
 CUTS = 10
 LEAST_VARIANCE = 1e-9

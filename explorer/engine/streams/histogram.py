@@ -5,13 +5,13 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints, one_hot
-from explorer.engine.dataset import Dataset
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.legs import Legs
 from explorer.engine.streams.observer import tidy
 from explorer.engine.streams.rows import Arrivals, enlarged
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.shelf import Pages, Shelf
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
 
 BINS = 32

@@ -15,8 +15,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from explorer.engine.arrays import BATCH, Floats, first_largest
-from explorer.engine.columns import in_order
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, Measure
 from explorer.engine.step import Step
@@ -31,6 +29,8 @@ from explorer.engine.streams.race import Race
 from explorer.engine.streams.rows import Rows
 from explorer.engine.streams.settings import Settings
 from explorer.engine.streams.sprout import Sprout, ask
+from explorer.engine.table.columns import in_order
+from explorer.engine.table.dataset import Dataset
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

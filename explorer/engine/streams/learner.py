@@ -9,12 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Bools
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.predictor import Predictor
 from explorer.engine.step import Step
 from explorer.engine.streams import schema
 from explorer.engine.streams.rows import Rows
+from explorer.engine.table.dataset import Dataset
 
 RECENT = 1000  # rows that `data` holds, and that `recent_accuracy` looks back over
 

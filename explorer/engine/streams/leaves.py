@@ -10,7 +10,6 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints, Runs
-from explorer.engine.dataset import Dataset
 from explorer.engine.measures import Measure
 from explorer.engine.streams.categories import Categories
 from explorer.engine.streams.gaussian import Gaussian
@@ -19,6 +18,7 @@ from explorer.engine.streams.observer import Observer
 from explorer.engine.streams.rows import Arrivals, enlarged
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.sprout import Sprout
+from explorer.engine.table.dataset import Dataset
 
 ASLEEP = -1
 

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.engine.columns import Feature, in_order
-from explorer.engine.dataset import Dataset
 from explorer.engine.question import Question
 from explorer.engine.questions import Questions
 from explorer.engine.sharpeners.c45 import C45
@@ -13,6 +11,8 @@ from explorer.engine.streams.leaves import Leaves
 from explorer.engine.streams.observer import tidy
 from explorer.engine.streams.rows import Rows
 from explorer.engine.streams.sprout import Sprout
+from explorer.engine.table.columns import Feature, in_order
+from explorer.engine.table.dataset import Dataset
 
 
 def head_start(leaves: Leaves, rows: Rows, row: int) -> Sprout:

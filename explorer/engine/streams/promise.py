@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams.bound import DELTA
 from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.source import Source
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed, percent
 
 DELTAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Ints
-from explorer.engine.columns import Feature, as_column, holds_numbers, in_order, is_missing
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
-from explorer.engine.target import MOST_CLASSES
+from explorer.engine.table.columns import Feature, as_column, holds_numbers, in_order, is_missing
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.table.target import MOST_CLASSES
 
 HEAD = 500  # rows in which everything usually turns up
 MOST_CATEGORIES = 1000  # in one column: every active leaf keeps a counter for each, and each class

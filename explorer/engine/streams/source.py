@@ -2,7 +2,7 @@
 
 from typing import Protocol, Self
 
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 
 
 class Source(Protocol):

@@ -1,7 +1,7 @@
 """What quantile bits do to a value, a tree and a score, as numbers and sentences."""
 
 from explorer.datasets import CATALOGUE, kidney
-from explorer.engine.dataset import Dataset
+from explorer.engine.table.dataset import Dataset
 from explorer.story.text import shorten
 
 

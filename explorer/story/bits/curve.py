@@ -8,11 +8,11 @@ import numpy as np
 from explorer.datasets import kidney
 from explorer.engine.arrays import Floats
 from explorer.engine.bits.buckets import BITS
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model, Progress
 from explorer.engine.pivots import Axis, Bit
 from explorer.engine.sharpeners import Tree
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed
 from explorer.story.bits.study import scored
 

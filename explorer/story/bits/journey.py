@@ -11,9 +11,9 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.bits.buckets import binary_search
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
-from explorer.engine.columns import LARGEST
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.columns import LARGEST
 from explorer.engine.wording import amount, number, percent
 
 VALUE = Option(None, "Value", "The value to follow.", float, -LARGEST, LARGEST, optional=True)

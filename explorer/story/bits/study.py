@@ -8,10 +8,10 @@ from explorer.engine.arrays import first_largest
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.conditioners import Bagging
 from explorer.engine.confusion import Confusion, confusion
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Model, Progress
 from explorer.engine.pivots import Axis, Bit, Pivot
 from explorer.engine.sharpeners import Tree
+from explorer.engine.table.dataset import Dataset
 
 # The article's C struct, and the bits of each member: a bool, a byte and three floats.
 RECORD = {"sex": 8, "age": 8, "mean": 32, "latest": 32, "spread": 32}

@@ -10,11 +10,11 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.audit import Audit
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.step import Step
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed, number, percent
 from explorer.story import surface
 from explorer.story.areas import Area

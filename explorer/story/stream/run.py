@@ -12,7 +12,6 @@ import numpy as np
 from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
 from explorer.engine.arrays import BATCH, Array
-from explorer.engine.dataset import Dataset
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.step import Step
@@ -21,6 +20,7 @@ from explorer.engine.streams.events import Alarm, Judged
 from explorer.engine.streams.learner import RECENT, Learner
 from explorer.engine.streams.leaves import ASLEEP
 from explorer.engine.streams.race import Race
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, percent
 from explorer.story import surface
 from explorer.story.outline import NEVER

@@ -9,10 +9,10 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.datasets.streams import Stream
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.streams.race import Race
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount
 from explorer.story.outline import NEVER
 from explorer.story.plane import Plane

@@ -3,9 +3,9 @@
 import numpy as np
 
 from explorer.engine.arrays import Array
-from explorer.engine.columns import LARGEST, Feature, holds_numbers, is_missing
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.columns import LARGEST, Feature, holds_numbers, is_missing
 
 MOST_WHOLE_CLASSES = 20
 MOST_CLASSES = 1000

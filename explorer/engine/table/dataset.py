@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats
-from explorer.engine.columns import Feature, as_column, as_columns, is_categorical
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option
-from explorer.engine.target import TASK, read_target, read_truth
+from explorer.engine.table.columns import Feature, as_column, as_columns, is_categorical
+from explorer.engine.table.target import TASK, read_target, read_truth
 
 TEST = Option(0.3, "Test rows", "The share of rows held out for testing.", float, 0, 1)
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Array
-from explorer.engine.columns import Feature, as_column
-from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.columns import Feature, as_column
+from explorer.engine.table.dataset import Dataset
 
 LARGEST_COUNT = 2**22  # weights up to this total are counted in whole numbers, which is faster
 # Gini squares the weights. Within these limits the squares neither overflow nor round to 0.
