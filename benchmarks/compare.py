@@ -5,8 +5,8 @@ from itertools import product
 from urllib.parse import parse_qsl
 
 from benchmarks.timing import header, ms, row, seconds
+from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
-from explorer.app.visitor import screen_of
 from explorer.views.packing import dumps, pack
 
 SCREENS = {

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlencode
 from markupsafe import Markup
 
 from explorer.app import controls
+from explorer.app.replies import PAGE
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
-from explorer.app.visitor import PAGE
 from explorer.engine.options import Option
 from explorer.teach.course import Unit, units
 from explorer.teach.worksheet import SEED, worksheet

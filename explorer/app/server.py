@@ -95,8 +95,9 @@ def _listen(port: int, address: str, processes: int, prefix: str, origins: Seque
 
 def _warm_up() -> None:
     """Draw the opening screen while the browser starts, so that its imports are done."""
+    from explorer.app.replies import screen_of
     from explorer.app.screen import Visit
-    from explorer.app.visitor import screen_of, turns
+    from explorer.app.visitor import turns
     from explorer.views.packing import pack
 
     with turns.take(lambda: None):

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import explorer as ex
+from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
-from explorer.app.visitor import screen_of
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.sharpeners import SHARPENERS
 from explorer.engine.wording import number, percent

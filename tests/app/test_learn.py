@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from explorer.app.replies import screen_of
 from explorer.app.screen import Visit
-from explorer.app.visitor import screen_of
 from explorer.export import FORMATS
 from explorer.teach.course import units
 from explorer.teach.worksheet import worksheet

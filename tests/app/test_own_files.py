@@ -13,8 +13,8 @@ from explorer.app import own
 from explorer.app.own.canvas import Canvas, Painting
 from explorer.app.own.exploration import Exploration
 from explorer.app.own.upload import PASTED, Choices, Upload
+from explorer.app.replies import screen_of
 from explorer.app.screen import Act, File, Visit
-from explorer.app.visitor import screen_of
 from explorer.datasets import to_csv
 from explorer.engine.errors import InputError
 from explorer.views.packing import dumps, pack

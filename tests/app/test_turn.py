@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explorer as ex
+from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
-from explorer.app.visitor import screen_of
 from explorer.engine.wording import number, percent
 from explorer.views.packing import dumps, pack
 

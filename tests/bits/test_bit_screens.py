@@ -5,8 +5,8 @@ import pytest
 
 import explorer as ex
 from explorer.app.bits import PARTS
+from explorer.app.replies import screen_of
 from explorer.app.screen import Visit
-from explorer.app.visitor import screen_of
 from explorer.story.bits.journey import Journey, histogram
 from explorer.views.packing import dumps, pack
 

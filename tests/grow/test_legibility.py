@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import explorer as ex
+from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
-from explorer.app.visitor import screen_of
 from explorer.story import palette
 from explorer.story.margins import Margins
 from explorer.story.plane import Plane
