@@ -11,11 +11,10 @@ from explorer.engine.model import Model, Progress
 from explorer.engine.options import Option
 from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import amount, brief, number, percent
 from explorer.presets import PRESETS, Preset, preset_of
 from explorer.recipe import LAYERS, Recipe
 from explorer.story.runs import Run
-from explorer.story.text import scientific
 
 SIDES = ("left", "right")
 # From the outside in: the three layers, and the keys that pick a class within each.
@@ -50,7 +49,7 @@ def spell_error(error: float, data: Dataset) -> str:
         return "–"
     if data.classes is not None:
         return percent(error)
-    return scientific(error) if 1e6 <= error < inf or 0 < error < 1e-3 else number(error)
+    return brief(error, 3) if 1e6 <= error < inf or 0 < error < 1e-3 else number(error)
 
 
 def error_name(rows: str, data: Dataset) -> str:

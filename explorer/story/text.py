@@ -1,7 +1,13 @@
 """Fitting users' words and numbers into small places."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from os.path import commonprefix
+from string import ascii_letters, digits
 from unicodedata import east_asian_width
+
+from explorer.engine.wording import brief as brief
 
 LETTER = 0.57  # the usual width of a letter, as a share of the font's size
 
@@ -13,20 +19,32 @@ def shorten(text: str, most: int) -> str:
     return f"{text[: (most - 1) // 2]}…{text[-(most // 2) :]}"
 
 
-def scientific(value: float) -> str:
-    """Return "4.23e9" or "2e-5"."""
-    lead, power = f"{value:.2e}".split("e")
-    return f"{float(lead):g}e{int(power)}"
+def shortened(names: Iterable[str], most: int) -> dict[str, str]:
+    """Shorten each name, so that those that differ still do: "width…left…wing"."""
+    short = {name: shorten(name, most) for name in names}
+    alike = defaultdict(list)
+    for name, text in short.items():
+        alike[text].append(name)
+    for group in alike.values():
+        if len(group) > 1:
+            short |= {name: _around(name, group, most) for name in group}
+    repeats = Counter(short.values())
+    for place, (name, text) in enumerate(short.items(), 1):
+        if repeats[text] > 1 and text != name:  # they differ in more places than there is room for
+            short[name] = f"{shorten(name, max(most - len(f' #{place}'), 3))} #{place}"
+    return short
 
 
-def brief(value: float) -> str:
-    """Return a round number for an axis: "2e-5", "0.25", "2,000", "50k", "1.5M" or "4e9"."""
-    if abs(value) >= 1e9 or 0 < abs(value) < 1e-3:
-        return scientific(value)
-    for size, letter, least in ((1e6, "M", 1e6), (1e3, "k", 1e4)):
-        if abs(value) >= least:
-            return f"{value / size:.3g}{letter}"
-    return f"{value:,.6g}"
+def _around(name: str, group: list[str], most: int) -> str:
+    """Keep a name's two ends, and the stretch in which it first departs from its group."""
+    if len(name) <= most:
+        return name
+    end = (most - 2) // 4
+    room = most - 2 - 2 * end
+    departs = len(commonprefix(group))  # noqa: RUF071, these are not paths
+    word = len(name[:departs].rstrip(ascii_letters + digits))
+    start = max(word, departs - room // 2)
+    return f"{name[:end]}…{name[start : start + room]}…{name[len(name) - end :]}"
 
 
 def fitted(text: str, width: float, size: float) -> str:

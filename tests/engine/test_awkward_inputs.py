@@ -149,11 +149,11 @@ def test_a_threshold_halfway_between_two_rows_has_no_binary_dust():
 
 
 def test_small_numbers_are_written_out():
-    assert [number(x) for x in (1.271e-6, -2e-5, 1e-7)] == ["0.00000127", "-0.00002", "1e-07"]
+    assert [number(x) for x in (1.271e-6, -2e-5, 1e-7)] == ["0.00000127", "-0.00002", "1e-7"]
 
 
 def test_huge_numbers_are_rounded_unless_their_digits_are_needed():
-    assert [number(x) for x in (8_315_232_812, 83_152_328)] == ["8.32e+09", "83152328"]
+    assert [number(x) for x in (8_315_232_812, 83_152_328)] == ["8.32e9", "83152328"]
     seconds = [[1_700_000_000], [1_700_000_010]]
     assert str(ex.Tree().fit(seconds, ["a", "b"]).root.question) == "x0 ≥ 1700000005"
 
