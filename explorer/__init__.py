@@ -15,17 +15,17 @@ from explorer.engine.errors import InputError
 from explorer.engine.measures import entropy, gini, information_gain
 from explorer.engine.pivots import Axis, Kernel, Multiway, Oblique, Pivot, Rotation
 from explorer.engine.pivots.bit import Bit
-from explorer.engine.searches import BestOf, Disturbed, Exhaustive, Genetic, Random, Search
-from explorer.engine.searches.by_hand import ByHand
-from explorer.engine.sharpeners import Boosting, Fern, Null, Sharpener, Tree, Trunk
-from explorer.engine.sharpeners.c45 import C45
-from explorer.engine.sharpeners.pruning import (
+from explorer.engine.pruning import (
     CostComplexity,
     Pessimistic,
     RandomPruning,
     ReducedError,
     Twigs,
 )
+from explorer.engine.searches import BestOf, Disturbed, Exhaustive, Genetic, Random, Search
+from explorer.engine.searches.by_hand import ByHand
+from explorer.engine.sharpeners import Boosting, Fern, Null, Sharpener, Tree, Trunk
+from explorer.engine.sharpeners.c45 import C45
 from explorer.engine.streams import (
     Adwin,
     HoeffdingTree,

@@ -8,12 +8,13 @@ from itertools import count
 import numpy as np
 
 from explorer.engine import arrays
-from explorer.engine.arrays import Array, Floats, Ints, Runs
-from explorer.engine.batch import Batch
-from explorer.engine.dice import Dice
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import UNDECIDED, Questions
+from explorer.engine.batch.runs import Runs
 from explorer.engine.goals import Goal
 from explorer.engine.pivots.pivot import Menu, Nodes, Pivot
-from explorer.engine.questions import UNDECIDED, Questions
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.trial import Trial
 from explorer.engine.table.dataset import Dataset

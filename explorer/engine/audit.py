@@ -11,10 +11,10 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.asker import Asker, Record
-from explorer.engine.batch import Batch
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
 from explorer.engine.goals import Goal
 from explorer.engine.question import Question
-from explorer.engine.questions import Questions
 from explorer.engine.searches.exhaustive import Exhaustive
 from explorer.engine.searches.thresholds import midpoint, missing_last, scan
 from explorer.engine.searches.trial import Trial

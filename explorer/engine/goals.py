@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
-from explorer.engine.batch import Batch
+from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.runs import Runs
+from explorer.engine.batch.tallies import TIE
 from explorer.engine.measures import Measure
-from explorer.engine.tallies import TIE
 
 
 class Goal:

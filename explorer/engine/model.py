@@ -10,7 +10,7 @@ from explorer.engine.arrays import Array
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option, declared, index_into
 from explorer.engine.predictor import Predictor
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.table.target import TASK, check_repeats
 from explorer.engine.table.weights import as_counts, class_weights, sample_weights

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.questions import Questions
+from explorer.engine.batch.questions import Questions
 from explorer.engine.wording import listed, number
 
 if TYPE_CHECKING:

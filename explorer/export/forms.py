@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.sharpeners.trunk_steps import Claim
+from explorer.engine.steps.trunk import Claim
 from explorer.engine.wording import amount, number, percent
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph

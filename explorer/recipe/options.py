@@ -10,9 +10,9 @@ from explorer.engine.model import ORDER
 from explorer.engine.options import SEED as MODEL_SEED
 from explorer.engine.options import Option
 from explorer.engine.pivots import PIVOTS
+from explorer.engine.pruning import PRUNINGS
 from explorer.engine.searches import SEARCHES
 from explorer.engine.sharpeners import SHARPENERS
-from explorer.engine.sharpeners.pruning import PRUNINGS
 from explorer.engine.table.target import TASK
 from explorer.recipe.limits import APP_CEILINGS
 

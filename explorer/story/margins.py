@@ -14,7 +14,7 @@ import numpy as np
 from explorer.engine.arrays import Floats
 from explorer.engine.audit import Curve
 from explorer.engine.question import Question
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.areas import Area, Line

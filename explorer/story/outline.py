@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from explorer.engine.node import Node
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, counted
 

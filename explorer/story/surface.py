@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.runs import Runs
 from explorer.engine.pivots import Pivot
-from explorer.engine.questions import Questions
 from explorer.engine.sharpeners import Sharpener
 from explorer.engine.sharpeners.tree_grove import TreeGrove
 from explorer.story import palette

@@ -15,7 +15,7 @@ from explorer.engine.question import Question
 from explorer.engine.searches import Exhaustive
 from explorer.engine.searches.by_hand import HandCut, scored_cut, turn
 from explorer.engine.sharpeners import Tree
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story.areas import Area
 from explorer.story.outline import NEVER, Entry, outline

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.runs.fern import FernRun

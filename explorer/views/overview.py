@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
 from explorer.engine.bits.question import BitQuestion
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount
 from explorer.story.layout import tidy
 from explorer.story.outline import Entry

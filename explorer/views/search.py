@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Choice, Run

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.engine.node import Node
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.story.outline import NEVER, Entry, outline
 from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
 from explorer.views import fern, members, tree

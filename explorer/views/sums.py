@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.node import Node
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story import arithmetic
 from explorer.story.runs.run import Run

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
-from explorer.engine.sharpeners.tree_steps import SplitStep
+from explorer.engine.steps.tree import SplitStep
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.compare import error_heading, spell_error

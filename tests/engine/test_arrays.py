@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.arrays import Runs, stable_order
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.runs import Runs, stable_order
 
 
 @given(

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.engine.batch.samples import Samples
 from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.options import setting
-from explorer.engine.samples import Samples
 from explorer.engine.wording import amount
 
 IN_BAG = 0.632  # 1 − 1/e: the share of the rows that a large bootstrap holds

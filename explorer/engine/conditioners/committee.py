@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from explorer.engine.batch.samples import Samples
 from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.errors import InputError
-from explorer.engine.samples import Samples
 from explorer.engine.table.dataset import Dataset
 
 

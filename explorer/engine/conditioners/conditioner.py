@@ -11,16 +11,16 @@ import numpy as np
 
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Bools, Floats, first_largest
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.samples import Samples
 from explorer.engine.conditioners import inside
-from explorer.engine.conditioners.steps import MemberStep
-from explorer.engine.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model, Progress, check_step
 from explorer.engine.options import index_into, setting
-from explorer.engine.samples import Samples
 from explorer.engine.sharpeners import Sharpener, Tree
 from explorer.engine.sharpeners.grove import Grove, for_each
-from explorer.engine.step import Step
+from explorer.engine.steps.forest import MemberStep
+from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
 
 JOBS = 16  # at least so many jobs for an executor, to keep its workers busy

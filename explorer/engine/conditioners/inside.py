@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.options import index_into
 from explorer.engine.table.dataset import Dataset

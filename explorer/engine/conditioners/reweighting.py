@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.engine.batch.samples import Samples
 from explorer.engine.conditioners.conditioner import Conditioner
-from explorer.engine.samples import Samples
 from explorer.engine.wording import number
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.batch.samples import Samples
 from explorer.engine.pivots.pivot import Menu, Pivot
-from explorer.engine.samples import Samples
 from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.samples import Samples
 from explorer.engine.bits.buckets import BITS
 from explorer.engine.bits.codes import CODE
 from explorer.engine.bits.encoder import Encoder
@@ -13,7 +14,6 @@ from explorer.engine.bits.field import Field
 from explorer.engine.bits.question import BitQuestion
 from explorer.engine.options import declared
 from explorer.engine.pivots.pivot import Menu, Pivot
-from explorer.engine.samples import Samples
 from explorer.engine.table.dataset import Dataset
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
-from explorer.engine.batch import Batch
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.samples import Samples
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError
 from explorer.engine.question import Question
-from explorer.engine.questions import Questions
-from explorer.engine.samples import Samples
 from explorer.engine.table.dataset import Dataset, rank
 
 if TYPE_CHECKING:

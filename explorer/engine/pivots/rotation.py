@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.batch.samples import Samples
 from explorer.engine.pivots.pivot import Menu
 from explorer.engine.pivots.scaled import Linear
-from explorer.engine.samples import Samples
 from explorer.engine.table.dataset import Dataset
 
 GROUP = 3  # features rotated together

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from explorer.engine.arrays import Ints
-from explorer.engine.batch import Batch
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Goal
-from explorer.engine.questions import Questions
 from explorer.engine.searches.exhaustive import Exhaustive
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.subsets import Values, one_branch_each

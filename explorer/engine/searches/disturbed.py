@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, Runs
-from explorer.engine.batch import Batch
+from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.runs import Runs
 from explorer.engine.goals import Goal
 from explorer.engine.measures import TINY
 from explorer.engine.options import setting
-from explorer.engine.questions import Questions
 from explorer.engine.searches.exhaustive import Exhaustive
 
 if TYPE_CHECKING:

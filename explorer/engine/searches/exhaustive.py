@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from explorer.engine.questions import Questions
+from explorer.engine.batch.questions import Questions
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.subsets import best_subset, one_branch_each
 from explorer.engine.searches.thresholds import best_threshold

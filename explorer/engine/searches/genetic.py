@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
-from explorer.engine.batch import Batch
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
 from explorer.engine.goals import Goal
 from explorer.engine.measures import TINY
 from explorer.engine.options import setting
-from explorer.engine.questions import Questions
 from explorer.engine.searches.random import BestOf, extent, filled
 from explorer.engine.searches.search import Search, winners
 from explorer.engine.searches.trial import Trial

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
-from explorer.engine.batch import Batch
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
 from explorer.engine.goals import Goal
 from explorer.engine.options import setting
-from explorer.engine.questions import Questions
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.subsets import one_branch_each, random_subset
 from explorer.engine.searches.thresholds import midpoint

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, Runs, group
-from explorer.engine.batch import Batch
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.runs import Runs, group
+from explorer.engine.batch.tallies import TIE
 from explorer.engine.configured import Configured
 from explorer.engine.goals import Goal
 from explorer.engine.measures import TINY, x_log_x
-from explorer.engine.questions import Questions
 from explorer.engine.searches.trial import Trial
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.tallies import TIE
 
 if TYPE_CHECKING:
     from explorer.engine.asker import Asker

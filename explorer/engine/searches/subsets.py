@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs, group
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.questions import UNDECIDED, Questions, Routes
+from explorer.engine.batch.runs import Runs, group
 from explorer.engine.measures import TINY
-from explorer.engine.questions import UNDECIDED, Questions, Routes
 from explorer.engine.searches.thresholds import best_cut
 from explorer.engine.searches.trial import Trial
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs, edges
-from explorer.engine.questions import UNDECIDED, Questions
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.questions import UNDECIDED, Questions
+from explorer.engine.batch.runs import Runs, edges
 from explorer.engine.searches.trial import Trial
 
 _EITHER_SIDE = np.array([[0], [1]])

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.batch import Batch
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import UNDECIDED, Questions
 from explorer.engine.goals import Goal
-from explorer.engine.questions import UNDECIDED, Questions
 
 if TYPE_CHECKING:
     from explorer.engine.asker import Asker

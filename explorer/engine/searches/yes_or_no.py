@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.questions import UNDECIDED, Questions
+from explorer.engine.batch.questions import UNDECIDED, Questions
 from explorer.engine.searches.trial import Trial
 
 

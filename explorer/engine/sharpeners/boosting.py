@@ -7,17 +7,17 @@ import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, first_largest
 from explorer.engine.asker import Asker
+from explorer.engine.batch.samples import Samples
 from explorer.engine.model import check_step
 from explorer.engine.options import declared, setting
 from explorer.engine.question import Question
-from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.boosting_grove import PERFECT, USELESS, Chain
-from explorer.engine.sharpeners.boosting_steps import RoundStep
 from explorer.engine.sharpeners.grove import Ask, for_each
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.tree import Tree
 from explorer.engine.sharpeners.tree_grove import TreeGrove
-from explorer.engine.step import Step
+from explorer.engine.steps.boosting import RoundStep
+from explorer.engine.steps.step import Step
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Runs
+from explorer.engine.arrays import Bools
+from explorer.engine.batch.runs import Runs
 from explorer.engine.goals import Gain, Goal
 from explorer.engine.options import declared
 from explorer.engine.pivots import Multiway, Pivot
-from explorer.engine.sharpeners.pruning import Pessimistic, Pruning
+from explorer.engine.pruning import Pessimistic, Pruning
 from explorer.engine.sharpeners.tree import Tree
 
 _TREE = Tree.options()

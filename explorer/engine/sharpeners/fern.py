@@ -5,21 +5,22 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, Runs
+from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import Batch
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.runs import Runs
+from explorer.engine.batch.samples import Samples
 from explorer.engine.goals import Gain, Goal
 from explorer.engine.model import check_step
 from explorer.engine.node import Node
 from explorer.engine.options import declared
 from explorer.engine.question import Question
-from explorer.engine.samples import Samples
 from explorer.engine.searches import Random
 from explorer.engine.sharpeners.fern_grove import DEEPEST, FernGrove, cells_of
-from explorer.engine.sharpeners.fern_steps import BareStep, FernStep
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
-from explorer.engine.step import Step
+from explorer.engine.steps.fern import BareStep, FernStep
+from explorer.engine.steps.step import Step
 
 USUAL = 5
 

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, group
-from explorer.engine.batch import Batch
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.runs import group
 from explorer.engine.measures import Measure
-from explorer.engine.questions import Questions
 from explorer.engine.sharpeners.grove import Ask, Grove
 
 DEEPEST = 16  # a cell's number has a bit for each question

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.questions import Questions
+from explorer.engine.batch.questions import Questions
 
 Ask = Callable[[Questions, Ints, Ints], Ints]  # (questions, rows, which question) → branches
 

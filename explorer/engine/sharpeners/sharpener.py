@@ -9,8 +9,10 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.asker import Asker, allowance
-from explorer.engine.batch import Batch
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.samples import Samples
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, VARIANCE, Measure
 from explorer.engine.model import Model, Progress
@@ -18,8 +20,6 @@ from explorer.engine.node import Node
 from explorer.engine.options import Option, declared, setting
 from explorer.engine.pivots import Axis, Pivot
 from explorer.engine.question import Question
-from explorer.engine.questions import Questions
-from explorer.engine.samples import Samples
 from explorer.engine.searches import SEARCHES, Exhaustive, Search
 from explorer.engine.sharpeners.grove import Ask, Grove, for_each
 from explorer.engine.table.dataset import Dataset

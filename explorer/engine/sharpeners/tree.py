@@ -10,21 +10,21 @@ import numpy as np
 from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import Batch, Children
+from explorer.engine.batch.nodes import Batch, Children
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.tallies import TIE, Tallied
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Gain, Goal
 from explorer.engine.model import ORDER, check_step
 from explorer.engine.node import Node
 from explorer.engine.options import setting
+from explorer.engine.pruning import Pruning, weakest_links
 from explorer.engine.question import Question
-from explorer.engine.samples import Samples
-from explorer.engine.sharpeners.pruning import Pruning, weakest_links
 from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove
-from explorer.engine.sharpeners.tree_steps import LeafStep, PruneStep, SplitStep, why_leaf
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
+from explorer.engine.steps.tree import LeafStep, PruneStep, SplitStep, why_leaf
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.tallies import TIE, Tallied
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.dice import Dice
-from explorer.engine.questions import Questions
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.questions import Questions
 from explorer.engine.sharpeners.grove import Ask, Grove
 
 

@@ -8,21 +8,21 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.asker import Asker
 from explorer.engine.audit import Audit
-from explorer.engine.batch import Batch
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.tallies import TIE
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Goal
 from explorer.engine.model import check_step
 from explorer.engine.node import Node
 from explorer.engine.options import declared
 from explorer.engine.question import Question
-from explorer.engine.questions import Questions
-from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.trunk_grove import NO_CLAIM, UNDECIDED, Rung, TrunkGrove
-from explorer.engine.sharpeners.trunk_steps import Claim, RestStep, TrunkStep
-from explorer.engine.step import Step, inseparable
+from explorer.engine.steps.step import Step, inseparable
+from explorer.engine.steps.trunk import Claim, RestStep, TrunkStep
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.tallies import TIE
 
 USUAL, FEWEST_ROWS = 10, 4
 

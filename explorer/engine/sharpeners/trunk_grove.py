@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
-from explorer.engine.batch import Batch
-from explorer.engine.questions import Questions
+from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.questions import Questions
 from explorer.engine.sharpeners.grove import Ask, Grove
 
 NO_CLAIM = UNDECIDED = -1

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import BATCH, Floats, first_largest
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, declared, index_into, setting
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.learner import Learner
 from explorer.engine.streams.rows import Rows

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, Runs, group, one_hot
+from explorer.engine.arrays import Bools, Floats, Ints, one_hot
+from explorer.engine.batch.runs import Runs, group
 from explorer.engine.measures import TINY, Measure
 from explorer.engine.streams.legs import Legs, before
 from explorer.engine.streams.observer import Observer

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.streams.adwin import Adwin
 from explorer.engine.streams.events import Alarm, Discarded, Swapped
 from explorer.engine.streams.rows import Rows

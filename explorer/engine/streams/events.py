@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.wording import amount, listed, percent
 
 NAMED = 5

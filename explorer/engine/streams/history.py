@@ -11,7 +11,8 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, Runs, one_hot
+from explorer.engine.arrays import Floats, Ints, one_hot
+from explorer.engine.batch.runs import Runs
 from explorer.engine.streams.legs import Legs, accumulate, before, running
 from explorer.engine.streams.rows import Arrivals
 

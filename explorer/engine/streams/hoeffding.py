@@ -17,7 +17,7 @@ import numpy as np
 from explorer.engine.arrays import BATCH, Floats, first_largest
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, Measure
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.streams import budget, drift, offline, pacing, predictions
 from explorer.engine.streams.events import Rationed, Rescanned, Started
 from explorer.engine.streams.gaussian import Gaussian

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.engine.arrays import Bools
 from explorer.engine.errors import InputError
 from explorer.engine.predictor import Predictor
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.streams import schema
 from explorer.engine.streams.rows import Rows
 from explorer.engine.table.dataset import Dataset

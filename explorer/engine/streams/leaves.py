@@ -9,7 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, Runs
+from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.batch.runs import Runs
 from explorer.engine.measures import Measure
 from explorer.engine.streams.categories import Categories
 from explorer.engine.streams.gaussian import Gaussian

@@ -10,7 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
+from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.batch.runs import Runs
 from explorer.engine.streams.rows import Arrivals
 from explorer.engine.streams.shelf import Pages
 

@@ -10,13 +10,13 @@ from typing import ClassVar, Self
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.batch.tallies import TIE
 from explorer.engine.measures import TINY, Measure
 from explorer.engine.streams.legs import Legs
 from explorer.engine.streams.rows import Arrivals
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.shelf import Shelf
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.tallies import TIE
 from explorer.engine.wording import number
 
 

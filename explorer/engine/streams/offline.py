@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.engine.batch.questions import Questions
 from explorer.engine.question import Question
-from explorer.engine.questions import Questions
 from explorer.engine.sharpeners.c45 import C45
 from explorer.engine.streams.leaves import Leaves
 from explorer.engine.streams.observer import tidy

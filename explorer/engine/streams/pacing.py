@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.arrays import BATCH, Bools, Ints, Runs, group, one_hot
+from explorer.engine.arrays import BATCH, Bools, Ints, one_hot
+from explorer.engine.batch.runs import Runs, group
 from explorer.engine.streams.bound import bound
 from explorer.engine.streams.leaves import ASLEEP, Leaves
 from explorer.engine.streams.predictions import majority_guesses

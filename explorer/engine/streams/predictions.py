@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, Runs, group, one_hot
+from explorer.engine.arrays import Floats, Ints, one_hot
+from explorer.engine.batch.runs import Runs, group
 from explorer.engine.streams.leaves import ASLEEP, Leaves
 from explorer.engine.streams.legs import before, running
 from explorer.engine.streams.rows import Arrivals

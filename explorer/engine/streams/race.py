@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints
-from explorer.engine.step import Step
+from explorer.engine.batch.tallies import TIE
+from explorer.engine.steps.step import Step
 from explorer.engine.streams.bound import bound, rows_needed
-from explorer.engine.tallies import TIE
 from explorer.engine.wording import amount, number, percent
 
 NO_SPLIT = "no split"

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, Runs
+from explorer.engine.arrays import Ints
+from explorer.engine.batch.runs import Runs
 from explorer.engine.streams import predictions
 from explorer.engine.streams.bound import bound
 from explorer.engine.streams.legs import Legs

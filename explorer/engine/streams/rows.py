@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, Runs
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.runs import Runs
 
 
 @dataclass(eq=False, repr=False)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, group
-from explorer.engine.questions import Questions, Routes
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.questions import Questions, Routes
+from explorer.engine.batch.runs import group
 from explorer.engine.streams.adwin import Adwin
 from explorer.engine.streams.race import Race
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number, percent
 from explorer.story.runs import Run
 

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.step import in_brief
+from explorer.engine.steps.step import in_brief
 from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, contents
 from explorer.story.regions import Region

@@ -13,7 +13,7 @@ from explorer.engine.audit import Audit
 from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed, number, percent
 from explorer.story import surface

@@ -14,7 +14,7 @@ from explorer.datasets.streams import LONGEST, Stream
 from explorer.engine.arrays import BATCH, Array
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.streams.events import Alarm, Judged
 from explorer.engine.streams.learner import RECENT, Learner

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Ints, Runs, stable_order
-from explorer.engine.dice import Dice
-from explorer.engine.tallies import Tallied
+from explorer.engine.arrays import Array, Bools, Ints
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.runs import Runs, stable_order
+from explorer.engine.batch.tallies import Tallied
 
 
 @dataclass(eq=False, repr=False)

@@ -5,9 +5,9 @@ from math import exp, inf
 
 import numpy as np
 
-from explorer.engine.samples import Samples
+from explorer.engine.batch.samples import Samples
 from explorer.engine.sharpeners.tree import Tree
-from explorer.engine.step import Step, in_brief
+from explorer.engine.steps.step import Step, in_brief
 from explorer.engine.wording import amount, number, percent
 
 

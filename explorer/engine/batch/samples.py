@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Ints
-from explorer.engine.batch import Batch
-from explorer.engine.dice import Dice
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.nodes import Batch
 from explorer.engine.table.dataset import Dataset
 
 

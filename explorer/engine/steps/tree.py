@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from explorer.engine.audit import Audit
 from explorer.engine.node import Node
 from explorer.engine.sharpeners.tree_grove import Cut, Stop
-from explorer.engine.step import Step, in_brief, inseparable
+from explorer.engine.steps.step import Step, in_brief, inseparable
 from explorer.engine.wording import amount, number
 
 if TYPE_CHECKING:

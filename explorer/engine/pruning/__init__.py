@@ -8,14 +8,14 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, first_largest
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.tallies import TIE
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError
 from explorer.engine.options import setting
-from explorer.engine.samples import Samples
 from explorer.engine.sharpeners.grove import Ask
 from explorer.engine.sharpeners.tree_grove import Cut, Stop, TreeGrove
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.tallies import TIE
 from explorer.engine.wording import amount, number, percent
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.engine.audit import Audit
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.step import Step, in_brief, inseparable
+from explorer.engine.steps.step import Step, in_brief, inseparable
 from explorer.engine.wording import number
 
 

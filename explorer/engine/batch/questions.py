@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, Runs
+from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.batch.runs import Runs
 
 UNDECIDED = -1  # no missing value has been seen: such values will follow the heaviest branch
 

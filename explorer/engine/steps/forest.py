@@ -6,7 +6,7 @@ from math import isnan
 from typing import TYPE_CHECKING, Any
 
 from explorer.engine.sharpeners import Sharpener
-from explorer.engine.step import Step
+from explorer.engine.steps.step import Step
 from explorer.engine.wording import amount, number, percent
 
 if TYPE_CHECKING:
