@@ -93,6 +93,10 @@ class Predictor(Configured):
         """Whether it is known, before or after fitting, to predict numbers."""
         return self.fitted and self.classes_ is None
 
+    def promised_task(self, y: Any) -> str | None:
+        """Return the task for a target, if scikit-learn made this copy to fit as a classifier."""
+        return None
+
     def _repr_svg_(self) -> str | None:
         from explorer.export.notebook import portrait  # only a notebook ever calls this
 

@@ -1,8 +1,9 @@
 """One question as a person reads it: its words, and the label of each branch."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +15,12 @@ if TYPE_CHECKING:
     from explorer.engine.pivots.pivot import Pivot
 
 EXACT = 17  # significant digits that spell any float
+_BLURRED = re.compile(r"[,“”]|(^|\s)or(\s|$)|^\s|\s$|^(missing|known|any other|)$")
+
+
+def quoted(category: Any) -> str:
+    """Return a category's name for a list, in quotation marks if its ends would not be plain."""
+    return f"“{category}”" if _BLURRED.search(str(category)) else str(category)
 
 
 @dataclass(eq=False, repr=False)
@@ -131,7 +138,7 @@ class Question:
         if self.threshold == -np.inf:
             return ["missing", "known"]
         if self.threshold is None:
-            cases = [self.categories(branch) for branch in range(self.branches)]
+            cases = [list(map(quoted, self.categories(b))) for b in range(self.branches)]
             if set(self.seen[~np.isnan(self.seen)].tolist()) - set(self.routes):
                 cases[self.missing].append("any other")
         else:

@@ -24,6 +24,12 @@ class Feature:
 
     name: str
     categories: tuple[Any, ...] | None = None
+    ordered: bool = False  # whether the categories run from least to greatest
+
+    @property
+    def numeric(self) -> bool:
+        """Whether a threshold can cut it: it holds numbers, or categories in an order."""
+        return self.categories is None or self.ordered
 
     @property
     def kind(self) -> str:

@@ -75,12 +75,12 @@ class Dataset:
 
     @cached_property
     def numeric(self) -> Bools:
-        """Which columns hold numbers."""
-        return np.array([feature.categories is None for feature in self.features])
+        """Which columns a threshold can cut: numbers, and the codes of ordered categories."""
+        return np.array([feature.numeric for feature in self.features])
 
     @cached_property
     def X(self) -> Array:
-        if self.numeric.all():
+        if all(feature.categories is None for feature in self.features):
             return self.matrix
         return np.column_stack(list(map(Feature.decode, self.features, self.matrix.T)))
 
