@@ -16,8 +16,6 @@ from explorer.engine.arrays import Array
 from explorer.engine.options import Option
 from explorer.views.reel import Cases, Picture, Reel, Steps
 
-FEW_BYTES = 1000  # not worth searching for repeats
-
 _WHOLE = np.iinfo(np.uint8), np.iinfo(np.int16), np.iinfo(np.int32)
 _drawn: dict[str, str] = {}
 _drawing = Lock()
@@ -151,13 +149,5 @@ def _narrow(numbers: Array) -> Array:
 
 
 def _bytes(numbers: Array) -> dict[str, Any]:
-    """Where many numbers, or rows of an image, equal the one before, only the changes are sent."""
-    repeats = {}
-    if numbers.nbytes > FEW_BYTES:
-        differs = (numbers[1:] != numbers[:-1]).reshape(len(numbers) - 1, numbers[0].size)
-        starts = np.flatnonzero(np.append(True, differs.any(axis=1)))
-        if len(starts) * (numbers[0].nbytes + 2) < 0.75 * numbers.nbytes:
-            repeats = {"repeats": _bytes(_narrow(np.diff(starts, append=len(numbers))))}
-            numbers = numbers[starts]
     data = base64.b64encode(numbers.tobytes()).decode()
-    return {"$": "bytes", "type": numbers.dtype.name, "data": data, **repeats}
+    return {"$": "bytes", "type": numbers.dtype.name, "data": data}

@@ -53,25 +53,12 @@ function fromBase64(text) {
   return bytes;
 }
 
-// Each row of `numbers`, which is `width` long, as many times as `repeats` says.
-function repeated(numbers, repeats, width) {
-  const whole = new numbers.constructor(width * repeats.reduce((sum, times) => sum + times));
-  let at = 0;
-  repeats.forEach((times, i) => {
-    if (width === 1) return whole.fill(numbers[i], at, (at += times));
-    const row = numbers.subarray(i * width, (i + 1) * width);
-    for (; times--; at += width) whole.set(row, at);
-  });
-  return whole;
-}
-
 function unpack(value) {
   if (value === null || typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(unpack);
   switch (value.$) {
     case "bytes": {
-      let numbers = new ARRAYS[value.type](fromBase64(value.data).buffer);
-      if (value.repeats) numbers = repeated(numbers, unpack(value.repeats), value.shape?.[1] ?? 1);
+      const numbers = new ARRAYS[value.type](fromBase64(value.data).buffer);
       if (!value.shape) return numbers;
       const { ndarray } = Bokeh.require("core/util/ndarray");
       return ndarray(numbers, { dtype: value.type, shape: value.shape });
