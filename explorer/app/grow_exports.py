@@ -1,5 +1,6 @@
 """The Export menu for a model: every format, with its options."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,9 +10,12 @@ from explorer.app import controls
 from explorer.app.screen import Act, File, Patch
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.searches.by_hand import HandCut
 from explorer.export import FORMATS, OPTIONS, render
+from explorer.export.sketch import Sketch, grafted
 from explorer.story.plane import Plane
 from explorer.story.runs import Run, form
+from explorer.story.turn import Turn
 
 FILES = {name: title for name, title in FORMATS.items() if name != "html"}  # the page adds that
 FORMAT = Option("svg", "Format", "The kind of file.", choices=tuple(FILES))
@@ -47,24 +51,55 @@ def menu(*first: str) -> Markup:
     )
 
 
-def action(model: Any, run: Run, shown: int | None) -> Callable[[Act], Patch]:
-    """Return the menu's action. `run` is that of the model, or of the member that is `shown`."""
+def action(
+    model: Any, run: Run, shown: int | None, now: Callable[[Act], Any] | None = None
+) -> Callable[[Act], Patch]:
+    """Return the menu's action. `run` is that of the model, or of the member that is `shown`.
+
+    Where the screen shows no step of the run, `now` returns the model that it does show.
+    """
 
     def export(act: Act) -> Patch:
-        format, options, this_step = asked(act, run.plane)
         member = PART.parse("member", str(act.values.get(f"{AHEAD}member", Option.spell(shown))))
-        name = f"{run.data.name}-{form(model)}" + (
-            "" if member is None else f"-member-{member + 1}"
-        )
-        if this_step:
+        name = form(model) + ("" if member is None else f"-member-{member + 1}")
+        options = {"member": member, "order": run.order}
+        if this_step(act):
             if member != shown:
                 raise InputError("“This step” is a step of what is on the screen: open that first.")
+            if now is not None:
+                return download(act, now(act), run.plane, f"{name}-your-turn")
             options["step"] = run.marks[act.frame(len(run.marks))]
             name += f"-step-{options['step']}"
-        content = render(model, format, member=member, order=run.order, **options)
-        return Patch(download=File(f"{name}.{format}", content))
+        return download(act, model, run.plane, name, **options)
 
     return export
+
+
+def in_turn(turn: Turn, cut: HandCut, placed: bool, act: Act) -> Sketch:
+    """Return the tree that Your turn shows. The cut in hand is always on the plane, and counts as
+    part of the tree once the visitor has `placed` it."""
+    shown = {path: entry.node for path, entry in turn.entries.items()}
+    if placed or asked(act, turn.run.plane)[1].get("picture") == "plane":
+        return Sketch(turn.run.model, grafted(shown[""], shown[turn.path], turn.divide(cut)))
+    return Sketch(turn.run.model, shown[""])
+
+
+def this_step(act: Act) -> bool:
+    moment = str(act.values.get(f"{AHEAD}moment", MOMENT.default))
+    return bool(MOMENT.parse("moment", moment) == "this-step")
+
+
+def download(act: Act, model: Any, plane: Plane, name: str, **more: Any) -> Patch:
+    """Export a model as the menu asks, to a file that is named for its data and then `name`."""
+    format, options, _ = asked(act, plane)
+    content = render(model, format, progress=act.progress, **options, **more)
+    return Patch(download=File(f"{file_stem(plane.data.name)}-{name}.{format}", content))
+
+
+def file_stem(name: str) -> str:
+    """Return a table's name as the start of a file's: "My garden.csv" gives "My-garden"."""
+    stem = re.sub(r"\.[a-z]{2,4}\b", "", name, flags=re.IGNORECASE)
+    return re.sub(r'[\s\x00-\x1f<>:"/\\|?*.,()]+', "-", stem)[:60].strip("-") or "data"
 
 
 def asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any], bool]:
@@ -78,5 +113,4 @@ def asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any], bool]:
         else:
             rulers = zip("xy", plane.rulers, strict=True)
             options |= {key: r.feature.name for key, r in rulers if r.column is not None}
-    moment = MOMENT.parse("moment", values.get("moment", MOMENT.default))
-    return format, options, moment == "this-step"
+    return format, options, this_step(act)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.engine.errors import InputError
+from explorer.engine.model import Progress
 from explorer.engine.predictor import Predictor
 from explorer.engine.wording import listed
 from explorer.export.options import FORMATS, OPTIONS, Settings
@@ -41,8 +42,12 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return format
 
 
-def render(model: Predictor, format: str, **options: Any) -> bytes:
+def render(
+    model: Predictor, format: str, *, progress: Progress | None = None, **options: Any
+) -> bytes:
     """Return what `export` would write, without touching the disk."""
     if format not in FORMATS:
         raise InputError(f"format must be {listed(FORMATS, 'or')}, not {format!r:.60}.")
-    return write(Subject.of(model, Settings.of(options)), format)
+    subject = Subject.of(model, Settings.of(options))
+    subject.progress = progress or subject.progress
+    return write(subject, format)

@@ -252,4 +252,5 @@ def panel(graph: Graph, key: str, cards: Cards, name: str, about: str = "") -> G
     )
 
 
+subject_of = Subject.of
 FORMS = {"tree": draw_tree, "fern": draw_fern, "trunk": draw_trunk, "boosting": draw_boosting}

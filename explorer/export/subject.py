@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from explorer.engine.arrays import Floats
 from explorer.engine.errors import InputError
+from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.options import index_into
 from explorer.engine.predictor import Predictor
@@ -22,6 +23,7 @@ class Subject:
     model: Any  # a sharpener, a stream's tree or a forest
     whole: Any  # the model that was handed in
     settings: Settings
+    progress: Progress = lambda done, total: None
 
     @classmethod
     def of(cls, whole: Any, settings: Settings) -> Self:
