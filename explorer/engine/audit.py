@@ -16,6 +16,7 @@ from explorer.engine.batch.questions import Questions
 from explorer.engine.goals import Goal
 from explorer.engine.question import Question
 from explorer.engine.searches.exhaustive import Exhaustive
+from explorer.engine.searches.search import Search
 from explorer.engine.searches.thresholds import midpoint, missing_last, scan
 from explorer.engine.searches.trial import Trial
 from explorer.engine.wording import amount
@@ -38,6 +39,18 @@ class Audit:
     def __post_init__(self) -> None:
         if (search := self.asker.search.at(self.asker, self.batch)) is not self.asker.search:
             self.asker = replace(self.asker, search=search)
+
+    @property
+    def search(self) -> Search:
+        return self.asker.search
+
+    @property
+    def rows(self) -> Ints:
+        return self.batch.rows
+
+    @property
+    def tie(self) -> float:
+        return float(self.batch.tie[0])
 
     @cached_property
     def _record(self) -> Record:

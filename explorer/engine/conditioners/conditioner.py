@@ -30,6 +30,8 @@ JOBS = 16  # at least so many jobs for an executor, to keep its workers busy
 class Conditioner(Model):
     """To make your own, write `vary`."""
 
+    form = "forest"
+
     sharpener: Sharpener[Any] = field(default_factory=Tree)
     _: KW_ONLY
     members: int = setting(100, "Members", "How many models vote.", int, low=1, high=1_000_000)

@@ -166,6 +166,11 @@ class Sharpener(Model, Generic[G]):
         raise NotImplementedError
 
     @property
+    def columns(self) -> Array:
+        """Which features it was allowed to ask about."""
+        return self.sample_.columns[0]
+
+    @property
     def noun(self) -> str:
         """What its counts count: "row", "draw" if rows are repeated, or "weighted row"."""
         weights = self.weights_

@@ -1,5 +1,6 @@
 """The decision tree: ask the best question, then do the same on each side."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
@@ -20,6 +21,8 @@ from explorer.engine.node import Node
 from explorer.engine.options import setting
 from explorer.engine.pruning import Pruning, weakest_links
 from explorer.engine.question import Question
+from explorer.engine.searches import Exhaustive
+from explorer.engine.searches.by_hand import HandCut, scored_cut
 from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree_grove import Level, Stop, TreeGrove
 from explorer.engine.steps.step import Step
@@ -127,6 +130,31 @@ class Tree(Sharpener[TreeGrove]):
                     alpha = path.pop()[0]
                 path.append((alpha, leaves))
         return path
+
+    def audit(self, node: Node) -> Audit:
+        """Return a search of every cut of a node, by plain gain, whatever the tree itself tried."""
+        goal = copy(self.goal)
+        goal.ratio = False
+        asker = replace(self.asker_, search=Exhaustive(), features="all")
+        return Audit(asker, self.sample_.node(node.rows, self.sample_.dice), goal)
+
+    def divided(self, node: Node, cut: HandCut) -> Node:
+        """Return a node with a cut's question and children, or bare if the cut is idle."""
+        audit = self.audit(node)
+        batch = audit.batch
+        questions = scored_cut(audit.asker, batch, audit.goal, cut)
+        if np.isinf(questions.score[0]):
+            return replace(node, question=None, children=[])
+        questions.missing = questions.missing.clip(0)
+        branch = audit.asker.branch(questions, batch.rows, batch.owner)
+        family = batch.split(branch, questions.branches, seats=np.zeros(1, dtype=int))
+        children = family.gather(np.ones(len(family), dtype=bool))[0]
+        nodes = self.nodes(children, [0] * len(children))
+        return replace(node, question=audit.question(questions, 0, batch.rows), children=nodes)
+
+    def too_weak(self, node: Node) -> bool:
+        """Return whether a node's question gains less than `min_gain`."""
+        return bool(self.gains_too_little(node.gain, self.audit(node).batch)[0])
 
     def leaves(self, matrix: Floats) -> Ints:
         return self.grove.own(self.index_).searchsorted(super().leaves(matrix)) + 1
