@@ -3,17 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.batch.questions import Questions
-from explorer.engine.batch.runs import Runs
-from explorer.engine.pivots import Pivot
-from explorer.engine.sharpeners import Sharpener
-from explorer.engine.sharpeners.tree_grove import TreeGrove
+from explorer.engine.rectangles import rectangles
 from explorer.story import palette
 from explorer.story.plane import Plane
 from explorer.story.regions import NUMERIC, opacity
@@ -71,26 +66,15 @@ class Tiles:
     adds: Floats  # tiles × outputs
 
     @classmethod
-    def of(
-        cls, sharpener: Sharpener[Any], teams: Sequence[tuple[Any, range]], plane: Plane, size: int
-    ) -> "Tiles | None":
-        """Return the ballots of some members of each grove; None unless they are rectangles."""
-        parts, first = [], 0
-        # Row i lies at pixel i of both axes, so the diagonal serves for either.
+    def of(cls, model: Any, plane: Plane, size: int) -> "Tiles | None":
+        """Return the ballots of a model's voters; None unless they are rectangles."""
         diagonal = plane.rows(plane.across.pixels(size), plane.up.pixels(size))
-        pivot, inputs = sharpener.pivot_, sharpener.pivot_.inputs(diagonal)
-        for grove, members in teams:
-            if not isinstance(grove, TreeGrove):
-                return None
-            node, bounds = np.array(members), np.tile([0, size], (len(members), 2, 1))
-            if grove.questions is not None:
-                if (stripes := _Stripes.of(grove.questions, pivot, inputs, plane)) is None:
-                    return None
-                node, bounds = stripes.carve(grove, node, bounds)
-            turn = first + grove.member[node] - members.start
-            parts.append((turn, bounds, grove.as_ballots(grove.value[node])))
-            first += len(members)
-        return cls(size, *map(np.concatenate, zip(*parts, strict=True)))
+        found = rectangles(model, diagonal, plane.up.column)
+        return found and cls(size, *found)
+
+    @property
+    def voters(self) -> int:
+        return int(self.turn.max()) + 1
 
     def coarser(self, stride: int) -> "Tiles":
         """Keep one pixel in `stride`. If that is odd, the middles of the kept ones do not move."""
@@ -139,68 +123,3 @@ class Tiles:
             done = end
             filled = differences[:, :-1, :-1].cumsum(axis=2)
             yield filled.cumsum(axis=1, out=filled).reshape(outputs, -1).T
-
-
-@dataclass(eq=False, repr=False)
-class _Stripes(Runs):
-    """For each question, the runs of pixels along its axis within which its answer is the same."""
-
-    axis: Ints  # of each question: 0 across, 1 up
-    first: Ints  # of each stripe
-    end: Ints
-    branch: Ints
-
-    @classmethod
-    def of(cls, questions: Questions, pivot: Pivot, inputs: Array, plane: Plane) -> Self | None:
-        """Return None if some question reads more than one feature."""
-        size, axis = len(inputs), np.zeros(len(questions), dtype=int)
-        order = np.lexsort(questions.parameters.T)
-        ordered = questions.parameters[order]
-        firsts = np.flatnonzero(np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1)))
-        starts = []
-        for low, high in pairwise([*firsts.tolist(), len(order)]):
-            same = order[low:high]  # the questions about one response
-            if (column := pivot.column(questions.parameters[same[0]])) is None:
-                return None
-            axis[same] = column == plane.up.column
-            along = pivot.responses(
-                inputs, np.arange(size), questions.parameters, same[:1].repeat(size)
-            )
-            starts.append(
-                (same[:, None] * size + _changes(along, questions.threshold[same])).ravel()
-            )
-        keys = np.sort(np.concatenate(starts))
-        question, first = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], size)
-        end = np.append(first[1:], 0)
-        branch = pivot.branch(questions, inputs, first, question)
-        return cls(np.bincount(question), axis, first, np.where(end, end, size), branch)
-
-    def carve(self, grove: TreeGrove, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
-        """Send rectangles down from these nodes, and return the leaves and the pieces there."""
-        leaves, pieces, size = [], [], self.end.max()
-        places = self.owner * size + self.first  # rising, so a rectangle's stripes can be looked up
-        while len(node):
-            asks = grove.asks[node]
-            leaves.append(node[~asks])
-            pieces.append(bounds[~asks])
-            question = grove.question[node[asks]]
-            low, high = question * size + bounds[asks.nonzero()[0], self.axis[question]].T
-            start = places.searchsorted(low, side="right") - 1
-            crossed = places.searchsorted(high) - start
-            owner = asks.nonzero()[0].repeat(crossed)
-            stripe = np.arange(len(owner)) + (start - crossed.cumsum() + crossed).repeat(crossed)
-            bounds = bounds[owner]
-            along = np.arange(len(owner)), self.axis[self.owner[stripe]]
-            bounds[along] = bounds[along].clip(self.first[stripe, None], self.end[stripe, None])
-            node = grove.first_child[node[owner]] + self.branch[stripe]
-        return np.concatenate(leaves), np.concatenate(pieces)
-
-
-def _changes(responses: Floats, thresholds: Floats) -> Ints:
-    """Return, for each threshold, the pixels at which its answer may change; the first is one."""
-    responses = np.where(np.isnan(responses), -np.inf, responses)  # missing values come first
-    if np.isnan(thresholds).any() or (responses[1:] < responses[:-1]).any():
-        return np.flatnonzero(np.append(True, responses[1:] != responses[:-1]))[None]
-    places = np.zeros((len(thresholds), 3), dtype=int)
-    places[:, 1], places[:, 2] = np.isinf(responses).sum(), responses.searchsorted(thresholds)
-    return places % len(responses)

@@ -41,7 +41,7 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
         parts.append(tag("p", "The scores as disturbed, not the true ones:", class_="muted"))
     parts.append(shares(scores, max(scores.values()), chosen=in_brief(chosen)))
     notes = [f"The top {LISTED} of {len(ranked):,}."] * (len(ranked) > LISTED)
-    if audit.asker.search.scans:
+    if audit.search.scans:
         notes.append("Each is the best cut of its kind.")
     return parts + [tag("p", " ".join(notes), class_="muted")] * (among == 1)
 

@@ -209,7 +209,7 @@ def _member(run: Run, step: Any) -> list[Markup]:
             shares(dict(zip(names, counts, strict=True)), max(counts)),
             _line("Every row has some weight, so none is out of bag."),
         ]
-    used = int(step.member.sample_.columns[0].sum())
+    used = int(step.member.columns.sum())
     seen = {
         "rows that it sees": int(np.count_nonzero(weights)),
         "out of bag": int((weights == 0).sum()),

@@ -45,7 +45,7 @@ class Choice:
     @property
     def disturbed(self) -> bool:
         """Whether it tried everything, but by scores that chance had changed."""
-        search = self.audit.asker.search
+        search = self.audit.search
         return search.scans and search.by_chance
 
     @cached_property

@@ -18,10 +18,6 @@ QUICK = 4_000_000  # questions that can be put to pixels without a noticeable wa
 
 
 class VoteRun(Run):
-    def teams(self) -> list[tuple[Any, range]]:
-        """Return where the voters are kept: each grove, and their places in it."""
-        raise NotImplementedError
-
     def ballots(self, matrix: Floats) -> Iterator[Floats]:
         raise NotImplementedError
 
@@ -33,14 +29,9 @@ class VoteRun(Run):
         """Return how much each one counts once so many have joined."""
         raise NotImplementedError
 
-    @property
-    def learner(self) -> Any:
-        """The sharpener whose pivot reads the rows."""
-        raise NotImplementedError
-
     @cached_property
     def tiles(self) -> surface.Tiles | None:
-        return surface.Tiles.of(self.learner, self.teams(), self.plane, FINEST)
+        return surface.Tiles.of(self.model, self.plane, FINEST)
 
     @property
     def tiled(self) -> bool:
@@ -49,12 +40,10 @@ class VoteRun(Run):
 
     def painting(self, size: int, tiles: surface.Tiles | None = None) -> Array:
         """Return size × size pixels of the finished model."""
-        voters = sum(len(places) for _, places in self.teams())
-        if voters:
-            tiles = tiles or surface.Tiles.of(self.learner, self.teams(), self.plane, size)
+        tiles = tiles or surface.Tiles.of(self.model, self.plane, size)
         if tiles is None:
             return surface.pixels(self.plane, self.model.outputs(self.plane.grid(size)))
-        return next(self._painted(tiles, [voters]))
+        return next(self._painted(tiles, [tiles.voters]))
 
     def _painted(self, tiles: surface.Tiles, counts: list[int]) -> Iterator[Array]:
         totals = tiles.totals(self.votes(max(counts, default=0)), counts)
@@ -118,14 +107,6 @@ class ChainRun(VoteRun):
             "predict the class with the largest sum of α",
         )
 
-    @property
-    def learner(self) -> Any:
-        return self.model
-
-    def teams(self) -> list[tuple[Any, range]]:
-        chain, seat = self.model.grove, self.model.index_
-        return [(trees, range(seat, seat + 1)) for trees in chain.trees[: chain.length(seat)]]
-
     def votes(self, voters: int) -> Floats:
         return self.model.at(voters).grove.votes()[:, self.model.index_]
 
@@ -133,8 +114,9 @@ class ChainRun(VoteRun):
         return total + self.model.start if self.numeric else total / total[0].sum()
 
     def ballots(self, matrix: Floats) -> Iterator[Floats]:
-        ask, rows = self.model.asking(matrix), np.arange(len(matrix))
-        return (trees.ballots(ask, np.full(len(rows), own[0]), rows) for trees, own in self.teams())
+        for step in self.steps:
+            outputs = step.tree.outputs(matrix)
+            yield outputs if self.numeric else np.eye(outputs.shape[1])[self.decide(outputs)]
 
     def stages(self, matrix: Floats) -> Iterator[Floats]:
         # Only the last round can change the say of those before it, by being perfect.
@@ -200,14 +182,7 @@ class ForestRun(VoteRun):
 
     @property
     def learner(self) -> Any:
-        return self.model.sharpener_
-
-    def teams(self) -> list[tuple[Any, range]]:
-        teams, left = [], len(self.model.votes)
-        for grove in self.model.groves_:
-            teams += [(grove, range(min(grove.members, left)))] * (left > 0)
-            left -= grove.members
-        return teams
+        return self.model.sharpener
 
     def votes(self, voters: int) -> Floats:
         return self.model.votes

@@ -1,0 +1,115 @@
+"""The leaves of many trees as rectangles on a square grid: far quicker than asking every pixel."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.runs import Runs
+from explorer.engine.pivots import Pivot
+from explorer.engine.sharpeners.tree_grove import TreeGrove
+
+
+def rectangles(model: Any, diagonal: Floats, up: int | None) -> tuple[Ints, Ints, Floats] | None:
+    """Return each rectangle's voter, bounds and ballot; None unless all leaves are rectangles.
+
+    Row i of `diagonal` lies at pixel i of both axes, and `up` is the upright axis's feature.
+    Bounds are rectangles × (across, up) × (first pixel, last pixel + 1).
+    """
+    learner, teams = _teams(model)
+    pivot, inputs = learner.pivot_, learner.pivot_.inputs(diagonal)
+    parts, first = [], 0
+    for grove, members in teams:
+        if not isinstance(grove, TreeGrove):
+            return None
+        node, bounds = np.array(members), np.tile([0, len(diagonal)], (len(members), 2, 1))
+        if grove.questions is not None:
+            if (stripes := _Stripes.of(grove.questions, pivot, inputs, up)) is None:
+                return None
+            node, bounds = stripes.carve(grove, node, bounds)
+        voter = first + grove.member[node] - members.start
+        parts.append((voter, bounds, grove.as_ballots(grove.value[node])))
+        first += len(members)
+    return tuple(map(np.concatenate, zip(*parts, strict=True))) if parts else None
+
+
+def _teams(model: Any) -> tuple[Any, list[tuple[Any, range]]]:
+    """Return the sharpener that reads the rows, and each grove with the voters' places in it."""
+    if model.form == "boosting":
+        chain, seat = model.grove, model.index_
+        return model, [
+            (trees, range(seat, seat + 1)) for trees in chain.trees[: chain.length(seat)]
+        ]
+    teams, left = [], len(model.votes)
+    for grove in model.groves_:
+        teams += [(grove, range(min(grove.members, left)))] * (left > 0)
+        left -= grove.members
+    return model.sharpener_, teams
+
+
+@dataclass(eq=False, repr=False)
+class _Stripes(Runs):
+    """For each question, the runs of pixels along its axis within which its answer is the same."""
+
+    axis: Ints  # of each question: 0 across, 1 up
+    first: Ints  # of each stripe
+    end: Ints
+    branch: Ints
+
+    @classmethod
+    def of(cls, questions: Questions, pivot: Pivot, inputs: Array, up: int | None) -> Self | None:
+        """Return None if some question reads more than one feature."""
+        size, axis = len(inputs), np.zeros(len(questions), dtype=int)
+        order = np.lexsort(questions.parameters.T)
+        ordered = questions.parameters[order]
+        firsts = np.flatnonzero(np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1)))
+        starts = []
+        for low, high in pairwise([*firsts.tolist(), len(order)]):
+            same = order[low:high]  # the questions about one response
+            if (column := pivot.column(questions.parameters[same[0]])) is None:
+                return None
+            axis[same] = column == up
+            along = pivot.responses(
+                inputs, np.arange(size), questions.parameters, same[:1].repeat(size)
+            )
+            starts.append(
+                (same[:, None] * size + _changes(along, questions.threshold[same])).ravel()
+            )
+        keys = np.sort(np.concatenate(starts))
+        question, first = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], size)
+        end = np.append(first[1:], 0)
+        branch = pivot.branch(questions, inputs, first, question)
+        return cls(np.bincount(question), axis, first, np.where(end, end, size), branch)
+
+    def carve(self, grove: TreeGrove, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+        """Send rectangles down from these nodes, and return the leaves and the pieces there."""
+        leaves, pieces, size = [], [], self.end.max()
+        places = self.owner * size + self.first  # rising, so a rectangle's stripes can be looked up
+        while len(node):
+            asks = grove.asks[node]
+            leaves.append(node[~asks])
+            pieces.append(bounds[~asks])
+            question = grove.question[node[asks]]
+            low, high = question * size + bounds[asks.nonzero()[0], self.axis[question]].T
+            start = places.searchsorted(low, side="right") - 1
+            crossed = places.searchsorted(high) - start
+            owner = asks.nonzero()[0].repeat(crossed)
+            stripe = np.arange(len(owner)) + (start - crossed.cumsum() + crossed).repeat(crossed)
+            bounds = bounds[owner]
+            along = np.arange(len(owner)), self.axis[self.owner[stripe]]
+            bounds[along] = bounds[along].clip(self.first[stripe, None], self.end[stripe, None])
+            node = grove.first_child[node[owner]] + self.branch[stripe]
+        return np.concatenate(leaves), np.concatenate(pieces)
+
+
+def _changes(responses: Floats, thresholds: Floats) -> Ints:
+    """Return, for each threshold, the pixels at which its answer may change; the first is one."""
+    responses = np.where(np.isnan(responses), -np.inf, responses)  # missing values come first
+    if np.isnan(thresholds).any() or (responses[1:] < responses[:-1]).any():
+        return np.flatnonzero(np.append(True, responses[1:] != responses[:-1]))[None]
+    places = np.zeros((len(thresholds), 3), dtype=int)
+    places[:, 1], places[:, 2] = np.isinf(responses).sum(), responses.searchsorted(thresholds)
+    return places % len(responses)
