@@ -20,7 +20,10 @@ from explorer.views.reel import Reel
 
 PIXELS = 96  # each way, for a single model
 NAMED = 3  # cells that the sentence names
-STAGE = Markup('<div class="card scroll" data-control="atlas" data-panel="atlas"></div>')
+STAGE = Markup(
+    '<div class="card" data-card="atlas" data-title="Atlas" data-at="1 1" data-least="340 340" '
+    'data-control="atlas"><div class="scroll" data-panel="atlas"></div></div>'
+)
 
 
 @dataclass(eq=False)

@@ -79,18 +79,17 @@ class Growth:
         about = {"forest": isinstance(run, ForestRun), "chain": isinstance(run, ChainRun)}
         return html(asset(f"{name}.html"), g=self, p=self.prefix, run=run, **about, **values)
 
-    def plane_card(self, title: str = "", share: float = 1) -> Markup:
-        return self._card("plane_card", title=title, share=share)
+    def plane_card(self, title: str = "", at: str = "1 1") -> Markup:
+        return self._card("plane_card", title=title, at=at)
 
-    def structure_card(self, share: float = 1, python: bool = False) -> Markup:
-        return self._card("structure_card", share=share, python=python)
+    def structure_card(self, at: str, python: bool = False) -> Markup:
+        return self._card("structure_card", at=at, python=python)
 
     def stage(self, python: bool = False) -> Markup:
-        plane, shape = self.plane_card(), self.structure_card(1.36, python)
         title = "Member" if self.run.name == "forest" else "Sums"
         if self.run.name in ("tree", "fern"):
             title = self.run.model.impurity.name.split()[0].capitalize()
-        return self._card("growth", plane=plane, shape=shape, title=title)
+        return self._card("growth", python=python, title=title)
 
     def reel(self, python: str = "", complete: bool = True) -> Reel:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
@@ -122,8 +121,6 @@ class Growth:
         tables = {f"{slot}.{name}": table for name, table in tables.items()}
         tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(GLANCE))
         tables |= self._margins(_first(self._searched) * top)
-        follow = [f'[data-camera="{p}"] .camera{{transform:{move}}}' for move in shape.close_ups]
-        camera = Steps([Markup(f"<style>{rule}</style>") for rule in follow] or [None])
         neighbours = "Click a row for its neighbours." * (self.served and run.name == "forest")
         notes = run.sizes, run.hints, plane.caption, neighbours
         return Reel(
@@ -137,7 +134,6 @@ class Growth:
                 f"{p}caption": " ".join(filter(None, notes)),
                 f"{p}aside": Steps([self._aside(frame) for frame in range(len(run.marks))]),
                 f"{p}structure": shape.following(EAGER, self.finished, whole=False),
-                f"{p}camera": Cases("follow", {True: camera}),
             },
             switches={"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"},
         )

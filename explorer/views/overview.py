@@ -22,21 +22,27 @@ from explorer.views import svg
 from explorer.views.svg import tag
 from explorer.views.tree import TreePicture
 
-LETTERS, SIZE = 24, 10  # the longest question, and its type
+LETTERS, SIZE = 24, 11  # the longest question, and its type
 ASKED = 13  # the letters of it that may follow the name
-PILL, DOT = 13, 7  # the height of a node with words, and of one without
+PILL, DOT = 15, 7  # the height of a node with words, and of one without
+SMALL = 310, 170  # the room that a tree has on a phone
 GAP, LOOSEST = 2, 30  # the least and the most room between levels
 
 
-def overview(picture: TreePicture) -> Markup | None:
-    """Return all of a picture's nodes within its room; None if there are too many even so."""
+def briefs(picture: TreePicture) -> list[Markup]:
+    """Return all of a picture's nodes within its room, and within a small one, where they fit."""
     asking = sorted((e for e in picture.entries if e.kept), key=lambda e: -e.node.weight)
 
-    def crowded(worded: int) -> bool:
-        return not _Overview(picture, asking[:worded]).fits
+    def within(room: tuple[float, float]) -> Markup | None:
+        def crowded(worded: int) -> bool:
+            return not _Overview(picture, asking[:worded], room).fits
 
-    worded = bisect_left(range(1, len(asking) + 1), True, key=crowded)
-    return _Overview(picture, asking[:worded]).svg() if worded else None
+        worded = bisect_left(range(1, len(asking) + 1), True, key=crowded)
+        return _Overview(picture, asking[:worded], room).svg() if worded else None
+
+    small = min(SMALL[0], picture.room[0]), min(SMALL[1], picture.room[1])
+    rooms = [r for r in (picture.room, small) if picture.width > r[0] or picture.height > r[1]]
+    return [brief for brief in map(within, rooms) if brief]
 
 
 def _words(entry: Entry) -> str:
@@ -63,6 +69,7 @@ def _words(entry: Entry) -> str:
 class _Overview:
     picture: TreePicture
     worded: Sequence[Entry]
+    room: tuple[float, float]
 
     def __post_init__(self) -> None:
         entries = self.picture.entries
@@ -78,12 +85,12 @@ class _Overview:
 
     @property
     def fits(self) -> bool:
-        return self.width <= self.picture.room[0] and self.height <= self.picture.room[1]
+        return self.width <= self.room[0] and self.height <= self.room[1]
 
     @cached_property
     def places(self) -> dict[Entry, tuple[float, float]]:
         """The middle of each node, once the room to spare is shared out."""
-        width, height = self.picture.room
+        width, height = self.room
         stretch = min(width / self.width, 3)
         gap = min(GAP + (height - self.height) / max(len(self.talls) - 1, 1), LOOSEST)
         tops = [*accumulate((tall + gap for tall in self.talls), initial=GAP / 2)]
@@ -94,7 +101,7 @@ class _Overview:
         }
 
     def svg(self) -> Markup:
-        entries, (width, height) = self.picture.entries, self.picture.room
+        entries, (width, height) = self.picture.entries, self.room
         parts = [*map(self._edge, entries[1:]), *map(self._node, entries)]
         if all(len(entry.children) <= 2 for entry in entries):
             x, side = (0, "start") if self.places[entries[0]][0] > width / 2 else (width, "end")

@@ -10,7 +10,7 @@ from explorer.story import palette
 from explorer.story.glossary import GLOSSARY
 from explorer.views.markup import html
 
-SCRIPTS = ("unpack.js", "dom.js", "figure.js", "stage.js", "zoom.js", "pointer.js", "player.js")
+SCRIPTS = ("unpack", "dom", "figure", "layout", "stage", "zoom", "pointer", "player")
 
 
 @cache
@@ -37,5 +37,5 @@ def script(host: str) -> Markup:
     """Return the player's code followed by its host's, in a scope of their own."""
     dark = {palette.LIGHT[name]: colour for name, colour in palette.DARK.items()}
     settings = htmlsafe_json_dumps({"dark": dark, "glossary": GLOSSARY})
-    parts = [f"const SETTINGS = {settings};", *map(asset, SCRIPTS), host]
+    parts = [f"const SETTINGS = {settings};", *(asset(f"{name}.js") for name in SCRIPTS), host]
     return Markup("\n".join(['(() => {"use strict";', *parts, "})();"]))

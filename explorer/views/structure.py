@@ -1,7 +1,7 @@
 """Which picture shows a run's structure, and how it follows the step when it is large."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,11 +14,10 @@ from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, Trun
 from explorer.views import fern, members, tree
 from explorer.views.excerpts import Draw, crown, excerpts
 from explorer.views.markup import WAITING
-from explorer.views.overview import overview
+from explorer.views.overview import briefs
 from explorer.views.reel import Cases, Steps
 from explorer.views.trunk import Ladder
 
-FAINTEST = 0.66  # a finished tree that would be drawn smaller than this is drawn in brief
 
 
 @dataclass
@@ -26,8 +25,7 @@ class Structure:
     title: str
     draw: Callable[[], Any]
     zooms: bool = True
-    close_ups: list[str] = field(default_factory=list)  # a CSS transform for each frame, if large
-    excerpts: Callable[[int], dict[int, Any]] | None = None  # if larger still: for so many frames
+    excerpts: Callable[[int], dict[int, Any]] | None = None  # if large: for so many frames
     ending: Callable[[], dict[int, Any]] | None = None  # for the last frame, if large
 
     @cached_property
@@ -37,10 +35,8 @@ class Structure:
 
     def following(self, frames: int, ending: bool = True, whole: bool = True) -> Any:
         """Return a panel that obeys the switch "follow". Of excerpts, it holds only those named."""
-        if self.ending is None:
+        if self.excerpts is None or self.ending is None:
             return self.panel
-        if self.excerpts is None:
-            return Cases("follow", {True: Steps({0: self.panel} | self.ending())}, self.panel)
         followed = Steps(self.excerpts(frames) | (self.ending() if ending else {}))
         return Cases("follow", {True: followed}, self.panel if whole else WAITING)
 
@@ -52,9 +48,7 @@ def structure(run: Run, room: tuple[float, float] = tree.ROOM, opens: bool = Fal
     if isinstance(run, FernRun):
         return Structure("Fern", lambda: Steps([fern.picture(run, frame) for frame in frames]))
     if isinstance(run, TrunkRun):
-        ladder = Ladder(run)
-        close_ups = [ladder.close_up(k) for k in frames if ladder.size[1] > room[1] / 0.8]
-        return Structure("Trunk", lambda: ladder.svg, close_ups=close_ups)
+        return Structure("Trunk", lambda: Ladder(run).svg)
     if not isinstance(run, ChainRun | ForestRun):  # only a glance at the finished model
         return Structure("Model", lambda: WAITING, zooms=False)
     forest = isinstance(run, ForestRun)
@@ -80,25 +74,33 @@ def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
     def parts(frames: int) -> dict[int, Any]:
         return excerpts(opened[:-1][:frames], draw) | {min(frames, len(opened) - 1): WAITING}
 
+    last = len(opened) - 1
     picture = draw(run.entries) if len(run.entries) <= tree.MOST_NODES else None
-    shape = Structure("Tree", lambda: (picture or draw(run.entries)).svg)
-    if picture is None or not picture.followable:
-        shape.excerpts = parts
-    elif picture.scale < tree.SMALLEST:
-        shape.close_ups = [*map(picture.close_up, opened[:-1], range(len(opened))), "none"]
-    if shape.excerpts or shape.close_ups:  # the last frame steps back, to what pruning has left
-        shape.ending = lambda: {len(opened) - 1: _finished(kept, draw)}
-    return shape
+    if picture and picture.followable:
+        # The last frame steps back, to what pruning has left.
+        smaller = [draw(kept).svg] * (len(kept) < len(run.entries)) + briefs(draw(kept))
+        return Structure("Tree", lambda: picture.svg + _from(last, smaller))
+    return Structure(
+        "Tree",
+        lambda: (picture or draw(run.entries)).svg,
+        excerpts=parts,
+        ending=lambda: {last: _finished(kept, draw)},
+    )
+
+
+def _from(step: int, drawings: Sequence[Markup]) -> Markup:
+    """Return drawings that are on offer from a step on."""
+    opening = Markup('<svg data-born="{}"').format(step)
+    return Markup().join(opening + drawing[len("<svg") :] for drawing in drawings)
 
 
 def _finished(entries: Sequence[Entry], draw: Draw) -> Markup:
-    """Return the most of a tree that can be read: all of it, all of it in brief, or its top."""
+    """Return a large tree whole, then in brief, or else its top. The first that fits will show."""
     if len(entries) > tree.MOST_NODES:
         return crown(entries[0], draw)
     picture = draw(entries, "")
-    if picture.scale >= FAINTEST:
-        return picture.svg
-    return overview(picture) or crown(entries[0], draw)
+    whole = [picture.svg] * (picture.scale > 0.5)
+    return Markup().join(whole + (briefs(picture) or [crown(entries[0], draw)]))
 
 
 def round_trees(run: ChainRun) -> Steps:

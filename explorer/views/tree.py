@@ -70,18 +70,10 @@ class TreePicture:
             self.talls[level] = max(self.talls[level], 27 + LINE * max(len(self.title[entry]), 1))
             labels[level] = max(labels[level], LINE * len(self.label[entry]) + 14)
         pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
-        # Whichever way has room to spare is spread out.
-        shape, height = (
-            self.room[0] / self.room[1],
-            sum(pitches) + 22 + (first := 7 + 16 * bool(self.heading)),
-        )
-        spare = (max(self.width, self.room[0]) / shape - height) / len(pitches)
-        self.tops = [
-            first + y + i * min(max(spare, 0), 30) for i, y in enumerate([0, *accumulate(pitches)])
-        ]
+        self.tops = list(accumulate(pitches, initial=4 + 16 * bool(self.heading)))
         self.height = self.tops[-2] + self.talls[-1] + 16
-        stretch = min(max(0.96 * self.height * shape / self.width, 1), 1.35)
-        self.x, self.width = {e: x * stretch for e, x in self.x.items()}, self.width * stretch
+        if (spare := breadth(self.heading, 11) - self.width) > 0:
+            self.x, self.width = {e: x + spare / 2 for e, x in self.x.items()}, self.width + spare
 
     def _level(self, entry: Entry) -> int:
         return entry.node.depth - self.entries[0].node.depth
@@ -90,8 +82,8 @@ class TreePicture:
         words = [breadth(line, 12) + 10 for line in self.title[entry]]
         if not entry.children or entry.cut < NEVER:
             words.append(breadth(self.verdict[entry], 12) + 22)
-        serial = 2 * breadth(str(entry.node.number), 8)  # in the corner, and as much opposite
-        count = breadth(amount(entry.node.weight, self.noun), 10) + 6
+        serial = 2 * breadth(str(entry.node.number), 11)  # in the corner, and as much opposite
+        count = breadth(amount(entry.node.weight, self.noun), 11) + 2
         return max(NARROWEST, count, max(words) + serial)
 
     def top(self, entry: Entry) -> float:
@@ -106,24 +98,19 @@ class TreePicture:
         return min(self.room[0] / self.width, self.room[1] / self.height)
 
     @cached_property
-    def _canvas(self) -> tuple[float, float]:
-        """Its size with some space about it, so that a small tree is not blown up."""
-        return max(self.width, self.room[0] / 1.3), max(self.height, self.room[1] / 1.3)
-
-    @cached_property
     def svg(self) -> Markup:
-        width, height = self._canvas
         ghosts = [
             self._ghost(e) for e in self.shown[1:] if self.ghosts and (e.born or e.gone < NEVER)
         ]
         parts = [*ghosts, *map(self._edge, self.shown[1:]), *map(self._node, self.shown)]
         if self.heading:
             parts.append(svg.text(self.width / 2, 12, self.heading, class_="count"))
-        centred = tag("g", *parts, transform=f"translate({(width - self.width) / 2:.1f})")
         label = f"A tree of {amount(len(self.entries), 'node')}"
-        return svg.picture(
-            width, height, label, tag("g", centred, class_="camera"), class_="drawing", role="group"
-        )
+        return svg.picture(self.width, self.height, label, *parts, class_="drawing", role="group")
+
+    @property
+    def _canvas(self) -> tuple[float, float]:
+        return self.width, self.height
 
     def _family(self, entry: Entry) -> list[Entry]:
         return [e for e in (entry, *entry.children) if e in self.x]
@@ -138,7 +125,7 @@ class TreePicture:
 
     @property
     def followable(self) -> bool:
-        """Whether it holds every node, each near enough to its children for a `close_up`."""
+        """Whether it holds every node, each near enough to its children to be seen with them."""
         spans = (self._span(self._family(entry)) for entry in self.shown)
         widest = max(right - left for left, right in spans)
         return len(self.shown) == len(self.entries) and widest * SMALLEST <= self.room[0]
@@ -199,7 +186,7 @@ class TreePicture:
         for step in self.now.get(node, ()):
             parts.append(tag("g", self._box(entry, "ring"), **during(step, step + 1)))
         parts += self._headings(entry)
-        serial = svg.text(x - wide / 2 + 3, y + 9, str(node.number), class_="serial")
+        serial = svg.text(x - wide / 2 + 3, y + 11, str(node.number), class_="serial")
         parts.append(tag("g", serial, **during(entry.opened)))
         parts.append(svg.bar(node, self.data, x - wide / 2 + 4, bottom - 22, wide - 8, 8))
         parts.append(svg.text(x, bottom - 4, amount(node.weight, self.noun), class_="count"))

@@ -87,7 +87,13 @@ for (const type of ["pointerover", "focusin"]) {
     tooltip.show(wanted && owner.dataset.tip, owner?.getBoundingClientRect());
   });
 }
-document.addEventListener("pointerleave", tooltip.hide);
+// A finger leaves as soon as it lifts, so what it tapped stays explained until the next tap.
+document.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && tooltip.hide());
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("dfn[data-tip]")) tooltip.show(target.dataset.tip, target.getBoundingClientRect());
+  else if (target.closest("button")) tooltip.hide();
+});
+document.addEventListener("scroll", tooltip.hide);
 document.addEventListener("change", tooltip.hide);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && tooltip.hide());
 
@@ -95,9 +101,9 @@ const theme = {
   get dark() {
     return document.documentElement.dataset.theme === "dark";
   },
-  // Figures' type is given in pixels, and grows as the page's does.
+  // Pictures' smallest type is given as 11 pixels, and grows as the page's smallest does.
   get scale() {
-    return parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
+    return parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--small")) / 11;
   },
   get look() {
     return `${this.dark} ${this.scale}`;

@@ -10,6 +10,8 @@ class Stage {
     this.figures = new Map(); // by slot
     this.hover = null; // {group, range}
     this.folds = new Set();
+    this.layout = new Layout(element);
+    this.windows = new ResizeObserver(() => this.aim());
   }
 
   // Lay out a reel's stage, keeping the figures that it shares with the last one.
@@ -20,7 +22,11 @@ class Stage {
       this.html = this.element.innerHTML = reel.stage ?? "";
       this.panels = new Map();
       this.marked = null;
+      this.layout.adopt();
+      this.windows.disconnect();
+      for (const box of all(this.element, "[data-zoom]")) this.windows.observe(box);
     }
+    this.layout.prepare(reel);
     const [old, { look }] = [this.figures, theme];
     this.figures = new Map();
     const embedding = [];
@@ -47,10 +53,10 @@ class Stage {
       this.panels.set(panel, html);
       morph(panel, html);
       all(panel, "[data-terms]").forEach(explainTerms);
-      all(panel, "[data-zoom]").concat(panel.closest("[data-zoom]") ?? []).forEach(applyZoom);
       this.marked = null;
     }
     this.drawElements();
+    this.layout.follow(state.switches);
     for (const [slot, figure] of this.figures) {
       for (const name of figure.models.keys()) {
         figure.setProperties(name, resolveFields(reel.props[`${slot}.${name}`], state));
@@ -58,6 +64,11 @@ class Stage {
     }
     this.feed(false);
     this.light();
+    this.aim();
+  }
+
+  aim() {
+    for (const box of all(this.element, "[data-zoom]")) aim(box, this.state?.switches.follow !== "false");
   }
 
   drawElements() {
@@ -66,7 +77,7 @@ class Stage {
       shown: all(this.element, "[data-born], [data-gone], [data-when], [data-key]"),
       keyed: all(this.element, "[data-key]").map((element) => [element, groupOf(element), rangeOf(element.dataset)]),
       timed: all(this.element, "[data-now]"),
-      setters: all(this.element, "button[data-set], [data-toggle]"),
+      setters: all(this.element, "button[data-set]:not(.enlarge, .folders > *), [data-toggle]"),
     };
     const folds = all(this.element, "[data-fold]").filter((element) => {
       const folded = this.folds.has(foldName(element));

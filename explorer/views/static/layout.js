@@ -1,0 +1,198 @@
+// The stage's one layout: the panels that fit at a readable size, and the rest behind tabs.
+//
+//   <div class="card" data-card="plane" data-title="Plane" data-at="1 2" data-least="340 360">
+//
+// Cards come in order of importance. Each asks for a place (column, then row; those that ask for
+// the same one stand side by side) and names its least width and height, in pixels at the usual
+// size of type. One with no least height is as high as its content. Room to spare is shared in
+// proportion. Whatever else the stage holds, such as a bar of tools, stays above the cards.
+//
+// Three switches steer it: `panels` names the only cards to show, `front` the chosen tabs, and
+// `fill` the card that has the stage to itself. The keys 1 to 9 fill it, and Escape goes back.
+
+const GAP = 8;
+const TABS = 26; // the height of a row of tabs
+
+const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
+const end = (lengths) => total(lengths) + GAP * (lengths.length - 1); // laid end to end
+const namesIn = (text) => (text ? text.split(",") : []);
+const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+// A pane is a place and the cards that take turns in it. This gives columns, of rows, of panes.
+function gridOf(panes) {
+  const grouped = (items, axis) => [...new Set(items.map(({ at }) => at[axis]))].sort((a, b) => a - b)
+    .map((place) => items.filter(({ at }) => at[axis] === place));
+  return grouped(panes, 0).map((column) => grouped(column, 1));
+}
+
+// Give each card in turn its own pane if there is room, and otherwise a tab in another's.
+function panesOf(cards, fits) {
+  let panes = [];
+  for (const card of cards) {
+    const [column, row] = card.dataset.at.split(" ").map(Number);
+    const beside = panes.filter(({ at }) => at[0] === column);
+    const places = [[column, row]];
+    if (panes.length && !beside.length) places.push([panes.at(-1).at[0], 100 + panes.length]);
+    // The main picture is the last to be covered.
+    const hosts = [...beside.toReversed(), ...panes.toReversed()].filter((pane) => pane !== panes[0]).concat(panes[0] ?? []);
+    const choices = [
+      ...places.map((at) => [...panes, { at, cards: [card] }]),
+      ...hosts.map((host) => panes.map((pane) => (pane === host ? { ...pane, cards: [...pane.cards, card] } : pane))),
+    ];
+    panes = choices.find(fits) ?? choices.at(-1);
+  }
+  return panes;
+}
+
+// Lengths that fill `room`, with a gap between each two. Only those that `grow` get more than they need.
+function shared(room, needs, grow = needs.map(() => true)) {
+  const shares = needs.map((need, i) => (grow[i] || !grow.includes(true) ? need : 0));
+  let start = 0;
+  return needs.map((need, i) => {
+    const length = need + ((room - end(needs)) * shares[i]) / total(shares);
+    start += length + GAP;
+    return [Math.round(start - length - GAP), Math.round(length)];
+  });
+}
+
+class Layout {
+  constructor(stage) {
+    this.stage = stage;
+    this.cards = [];
+    this.watcher = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
+    window.addEventListener("keydown", (event) => this.key(event));
+  }
+
+  // Take charge of the cards of a new stage.
+  adopt() {
+    this.watcher.disconnect();
+    this.cards = all(this.stage, "[data-card]");
+    this.offered = [];
+    this.area = made("div", { className: "cards" });
+    if (!this.cards.length) return;
+    this.stage.append(this.area);
+    this.area.append(...this.cards);
+    for (const card of this.cards) card.append(made("button", { type: "button", className: "enlarge" }));
+    const contents = this.cards.filter(hugs).flatMap((card) => [...card.children]);
+    for (const watched of [this.area, ...contents]) this.watcher.observe(watched);
+  }
+
+  // Lay out for a reel before its figures are made, so that they are made at their final size.
+  prepare({ narration, switches }) {
+    this.longest = narration.reduce((longest, sentence) => (sentence?.length > longest.length ? sentence : longest), "");
+    this.switches = switches;
+    this.asked = null;
+    this.arrange();
+  }
+
+  // The narration is as high as its longest sentence needs, so that stepping never moves the pictures.
+  reserve() {
+    const narration = this.stage.parentNode.querySelector(".narration");
+    const twin = made("p", { className: "narration", innerHTML: this.longest });
+    narration.after(twin);
+    narration.style.minHeight = `${twin.offsetHeight}px`;
+    twin.remove();
+  }
+
+  // Arrange again if the switches ask for something else.
+  follow(switches) {
+    const asked = JSON.stringify([switches.panels, switches.front, switches.fill, this.cards.map(isAbsent)]);
+    this.switches = switches;
+    if (asked !== this.asked) this.arrange();
+    this.asked = asked;
+  }
+
+  arrange() {
+    this.reserve();
+    if (!this.cards.length) return;
+    const { panels, front, fill } = this.switches;
+    for (const card of this.cards) card.hidden = false;
+    const present = this.cards.filter((card) => getComputedStyle(card).display !== "none"); // a link can hide some
+    const named = (text) => namesIn(text).flatMap((name) => present.filter((card) => card.dataset.card === name));
+    this.offered = named(panels).length ? [...new Set(named(panels))] : present;
+    const [filling] = named(fill);
+
+    const { scale } = theme;
+    const { clientWidth: width, clientHeight: height } = this.area;
+    const wide = (pane) => Math.min(width, scale * Math.max(...pane.cards.map((card) => leastOf(card)[0])));
+    const broad = (column) => Math.max(...column.map((row) => end(row.map(wide))));
+    const columnsOf = (grid) => shared(width, grid.map(broad));
+    const high = (pane, across) => (pane.cards.length > 1) * scale * TABS
+      + Math.max(...pane.cards.map((card) => (hugs(card) ? heightAt(card, across) : scale * leastOf(card)[1])));
+    const heights = (column, across) => column.map((row) => Math.max(...row.map((pane) => high(pane, across))));
+    const fits = (panes) => {
+      const grid = gridOf(panes);
+      return end(grid.map(broad)) <= width && columnsOf(grid).every(([, across], i) => end(heights(grid[i], across)) <= height);
+    };
+
+    const grid = gridOf(panesOf(filling ? [filling] : this.offered, fits));
+    const boxes = new Map(); // by pane
+    columnsOf(grid).forEach(([left, across], i) => {
+      const grows = grid[i].map((row) => row.some((pane) => !pane.cards.every(hugs)));
+      shared(height, heights(grid[i], across), grows).forEach(([top, down], j) => {
+        shared(across, grid[i][j].map(wide)).forEach(([x, length], k) => boxes.set(grid[i][j][k], [left + x, top, length, down]));
+      });
+    });
+
+    const shown = new Set();
+    const strips = [];
+    for (const [{ cards }, [left, top, across, down]] of boxes) {
+      const card = named(front).find((one) => cards.includes(one)) ?? cards[0];
+      const strip = cards.length > 1 ? this.strip(cards, card, strips) : null;
+      if (strip) put(strip, { left, top, width: across });
+      const taken = strip?.offsetHeight ?? 0; // many tabs take two lines
+      for (const one of cards) put(one, { left, top: top + taken, width: across, height: down - taken });
+      shown.add(card);
+    }
+    for (const strip of all(this.area, ":scope > .folders")) if (!strips.includes(strip)) strip.remove();
+    for (const card of this.cards) {
+      card.hidden = !shown.has(card);
+      this.label(card, card === filling);
+    }
+  }
+
+  // The tabs of one pane. They stand before its first card, and stay while it does, so that focus does.
+  strip(cards, chosen, strips) {
+    const before = cards[0].previousElementSibling;
+    const strip = before?.matches(".folders") ? before : made("div", { className: "folders", role: "group", ariaLabel: "Panels" });
+    if (strip !== before) cards[0].before(strip);
+    const elsewhere = namesIn(this.switches.front).filter((name) => !cards.some((card) => card.dataset.card === name));
+    morph(strip, cards.map((card) => {
+      const tab = made("button", { type: "button", textContent: card.dataset.title, ariaCurrent: card === chosen });
+      tab.dataset.set = `front=${[...elsewhere, ...(card === cards[0] ? [] : [card.dataset.card])]}`;
+      return tab.outerHTML;
+    }).join(""));
+    strips.push(strip);
+    return strip;
+  }
+
+  label(card, filling) {
+    const button = card.lastElementChild;
+    const number = this.offered.indexOf(card) + 1;
+    button.hidden = this.offered.length < 2 && !filling;
+    button.ariaLabel = filling ? "Show the other panels" : `Enlarge: ${card.dataset.title}`;
+    button.dataset.tip = filling ? "Show the other panels (Esc)" : `Fill the stage (key ${number})`;
+    button.dataset.set = `fill=${filling ? "" : card.dataset.card}`;
+    card.classList.toggle("filling", filling);
+  }
+
+  key({ key, target, altKey, ctrlKey, metaKey }) {
+    const typing = target.closest?.("input:not([type=checkbox], [type=range], [type=radio]), select, textarea, dialog");
+    if (typing || altKey || ctrlKey || metaKey || document.querySelector(".menu:popover-open")) return;
+    const card = key === "Escape" ? this.cards.find((one) => one.matches(".filling")) : /^[1-9]$/.test(key) && this.offered?.[key - 1];
+    if (card) card.lastElementChild.click();
+  }
+}
+
+const leastOf = (card) => card.dataset.least.split(" ").map(Number);
+const hugs = (card) => leastOf(card).length === 1;
+const isAbsent = (element) => element.classList.contains("absent");
+
+function heightAt(card, width) {
+  Object.assign(card.style, { width: `${width}px`, height: "auto" });
+  return card.offsetHeight;
+}
+
+function put(element, box) {
+  for (const [side, pixels] of Object.entries(box)) element.style[side] = `${pixels}px`;
+}
