@@ -30,7 +30,7 @@ def style() -> Markup:
     )
     ramp = f"--ramp:linear-gradient(90deg,{','.join(palette.RAMP)})"
     colours = f":root{{{light}{ramp}}}:root[data-theme=dark]{{{dark}}}"
-    return Markup("\n".join([colours, asset("base.css"), asset("stage.css")]))
+    return Markup("\n".join([colours, *map(asset, ("base.css", "stage.css", "chart.css"))]))
 
 
 def script(host: str) -> Markup:

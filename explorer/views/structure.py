@@ -19,7 +19,6 @@ from explorer.views.reel import Cases, Steps
 from explorer.views.trunk import Ladder
 
 
-
 @dataclass
 class Structure:
     title: str

@@ -120,35 +120,12 @@ class TreePicture:
         left = min(self.x[e] - self.wide[e] / 2 for e in entries)
         return left - 30, max(self.x[e] + self.wide[e] / 2 for e in entries) + 30
 
-    def _bottom(self, entries: Sequence[Entry]) -> float:
-        return max(self.top(e) + self.tall(e) for e in entries) + 16
-
     @property
     def followable(self) -> bool:
         """Whether it holds every node, each near enough to its children to be seen with them."""
         spans = (self._span(self._family(entry)) for entry in self.shown)
         widest = max(right - left for left, right in spans)
         return len(self.shown) == len(self.entries) and widest * SMALLEST <= self.room[0]
-
-    def close_up(self, entry: Entry, frame: int) -> str:
-        """Return the CSS transform of `.camera` that makes one node and its children readable.
-
-        It takes in all that has grown by this frame, for as long as that too can be read.
-        """
-        while entry not in self.x and entry.parent:
-            entry = entry.parent
-        grown = [e for e in self.shown if e.born <= frame <= e.gone]
-        (left, right), bottom = self._span(grown), self._bottom(grown)
-        across = max(right - left, bottom * self.room[0] / self.room[1])
-        if across * SMALLEST > self.room[0]:
-            family = self._family(entry)
-            (left, right), bottom = self._span(family), self._bottom(family)
-            across = right - left
-        x = (left + right + self._canvas[0] - self.width) / 2
-        # What is below them is still to come, so the room goes to their ancestors.
-        half = self.room[1] / 2 / svg.readable(self.room, across)
-        y = min(bottom - half, self.top(entry) - 4 + half)
-        return svg.close_up(self._canvas, self.room, x, y, across)
 
     def _curve(self, entry: Entry) -> str:
         assert entry.parent is not None

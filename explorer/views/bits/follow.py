@@ -18,28 +18,6 @@ from explorer.views.reel import Reel, Steps
 
 NEIGHBOURS = 6  # fields of the packed row that are shown on each side of the one followed
 
-STAGE = """<div class="down" style="--stacked: 44rem">
-<div class="across" style="--share: 3">
-  <div class="card" style="--share: 3">
-    <header><h2>Values and bucket edges</h2><span class="badge" data-panel="data"></span>
-      <span class="accent small" data-served>Drag to move the value</span></header>
-    <div data-figure="values" data-drag="value" role="img"
-     aria-label="A histogram of the feature, cut at its quantiles"></div></div>
-  <div class="card" style="--share: 2">
-    <header><h2>Flattened: rows in each bucket</h2>
-      <span class="muted small" data-panel="ties"></span></header>
-    <div data-figure="buckets" data-drag="bucket" role="img"
-     aria-label="The number of rows in each bucket"></div></div>
-</div>
-<div class="across" style="--share: 2">
-  <div class="card" style="--share: 3"><h2>1 · Search for the bucket</h2>
-    <div class="scroll" data-panel="search" tabindex="0"></div></div>
-  <div class="card" style="--share: 3"><h2>2 · Spell it in bits</h2>
-    <div class="scroll" data-panel="spell" tabindex="0"></div></div>
-  <div class="card" style="--share: 4"><h2>3 · Pack the row</h2>
-    <div class="scroll" data-panel="pack" tabindex="0"></div></div>
-</div></div>"""
-
 SEARCH = """<table class="numbers wide"><tr><th>Question</th><th>Answer</th>
 <th>Still possible</th></tr>
 {% for c in journey.comparisons %}<tr data-born="{{ loop.index }}" data-now="{{ loop.index }}"
@@ -67,7 +45,8 @@ PACK = """<p class="muted" data-gone="{{ born }}">The bits of all the features g
 <b class="word">{{ integer }}</b>{% endif %}.
 <span class="muted">{{ notes }}</span></p></div>"""
 
-WIDTHS = """<div class="card"><h2>The bits that each feature needs</h2>
+WIDTHS = """<div class="card" data-card="bits" data-title="Bits" data-at="1 1" data-least="300 200">
+<h2>The bits that each feature needs</h2>
 <div class="fill scroll" tabindex="0"><table class="numbers">
 <tr><th>Feature</th><th>Values</th><th>Bits</th></tr>{% for field in fields %}
 <tr><td>{{ field.name }}</td><td>{{ field.buckets }}{{ " and missing" if field.flag }}</td>
@@ -124,7 +103,7 @@ def follow(journey: Journey) -> Reel:
     label = axis_label(journey.encoder.data_, field.name)
     label += f"   ({amount(beyond, 'row')} beyond the picture)" * (beyond > 0)
     return Reel(
-        stage=html(STAGE),
+        stage=html(player.asset("bits-follow.html")),
         narration=narration,
         figures={"values": bars, "buckets": bars},
         tables=chart("values", cuts, heights, field.bucket(cuts[:-1]), field.edges)

@@ -24,16 +24,6 @@ LETTERS = 180  # that fit across the picture
 TIPPED = 0.01  # narrower blocks cannot be pointed at, so their questions need no words
 USED = 16  # how many of the most useful bits are listed
 
-STAGE = """<div class="card" style="--share: 4">
-  <header><h2>The whole forest</h2><span class="badge">Synthetic data</span>
-    <span class="legend">well<i class="ramp classes"></i>injured</span></header>
-  <div data-figure="forest" role="img" aria-label="Every node of every tree, as blocks"></div>
-  <p class="fit muted small">A block is a node, as wide as its patients' weight, class weight
-  included. Under it lie its answers: 0 on the left, 1 on the right.
-  Point at one to read it.</p></div>
-<div class="card"><header><h2>Most useful bits</h2></header>
-  <div class="scroll" data-panel="use" tabindex="0"></div></div>"""
-
 USE = """<table class="numbers wide"><tr><th>Point at one</th><th>Asked</th>
 <th>{{ term("Gain") }}</th></tr>{% for key, name, asked, gain in rows %}
 <tr data-key="{{ key }}"><td>{{ name }}</td><td>{{ asked }}</td><td>{{ gain }}</td></tr>
@@ -103,7 +93,7 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
         return Reel(tables={"forest.blocks": table | {"tip": tips}})
 
     reel = Reel(
-        stage=html(STAGE),
+        stage=html(player.asset("bits-forest.html")),
         narration=[narration],
         figures={"forest": picture},
         tables={

@@ -18,15 +18,6 @@ from explorer.views.reel import Reel, Steps
 
 SIDES = "left", "right", "top", "bottom"
 
-STAGE = """<div class="card" style="--share: 6">
-  <header><h2>Where the bit is 1</h2><span class="badge" data-panel="data"></span>
-    <span data-panel="legend"></span></header>
-  <div data-figure="stripes" role="img" aria-label="The rows, and the stripes of one bit"></div>
-  <p class="fit muted small" data-panel="caption"></p></div>
-<div class="card plotted-only" style="--share: 5">
-  <header><h2>The bits</h2><span class="accent small">Point at one</span></header>
-  <div class="scroll" data-panel="bits"></div></div>"""
-
 BITS = """<table class="numbers wide choosable questions">
 {% for bit in bits %}{% if bit.bit == 0 %}
 <tr><th>{{ bit.field.name }}</th><th>is 1 for</th><th>Rows</th></tr>{% endif %}
@@ -66,7 +57,7 @@ def stripes_reel(encoder: Encoder, plane: Plane) -> Reel:
     opening = "A tree on bits can ask only these questions. Point at one, or step through them."
     sampled = f" Showing {len(plane.shown):,} rows." * (len(plane.shown) < len(plane.data))
     return Reel(
-        stage=html(STAGE),
+        stage=html(player.asset("bits-stripes.html")),
         narration=[opening if bits else "Constant features take no bits.", *map(str, bits)],
         figures={"stripes": picture},
         tables={

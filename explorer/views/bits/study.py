@@ -20,23 +20,6 @@ PATIENTS = {
     "missed": "Rule misses",
 }
 
-STAGE = """<div class="down" style="--stacked: 54rem">
-<div class="across" style="--share: 8">
-  <div class="card" style="--share: 2"><header><h2>Invented patients</h2>
-    {{ tabs("patient", patients) }}</header>
-    <div data-figure="history" role="img" aria-label="One invented patient's samples"></div>
-    <p class="fit small two-lines" data-panel="patient"></p></div>
-  <div class="card" style="--share: 3"><header><h2>A patient's record, to scale</h2></header>
-    <div class="scroll records" data-panel="records"></div></div>
-</div>
-<div class="across" style="--share: 7">
-  <div class="card" style="--share: 5"><header><h2>Scores on the test patients</h2>
-    <span class="badge">Synthetic data</span></header>
-    <div class="scroll" data-panel="scores"></div></div>
-  <div class="card" style="--share: 2"><header><h2>{{ term("Confusion matrix") }}</h2></header>
-    <div class="scroll" data-panel="confusion"></div></div>
-</div></div>"""
-
 RECORDS = """{% for title, parts in records %}<div><p>{{ title }}</p>
 <div class="record" style="--bits: {{ longest }}">{% for name, width, colour, flag in parts %}
 <span style="--width: {{ width }}; --colour: {{ colour }}"{{ ' class=flag' if flag }}
@@ -91,7 +74,7 @@ def study_reel(study: Study, found: dict[str, Contender], patient: str, method: 
     means = {key: {"y": [table["y"].mean()]} for key, table in samples.items()}
     days = {-np.sqrt(days): str(days) for days in (500, 365, 180, 90, 30, 7, 0)}
     return Reel(
-        stage=html(STAGE, patients=PATIENTS),
+        stage=html(player.asset("bits-study.html"), patients=PATIENTS),
         narration=[verdict(found)],
         figures={"history": history},
         tables={

@@ -14,12 +14,6 @@ from explorer.views.reel import Reel, Steps, merge
 ROOM = 400, 220  # for each tree's diagram
 SHRINK = 0.75  # these planes are half the usual size
 
-STAGE = """{% for growth, name in sides %}<div class="down" style="--share: 7">
-{{ growth.plane_card(name, 4) }}{{ growth.structure_card(3) }}</div>{% endfor %}
-<div class="card" style="--share: 4"><header><h2>Costs and scores</h2>
-<span class="badge" data-panel="data"></span></header>
-<div class="scroll" data-panel="costs" tabindex="0"></div></div>"""
-
 COSTS = """{% for name, texts, shares in rows %}<div class="cost"><h3>{{ name }}</h3>
 {% for text in texts %}<span>{{ ("Raw", "Bits")[loop.index0] }}</span>
 <span><i style="width:{{ shares[loop.index0] }}%"></i></span><b>{{ text }}</b>{% endfor %}</div>
@@ -41,7 +35,9 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[]
     )
     sentences = narration(*rivals)
     reel = Reel(
-        stage=html(STAGE, sides=[(left, "On raw numbers"), (right, "On bits")]),
+        stage=html(
+            player.asset("bits-trees.html"), sides=[(left, "On raw numbers"), (right, "On bits")]
+        ),
         narration=sentences,
         panels={
             "data": title(raw.data),

@@ -1,0 +1,85 @@
+"""Every screen can be read on a monitor, a small laptop, a projector and a phone.
+
+With PICTURES=folder, each screen that is checked is also saved there, to be looked at.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from explorer.teach.course import units
+
+LEGIBILITY = Path(__file__).with_name("legibility.js").read_text(encoding="utf-8")
+PICTURES = os.environ.get("PICTURES")
+SIZES = {"monitor": (1920, 1080), "laptop": (1366, 625), "phone": (390, 844)}
+PROJECTOR = 1024, 768
+
+SCREENS = [
+    "step=2",
+    "step=last&probe=0,0",
+    "data=spiral&step=last",
+    "data=penguins&columns=all&step=3",
+    "data=hill&step=2",
+    "sharpener=fern&step=last",
+    "sharpener=trunk&data=penguins&columns=all&step=2",
+    "sharpener=trunk&data=glass&columns=all&step=last",
+    "sharpener=boosting&rounds=10&step=3",
+    "conditioner=bagging&members=20&step=last",
+    "data=xor&turn=L&cuts=x>=0&uncut=leaf&reveal=true",
+    "data=moons&paint=true",
+    "view=compare",
+    "view=compare&left-preset=random-forest&right-preset=adaboost&members=5&rounds=5",
+    "view=compare&part=atlas&rows=50",
+    "view=stream&step=12",
+    "view=stream&data=moons&rows=2000&tab=evaluation",
+    "view=stream&data=moons&rows=2000&tab=promise",
+    *(f"view=bits&part={part}" for part in ("follow", "stripes", "trees", "study", "forest")),
+    "view=bits&part=curve&data=moons&rows=100",
+    "view=learn",
+]
+TOUR_PAGES = [
+    f"view=learn&tour={unit.name}&page={number}"
+    for unit in units().values()
+    for number in range(1, len(unit.pages) + 1)
+]
+
+
+def resize(app, size):
+    app.page.set_viewport_size({"width": size[0], "height": size[1]})
+    return calm(app)
+
+
+def calm(app):
+    """Wait for the layout, which follows its observers by a frame, and then for the pictures."""
+    app.page.evaluate("async () => { for (let i = 3; i--; ) await new Promise(requestAnimationFrame) }")
+    return app.settle()
+
+
+def faults_in_every_tab(app, name, least=11):
+    found = app.page.evaluate(LEGIBILITY, least)
+    if PICTURES:
+        app.page.screenshot(path=Path(PICTURES, re.sub(r"\W+", "-", name) + ".png"), full_page=True)
+    behind = app.page.locator(".folders [aria-current=false]")
+    for front in behind.evaluate_all("tabs => tabs.map(tab => tab.dataset.set.split('=')[1])"):
+        app.page.evaluate("front => explorer.player.set('front', front)", front)
+        found += calm(app).page.evaluate(LEGIBILITY, least)
+    app.page.evaluate("explorer.player.set('front', '')")
+    return [f"{name.split()[-1]}: {fault}" for fault in dict.fromkeys(found)]
+
+
+@pytest.mark.parametrize("link", SCREENS + TOUR_PAGES)
+def test_a_screen_is_legible_at_every_size(app, link):
+    app.page.emulate_media(reduced_motion="reduce")
+    app.open(link)
+    if link in TOUR_PAGES:  # with the most that it ever shows
+        app.page.locator(".choices .right").click()
+        app.page.evaluate("explorer.player.seek(explorer.player.step + 1)")
+    faults = []
+    for name, size in SIZES.items():
+        faults += faults_in_every_tab(resize(app, size), f"{link} {name}")
+    app.page.evaluate("explorer.change({present: 'true'})")
+    app.page.mouse.move(500, 0)  # away from the side bar, which opens under the pointer
+    faults += faults_in_every_tab(resize(app, PROJECTOR), f"{link} projector", least=16)
+    assert not faults, "\n".join(faults)
