@@ -52,7 +52,7 @@ def whole(plane: Plane, questions: Iterable[Question], lines: int = FINE) -> Are
     if all(question.column is not None for question in questions):
         return Boxes(plane, [(*plane.across.span, *plane.up.span)])
     x, y = (np.linspace(*ruler.span, lines) for ruler in plane.rulers)
-    return Field(plane, x, y, (0, 0), np.full((lines, lines), NEAR))
+    return Curved(plane, x, y, (0, 0), np.full((lines, lines), NEAR))
 
 
 @dataclass(eq=False)
@@ -108,7 +108,7 @@ class Boxes(Area):
 
 
 @dataclass(eq=False)
-class Field(Area):
+class Curved(Area):
     """A window on a fine grid, holding how far inside the area each crossing is (outside: < 0).
 
     The border runs where that distance passes 0, so it is smooth between the crossings.
@@ -149,13 +149,13 @@ class Field(Area):
         sides = (np.where(branch == b, away, -away) for b in range(question.branches))
         return [self._cropped(np.minimum(self.inside, side), self.corner) for side in sides]
 
-    def _cropped(self, inside: Floats, corner: tuple[int, int]) -> "Field":
+    def _cropped(self, inside: Floats, corner: tuple[int, int]) -> "Curved":
         rows, columns = (np.flatnonzero((inside > 0).any(axis=axis)) for axis in (1, 0))
         if not len(rows):
-            return Field(self.plane, self.x, self.y, corner, np.zeros((0, 0)))
+            return Curved(self.plane, self.x, self.y, corner, np.zeros((0, 0)))
         row, column = max(rows[0] - 1, 0), max(columns[0] - 1, 0)
         window = inside[row : rows[-1] + 2, column : columns[-1] + 2]
-        return Field(self.plane, self.x, self.y, (corner[0] + row, corner[1] + column), window)
+        return Curved(self.plane, self.x, self.y, (corner[0] + row, corner[1] + column), window)
 
     def _tracer(self, heights: Array) -> Any:
         up, across = self._window
@@ -169,18 +169,18 @@ class Field(Area):
         heights = np.ma.array(np.where(branch % 2, away, -away), mask=self.inside < -0.8)
         return [self._thinned(line) for line in self._tracer(heights).lines(0)]
 
-    def joined(self, others: Iterable["Field"]) -> "Field":
+    def joined(self, others: Iterable["Curved"]) -> "Curved":
         inside = np.full((len(self.y), len(self.x)), -NEAR)
         for area in (self, *others):
             inside[area._window] = np.maximum(inside[area._window], area.inside)
         return self._cropped(inside, (0, 0))
 
     @cached_property
-    def rough(self) -> "Field":
+    def rough(self) -> "Curved":
         (up, across), stride = self._window, max(1, min(self.inside.shape) // 28)
         rows, columns = (np.r_[0 : size - 1 : stride, size - 1] for size in self.inside.shape)
         inside = self.inside[np.ix_(rows, columns)] / stride
-        return Field(self.plane, self.x[across][columns], self.y[up][rows], (0, 0), inside)
+        return Curved(self.plane, self.x[across][columns], self.y[up][rows], (0, 0), inside)
 
     @cached_property
     def rings(self) -> list[Line]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer.engine.errors import InputError
 from explorer.engine.table.dataset import Dataset
-from explorer.views.line_chart import line_chart
+from explorer.views.chart import line_chart
 from explorer.views.markup import html
 
 MOST_ROWS = 50

@@ -8,14 +8,14 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_error
 from explorer.story.outline import NEVER
-from explorer.story.plane import round_ticks
 from explorer.story.runs import ChainRun, VoteRun
-from explorer.story.text import brief
 from explorer.views import plane_svg, svg, tree
+from explorer.views.chart import Chart, Scale
+from explorer.views.errors import upright
 from explorer.views.growth import Growth
 from explorer.views.markup import html
 from explorer.views.plane import raster
@@ -25,7 +25,6 @@ from explorer.views.structure import round_trees
 from explorer.views.svg import during, tag
 
 ROOM = (380, 135)  # about the size of a structure's panel
-LEFT, RIGHT, TOP, BOTTOM = 38, 244, 22, 176  # the edges of the chart
 
 
 @dataclass(eq=False)
@@ -129,28 +128,16 @@ def race(pair: Comparison) -> Markup | None:
     """Return both sides' error by step, with a dot where each now stands."""
     if (kind := pair.shared) is None or len(pair.frames) == 1:
         return None
-    errors = [error for side in pair for error in side.run.errors[kind] if not isnan(error)]
-    most, steps = max(errors, default=0) or 1, max(side.run.marks[-1] for side in pair)
-
-    def at(step: float, error: float) -> tuple[float, float]:
-        return LEFT + (RIGHT - LEFT) * step / steps, BOTTOM - (BOTTOM - TOP) * error / most
-
-    name = error_name(kind, pair.data)
-    parts = [svg.text(LEFT, TOP - 9, name, class_="count start")]
-    spell = brief if pair.data.classes is None else percent
-    for tick in round_ticks(0, most, 5):
-        y = at(0, tick)[1]
-        parts.append(tag("path", d=f"M{LEFT},{y:.1f}H{RIGHT}", class_="grid"))
-        parts.append(svg.text(LEFT - 4, y + 3, spell(tick), class_="count end"))
-    for x, words in ((LEFT, "0"), ((LEFT + RIGHT) / 2, "steps")):
-        parts.append(svg.text(x, BOTTOM + 14, words, class_="count"))
-    parts.append(svg.text(RIGHT + 2, BOTTOM + 14, f"{steps:,}", class_="count end"))
+    name, steps = error_name(kind, pair.data), max(side.run.marks[-1] for side in pair)
+    errors = {side.name: side.run.errors[kind] for side in pair}
+    up = upright(name, errors, share=pair.data.classes is not None)
+    chart, parts = Chart(Scale("steps", 0, steps, whole=True), up), []
     for side in pair:
-        own = enumerate(zip(side.run.marks, side.run.errors[kind], strict=True))
-        places = {frame: at(step, error) for frame, (step, error) in own if not isnan(error)}
+        own = enumerate(zip(side.run.marks, errors[side.name], strict=True))
+        points = {frame: point for frame, point in own if not isnan(point[1])}
         pen = f"series {side.name}"
-        parts.append(tag("path", d=svg.path([places.values()]), class_=pen))
-        for frame, (x, y) in places.items():
+        parts.append(chart.line(points.values(), pen))
+        for frame, point in points.items():
             until = NEVER if frame == side.last else frame + 1
-            parts.append(tag("circle", cx=x, cy=y, r=3, class_=pen, **during(frame, until)))
-    return svg.picture(252, BOTTOM + 18, f"The {name} by step", *parts, class_="drawing")
+            parts.append(chart.dot(point, pen, **during(frame, until)))
+    return chart.picture(f"The {name} by step", *parts)

@@ -1,33 +1,34 @@
 """Error, and the leaves' impurity, step by step. The lines are drawn as the run goes on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import isnan
 
 from markupsafe import Markup
 
-from explorer.engine.wording import number, percent
-from explorer.story.plane import round_ticks
+from explorer.engine.wording import apart, number, percent
 from explorer.story.runs.run import Run
-from explorer.story.text import brief
-from explorer.views import svg
+from explorer.views.chart import Chart, Scale
 from explorer.views.reel import Steps
 from explorer.views.svg import during, tag
 
 Series = Mapping[str, Sequence[float]]
 
-LEFT, RIGHT = 36, 204
-GAP = 14  # between one chart's foot and the next one's title
 
-
-def _charts(run: Run) -> list[tuple[str, Series, Callable[[float], str]]]:
+def _charts(run: Run) -> list[tuple[Scale, Series]]:
     numeric = run.data.classes is None
-    charts = [
-        ("mean squared error" if numeric else "error", run.errors, number if numeric else percent)
-    ]
+    title = "mean squared error" if numeric else "error"
+    charts = [(upright(title, run.errors, share=not numeric), run.errors)]
     if not numeric and (impurities := run.impurities):
         name = {"H": "entropy"}.get(symbol := run.model.impurity.symbol, symbol)
-        charts.append((f"mean {name} of the leaves", {f"leaf {name}": impurities}, number))
-    return charts  # type: ignore[return-value]
+        series = {f"leaf {name}": impurities}
+        charts.append((upright(f"mean {name} of the leaves", series), series))
+    return [*charts]
+
+
+def upright(title: str, series: Series, share: bool = False) -> Scale:
+    """Return a scale from 0 to the highest point of some lines."""
+    most = max((v for values in series.values() for v in values if not isnan(v)), default=0)
+    return Scale(title, 0, most or 1, share=share)
 
 
 def _kind(name: str) -> str:
@@ -35,55 +36,38 @@ def _kind(name: str) -> str:
 
 
 def chart(run: Run) -> Markup:
-    charts, parts = _charts(run), []
-    high = (174 + GAP) / len(charts)
-    for i, (title, series, spell) in enumerate(charts):
-        ticks = percent if spell is percent else brief
-        parts += _lines(run, title, series, ticks, i * high + 18, (i + 1) * high - GAP)
-    parts.append(svg.text(LEFT, 187, "0", class_="count"))
-    parts.append(svg.text(RIGHT + 2, 187, f"{run.marks[-1]:,}", class_="count end"))
-    unit = {"forest": "members", "boosted chain": "rounds"}.get(run.name, "steps")
-    parts.append(svg.text((LEFT + RIGHT) / 2, 187, unit, class_="count"))
-    return svg.picture(212, 191, "Error by step", *parts, class_="drawing")
+    steps = Scale(f"{run.unit}s", 0, run.marks[-1], whole=True)
+    pictures = [_lines(Chart(steps, up), run.marks, series) for up, series in _charts(run)]
+    return tag("div", *pictures, class_="charts")
 
 
-def _lines(
-    run: Run, title: str, series: Series, spell: Callable[[float], str], top: float, bottom: float
-) -> list[Markup]:
-    most = max((v for values in series.values() for v in values if not isnan(v)), default=0) or 1
-    parts = [svg.text(LEFT, top - 7, title, class_="count start")]
-    for tick in round_ticks(0, most, 3 if bottom - top < 100 else 5):
-        y = bottom - (bottom - top) * tick / most
-        parts.append(tag("path", d=f"M{LEFT},{y:.1f}H{RIGHT}", class_="grid"))
-        parts.append(svg.text(LEFT - 4, y + 3, spell(tick), class_="count end"))
-    xs = [LEFT + (RIGHT - LEFT) * mark / run.marks[-1] for mark in run.marks]
-    ys = {
-        _kind(n): [bottom - (bottom - top) * v / most for v in values]
-        for n, values in series.items()
-    }
-    for frame, x in enumerate(xs):
-        strokes = dots = ""
-        for kind, line in ys.items():
-            before, y = line[frame - 1], line[frame]
-            if not isnan(y):
-                dots += f'<circle class="{kind}" cx="{x:.1f}" cy="{y:.1f}" r="2.2"/>'
-                if frame and not isnan(before):
-                    ends = f"{xs[frame - 1]:.1f},{before:.1f} {x:.1f},{y:.1f}"
-                    strokes += f'<path class="{kind}" d="M{ends}"/>'
-        parts.append(tag("g", Markup(strokes), **during(frame)))
-        parts.append(tag("g", Markup(dots), **during(frame, frame + 1)))
-    return parts
+def _lines(chart: Chart, marks: Sequence[int], series: Series) -> Markup:
+    parts = []
+    for frame, mark in enumerate(marks):
+        strokes, dots = [], []
+        for name, values in series.items():
+            if not isnan(value := values[frame]):
+                dots.append(chart.dot((mark, value), _kind(name), 2.2))
+                if frame and not isnan(before := values[frame - 1]):
+                    ends = (marks[frame - 1], before), (mark, value)
+                    strokes.append(chart.line(ends, _kind(name)))
+        parts += [tag("g", *strokes, **during(frame)), tag("g", *dots, **during(frame, frame + 1))]
+    return chart.picture(f"The {chart.y.label} by {chart.x.label}", *parts)
 
 
 def readings(run: Run) -> Steps:
     """Return the legend, which gives each line's value at the step."""
-    lines = [
-        (n, values, spell) for _, series, spell in _charts(run) for n, values in series.items()
-    ]
+    charts = _charts(run)
 
-    def reading(name: str, value: float, spell: Callable[[float], str]) -> Markup:
-        shown = tag("b", "–" if isnan(value) else spell(value))
-        return tag("span", tag("i", class_=_kind(name)), f"{name} ", shown)
+    def legend(frame: int) -> Markup:
+        keys = []
+        for up, series in charts:
+            now = {name: values[frame] for name, values in series.items()}
+            known = [value for value in now.values() if not isnan(value)]
+            texts = apart(known, 1, percent) if up.share else apart(known, 3, number)
+            for name, value in now.items():
+                shown = tag("b", texts.get(value, "–"))
+                keys.append(tag("span", tag("i", class_=_kind(name)), f"{name} ", shown))
+        return Markup().join(keys)
 
-    frames = range(len(run.marks))
-    return Steps([Markup().join(reading(n, v[k], spell) for n, v, spell in lines) for k in frames])
+    return Steps([legend(frame) for frame in range(len(run.marks))])

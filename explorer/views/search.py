@@ -1,15 +1,12 @@
 """What a step's search tried, and how far its choice is from the best there was."""
 
-from typing import Any
-
 from markupsafe import Markup
 
 from explorer.engine.steps.step import in_brief
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import number, percent
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Choice, Run
-from explorer.views import svg
-from explorer.views.sketches import sketch
+from explorer.views.sketches import generations
 from explorer.views.sums import shares
 from explorer.views.svg import tag
 
@@ -33,7 +30,8 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
         who = f"For {run.data.classes[choice.label]}: "
     parts = [tag("p", f"{who}{audit.how}. ", _verdict(run, choice))]
     if len(audit.rounds) > 2:
-        return [*parts, _generations(run, audit.rounds)] if among == 1 else parts
+        rounds = [[question.score for question in generation] for generation in audit.rounds]
+        return [*parts, generations(run.score, rounds)] if among == 1 else parts
     ranked = sorted(contenders(choice), key=lambda question: -question.score)
     scores = {in_brief(question): max(question.score, 0) for question in ranked[: LISTED // among]}
     scores.setdefault(in_brief(chosen), score)
@@ -54,26 +52,4 @@ def _verdict(run: Run, choice: Choice) -> str:
     return (
         f"Its {run.score}, {number(score)}, is {percent(score / best.score)} of the best on offer: "
         f"{number(best.score)}, for {in_brief(best)}."
-    )
-
-
-def _generations(run: Run, rounds: list[list[Any]]) -> Markup:
-    top = max(question.score for generation in rounds for question in generation) or 1
-    dots, fittest = "", []
-    for i, generation in enumerate(rounds):
-        x = 44 + 256 * i / (len(rounds) - 1)
-        heights = [80 - 72 * max(question.score, 0) / top for question in generation]
-        dots += "".join(f"M{x:.0f},{y:.0f}h0" for y in heights)
-        fittest += [(x, min(heights))] if heights else []
-    return sketch(
-        "Scores by generation",
-        tag("path", d="M34,8V80H306", class_="rule"),
-        tag("path", d=dots, class_="crowd"),
-        tag("path", d=svg.path([fittest]), class_="drop"),
-        svg.text(30, 12, number(top, 2), class_="count end"),
-        svg.text(30, 48, run.score[:4], class_="count end"),
-        svg.text(30, 83, "0", class_="count end"),
-        svg.text(
-            170, 93, f"{amount(len(rounds), 'generation')}; the line is the fittest", class_="count"
-        ),
     )

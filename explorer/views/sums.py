@@ -149,11 +149,11 @@ def _claims(run: Run, step: Any) -> list[Markup]:
     return parts
 
 
-def _prune(run: Run, step: Any) -> list[Markup]:
+def _prune(run: Any, step: Any) -> list[Markup]:
     parts = [_bars(run, [(f"Node {step.node.number}", step.node)], step.node.weight)]
     parts.append(_line(f"{step.reason[0].upper()}{step.reason[1:]}."))
     if hasattr(run.model.prune, "alpha"):
-        return [*parts, sketches.pruning_path(run, step.cut.cost)]
+        return [*parts, sketches.pruning_path(run.pruning_path, run.model.prune.alpha, step.cut.cost)]
     return [*parts, sketches.coin(run, step.node, step.node.children)]
 
 
@@ -164,7 +164,7 @@ def _round(run: Run, step: Any) -> list[Markup]:
             _line("residual = target − prediction"),
             _line(f"new prediction = old + {number(step.say)} × tree"),
             _result("mean squared error", "mean of residual²", step.error),
-            sketches.residuals(run, before, after),
+            sketches.residuals(float(np.abs(run.steps[0].before.outcome[0]).max()) or 1, before, after),
         ]
     parts = [_result("e", "weight of the wrong rows / all weight", step.error)]
     if isfinite(step.say) and step.say:
@@ -178,7 +178,7 @@ def _round(run: Run, step: Any) -> list[Markup]:
     return [
         *parts,
         _bars(run, [("Weighted rows", root), *sides], root.weight),
-        sketches.say(run, step),
+        sketches.say(len(run.data.classes), step.error, step.say),
     ]
 
 

@@ -38,7 +38,7 @@ def training_sizes(data: Dataset) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Curve:
+class ScoreCurve:
     data: Dataset
     score: str
     sizes: list[int]
@@ -76,7 +76,7 @@ def bits_curve(
     code: str = "binary",
     depth: int | None = None,
     progress: Progress = lambda done, total: None,
-) -> Curve:
+) -> ScoreCurve:
     """Fit a tree for each size, number of bits and seed. A seed deals the rows out afresh."""
     if not isinstance(data, Dataset):
         raise InputError("The curve needs a table with a target, as load() returns.")
@@ -94,8 +94,11 @@ def bits_curve(
                 scores[i, j, seed] = score(tree, test)
                 done += size
     progress(total, total)
-    return Curve(data, name, sizes, len(test), scores[:, 1:], scores[:, 0])
+    return ScoreCurve(data, name, sizes, len(test), scores[:, 1:], scores[:, 0])
 
 
 def _at(progress: Progress, done: int, total: int) -> Progress:
     return lambda *within: progress(done, total)
+
+
+Curve = ScoreCurve

@@ -7,7 +7,7 @@ from explorer.engine.bits.question import BitQuestion
 from explorer.engine.node import Node
 
 
-class Block(NamedTuple):
+class Slab(NamedTuple):
     node: Node
     left: float  # as shares of the root's weight
     right: float
@@ -17,11 +17,11 @@ class Block(NamedTuple):
         return self.node.question  # type: ignore[return-value]
 
 
-def blocks(root: Node) -> Iterator[Block]:
+def blocks(root: Node) -> Iterator[Slab]:
     lefts = {root: 0.0}
     for node in root.walk():
         left = edge = lefts.pop(node)
         for child in node.children:
             lefts[child] = edge
             edge += child.weight / root.weight
-        yield Block(node, left, left + node.weight / root.weight)
+        yield Slab(node, left, left + node.weight / root.weight)

@@ -21,7 +21,7 @@ BINS = 60
 TAIL = 0.005  # the share at each end that a histogram may leave out, lest outliers squash it
 
 
-class Comparison(NamedTuple):
+class Halving(NamedTuple):
     edge: str
     above: bool
     first: int  # the buckets that are still possible after it
@@ -88,11 +88,11 @@ class Journey:
         return int(self.field.bucket(np.array([self.value]))[0])
 
     @cached_property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[Halving]:
         first, last, made = 0, self.field.buckets - 1, []
         for index, above in binary_search(self.field.edges, self.value):
             first, last = (index + 1, last) if above else (first, index)
-            made.append(Comparison(self.field.edge(index, self.value), above, first, last))
+            made.append(Halving(self.field.edge(index, self.value), above, first, last))
         return made
 
     @cached_property

@@ -81,6 +81,7 @@ class Run:
     passes: int = field(default=0, init=False)  # over the frames, so far
 
     name: ClassVar[str]
+    unit: ClassVar[str] = "step"  # what it counts its steps as
     score: ClassVar[str] = "gain"  # what its searches compare
     least_score: ClassVar[float] = 0  # below which a question is of no use
 

@@ -85,7 +85,7 @@ class VoteRun(Run):
 
 
 class ChainRun(VoteRun):
-    name = "boosted chain"
+    name, unit = "boosted chain", "round"
 
     @property
     def numeric(self) -> bool:
@@ -172,7 +172,7 @@ class ChainRun(VoteRun):
 
 
 class ForestRun(VoteRun):
-    name = "forest"
+    name, unit = "forest", "member"
     code = (
         "start with no members",
         "for each member:",

@@ -1,15 +1,15 @@
 """Test score against bits: a small chart for each training size, on one scale."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from markupsafe import Markup
 
-from explorer.engine.wording import listed
-from explorer.story import palette
+from explorer.engine.wording import apart, named, number
 from explorer.story.bits import title
-from explorer.story.bits.curve import ALL_BITS, SEEDS, Curve
+from explorer.story.bits.curve import ALL_BITS, SEEDS, ScoreCurve
 from explorer.views import player
-from explorer.views.figures import axes, figure, source
+from explorer.views.chart import Chart, Point, Scale
 from explorer.views.markup import html
 from explorer.views.reel import Reel
 
@@ -22,9 +22,9 @@ STAGE = """<div class="down" style="--stacked: 48rem"><div class="card">
 <span><i class="key band"></i>range of {{ seeds }} seeds</span>
 <span><i class="key dashes"></i>on raw numbers</span>
 <span><i class="key article"></i>the article's best</span></span></header>
-<div class="across">{% for i in range(sizes) %}<div class="down chart">
+<div class="across">{% for i in range(sizes) %}<div class="down size">
 <h3 class="fit" data-panel="size{{ i }}"></h3>
-<div data-figure="curve{{ i }}" role="img" aria-label="Test score against bits"></div></div>
+<div data-panel="curve{{ i }}"></div></div>
 {% endfor %}</div></div>
 <div class="card fit"><h2>The means</h2><div class="fit scroll" data-panel="means"></div></div>
 </div>"""
@@ -34,33 +34,47 @@ MEANS = """<table class="numbers wide"><tr><th>Training rows</th>
 <th>Best beats raw on</th></tr>{% for size, means, close, best, raw, wins in rows %}
 <tr><td>{{ "{:,}".format(size) }}</td>{% for mean in means %}
 <td class="{{ 'best' if loop.index == best else 'rival' if loop.index in close }}">
-{{- "%.3f"|format(mean) }}</td>{% endfor %}<td>{{ "%.3f"|format(raw) }}</td>
+{{- mean }}</td>{% endfor %}<td>{{ raw }}</td>
 <td>{{ wins }} of {{ seeds }} seeds</td></tr>{% endfor %}</table>
 <p class="muted small">Bold is the best mean. Shaded scores matched or beat it on at least one seed.
 Each seed deals the rows out afresh, with
 {{ "{:,}".format(tested) }} to test on. The trees learn from {{ features }}.</p>"""
 
 
-def chart() -> Any:
-    plot = figure()
-    plot.xgrid.grid_line_color = None
-    blue, bands = palette.colour(0), source("bands", "x", "low", "high", "raw_low", "raw_high")
-    article = source("article", "left", "right")
-    plot.vstrip("left", "right", color=palette.colour(1), alpha=0.13, source=article, line_width=0)
-    plot.varea("x", "raw_low", "raw_high", color=palette.FAINT, alpha=0.3, source=bands)
-    plot.varea("x", "low", "high", color=blue, alpha=0.22, source=bands)
-    plot.hspan("y", color=palette.INK, line_dash=[5, 4], width=1.5, source=source("raw", "y"))
-    means = source("means", "x", "y", "size")
-    plot.line("x", "y", color=blue, width=2.5, source=means)
-    plot.scatter("x", "y", size="size", color=blue, line_color=palette.PAPER, source=means)
-    return plot
+def _chart(curve: ScoreCurve, size: int, up: Scale) -> Markup:
+    """Return the chart for the training size with this index."""
+    across = Scale("bits a feature", 0.7, 8.3, whole=True, count=8)
+    chart, bits, raw = Chart(across, up), curve.bits[size], curve.raw[size]
+    low, mean, high = bits.min(axis=1), bits.mean(axis=1), bits.max(axis=1)
+
+    def band(xs: Sequence[float], lows: Iterable[float], highs: Iterable[float]) -> list[Point]:
+        return [*zip(xs, lows, strict=True), *reversed([*zip(xs, highs, strict=True)])]
+
+    ends = across.low, across.high
+    parts = [
+        chart.line(band(ARTICLE, [up.low] * 2, [up.high] * 2), "article"),
+        chart.line(band(ends, [raw.min()] * 2, [raw.max()] * 2), "raw-range"),
+        chart.line(band(ALL_BITS, low, high), "range"),
+        chart.line([(x, raw.mean()) for x in ends], "raw"),
+        chart.line(zip(ALL_BITS, mean, strict=True), "mean"),
+    ]
+    for count, *scores in zip(ALL_BITS, mean, low, high, strict=True):
+        tip = "{} ({} to {})".format(*(_score(score) for score in scores))
+        radius = 6.5 if count == curve.best(size) else 4
+        parts.append(chart.dot((count, scores[0]), "mean", radius, data_tip=tip))
+    return chart.picture("Test score against bits", *parts)
 
 
-def curve_reel(curve: Curve) -> Reel:
+def _score(score: float, places: int = 3) -> str:
+    return number(score, places=places)
+
+
+def curve_reel(curve: ScoreCurve) -> Reel:
     features = curve.data.names
     scores = np.append(curve.bits, curve.raw)
-    margin = 0.05 * (np.ptp(scores) or 1)
-    some = listed(features) if len(features) <= 6 else f"all {len(features)} features"
+    margin = 0.05 * float(np.ptp(scores) or 1)
+    up = Scale(f"test {curve.score}", scores.min() - margin, scores.max() + margin, count=8)
+    some = named(features) if len(features) <= 6 else f"all {len(features)} features"
     reel = Reel(
         stage=html(STAGE, sizes=len(curve.sizes), seeds=SEEDS),
         narration=[str(curve)],
@@ -70,28 +84,11 @@ def curve_reel(curve: Curve) -> Reel:
     )
     rows = []
     for i, size in enumerate(curve.sizes):
-        slot, bits, raw, best = f"curve{i}", curve.bits[i], curve.raw[i], curve.best(i)
-        low, mean, high = bits.min(axis=1), bits.mean(axis=1), bits.max(axis=1)
-        tips = [f"{m:.3f} ({a:.3f} to {b:.3f})" for m, a, b in zip(mean, low, high, strict=True)]
-        sizes = [13 if count == best else 8 for count in ALL_BITS]
-        reel.figures[slot] = chart
         reel.panels[f"size{i}"] = f"{size:,} training rows"
-        reel.tables |= {
-            f"{slot}.article": {"left": ARTICLE[:1], "right": ARTICLE[1:]},
-            f"{slot}.bands": {"x": ALL_BITS, "low": low, "high": high}
-            | {"raw_low": raw.min(), "raw_high": raw.max()},
-            f"{slot}.raw": {"y": [raw.mean()]},
-            f"{slot}.means": {"x": ALL_BITS, "y": mean, "size": sizes, "tip": tips},
-        }
-        reel.props |= axes(
-            slot,
-            x=(0.7, 8.3),
-            y=(scores.min() - margin, scores.max() + margin),
-            x_label="bits a feature",
-            y_label=f"test {curve.score}",
-            x_ticks={count: str(count) for count in ALL_BITS},
-        )
-        rows.append((size, mean, curve.close(i), best, raw.mean(), curve.wins(i)))
+        reel.panels[f"curve{i}"] = _chart(curve, i, up)
+        values = [*curve.bits[i].mean(axis=1), curve.raw[i].mean()]
+        *means, raw = map(apart(values, 3, _score).get, values)
+        rows.append((size, means, curve.close(i), curve.best(i), raw, curve.wins(i)))
     facts = {"seeds": SEEDS, "tested": curve.tested, "features": some}
     reel.panels["means"] = html(MEANS, rows=rows, all_bits=ALL_BITS, **facts)
     return reel

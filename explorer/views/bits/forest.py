@@ -11,7 +11,7 @@ from explorer.engine.conditioners import Bagging
 from explorer.engine.model import Progress
 from explorer.engine.wording import amount, percent
 from explorer.story import palette
-from explorer.story.bits.forest import Block, blocks
+from explorer.story.bits.forest import Slab, blocks
 from explorer.views import player
 from explorer.views.figures import FONT, axes, figure, source
 from explorer.views.markup import html
@@ -115,7 +115,7 @@ def _name(question: BitQuestion) -> str:
     return f"{field.name} bit {question.bit + 1}" if field.width > 1 else field.name
 
 
-def _tip(block: Block) -> str | None:
+def _tip(block: Slab) -> str | None:
     if block.right - block.left < TIPPED:
         return None
     opening = f"{block.question}?" if block.question else "A leaf"

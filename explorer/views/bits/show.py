@@ -9,12 +9,12 @@ from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.story.bits.curve import Curve
+from explorer.story.bits.curve import ScoreCurve
 from explorer.story.bits.journey import VALUE, Journey
 from explorer.story.plane import Plane
 from explorer.views.bits.follow import follow
 from explorer.views.bits.stripes import stripes_reel
-from explorer.views.line_chart import line_chart
+from explorer.views.chart import line_chart
 from explorer.views.reel import Reel
 
 PICTURE = Option("value", "Picture", "What to show.", choices=("value", "stripes"))
@@ -59,6 +59,6 @@ def _waves(field: Field) -> str:
     return line_chart(x, waves, field.name, "bit, raised where it is 1")
 
 
-def curve_poster(curve: Curve) -> str:
+def curve_poster(curve: ScoreCurve) -> str:
     means = {f"{n:,} rows": s.mean(axis=1) for n, s in zip(curve.sizes, curve.bits, strict=True)}
     return line_chart(np.arange(1, curve.bits.shape[1] + 1), means, "bits", curve.score)
