@@ -33,7 +33,7 @@ def brief(value: float, digits: int = 6) -> str:
         if least <= abs(value) < 1e9:
             return number(value / size, digits) + letter
     if 0 < abs(value) < 1e-3 or abs(value) >= 1e9:
-        return f"{Decimal(number(value, min(digits, 4))).normalize():e}".replace("+", "")
+        return f"{Decimal(number(value, digits)).normalize():e}".replace("+", "")
     return re.sub(r"^(-?\d)(\d{3})\b", r"\1,\2", number(value, digits))
 
 
@@ -69,13 +69,17 @@ def operands(
     *values: float,
     digits: int = 3,
     spell: Callable[[float], str] = number,
+    result: float | None = None,
 ) -> list[str]:
     """Spell a sum's operands, with just enough digits to give its result as `spell` prints it."""
-    result = spell(formula(*values))
+    result = formula(*values) if result is None else result
+    # 0 has no significant digits to match, so it is held to those of the smallest operand.
+    slack = 0 if result else min([1, *(abs(value) for value in values if value)]) / 10**digits / 2
     for enough in range(digits, EXACT + 1):
         texts = [number(value, enough) for value in values]
         with suppress(ArithmeticError, ValueError):  # 0.9999 printed as 1 may lead to log 0
-            if spell(formula(*map(float, texts))) == result:
+            got = formula(*map(float, texts))
+            if abs(got) < slack or spell(result) in (spell(got * (1 + n)) for n in (-NOISE, NOISE)):
                 break
     return texts
 

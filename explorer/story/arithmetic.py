@@ -1,52 +1,158 @@
 """A step's sums, written out with its own numbers, for a student to check by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from math import exp, isnan, log, log2
+from typing import NamedTuple
 
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
-from explorer.engine.wording import number
+from explorer.engine.wording import apart, brief, number, operands, percent
 
-TERMS = 3  # of a long sum, so many are written out
-
-
-def fraction(part: float, whole: float) -> str:
-    return f"{number(part)}/{number(whole)}"
+MOST_TERMS, FIRST_TERMS = 6, 3  # a longer sum than the one is cut short to the other
+LONG = 9  # letters in an operand that only a result halfway between two roundings needs
 
 
-def _joined(terms: Sequence[str], sign: str) -> str:
-    return f" {sign} ".join([*terms[:TERMS], *["…"] * (len(terms) > TERMS)])
+class Sum(NamedTuple):
+    working: str
+    result: str
+
+    def __str__(self) -> str:
+        return f"{self.working} = {self.result}"
 
 
-def impurity_sum(node: Node, measure: Measure) -> str:
-    """Return "H = −9/14·log₂(9/14) − 5/14·log₂(5/14) = 0.94"."""
-    shares = [fraction(count, node.weight) for count in node.counts.tolist() if count]
+def worked(
+    template: str,
+    formula: Callable[..., float],
+    *values: float,
+    result: float | None = None,
+    spell: Callable[[float], str] = number,
+) -> Sum:
+    """Fill in a template with operands that give the printed result: the engine's, if given."""
+    result = formula(*values) if result is None else result
+    texts = operands(formula, *values, result=result, spell=spell)
+    if spell is number and max(map(len, texts)) > LONG and number(result, 4) == number(result, 12):
+        spell = _four_digits
+        texts = operands(formula, *values, result=result, spell=spell)
+    return Sum(template.format(*texts).replace("+ -", "− ").replace("− -", "+ "), spell(result))
+
+
+def _four_digits(value: float) -> str:
+    return number(value, 4)
+
+
+def _joined(term: str, count: int, sign: str, first: int = 1, each: int = 1) -> str:
+    """Repeat a template, in which `a` and `b` stand for the places of a term's own operands."""
+    shown = count if count <= MOST_TERMS else FIRST_TERMS
+    places = [first + each * i for i in range(shown)]
+    terms = [term.replace("{a}", f"{{{i}}}").replace("{b}", f"{{{i + 1}}}") for i in places]
+    return f" {sign} ".join(terms + ["…"] * (shown < count))
+
+
+def impurity_sum(node: Node, measure: Measure) -> Sum:
+    """Return "−9/14·log₂(9/14) − 5/14·log₂(5/14) = 0.94"."""
+    counts = [count for count in node.counts.tolist() if count]
+    formula: Callable[..., float]
     if measure.symbol == "H":
-        working = "−" + _joined([f"{q}·log₂({q})" for q in shares], "−")
+        template = "−" + _joined("{a}/{0}·log₂({a}/{0})", len(counts), "−")
+        formula = lambda n, *cs: -sum(c / n * log2(c / n) for c in cs)  # noqa: E731
     elif measure.symbol == "Gini":
-        working = "1 − " + _joined([f"({q})²" for q in shares], "−")
+        template = "1 − " + _joined("({a}/{0})²", len(counts), "−")
+        formula = lambda n, *cs: 1 - sum((c / n) ** 2 for c in cs)  # noqa: E731
     else:
-        mean = node.value[0]
-        working = f"mean of (target {'−+'[int(mean < 0)]} {number(abs(mean), 4)})²"
-    return f"{measure.symbol} = {working} = {number(node.impurity)}"
+        # The mean is shown to a hundredth of the rows' spread, or else it would not give theirs.
+        mean, spread = node.value[0], node.impurity**0.5
+        texts = (number(abs(mean), digits) for digits in range(4, 18))
+        text = next(t for t in texts if abs(float(t) - abs(mean)) <= (spread / 100 or abs(mean)))
+        return Sum(f"mean of (target {'−+'[int(mean < 0)]} {text})²", number(node.impurity))
+    return worked(template, formula, node.weight, *counts, result=node.impurity)
 
 
-def mean_sum(parts: Sequence[Node]) -> str:
-    """Return the terms of the parts' weighted mean impurity: "5/14 × 0.971 + 9/14 × 0.764"."""
-    total = sum(part.weight for part in parts)
-    terms = [f"{fraction(p.weight, total)} × {number(p.impurity)}" for p in parts[: TERMS + 1]]
-    return _joined(terms, "+")
+def _mean(total: float, *pairs: float) -> float:
+    return sum(n / total * h for n, h in zip(pairs[::2], pairs[1::2], strict=True))
 
 
-def gain_sum(before: float, parts: Sequence[Node]) -> str:
-    return f"{number(before)} − ({mean_sum(parts)})"
+def _shares(parts: Sequence[Node]) -> list[float]:
+    pairs = (value for part in parts for value in (part.weight, part.impurity))
+    return [sum(part.weight for part in parts), *pairs]
 
 
-def sureness_sum(claimed: Node, label: int, per_weight: float) -> str:
-    """Return Laplace's "(63 + 1) / (63 + 2)", the weights being scaled to a mean of 1."""
-    own, everyone = claimed.counts[label] * per_weight, claimed.weight * per_weight
-    return f"({number(own)} + 1) / ({number(everyone)} + 2)"
+def mean_sum(parts: Sequence[Node], mean: float) -> Sum:
+    """Return the parts' weighted mean impurity: "5/14 × 0.971 + 9/14 × 0.764 = 0.838"."""
+    template = _joined("{a}/{0} × {b}", len(parts), "+", each=2)
+    return worked(template, _mean, *_shares(parts), result=mean)
 
 
-def say_sum(error: float, classes: int) -> str:
-    """Return SAMME's "ln((1 − 0.2) / 0.2) + ln(3 − 1)"."""
-    return f"ln((1 − {number(error)}) / {number(error)})" + f" + ln({classes} − 1)" * (classes > 2)
+def gain_sum(node: Node) -> Sum:
+    after = _joined("{a}/{1} × {b}", len(node.children), "+", first=2, each=2)
+    values = node.impurity, *_shares(node.children)
+    return worked(f"{{0}} − ({after})", lambda h, *rest: h - _mean(*rest), *values, result=node.gain)
+
+
+def difference(before: float, after: float, result: float) -> Sum:
+    return worked("{} − {}", lambda a, b: a - b, before, after, result=result)
+
+
+def share_sum(part: float, whole: float, spell: Callable[[float], str] = percent) -> Sum:
+    return worked("{}/{}", lambda a, b: a / b, part, whole, spell=spell)
+
+
+def total_sum(terms: Sequence[float], spell: Callable[[float], str] = number) -> Sum:
+    """Return "1.32 + 0.847 = 2.17"."""
+    return worked(" + ".join(["{}"] * len(terms)), lambda *a: sum(a), *terms, spell=spell)
+
+
+def among_sum(terms: Sequence[float], own: int) -> Sum:
+    """Return one term's share of them all: "2.17 / (2.17 + 0.5) = 81.3%"."""
+    template = f"{{{own}}} / ({_joined('{a}', len(terms), '+', first=0)})"
+    return worked(template, lambda *a: a[own] / sum(a), *terms, spell=percent)
+
+
+def sureness_sum(own: float, claimed: float, sureness: float) -> Sum:
+    """Return Laplace's "(63 + 1) / (63 + 2) = 0.985"."""
+    template = "({} + 1) / ({} + 2)"
+    return worked(template, lambda c, n: (c + 1) / (n + 2), own, claimed, result=sureness)
+
+
+def smoothed_sum(own: float, rows: float, classes: int, usual: float, share: float) -> Sum:
+    """Return a cell's share of a class, with an imaginary row for each class, `usual` being its."""
+    return worked(
+        f"({{}} + {classes} × {{}}) / ({{}} + {classes})",
+        lambda c, p, n: (c + classes * p) / (n + classes),
+        *(own, usual, rows),
+        result=share,
+        spell=percent,
+    )
+
+
+def say_sum(error: float, classes: int, rate: float, say: float) -> Sum:
+    """Return SAMME's "ln((1 − 0.2) / 0.2) + ln(3 − 1) = 2.08", shrunk by `rate`."""
+    template = "ln((1 − {0}) / {0})" + f" + ln({classes} − 1)" * (classes > 2)
+    return worked(
+        template if rate == 1 else f"{{1}} × ({template})",
+        lambda e, rate: rate * (log((1 - e) / e) + log(max(classes - 1, 1))),
+        *(error, rate),
+        result=say,
+    )
+
+
+def growth_sum(say: float) -> Sum:
+    return worked("exp({})", exp, say)
+
+
+def against(own: float, best: float) -> tuple[str, str, str]:
+    """Return a score, a higher one and the first's share of it, which is never "100%"."""
+    share = own / best
+    places = next((n for n in range(1, 9) if percent(share, n) != "100%"), 1)
+    sum = share_sum(own, best, lambda value: percent(value, places))
+    return (*sum.working.split("/"), sum.result)  # type: ignore[return-value]
+
+
+def spell_errors(errors: Collection[float], shares: bool) -> list[str]:
+    """Return errors in few letters whatever the target's unit, and those that differ told apart."""
+
+    def squared(error: float, digits: int) -> str:
+        return (brief if 1e6 <= error or error < 1e-3 else number)(error, digits)
+
+    known = [error for error in errors if not isnan(error)]
+    texts = apart(known, 1, percent) if shares else apart(known, 3, squared)
+    return [texts.get(error, "–") for error in errors]

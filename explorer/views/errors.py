@@ -5,7 +5,7 @@ from math import isnan
 
 from markupsafe import Markup
 
-from explorer.engine.wording import apart, number, percent
+from explorer.story.arithmetic import spell_errors
 from explorer.story.runs.run import Run
 from explorer.views.chart import Chart, Scale
 from explorer.views.reel import Steps
@@ -62,11 +62,9 @@ def readings(run: Run) -> Steps:
     def legend(frame: int) -> Markup:
         keys = []
         for up, series in charts:
-            now = {name: values[frame] for name, values in series.items()}
-            known = [value for value in now.values() if not isnan(value)]
-            texts = apart(known, 1, percent) if up.share else apart(known, 3, number)
-            for name, value in now.items():
-                shown = tag("b", texts.get(value, "–"))
+            texts = spell_errors([values[frame] for values in series.values()], up.share)
+            for name, text in zip(series, texts, strict=True):
+                shown = tag("b", text)
                 keys.append(tag("span", tag("i", class_=_kind(name)), f"{name} ", shown))
         return Markup().join(keys)
 

@@ -33,17 +33,17 @@ def importance(run: ForestRun) -> Markup:
     except InputError as error:
         return tag("p", str(error), class_="muted")
     ranked = dict(sorted(rises.items(), key=lambda pair: -pair[1])[:LISTED])
-    spell: Callable[[float], str]
+    spell: Callable[[float, int], str]
     loss, spell = "error rises", _points
     if data.classes is None:
         loss, spell = "mean squared error rises", number
-    elif run.learner.form == "fern":
+    elif run.by_bayes:
         loss, spell = "score for the true class falls", number
     rows = "out-of-bag" if bagged else "test"
     words = f"How much a member's {loss} on {rows} rows when one feature is shuffled:"
     return tag("p", words, class_="muted") + shares(ranked, max(ranked.values()), spell)
 
 
-def _points(rise: float) -> str:
+def _points(rise: float, digits: int) -> str:
     """Errors are percentages everywhere else on the screen."""
-    return f"{round(100 * rise, 1) + 0.0:+.1f} points"
+    return f"{'+' * (rise >= 0)}{number(100 * rise, places=digits - 2)} points"

@@ -1,11 +1,10 @@
 """The voters as a strip of thumbnails: a forest's members, or the rounds of a chain."""
 
 from itertools import count
-from math import ceil, isfinite
+from math import ceil
 
 from markupsafe import Markup
 
-from explorer.engine.wording import number
 from explorer.story import surface
 from explorer.story.runs.votes import VoteRun
 from explorer.views import svg
@@ -19,9 +18,7 @@ def strip(run: VoteRun, opens: bool = False) -> Markup:
     inks, cells = surface.inks(surface.class_count(run.plane)), []
     for frame, pixels in enumerate(run.thumbnails(), 1):
         step = run.step(frame)
-        caption, name = f"{step.number}", f"{step.kind} {step.number}"
-        if step.kind == "round" and run.data.classes is not None:
-            caption = f"α {number(step.say, 2) if isfinite(step.say) else '∞'}"
+        caption, name = run.caption(frame), f"{run.unit} {step.number}"
         face = [tag("img", src=svg.png(pixels, inks), alt=""), tag("span", caption)]
         if opens:
             link = f"member={step.number - 1}&step="

@@ -1,14 +1,12 @@
 """A probe: one place on the plane, its way through the model at every step, and its neighbours."""
 
-from dataclasses import replace
-
-import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.arrays import Floats, first_largest
+from explorer.engine.node import Node
 from explorer.engine.wording import number, percent
 from explorer.story.plane import point_size
-from explorer.story.runs import ForestRun, Run
+from explorer.story.runs import Run
 from explorer.views.markup import swatch
 from explorer.views.reel import Reel, Steps
 from explorer.views.svg import tag
@@ -30,39 +28,34 @@ def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None
     keys = [int(keys[0]) for keys in run.places(values)]
     reel.focus[prefix] = Steps([(key, key) if key >= 0 else None for key in keys])
     ending = Markup()
-    if isinstance(run, ForestRun):
-        reel.tables[f"{prefix}plane.near"] = _neighbours(run, values)
+    if (near := run.nearness(values)) is not None:
+        reel.tables[f"{prefix}plane.near"] = _neighbours(run, near)
         words = "Ringed rows are its neighbours: the bolder, the more members put both in one leaf."
         ending = tag("div", words, class_="small muted")
     clear = tag("button", "Remove", type="button", data_action="probe")
     lines = []
-    for outputs, route in zip(run.stages(values), run.routes(values[0]), strict=True):
+    start = tag("div", tag("b", f"Probe at {plane.describe(values)[0]}"))
+    told = run.routes(values[0]), run.holders(values[0]), run.reasons(values[0])
+    for outputs, route, holder, reasons in zip(run.stages(values), *told, strict=True):
         way = " → ".join(["…"] * (len(route) > ANSWERS) + route[-ANSWERS:])
-        start = tag("b", f"Probe at {plane.describe(values)[0]}")
-        said = _prediction(run, outputs[0])
-        lines.append(
-            clear
-            + tag("div", start)
-            + tag("div", way, " → " * bool(way), "predicts ", said)
-            + ending
-        )
+        said = tag("div", way, " → " * bool(way), "predicts ", _said(run, outputs[0], holder))
+        why = [tag("div", reason, class_="small formula") for reason in reasons]
+        lines.append(Markup().join([clear, start, said, *why, ending]))
     reel.panels[f"{prefix}probe"] = Steps(lines)
     return reel
 
 
-def _prediction(run: Run, outputs: Floats) -> Markup:
+def _said(run: Run, outputs: Floats, holder: Node | None) -> Markup:
     if run.data.classes is None:
-        return tag("b", number(outputs[0], 4))
+        return tag("b", holder.verdict(run.data) if holder else number(outputs[0], 4))
     best = int(first_largest(outputs))
-    sure = "" if run.name == "trunk" else f" ({percent(outputs[best])})"
+    sure = f" ({percent(outputs[best])})" * run.graded
     return tag("b", swatch(best), str(run.data.classes[best])) + sure
 
 
-def _neighbours(run: ForestRun, values: Floats) -> dict[str, object]:
-    shown, data = run.plane.shown, run.data
-    rows = np.vstack([values, data.matrix[shown]])
-    near = run.model.proximity(0, replace(data, matrix=rows))[1:]
-    x, y = run.plane.places(rows[1:])
+def _neighbours(run: Run, near: Floats) -> dict[str, object]:
+    shown = run.plane.shown
+    x, y = run.plane.places(run.data.matrix[shown])
     close = near > NEAR * near.max()
     size = point_size(len(shown)) + 6
     return {"x": x[close], "y": y[close], "alpha": near[close] / (near.max() or 1), "size": size}

@@ -3,7 +3,8 @@
 from markupsafe import Markup
 
 from explorer.engine.steps.step import in_brief
-from explorer.engine.wording import number, percent
+from explorer.engine.wording import number
+from explorer.story.arithmetic import against
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Choice, Run
 from explorer.views.sketches import generations
@@ -49,7 +50,5 @@ def _verdict(run: Run, choice: Choice) -> str:
     score, best = max(choice.question.score, 0), choice.audit.best
     if best is None or best.score <= score * (1 + 1e-9) + 1e-12:
         return f"Its {run.score}, {number(score)}, is the best on offer."
-    return (
-        f"Its {run.score}, {number(score)}, is {percent(score / best.score)} of the best on offer: "
-        f"{number(best.score)}, for {in_brief(best)}."
-    )
+    own, most, share = against(score, best.score)
+    return f"Its {run.score}, {own}, is {share} of the best on offer: {most}, for {in_brief(best)}."

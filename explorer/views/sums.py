@@ -1,7 +1,7 @@
 """The working of each step: class bars, the sums with real numbers, and a small picture."""
 
 from collections.abc import Callable, Sequence
-from math import exp, isfinite
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,17 @@ from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.steps.step import in_brief
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import amount, apart, number, percent
 from explorer.story import arithmetic
+from explorer.story.arithmetic import Sum
 from explorer.story.runs.run import Run
-from explorer.story.text import shorten
+from explorer.story.text import shortened
 from explorer.views import sketches, svg
 from explorer.views.markup import swatch
 from explorer.views.svg import tag
 
 MOST_BARS = 4
+LONGEST = 44  # letters in a bar's name
 
 
 def working(run: Run, frame: int) -> Markup:
@@ -26,25 +28,23 @@ def working(run: Run, frame: int) -> Markup:
     node = run.scenes[0].node
     if node is None:
         return _line("Press Step, and each step's numbers show here.", "muted")
-    return Markup().join(_one_node(run, node, "All rows"))
+    meaning = _line(run.meaning, "muted")
+    return Markup().join([meaning, *_one_node(run, node, f"All {run.noun}s")])
 
 
 def _line(text: Any, kind: str = "formula", *more: Any) -> Markup:
     return tag("p", text, *more, class_=kind)
 
 
-def _result(name: str, sum: str, value: float) -> Markup:
-    return _line(f"{name} = {sum} ", "formula", _equals(tag("b", number(value), class_="accent")))
+def _result(name: str, sum: Sum, kind: str | None = "accent") -> Markup:
+    """Return a named sum. A result that wraps takes its sign with it."""
+    result = tag("b", sum.result, class_=kind) if kind else sum.result
+    return _line(f"{name} = {sum.working} ", "formula", tag("span", "= ", result, class_="equals"))
 
 
-def _equals(value: Any) -> Markup:
-    """A result that wraps takes its sign with it."""
-    return tag("span", "= ", value, class_="equals")
-
-
-def _sum(text: str) -> Markup:
-    working, _, value = text.rpartition("= ")
-    return _line(working, "formula", _equals(value))
+def _impurity(run: Run, node: Node) -> Markup:
+    measure = run.model.impurity
+    return _result(measure.symbol, arithmetic.impurity_sum(node, measure), None)
 
 
 def _bars(
@@ -52,11 +52,13 @@ def _bars(
 ) -> Markup:
     """Return a line for each node: its name, a class bar as long as its share, and its counts."""
     lines, data = [], run.data
+    impurities = apart(node.impurity for _, node in rows[:MOST_BARS])
+    means = apart(node.value[0] for _, node in rows[:MOST_BARS])
     for name, node in rows[:MOST_BARS]:
         bar = svg.bar(node, data, 0, 0, 100 * node.weight / (total or 1), 10)
         counts = amount(node.weight, run.noun)
         if data.classes is None:
-            counts = f"mean {number(node.value[0])}"
+            counts = f"mean {means[node.value[0]]}"
         elif len(node.counts) <= 3:
             counts = " + ".join(map(number, node.counts.tolist()))
         symbol = run.model.impurity.symbol.replace("variance", "var")
@@ -64,7 +66,7 @@ def _bars(
             tag("span", name, title=None if isinstance(name, Markup) else name),
             tag("svg", bar, viewBox="0 0 100 10", preserveAspectRatio="none", aria_hidden="true"),
             tag("span", counts, class_="muted"),
-            tag("span", f"{symbol} = {number(node.impurity)}" if impurity else ""),
+            tag("span", f"{symbol} = {impurities[node.impurity]}" if impurity else ""),
         ]
     if len(rows) > MOST_BARS:
         lines.append(tag("span", f"and {len(rows) - MOST_BARS} more", class_="muted"))
@@ -74,13 +76,12 @@ def _bars(
 def _one_node(run: Run, node: Node, name: str) -> list[Markup]:
     if not node.weight:
         return [_line("No training row is here.", "muted")]
-    sum = arithmetic.impurity_sum(node, run.model.impurity)
-    return [_bars(run, [(name, node)], node.weight), _sum(sum), sketches.coin(run, node, [])]
+    bars = _bars(run, [(name, node)], node.weight)
+    return [bars, _impurity(run, node), sketches.coin(run, node, [])]
 
 
 def _leaf(run: Run, step: Any) -> list[Markup]:
-    name = f"Node {step.node.number}" if run.name == "tree" else "The rest"
-    return _one_node(run, step.node, name)
+    return _one_node(run, step.node, run.called(step.node))
 
 
 def _rest(run: Any, step: Any) -> list[Markup]:
@@ -103,7 +104,7 @@ def _sides(node: Node) -> list[tuple[str, Node]]:
         return []
     names = [in_brief(asked, branch) for branch in range(asked.branches)]
     if max(map(len, names)) > 18:
-        names = [f"↳ {shorten(label, 48)}" for label in asked.labels]
+        names = [f"↳ {label}" for label in shortened(asked.labels, 36).values()]
     return list(zip(names, node.children, strict=True))
 
 
@@ -112,8 +113,8 @@ def split(run: Run, step: Any) -> list[Markup]:
     children = _sides(node)
     return [
         _bars(run, [(f"Node {node.number}", node), *children], node.weight),
-        _sum(arithmetic.impurity_sum(node, step.measure)),
-        _result("gain", arithmetic.gain_sum(node.impurity, node.children), node.gain),
+        _impurity(run, node),
+        _result("gain", arithmetic.gain_sum(node)),
         sketches.coin(run, node, node.children),
     ]
 
@@ -125,8 +126,8 @@ def _level(run: Any, step: Any) -> list[Markup]:
     symbol = step.measure.symbol
     return [
         _bars(run, named, cells[0].weight),
-        _sum(f"mean {symbol} = {arithmetic.mean_sum(cells)} = {number(after)}"),
-        _result("gain", f"{number(before)} − {number(after)}", step.gain),
+        _result(f"mean {symbol}", arithmetic.mean_sum(cells, after), None),
+        _result("gain", arithmetic.difference(before, after, step.gain)),
         sketches.coin(run, step.before[0] if step.level == 1 else None, cells[:64]),
     ]
 
@@ -141,9 +142,10 @@ def _claims(run: Run, step: Any) -> list[Markup]:
     parts = [_bars(run, [("Undecided", step.node)], step.node.weight)]
     for claim in step.claims[:3]:
         name = swatch(claim.label) + f"{claim.claimed.verdict(run.data)}'s claim"
-        sum = arithmetic.sureness_sum(claim.claimed, claim.label, per_weight)
+        own, claimed = claim.claimed.counts[claim.label], claim.claimed.weight
+        sum = arithmetic.sureness_sum(own * per_weight, claimed * per_weight, claim.question.score)
         parts.append(_bars(run, [(name, claim.claimed)], step.node.weight))
-        parts.append(_result("sureness", sum, claim.question.score))
+        parts.append(_result("sureness", sum))
     parts.append(_bars(run, [("Still undecided", step.rest)], step.node.weight))
     parts.append(_line("Sureness = (its own rows + 1) / (all that it claims + 2).", "muted"))
     return parts
@@ -152,8 +154,8 @@ def _claims(run: Run, step: Any) -> list[Markup]:
 def _prune(run: Any, step: Any) -> list[Markup]:
     parts = [_bars(run, [(f"Node {step.node.number}", step.node)], step.node.weight)]
     parts.append(_line(f"{step.reason[0].upper()}{step.reason[1:]}."))
-    if hasattr(run.model.prune, "alpha"):
-        return [*parts, sketches.pruning_path(run.pruning_path, run.model.prune.alpha, step.cut.cost)]
+    if run.pruning_path:
+        return [*parts, sketches.pruning_path(run.pruning_path, step.cut.limit, step.cut.cost)]
     return [*parts, sketches.coin(run, step.node, step.node.children)]
 
 
@@ -163,22 +165,22 @@ def _round(run: Run, step: Any) -> list[Markup]:
         return [
             _line("residual = target − prediction"),
             _line(f"new prediction = old + {number(step.say)} × tree"),
-            _result("mean squared error", "mean of residual²", step.error),
+            _result("mean squared error", Sum("mean of residual²", number(step.error))),
             sketches.residuals(float(np.abs(run.steps[0].before.outcome[0]).max()) or 1, before, after),
         ]
-    parts = [_result("e", "weight of the wrong rows / all weight", step.error)]
+    root, classes = run.scenes[run.frame(step.number)].node, len(run.data.classes)
+    assert root is not None
+    wrong = arithmetic.share_sum(step.error * root.weight, root.weight, number)
+    parts = [_result("e = weight of the wrong rows / all weight", wrong)]
     if isfinite(step.say) and step.say:
-        parts.append(_result("α", arithmetic.say_sum(step.error, len(run.data.classes)), step.say))
-        parts.append(
-            _result("wrong rows' weights × exp(α)", f"exp({number(step.say)})", exp(step.say))
-        )
-    root = run.scenes[run.frame(step.number)].node
-    assert root is not None and run.data.classes is not None
+        say = arithmetic.say_sum(step.error, classes, getattr(step, "rate", 1), step.say)
+        growth = arithmetic.growth_sum(step.say)
+        parts += [_result("α", say), _result("wrong rows grow by exp(α)", growth)]
     sides = _sides(root)
     return [
         *parts,
         _bars(run, [("Weighted rows", root), *sides], root.weight),
-        sketches.say(len(run.data.classes), step.error, step.say),
+        sketches.say(classes, step.error, step.say),
     ]
 
 
@@ -192,8 +194,8 @@ def _member(run: Run, step: Any) -> list[Markup]:
     if run.noun == "draw":
         times = np.bincount(weights.clip(max=4), minlength=5)
         names = ["never: out of bag", "once", "twice", "3 times", "4 times or more"]
-        left = percent(times[0] / len(data))
-        chance = f"(1 − 1/{len(data)})^{len(data)} = {percent((1 - 1 / len(data)) ** len(data))}"
+        left, n = arithmetic.share_sum(times[0], len(data)), len(data)
+        chance = f"(1 − 1/{n})^{n} = {percent((1 - 1 / n) ** n)}"
         return [
             *parts,
             _line("How many rows it drew how often:", "muted"),
@@ -221,15 +223,19 @@ def _member(run: Run, step: Any) -> list[Markup]:
 
 
 def shares(
-    values: dict[str, Any], total: float, spell: Callable[[Any], str] = number, chosen: str = ""
+    values: dict[str, Any],
+    total: float,
+    spell: Callable[[float, int], str] = number,
+    chosen: str = "",
 ) -> Markup:
     """Return a labelled bar for each value."""
-    lines = []
+    lines, names = [], shortened(values, LONGEST)
+    texts = apart(values.values(), 3, spell)
     for name, value in values.items():
         bar = tag("i", style=f"width:{100 * max(value, 0) / (total or 1):.0f}%")
         kind = "chosen" if name == chosen else None
-        lines.append(tag("span", name, title=name, class_=kind))
-        lines += [tag("span", bar, class_=kind), tag("span", spell(value), class_=kind)]
+        lines.append(tag("span", names[name], title=name, class_=kind))
+        lines += [tag("span", bar, class_=kind), tag("span", texts[value], class_=kind)]
     return tag("div", *lines, class_="bars shares")
 
 

@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.steps.step import in_brief
+from explorer.engine.wording import percent
 from explorer.story.areas import Area, whole
+from explorer.story.arithmetic import smoothed_sum, worked
 from explorer.story.outline import NEVER, contents
 from explorer.story.regions import Region
 from explorer.story.runs.run import Choice, Run, Scene
@@ -18,7 +20,7 @@ MOST_PIECES = 1500  # in one frame's outlined regions; later frames get pixels
 
 
 class FernRun(Run):
-    name = "fern"
+    form = name = "fern"
     code = (
         "put all the rows in one cell",
         "for each level:",
@@ -96,8 +98,8 @@ class FernRun(Run):
 
     def opening(self) -> str:
         return (
-            f"One cell holds all {self.all_rows(self.cells[0][0])}. "
-            "Each level of a fern will ask every row the same question. Press Step."
+            f"One cell holds {self.first_look(self.cells[0][0])} "
+            "Each level will ask every row the same question. Press Step."
         )
 
     def scene(self, frame: int) -> Scene:
@@ -115,3 +117,32 @@ class FernRun(Run):
     def routes(self, row: Floats) -> list[list[str]]:
         cell = int(self.model.leaves(row[None])[0])
         return [self.answers(cell, self.depth(frame)) for frame in self.marks]
+
+    def holders(self, row: Floats) -> list[Node | None]:
+        cell = int(self.model.leaves(row[None])[0])
+        return [self.cells[frame].get(cell % 2 ** self.depth(frame)) for frame in self.marks]
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        return [self._reason(cell) for cell in self.holders(row)]
+
+    def _reason(self, cell: Node | None) -> list[str]:
+        everyone, usual = self.cells[0][0], self.model.empty
+        if self.data.classes is None:
+            if cell is None:
+                return ["Its cell is empty, so it gets the mean of all the rows."]
+            return [f"Its cell holds {contents(cell, self.data, self.noun)}."]
+        K, best = len(usual), int(first_largest(cell.value if cell else usual))
+        overall = worked(
+            f"({{}} + 1) / ({{}} + {K})",
+            lambda own, rows: (own + 1) / (rows + K),
+            *(everyone.counts[best], everyone.weight),
+            result=usual[best],
+            spell=percent,
+        )
+        if cell is None:
+            return ["Its cell is empty, so it gets its share of all the rows, smoothed:", str(overall)]
+        return [
+            f"Its cell holds {contents(cell, self.data, self.noun)}. Smoothing adds {K} imaginary "
+            f"rows, shared out as in the whole table, where {self.data.classes[best]} has {overall}:",
+            str(smoothed_sum(cell.counts[best], cell.weight, K, usual[best], cell.value[best])),
+        ]

@@ -15,9 +15,10 @@ from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, listed, number, percent
+from explorer.engine.wording import amount, listed
 from explorer.story import surface
 from explorer.story.areas import Area
+from explorer.story.arithmetic import spell_errors
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
 
@@ -65,6 +66,7 @@ class Scene:
     choices: Sequence[Choice] = ()
     weights: Array | None = None  # how large to draw each training row; 0 is hollow
     node: Node | None = None
+    relative: bool = True  # whether `weights` are drawn against their own mean, or else against 1
 
     @property
     def asked(self) -> list[Question]:
@@ -80,8 +82,11 @@ class Run:
     progress: Progress = field(default=lambda done, total: None)
     passes: int = field(default=0, init=False)  # over the frames, so far
 
+    form: ClassVar[str]  # of the models that it is for
     name: ClassVar[str]
     unit: ClassVar[str] = "step"  # what it counts its steps as
+    clicks_rows: ClassVar[bool] = False  # whether a probe is about a row, and finds neighbours
+    graded: ClassVar[bool] = True  # whether its outputs for classes are shares, not just 0 or 1
     score: ClassVar[str] = "gain"  # what its searches compare
     least_score: ClassVar[float] = 0  # below which a question is of no use
 
@@ -132,8 +137,30 @@ class Run:
 
     def all_rows(self, node: Node) -> str:
         """Return "225 rows (113 A, 112 B), H = 1 bit"."""
-        words = Step(self.data, self.model.impurity)
+        words = Step(self.data, self.model.impurity, noun=self.noun)
         return f"{words.contents(node)}, {words.impurity(node.impurity)}"
+
+    @property
+    def held_out(self) -> str:
+        """Where the table's other rows went, to follow a count of the training rows."""
+        return f", with {len(self.test):,} more held out for testing" if self.test else ""
+
+    def first_look(self, node: Node) -> str:
+        """Return the training rows, and how mixed they are: the meaning first, then the symbol."""
+        words = Step(self.data, self.model.impurity, noun=self.noun)
+        how = "How far they spread" if self.data.classes is None else "How mixed they are"
+        return (
+            f"{words.contents(node)}{self.held_out}. "
+            f"{how} is their {words.measure.name}: {words.impurity(node.impurity)}."
+        )
+
+    @property
+    def meaning(self) -> str:
+        """What its measure of impurity tells."""
+        name = self.model.impurity.name
+        if self.data.classes is None:
+            return "Variance tells how far the targets spread: it is 0 if they are all the same."
+        return f"{name[0].upper()}{name[1:]} tells how mixed rows are: 0 is one class alone."
 
     # What each form of model tells in its own way.
 
@@ -172,6 +199,32 @@ class Run:
     def routes(self, row: Floats) -> list[list[str]]:
         """Return, for each frame, the answers that bring one row to its prediction."""
         return [[] for _ in self.marks]
+
+    def holders(self, row: Floats) -> Sequence[Node | None]:
+        """Return, for each frame, the set of training rows whose verdict one row gets, if any."""
+        return [None] * len(self.marks)
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        """Return, for each frame, the sentences and sums that lead to one row's prediction."""
+        return [[] for _ in self.marks]
+
+    def nearness(self, rows: Floats) -> Floats | None:
+        """Return how close each row on the plane is to the first of `rows`, if it can tell."""
+        return None
+
+    def called(self, node: Node) -> str:
+        """Return what to call the rows that a step leaves as they are."""
+        return "The rest"
+
+    @property
+    def working_title(self) -> str:
+        """What to call the panel of each step's sums."""
+        return self.model.impurity.name.split()[0].capitalize()
+
+    @property
+    def coarse(self) -> bool:
+        """Whether `surfaces` gives finer pixels with more patience."""
+        return False
 
     @cached_property
     def regions(self) -> list[Region]:
@@ -244,12 +297,19 @@ class Run:
         for _, said in zip(self.each_frame(), self.predictions(matrix), strict=True):
             losses = (said - outcome) ** 2 if self.data.classes is None else said != outcome
             totals.append(np.add.reduceat(losses, sizes.cumsum() - sizes, dtype=float))
-        return dict(zip(sets, (totals / sizes).T.tolist(), strict=True))
+        means = np.array(totals) / sizes
+        return dict(zip(sets, (means * (means > self.rounding)).T.tolist(), strict=True))
+
+    @property
+    def rounding(self) -> float:
+        """A mean squared error that is no more than this comes from rounding alone."""
+        return float(np.spacing(8 * np.abs(self.data.outcome).max())) ** 2
 
     def closing(self) -> str:
         """Return a sentence about the finished model."""
-        spell = number if self.data.classes is None else percent
-        rows = [f"{spell(e[-1])} on {name} rows" for name, e in self.errors.items() if name != OUT]
+        last = {name: errors[-1] for name, errors in self.errors.items() if name != OUT}
+        texts = spell_errors(last.values(), self.data.classes is not None)
+        rows = [f"{text} on {name} rows" for name, text in zip(last, texts, strict=True)]
         kind = "mean squared error" if self.data.classes is None else "error"
         return f"Finished: the {kind} is {listed(rows)}." if rows else "Finished."
 

@@ -1,7 +1,7 @@
 """A tree's run: a node is opened at each step, and then subtrees are pruned."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
 from explorer.story.areas import Area, whole
-from explorer.story.outline import Entry, outline
+from explorer.story.arithmetic import share_sum
+from explorer.story.outline import Entry, contents, outline
 from explorer.story.regions import Region, tree_regions
 from explorer.story.runs.run import Choice, Run, Scene, thinned
 
@@ -22,12 +23,11 @@ NEXT = {
 
 
 class TreeRun(Run):
-    name = "tree"
+    form = name = "tree"
 
     @property
     def code(self) -> list[str]:
-        by_lot = hasattr(self.model.prune, "chance")
-        doomed = "are drawn by lot" if by_lot else "do not earn their keep"
+        doomed = "are drawn by lot" if hasattr(self.model.prune, "chance") else "do not earn their keep"
         return [
             "put all the rows in one open node",
             f"while some node is open, take {NEXT[self.order]}:",
@@ -92,8 +92,8 @@ class TreeRun(Run):
 
     def opening(self) -> str:
         first = self.steps[0]
-        ask = "Where would you cut, to sort them best? " * bool(first.node.children)
-        return f"The root holds all {self.all_rows(first.node)}. {ask}Press Step."
+        ask = "Where would you cut? " * bool(first.node.children)
+        return f"The root holds {self.first_look(first.node)} {ask}Press Step."
 
     def closing(self) -> str:
         spared = self.model.prune is not None and not self.stops
@@ -117,7 +117,8 @@ class TreeRun(Run):
 
     @cached_property
     def pruning_path(self) -> list[tuple[float, int]]:
-        return self.model.pruning_path()
+        """Each price of a leaf, and the leaves that it leaves; none unless it prunes by a price."""
+        return self.model.pruning_path() if hasattr(self.model.prune, "alpha") else []
 
     @cached_property
     def _unpruned(self) -> Tree:
@@ -164,6 +165,21 @@ class TreeRun(Run):
         answers = [(entry, entry.condition) for entry in path]
         frames = range(len(self.marks))
         return [[text for e, text in answers if e.born <= frame < e.gone] for frame in frames]
+
+    def holders(self, row: Floats) -> list[Node]:
+        return [self.entries[keys[0]].node for keys in self.places(row[None])]
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        def reason(leaf: Node) -> list[str]:
+            held = f"Its leaf holds {contents(leaf, self.data, self.noun)}."
+            if self.data.classes is None or not leaf.weight:
+                return [held]
+            return [held, str(share_sum(leaf.counts.max(), leaf.weight))]
+
+        return [*map(cache(reason), self.holders(row))]
+
+    def called(self, node: Node) -> str:
+        return f"Node {node.number}"
 
     @cached_property
     def weights(self) -> Array:

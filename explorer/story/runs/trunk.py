@@ -17,7 +17,8 @@ from explorer.story.runs.run import Choice, Run, Scene
 class TrunkRun(Run):
     """Its keys are the model's `leaves`: level × classes + class."""
 
-    name = "trunk"
+    form = name = "trunk"
+    working_title, graded = "Sums", False
     score, least_score = "sureness", 0.5
     code = (
         "every row starts undecided",
@@ -95,8 +96,8 @@ class TrunkRun(Run):
 
     def opening(self) -> str:
         return (
-            f"Nothing is decided yet about {self.all_rows(self.undecided(0))}. At each level of a "
-            "trunk, every class will claim the rows that it is surest of. Press Step."
+            f"Nothing is decided yet about {self.first_look(self.undecided(0))} At each level, "
+            "every class will claim the rows that it is surest of. Press Step."
         )
 
     def scene(self, frame: int) -> Scene:
@@ -124,3 +125,18 @@ class TrunkRun(Run):
             outcome = claims[0].brief if len(claims) == 1 else "contested" if claims else "no claim"
             answers.append(f"level {level.level}: {outcome}")
         return [answers[:step] for step in self.marks]
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        ended, label = divmod(int(self.keys(row[None])[0]), len(self.rest.counts))
+
+        def reason(depth: int) -> str:
+            if ended < depth:
+                held = contents(self.levels[ended].decided[label], self.data, self.noun)
+                return f"One class alone claims it, along with {held}."
+            # A band with no training row in it keeps the class of the last one that had some.
+            level = next(k for k in range(depth, -1, -1) if self.undecided(k).weight)
+            when = "still undecided" if level == depth else f"undecided before level {level + 1}"
+            held = contents(self.undecided(level), self.data, self.noun)
+            return f"No level decides it, so it gets the commonest class of those {when}, {held}."
+
+        return [[reason(min(step, len(self.levels)))] for step in self.marks]

@@ -9,11 +9,12 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.wording import amount, number
-from explorer.story import surface
+from explorer.story import surface, voting
 from explorer.story.areas import whole
 from explorer.story.runs.run import MOST_PIXELS, OUT, Choice, Run, Scene
 
 FINEST, THUMBNAIL = 405, 45  # pixels each way; see `Tiles.coarser`
+BY_BAYES = ("fern",)  # the forms whose forests add up evidence
 QUICK = 4_000_000  # questions that can be put to pixels without a noticeable wait
 
 
@@ -37,6 +38,10 @@ class VoteRun(Run):
     def tiled(self) -> bool:
         """Whether its voters are rectangles, which are quick to paint finely."""
         return self.tiles is not None
+
+    @property
+    def coarse(self) -> bool:
+        return not self.tiled
 
     def painting(self, size: int, tiles: surface.Tiles | None = None) -> Array:
         """Return size × size pixels of the finished model."""
@@ -83,9 +88,14 @@ class VoteRun(Run):
     def alone(self, ballot: Floats) -> Floats:
         return ballot
 
+    def caption(self, frame: int) -> str:
+        """Return what to write on the thumbnail of the voter that joins at a frame."""
+        return str(self.marks[frame])
+
 
 class ChainRun(VoteRun):
-    name, unit = "boosted chain", "round"
+    form, name, unit = "boosting", "boosted chain", "round"
+    working_title = "Sums"
 
     @property
     def numeric(self) -> bool:
@@ -139,6 +149,12 @@ class ChainRun(VoteRun):
         low, high = self.plane.scale  # a correction is small, so it is stretched over the ramp
         return (low + high) / 2 + ballot / (np.abs(ballot).max() or 1) * (high - low) / 2
 
+    def caption(self, frame: int) -> str:
+        if self.numeric:
+            return super().caption(frame)
+        say = self.step(frame).say
+        return f"α {number(say, 2) if np.isfinite(say) else '∞'}"
+
     def opening(self) -> str:
         if self.numeric:
             return (
@@ -146,8 +162,10 @@ class ChainRun(VoteRun):
                 "row. What it misses by is a row's residual. Press Step to start correcting it."
             )
         rows = amount(int(np.count_nonzero(self.weights)), "row")
+        if self.noun == "draw":
+            rows = amount(self.weights.sum(), "draw")
         return (
-            f"Boosting starts with {rows} and no vote. "
+            f"Boosting starts with {rows}{self.held_out}, and no vote. "
             "Each round will attend most to the rows that earlier ones got wrong. Press Step."
         )
 
@@ -159,11 +177,23 @@ class ChainRun(VoteRun):
             usual = np.abs(self.steps[0].before.outcome[0]).mean() or 1
             weights = (weights > 0) * (0.2 + 2 * np.abs(task.outcome[0]) / usual)
         if not step:
-            return Scene(0, weights=weights)
+            return Scene(0, weights=weights, relative=not self.numeric)
         first = step.tree.steps()[0]
         choices = [Choice(first.audit, first.node.question)] if first.node.question else []
         area = whole(self.plane, [first.node.question] * len(choices), 60)
-        return Scene(2, None, area, choices, weights, first.node)
+        return Scene(2, None, area, choices, weights, first.node, not self.numeric)
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        ballots = np.array([ballot[0] for ballot in self.ballots(row[None])])
+        everyone = self.votes(len(self.steps))
+        # Only the last round can change the say of those before it.
+        earlier = self.votes(len(self.steps) - 1)
+        counted = [everyone if k == len(self.steps) else earlier[:k] for k in self.marks[1:]]
+        if self.numeric:
+            sums = [voting.corrected(self.model.start, votes, ballots) for votes in counted]
+            return [["No round has corrected it yet: it is the mean of all the rows."], *sums]
+        sums = [voting.by_says(votes, ballots, self.data) for votes in counted]
+        return [["No round has voted yet, so the commonest class stands."], *sums]
 
     @property
     def sizes(self) -> str:
@@ -172,7 +202,8 @@ class ChainRun(VoteRun):
 
 
 class ForestRun(VoteRun):
-    name, unit = "forest", "member"
+    form, name, unit = "forest", "forest", "member"
+    working_title, clicks_rows = "Member", True
     code = (
         "start with no members",
         "for each member:",
@@ -219,12 +250,30 @@ class ForestRun(VoteRun):
         members = amount(len(self.steps), self.learner.form.replace("boosting", "boosted chain"))
         return (
             f"A forest of {members} will vote, each built from its own view of "
-            f"{amount(len(self.data), 'row')}. Press Step to add the first."
+            f"{amount(len(self.data), 'row')}{self.held_out}. Press Step to add the first."
         )
 
     def scene(self, frame: int) -> Scene:
         line = 2 + (frame == len(self.marks) - 1)
         return Scene(line, weights=self.step(frame).member.weights_) if frame else Scene(0)
+
+    @property
+    def by_bayes(self) -> bool:
+        """Whether its members' ballots are evidence to add to a prior, and not votes."""
+        return self.data.classes is not None and self.learner.form in BY_BAYES
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        votes = self.model.votes
+        ballots = np.array([ballot[0] for ballot in self.ballots(row[None])])
+        totals, found = (votes[:, None] * ballots).cumsum(axis=0), []
+        for k in self.marks[1:]:
+            total, cast = totals[k - 1], votes[:k].sum()
+            if self.by_bayes:
+                prior = self.tally(0 * total[None], k)[0]
+                found.append(voting.by_bayes(prior, total / cast * k, self.data))
+            else:
+                found.append(voting.by_votes(total, cast, (votes == 1).all(), self.data))
+        return [["No member has voted yet, so the table as a whole speaks."], *found]
 
     @property
     def sizes(self) -> str:
@@ -236,6 +285,10 @@ class ForestRun(VoteRun):
     def noun(self) -> str:
         plain = (self.model.weights_ == 1).all()
         return Run(self.steps[0].member, self.plane).noun if plain else "row"
+
+    def nearness(self, rows: Floats) -> Floats:
+        matrix = np.vstack([rows[:1], self.data.matrix[self.plane.shown]])
+        return self.model.proximity(0, replace(self.data, matrix=matrix))[1:]
 
     def disagreement(self, size: int) -> Floats:
         """Return how much the members differ at each of size × size pixels, from 0 to 1."""
