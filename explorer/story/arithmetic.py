@@ -1,11 +1,12 @@
 """A step's sums, written out with its own numbers, for a student to check by hand."""
 
 from collections.abc import Callable, Collection, Sequence
-from math import exp, isnan, log, log2
+from math import exp, isnan, log, log2, ulp
 from typing import NamedTuple
 
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart, brief, number, operands, percent
 
 MOST_TERMS, FIRST_TERMS = 6, 3  # a longer sum than the one is cut short to the other
@@ -85,7 +86,9 @@ def mean_sum(parts: Sequence[Node], mean: float) -> Sum:
 def gain_sum(node: Node) -> Sum:
     after = _joined("{a}/{1} × {b}", len(node.children), "+", first=2, each=2)
     values = node.impurity, *_shares(node.children)
-    return worked(f"{{0}} − ({after})", lambda h, *rest: h - _mean(*rest), *values, result=node.gain)
+    return worked(
+        f"{{0}} − ({after})", lambda h, *rest: h - _mean(*rest), *values, result=node.gain
+    )
 
 
 def difference(before: float, after: float, result: float) -> Sum:
@@ -151,8 +154,13 @@ def spell_errors(errors: Collection[float], shares: bool) -> list[str]:
     """Return errors in few letters whatever the target's unit, and those that differ told apart."""
 
     def squared(error: float, digits: int) -> str:
-        return (brief if 1e6 <= error or error < 1e-3 else number)(error, digits)
+        return (brief if not 1e-3 <= error < 1e6 else number)(error, digits)
 
     known = [error for error in errors if not isnan(error)]
     texts = apart(known, 1, percent) if shares else apart(known, 3, squared)
     return [texts.get(error, "–") for error in errors]
+
+
+def rounding(data: Dataset) -> float:
+    """Return the largest error that rounding alone can explain. It is shown as 0."""
+    return (4 * ulp(abs(data.outcome).max())) ** 2 if data.classes is None else 0.0

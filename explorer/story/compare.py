@@ -1,28 +1,22 @@
-"""Two recipes on the same rows: where they differ, and how each stands at every step."""
+"""Two recipes on the same rows, and how each stands at every step."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb, inf, isnan, nan, sqrt
+from math import comb, nan, sqrt
 from time import perf_counter
 
 from explorer.engine.arrays import Floats
 from explorer.engine.model import Model, Progress
-from explorer.engine.options import Option
-from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, brief, number, percent
+from explorer.engine.wording import amount
 from explorer.presets import PRESETS, Preset, preset_of
-from explorer.recipe import LAYERS, Recipe
+from explorer.recipe import Recipe
+from explorer.story import arithmetic, differences
+from explorer.story.differences import NESTING, Setting, word
 from explorer.story.runs import Run
 
 SIDES = ("left", "right")
-# From the outside in: the three layers, and the keys that pick a class within each.
-NESTING = {
-    "conditioner": ("conditioner",),
-    "sharpener": ("sharpener", "prune"),
-    "pivot": ("pivot", "search"),
-}
 
 
 def timed(fit: Callable[[Progress], Model], progress: Progress) -> tuple[Model, float]:
@@ -39,17 +33,15 @@ def timed(fit: Callable[[Progress], Model], progress: Progress) -> tuple[Model, 
     return fit(report), perf_counter() - began - waited
 
 
-def word(value: object) -> str:
-    return Option.spell(value).replace("-", " ") if isinstance(value, str) else Option.spell(value)
-
-
 def spell_error(error: float, data: Dataset) -> str:
     """Return an error in few enough letters for a table's cell, whatever the target's unit."""
-    if isnan(error):
-        return "–"
-    if data.classes is not None:
-        return percent(error)
-    return brief(error, 3) if 1e6 <= error < inf or 0 < error < 1e-3 else number(error)
+    return spell_errors([error], data)[0]
+
+
+def spell_errors(errors: Collection[float], data: Dataset) -> list[str]:
+    """Return the same for errors that are shown together, and so must be told apart."""
+    exact = [error * (error > arithmetic.rounding(data)) for error in errors]
+    return arithmetic.spell_errors(exact, data.classes is not None)
 
 
 def error_name(rows: str, data: Dataset) -> str:
@@ -108,21 +100,13 @@ class Side:
     def size(self, frame: int) -> int:
         return self.run.question_counts[min(frame, self.last)]
 
-    def losses(self, test: Dataset) -> Floats:
-        predicted = self.run.model.predict(test)
-        return (predicted - test.y) ** 2 if test.classes is None else 1.0 * (predicted != test.y)
-
-
-@dataclass(frozen=True)
-class Setting:
-    layer: str
-    label: str
-    left: str
-    right: str
-
-    @property
-    def differs(self) -> bool:
-        return self.left != self.right
+    @cached_property
+    def losses(self) -> Floats:
+        """The finished model's, on each test row."""
+        run = self.run
+        assert run.test is not None
+        said = run.decide(run.model.outputs(run.data.encode(run.test)))
+        return 1.0 * run.losses(said, run.data.outcomes(run.test))
 
 
 @dataclass(eq=False)
@@ -144,40 +128,7 @@ class Comparison:
     @cached_property
     def settings(self) -> list[Setting]:
         """The three layers and, under each, whatever else the two have chosen differently."""
-        found = []
-        for layer in NESTING:
-            for key in self._keys(layer):
-                label = self.left.recipe.option(key).label
-                setting = Setting(layer, label, *(self._value(side, key) for side in self))
-                found += [setting] * (key == layer or setting.differs)
-        return found
-
-    def _keys(self, layer: str) -> list[str]:
-        """Return a layer's keys that have an effect on both sides."""
-        left, right = (side.recipe for side in self)
-        keys = [key for part in NESTING[layer] for key in (part, *left.settings(part))]
-        if layer == "sharpener":
-            chance = any(getattr(side.run.model, "by_chance", True) for side in self)
-            keys += ["class-weight", *["seed"] * chance]
-        else:
-            keys += ["cuts", "uncut"] * (layer == "pivot")
-        unused = "measure" if self.data.classes is None else "rate"
-        return [
-            k for k in keys if k in LAYERS or not (left.idle(k) or right.idle(k) or k == unused)
-        ]
-
-    @staticmethod
-    def _value(side: Side, key: str) -> str:
-        recipe = side.recipe
-        if key == "cuts":
-            return str(len(read_cuts(recipe[key] or "")))
-        if key in ("depth", "rounds") and recipe[key] is None:
-            sharpener = getattr(side.run.model, "sharpener", side.run.model)
-            if not hasattr(sharpener, "length"):
-                return "any" if sharpener.form == "tree" else "usual"
-            rounds, depth = sharpener.length(side.run.data.classes is not None)
-            return str(depth if key == "depth" else rounds)
-        return "none" if recipe.idle(key) else word(recipe[key])
+        return list(differences.settings([s.recipe for s in self], [s.run for s in self]))
 
     @property
     def differing(self) -> list[str]:
@@ -197,29 +148,37 @@ class Comparison:
         return next(both, None)
 
     def sentence(self, frame: int) -> str:
-        if not frame and self.frames[-1]:
+        if not frame:
             return f"{self._difference} Press Step, and each takes one decision."
-        questions = [amount(side.size(frame), "question") for side in self]
-        text = f"The left asks {questions[0]}, and the right {questions[1]}."
-        if self.shared:
-            left, right = (spell_error(side.error(self.shared, frame), self.data) for side in self)
-            text += f" The {error_name(self.shared, self.data)} is {left} against {right}."
+        errors = [side.error(self.shared, frame) for side in self] if self.shared else []
+        text = self._standing([side.size(frame) for side in self], self.shared, errors)
         if frame == self.frames[-1]:
-            then = "Press Play to watch them grow." if frame else "Working out their steps…"
-            return f"{self._difference} {text} {then}"
+            return f"{self._difference} {text} Press Play to watch them grow."
         done = [f" The {side.name} has finished." for side in self if frame >= side.last]
         return text + "".join(done)
 
     @property
+    def ending(self) -> str:
+        """A sentence about the finished models that needs none of their steps."""
+        text = self._standing([side.run.model.size for side in self], "test", self.test_errors)
+        return f"{self._difference} {text} Working out their steps…"
+
+    @cached_property
+    def test_errors(self) -> list[float]:
+        """Those of the finished models, if rows are held out."""
+        return [float(side.losses.mean()) for side in self if side.run.test]
+
+    def _standing(self, sizes: list[int], rows: str | None, errors: list[float]) -> str:
+        questions = [amount(size, "question") for size in sizes]
+        text = f"The left asks {questions[0]}, and the right {questions[1]}."
+        if rows and errors:
+            left, right = spell_errors(errors, self.data)
+            text += f" The {error_name(rows, self.data)} is {left} against {right}."
+        return text
+
+    @cached_property
     def _difference(self) -> str:
-        match self.differing:
-            case []:
-                return "The two recipes are the same: change a layer of one."
-            case [layer]:
-                return f"Only the {layer} differs."
-            case [first, second]:
-                return f"The {first} and the {second} differ."
-        return "All three layers differ."
+        return differences.sentence(self.settings, [side.recipe for side in self])
 
     @cached_property
     def verdict(self) -> str:
@@ -227,7 +186,7 @@ class Comparison:
         test = self.left.run.test
         if not test:
             return "No rows are held out, so there is no test error."
-        gaps, rows = self.left.losses(test) - self.right.losses(test), amount(len(test), "test row")
+        gaps, rows = self.left.losses - self.right.losses, amount(len(test), "test row")
         if abs(gaps.mean()) <= 1e-12 * abs(gaps).max():
             return f"Finished, they do equally well on the {rows}."
         lead = f"Finished, the {SIDES[int(gaps.mean() > 0)]} does better"

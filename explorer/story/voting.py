@@ -61,7 +61,7 @@ def by_votes(total: Floats, cast: float, equal: bool, data: Dataset) -> list[str
 
 
 def by_bayes(prior: Floats, evidence: Floats, data: Dataset) -> list[str]:
-    """Return the leader's share of prior × exp(evidence). Evidence is given as a lead on its own."""
+    """Return the leader's share of prior × exp(evidence)."""
     assert data.classes is not None
     odds = np.log(prior) + evidence
     best = int(first_largest(np.exp(odds - odds.max())))
@@ -79,4 +79,7 @@ def by_bayes(prior: Floats, evidence: Floats, data: Dataset) -> list[str]:
     def share(own: float, *rest: float) -> float:
         return own / (own + float(np.dot(rest[::2], np.exp(rest[1::2]))))
 
-    return [words, str(worked(f"{{0}} / ({{0}}{terms})", share, prior[best], *values, spell=percent))]
+    return [
+        words,
+        str(worked(f"{{0}} / ({{0}}{terms})", share, prior[best], *values, spell=percent)),
+    ]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer.engine.errors import InputError
 from explorer.engine.table.dataset import Dataset
+from explorer.engine.wording import number
 from explorer.views.chart import line_chart
 from explorer.views.markup import html
 
@@ -66,4 +67,6 @@ def table(rows: Dataset | Iterable[Iterable[Any]], headings: Sequence[str] = ())
 def _spelt(cell: Any) -> str:
     if cell is None or (isinstance(cell, float) and np.isnan(cell)):
         return "missing"
-    return f"{round(cell, 3) + 0.0:g}" if isinstance(cell, float) else str(cell)
+    if not isinstance(cell, float):
+        return str(cell)
+    return number(round(cell, 3), 6) if abs(cell) >= 0.001 else number(round(cell, 12))

@@ -20,7 +20,7 @@ from explorer.engine.question import Question
 from explorer.engine.sharpeners import Fern, Null, Trunk
 from explorer.engine.streams.race import Race
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, listed
+from explorer.engine.wording import amount, listed, number
 
 CLASSES = np.array(["A", "B", "C"])
 Grid = Sequence[Sequence[Any]]  # the first cell of each row is its heading
@@ -46,12 +46,14 @@ def an_entropy(rng: Generator) -> Problem | None:
     if n > 16 or len(set(counts)) < 3 or not _safe(H):
         return None
     held = listed(f"{c} of class {label}" for c, label in zip(counts, CLASSES, strict=True))
-    terms = [c / n * math.log2(n / c) for c in counts]
+    # As a student works it: from the sheet's table of logarithms, rounding each step.
+    logs = [round(math.log2(n), 3) - round(math.log2(c), 3) for c in counts]
+    terms = [round(c / n * log, 3) for c, log in zip(counts, logs, strict=True)]
     table = [
         ["class", *CLASSES],
         ["share c/n", *(f"{c}/{n}" for c in counts)],
-        ["log₂ n − log₂ c", *(f"{math.log2(n / c):.3f}" for c in counts)],
-        ["their product", *(f"{term:.3f}" for term in terms)],
+        ["log₂ n − log₂ c", *(number(log, places=3) for log in logs)],
+        ["their product", *(number(term, places=3) for term in terms)],
     ]
     return Problem(
         "Entropy",
@@ -60,8 +62,11 @@ def an_entropy(rng: Generator) -> Problem | None:
             "H is the sum, over the classes, of (c/n) × (log₂ n − log₂ c), where a class has c of "
             "the n rows.",
         ],
-        {"H, in bits": f"{H:.2f}"},
-        [table, f"H = {' + '.join(f'{term:.3f}' for term in terms)} ≈ {H:.2f} bits."],
+        {"H, in bits": number(H, places=2)},
+        [
+            table,
+            f"H = {' + '.join(number(term, places=3) for term in terms)} ≈ {number(H, places=2)} bits.",
+        ],
         room=22,
     )
 
@@ -79,10 +84,21 @@ def the_best_split(rng: Generator) -> Problem | None:
     if root.gain - sorted(gains)[-2] < 0.05 or not _safe(root.gain):
         return None
     table = [["question", "no: A, B", "its H", "yes: A, B", "its H", "gain"]]
-    for t, (no, yes), gain in zip(cuts, sides, gains, strict=True):
-        mean = " − ".join(f"{side.sum()}/8 × {entropy(side):.3f}" for side in (no, yes))
-        cells = [cell for s in (no, yes) for cell in (f"{s[0]}, {s[1]}", f"{entropy(s):.3f}")]
-        table.append([f"x ≥ {t:g}", *cells, f"{root.impurity:.3f} − {mean} = {gain:.3f}"])
+    for t, (no, yes) in zip(cuts, sides, strict=True):
+        gain = round(root.impurity, 3) - sum(s.sum() / 8 * round(entropy(s), 3) for s in (no, yes))
+        mean = " − ".join(
+            f"{side.sum()}/8 × {number(entropy(side), places=3)}" for side in (no, yes)
+        )
+        cells = [
+            cell for s in (no, yes) for cell in (f"{s[0]}, {s[1]}", number(entropy(s), places=3))
+        ]
+        table.append(
+            [
+                f"x ≥ {t:g}",
+                *cells,
+                f"{number(root.impurity, places=3)} − {mean} = {number(gain, places=3)}",
+            ]
+        )
     return Problem(
         "The best split",
         [
@@ -91,10 +107,10 @@ def the_best_split(rng: Generator) -> Problem | None:
             [["x", *x], ["class", *CLASSES[y]]],
             "Gain is the entropy of all 8 rows, less each side’s entropy times its share of the 8.",
         ],
-        {"question": str(root.question), "gain, in bits": f"{root.gain:.2f}"},
+        {"question": str(root.question), "gain, in bits": number(root.gain, places=2)},
         [
             f"The 8 rows are {root.counts[0]:g} A and {root.counts[1]:g} B, so H = "
-            f"{root.impurity:.3f}. The class changes in three places.",
+            f"{number(root.impurity, places=3)}. The class changes in three places.",
             table,
             f"The largest gain is that of {root.question}.",
         ],
@@ -124,8 +140,8 @@ def through_a_fern(rng: Generator) -> Problem | None:
         return None
     row, words = drawn
     counts = np.zeros((2, 8), dtype=int)
-    for number, node in fern.cells.items():
-        counts[:, number] = node.counts
+    for cell, node in fern.cells.items():
+        counts[:, cell] = node.counts
     cell, answers = int(fern.leaves(row)[0]), [int(q.branch(row)[0]) for q in questions]
     # A close count could be tipped by smoothing, and a palindrome hides the order of the digits.
     if abs(counts[0, cell] - counts[1, cell]) < 3 or answers == answers[::-1]:
@@ -214,15 +230,19 @@ def a_hoeffding_decision(rng: Generator) -> Problem | None:
         [
             f"A leaf has counted n = {n:,} rows of two classes, so R = 1. It uses τ = {tau} and "
             f"δ = {delta}, for which ln(1/δ) ≈ {log}. Its bound is ε = √(R² × ln(1/δ) / (2n)).",
-            [["feature", *data.names], ["gain", *(f"{gain:.2f}" for gain in gains)]],
+            [["feature", *data.names], ["gain", *(number(gain, places=2) for gain in gains)]],
             "Find ε and the gap between the two best gains, to two decimals. Does the leaf split "
             "by the bound (gap > ε), failing that split on a tie (ε < τ), or wait?",
         ],
-        {"ε": f"{epsilon:.2f}", "gap": f"{gap:.2f}", "decision": VERDICTS[race.verdict]},
+        {
+            "ε": number(epsilon, places=2),
+            "gap": number(gap, places=2),
+            "decision": VERDICTS[race.verdict],
+        },
         [
-            f"ε = √({log} / {2 * n:,}) = √{log / (2 * n):.4f} ≈ {epsilon:.2f}.",
+            f"ε = √({log} / {2 * n:,}) ≈ √{number(log / (2 * n), 3)} ≈ {number(epsilon, places=2)}.",
             f"The best two are {race.best} and {race.second}. The gap is "
-            f"{' − '.join(f'{gain:.2f}' for _, gain in race.ranking)} = {gap:.2f}.",
+            f"{' − '.join(number(gain, places=2) for _, gain in race.ranking)} = {number(gap, places=2)}.",
             why[race.verdict],
         ],
         room=30,
@@ -276,8 +296,8 @@ KINDS: tuple[Callable[[Generator], Problem | None], ...] = (
 
 def problems(seed: int) -> list[Problem]:
     drawn = []
-    for number, kind in enumerate(KINDS):
-        rng = np.random.default_rng([seed, number])
+    for place, kind in enumerate(KINDS):
+        rng = np.random.default_rng([seed, place])
         while (problem := kind(rng)) is None:
             pass
         drawn.append(problem)

@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from explorer.engine.wording import amount, number
 from explorer.story import palette
-from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_error
+from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_errors
 from explorer.story.outline import NEVER
-from explorer.story.runs import ChainRun, VoteRun
+from explorer.story.runs import ChainRun
 from explorer.views import plane_svg, svg, tree
 from explorer.views.chart import Chart, Scale
 from explorer.views.errors import upright
@@ -64,7 +64,7 @@ class SideBySide:
         reel = merge(Reel(), *(growth.rest() for growth in self.growths))
         for growth in self.growths:
             run = growth.run
-            if isinstance(run, VoteRun) and run.tiles is None:
+            if run.coarse:
                 reel.tables[f"{growth.slot}.surface"] = raster(run.plane, run.surfaces(patience=4))
             if isinstance(run, ChainRun):
                 reel.panels[f"{growth.prefix}round"] = round_trees(run)
@@ -78,7 +78,9 @@ class SideBySide:
             size = ElementTree.fromstring(plane).attrib
             facts = amount(side.size(side.last), "question")
             if pair.shared:
-                error = spell_error(side.error(pair.shared, side.last), pair.data)
+                error = spell_errors([own.error(pair.shared, own.last) for own in pair], pair.data)[
+                    side is pair.right
+                ]
                 facts += f", {error_name(pair.shared, pair.data)} {error}"
             title = svg.text(x + 60, 28, side.title, font_size=18, font_weight="bold")
             parts += [title, svg.text(x + 60, 48, facts, font_size=14)]
@@ -111,8 +113,9 @@ def scores(pair: Comparison, frame: int) -> Markup:
     for kind in pair.judged_on:
         errors = [side.error(kind, frame) for side in pair]
         name = error_name(kind, pair.data).capitalize()
-        words = [spell_error(error, pair.data) for error in errors]
-        rows.append(row(error_heading(kind, pair.data), name, errors, words))
+        rows.append(
+            row(error_heading(kind, pair.data), name, errors, spell_errors(errors, pair.data))
+        )
     sizes = [side.size(frame) for side in pair]
     rows.append(row("Questions", "The model's size.", [*sizes], [f"{n:,}" for n in sizes]))
     times = [_duration(side.seconds) for side in pair]

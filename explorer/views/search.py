@@ -38,7 +38,9 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
     scores.setdefault(in_brief(chosen), score)
     if choice.disturbed:
         parts.append(tag("p", "The scores as disturbed, not the true ones:", class_="muted"))
-    parts.append(shares(scores, max(scores.values()), chosen=in_brief(chosen)))
+    parts.append(
+        shares(scores, max(scores.values()), chosen=in_brief(chosen), among=run.data.names)
+    )
     notes = [f"The top {LISTED} of {len(ranked):,}."] * (len(ranked) > LISTED)
     if audit.search.scans:
         notes.append("Each is the best cut of its kind.")

@@ -13,7 +13,7 @@ from explorer.engine.wording import amount, apart, number, percent
 from explorer.story import arithmetic
 from explorer.story.arithmetic import Sum
 from explorer.story.runs.run import Run
-from explorer.story.text import shortened
+from explorer.story.text import shorten, shortened
 from explorer.views import sketches, svg
 from explorer.views.markup import swatch
 from explorer.views.svg import tag
@@ -166,7 +166,9 @@ def _round(run: Run, step: Any) -> list[Markup]:
             _line("residual = target − prediction"),
             _line(f"new prediction = old + {number(step.say)} × tree"),
             _result("mean squared error", Sum("mean of residual²", number(step.error))),
-            sketches.residuals(float(np.abs(run.steps[0].before.outcome[0]).max()) or 1, before, after),
+            sketches.residuals(
+                float(np.abs(run.steps[0].before.outcome[0]).max()) or 1, before, after
+            ),
         ]
     root, classes = run.scenes[run.frame(step.number)].node, len(run.data.classes)
     assert root is not None
@@ -227,9 +229,10 @@ def shares(
     total: float,
     spell: Callable[[float, int], str] = number,
     chosen: str = "",
+    among: Sequence[str] = (),
 ) -> Markup:
-    """Return a labelled bar for each value."""
-    lines, names = [], shortened(values, LONGEST)
+    """Return a labelled bar for each value. The labels may hold names from `among`."""
+    lines, names = [], {name: shorten(name, LONGEST, among or values) for name in values}
     texts = apart(values.values(), 3, spell)
     for name, value in values.items():
         bar = tag("i", style=f"width:{100 * max(value, 0) / (total or 1):.0f}%")

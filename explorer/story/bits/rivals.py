@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.steps.step import in_brief
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import amount, number
+from explorer.story.arithmetic import spell_errors
 from explorer.story.runs import Run
 
 FLOAT = 32  # bits, as in the article
@@ -36,8 +37,8 @@ class Rival:
 
     def score(self, rows: str, frame: int) -> str:
         """Return the accuracy, or the mean squared error, on the "training" or "test" rows."""
-        error = self.run.errors[rows][self._own(frame)]
-        return number(error) if self.run.data.classes is None else percent(1 - error)
+        error, classes = self.run.errors[rows][self._own(frame)], self.run.data.classes is not None
+        return spell_errors([1 - error if classes else error], classes)[0]
 
     def bar(self, rows: str, frame: int) -> int:
         """Return the length of that score's bar, out of 100."""

@@ -140,9 +140,13 @@ class FernRun(Run):
             spell=percent,
         )
         if cell is None:
-            return ["Its cell is empty, so it gets its share of all the rows, smoothed:", str(overall)]
+            return [
+                "Its cell is empty, so it gets its share of all the rows, smoothed:",
+                str(overall),
+            ]
+        label = self.data.classes[best]
         return [
             f"Its cell holds {contents(cell, self.data, self.noun)}. Smoothing adds {K} imaginary "
-            f"rows, shared out as in the whole table, where {self.data.classes[best]} has {overall}:",
+            f"rows, shared out as in the whole table, where {label} has {overall}:",
             str(smoothed_sum(cell.counts[best], cell.weight, K, usual[best], cell.value[best])),
         ]

@@ -18,7 +18,7 @@ from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed
 from explorer.story import surface
 from explorer.story.areas import Area
-from explorer.story.arithmetic import spell_errors
+from explorer.story.arithmetic import rounding, spell_errors
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
 
@@ -86,6 +86,7 @@ class Run:
     name: ClassVar[str]
     unit: ClassVar[str] = "step"  # what it counts its steps as
     clicks_rows: ClassVar[bool] = False  # whether a probe is about a row, and finds neighbours
+    ordered: ClassVar[bool] = False  # whether `order` changes its steps
     graded: ClassVar[bool] = True  # whether its outputs for classes are shares, not just 0 or 1
     score: ClassVar[str] = "gain"  # what its searches compare
     least_score: ClassVar[float] = 0  # below which a question is of no use
@@ -93,6 +94,11 @@ class Run:
     @property
     def data(self) -> Dataset:
         return self.model.data
+
+    @property
+    def learner(self) -> Any:
+        """The sharpener: the model itself, or what each of its members is."""
+        return self.model
 
     @cached_property
     def steps(self) -> list[Any]:
@@ -295,15 +301,14 @@ class Run:
         sizes = np.array([len(targets) for _, targets in sets.values()])
         totals = []
         for _, said in zip(self.each_frame(), self.predictions(matrix), strict=True):
-            losses = (said - outcome) ** 2 if self.data.classes is None else said != outcome
+            losses = self.losses(said, outcome)
             totals.append(np.add.reduceat(losses, sizes.cumsum() - sizes, dtype=float))
         means = np.array(totals) / sizes
-        return dict(zip(sets, (means * (means > self.rounding)).T.tolist(), strict=True))
+        return dict(zip(sets, (means * (means > rounding(self.data))).T.tolist(), strict=True))
 
-    @property
-    def rounding(self) -> float:
-        """A mean squared error that is no more than this comes from rounding alone."""
-        return float(np.spacing(8 * np.abs(self.data.outcome).max())) ** 2
+    def losses(self, said: Array, outcome: Array) -> Array:
+        """Return whether each class is wrong, or each number's squared error."""
+        return (said - outcome) ** 2 if self.data.classes is None else said != outcome
 
     def closing(self) -> str:
         """Return a sentence about the finished model."""

@@ -24,10 +24,13 @@ NEXT = {
 
 class TreeRun(Run):
     form = name = "tree"
+    ordered = True
 
     @property
     def code(self) -> list[str]:
-        doomed = "are drawn by lot" if hasattr(self.model.prune, "chance") else "do not earn their keep"
+        doomed = (
+            "are drawn by lot" if hasattr(self.model.prune, "chance") else "do not earn their keep"
+        )
         return [
             "put all the rows in one open node",
             f"while some node is open, take {NEXT[self.order]}:",

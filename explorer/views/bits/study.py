@@ -161,4 +161,4 @@ def _records(packed: Encoder, longer: Encoder) -> str:
 def _confusion(contender: Contender) -> str:
     scores = contender.scores
     counts = {name: f"{getattr(scores, name):,}" for name in ("tp", "fn", "fp", "tn")}
-    return html(CONFUSION, name=contender.name, f3=f"{scores.f_beta(3):.3f}", **counts)
+    return html(CONFUSION, name=contender.name, f3=number(scores.f_beta(3), places=3), **counts)
