@@ -7,6 +7,7 @@ would leave a careful student in doubt, and is then called again.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ from explorer.engine.wording import amount, listed, number
 
 CLASSES = np.array(["A", "B", "C"])
 Grid = Sequence[Sequence[Any]]  # the first cell of each row is its heading
+
+_two, _three = partial(number, places=2), partial(number, places=3)
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,8 @@ def an_entropy(rng: Generator) -> Problem | None:
     table = [
         ["class", *CLASSES],
         ["share c/n", *(f"{c}/{n}" for c in counts)],
-        ["log₂ n − log₂ c", *(number(log, places=3) for log in logs)],
-        ["their product", *(number(term, places=3) for term in terms)],
+        ["log₂ n − log₂ c", *(_three(log) for log in logs)],
+        ["their product", *(_three(term) for term in terms)],
     ]
     return Problem(
         "Entropy",
@@ -62,10 +65,10 @@ def an_entropy(rng: Generator) -> Problem | None:
             "H is the sum, over the classes, of (c/n) × (log₂ n − log₂ c), where a class has c of "
             "the n rows.",
         ],
-        {"H, in bits": number(H, places=2)},
+        {"H, in bits": _two(H)},
         [
             table,
-            f"H = {' + '.join(number(term, places=3) for term in terms)} ≈ {number(H, places=2)} bits.",
+            f"H = {' + '.join(_three(term) for term in terms)} ≈ {_two(H)} bits.",
         ],
         room=22,
     )
@@ -86,17 +89,13 @@ def the_best_split(rng: Generator) -> Problem | None:
     table = [["question", "no: A, B", "its H", "yes: A, B", "its H", "gain"]]
     for t, (no, yes) in zip(cuts, sides, strict=True):
         gain = round(root.impurity, 3) - sum(s.sum() / 8 * round(entropy(s), 3) for s in (no, yes))
-        mean = " − ".join(
-            f"{side.sum()}/8 × {number(entropy(side), places=3)}" for side in (no, yes)
-        )
-        cells = [
-            cell for s in (no, yes) for cell in (f"{s[0]}, {s[1]}", number(entropy(s), places=3))
-        ]
+        mean = " − ".join(f"{side.sum()}/8 × {_three(entropy(side))}" for side in (no, yes))
+        cells = [cell for s in (no, yes) for cell in (f"{s[0]}, {s[1]}", _three(entropy(s)))]
         table.append(
             [
                 f"x ≥ {t:g}",
                 *cells,
-                f"{number(root.impurity, places=3)} − {mean} = {number(gain, places=3)}",
+                f"{_three(root.impurity)} − {mean} = {_three(gain)}",
             ]
         )
     return Problem(
@@ -107,10 +106,10 @@ def the_best_split(rng: Generator) -> Problem | None:
             [["x", *x], ["class", *CLASSES[y]]],
             "Gain is the entropy of all 8 rows, less each side’s entropy times its share of the 8.",
         ],
-        {"question": str(root.question), "gain, in bits": number(root.gain, places=2)},
+        {"question": str(root.question), "gain, in bits": _two(root.gain)},
         [
             f"The 8 rows are {root.counts[0]:g} A and {root.counts[1]:g} B, so H = "
-            f"{number(root.impurity, places=3)}. The class changes in three places.",
+            f"{_three(root.impurity)}. The class changes in three places.",
             table,
             f"The largest gain is that of {root.question}.",
         ],
@@ -230,19 +229,19 @@ def a_hoeffding_decision(rng: Generator) -> Problem | None:
         [
             f"A leaf has counted n = {n:,} rows of two classes, so R = 1. It uses τ = {tau} and "
             f"δ = {delta}, for which ln(1/δ) ≈ {log}. Its bound is ε = √(R² × ln(1/δ) / (2n)).",
-            [["feature", *data.names], ["gain", *(number(gain, places=2) for gain in gains)]],
+            [["feature", *data.names], ["gain", *(_two(gain) for gain in gains)]],
             "Find ε and the gap between the two best gains, to two decimals. Does the leaf split "
             "by the bound (gap > ε), failing that split on a tie (ε < τ), or wait?",
         ],
         {
-            "ε": number(epsilon, places=2),
-            "gap": number(gap, places=2),
+            "ε": _two(epsilon),
+            "gap": _two(gap),
             "decision": VERDICTS[race.verdict],
         },
         [
-            f"ε = √({log} / {2 * n:,}) ≈ √{number(log / (2 * n), 3)} ≈ {number(epsilon, places=2)}.",
+            f"ε = √({log} / {2 * n:,}) ≈ √{number(log / (2 * n))} ≈ {_two(epsilon)}.",
             f"The best two are {race.best} and {race.second}. The gap is "
-            f"{' − '.join(number(gain, places=2) for _, gain in race.ranking)} = {number(gap, places=2)}.",
+            f"{' − '.join(_two(gain) for _, gain in race.ranking)} = {_two(gap)}.",
             why[race.verdict],
         ],
         room=30,

@@ -42,7 +42,8 @@ def coin(run: Run, parent: Node | None, children: Sequence[Node]) -> Markup:
     present = max(np.count_nonzero(counts), 2)
     heads = 0 if len(counts) == 2 else int(np.argmax(counts))
     top = log2(present) if measure.symbol == "H" else 1 - 1 / present
-    across = Scale(f"share of {shorten(str(data.classes[heads]), 24, data.classes)}", 0, 1, share=True, count=2)
+    name = shorten(str(data.classes[heads]), 24, data.classes)
+    across = Scale(f"share of {name}", 0, 1, share=True, count=2)
     chart = Chart(across, Scale(measure.symbol, 0, top, count=2))
 
     def at(node: Node) -> tuple[float, float]:

@@ -22,6 +22,7 @@ def lines(value):
             yield from lines(each)
     elif isinstance(value, str):
         text = FRACTION.sub(r"(\1) / (\2)", str(value)) if "fraction" in value else str(value)
+        text = re.sub(r'<svg class="swatch".*?</svg>', "", text)
         text = re.sub(r"</?(p|div|td|th|text|li|svg)\b[^>]*>", "\n", text)
         yield from unescape(re.sub(r"</?[a-z][^>]*>", "", text)).splitlines()
 

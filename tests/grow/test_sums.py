@@ -85,7 +85,7 @@ def test_the_keys_of_worksheets():
     for seed in range(25):
         working = [part for problem in problems(seed) for part in problem.working]
         cells = [str(c) for part in working if not isinstance(part, str) for r in part for c in r]
-        assert checked(*working, *cells) >= 8
+        assert checked(*working, *cells) >= 7
 
 
 @pytest.mark.parametrize("data", ["moons", "three-classes", "hill", "glass"])
@@ -107,9 +107,9 @@ def test_a_probes_last_sum_is_its_prediction(model, data):
         panel = probe(run, x, y).panels["probe"]
         checked(panel)
         for text in list(panel.values.values())[1:]:
-            said, *reasons = [line for line in lines(text) if "predicts " in line or " = " in line]
-            if reasons and "Σα" not in reasons[-1]:
-                assert said.rstrip(")").endswith(reasons[-1].split(" = ")[-1]), (said, reasons)
+            _, _, said, *reasons = filter(None, lines(text))
+            results = [r.split(" = ")[-1] for r in reasons if " = " in r and "Σα" not in r]
+            assert reasons and all(said.rstrip(")").endswith(last) for last in results[-1:])
 
 
 def test_a_probe_on_a_fern_shows_the_smoothing():

@@ -15,20 +15,6 @@ from explorer.views.reel import Reel
 
 ARTICLE = 2.5, 5.5  # around its best numbers of bits
 
-STAGE = """<div class="down" style="--stacked: 48rem"><div class="card">
-<header><h2>Score against bits</h2><span class="badge" data-panel="data"></span>
-<span class="legend">
-<span><i class="key line"></i>on bits: mean</span>
-<span><i class="key band"></i>range of {{ seeds }} seeds</span>
-<span><i class="key dashes"></i>on raw numbers</span>
-<span><i class="key article"></i>the article's best</span></span></header>
-<div class="across">{% for i in range(sizes) %}<div class="down size">
-<h3 class="fit" data-panel="size{{ i }}"></h3>
-<div data-panel="curve{{ i }}"></div></div>
-{% endfor %}</div></div>
-<div class="card fit"><h2>The means</h2><div class="fit scroll" data-panel="means"></div></div>
-</div>"""
-
 MEANS = """<table class="numbers wide"><tr><th>Training rows</th>
 {% for bits in all_bits %}<th>{{ bits }} bit{{ "s" if bits > 1 }}</th>{% endfor %}<th>Raw</th>
 <th>Best beats raw on</th></tr>{% for size, means, close, best, raw, wins in rows %}
@@ -76,7 +62,7 @@ def curve_reel(curve: ScoreCurve) -> Reel:
     up = Scale(f"test {curve.score}", scores.min() - margin, scores.max() + margin, count=8)
     some = named(features) if len(features) <= 6 else f"all {len(features)} features"
     reel = Reel(
-        stage=html(STAGE, sizes=len(curve.sizes), seeds=SEEDS),
+        stage=html(player.asset("bits-curve.html"), sizes=len(curve.sizes), seeds=SEEDS),
         narration=[str(curve)],
         panels={"data": title(curve.data)},
         style=player.asset("bits.css"),
