@@ -125,6 +125,11 @@ class Comparison:
     def frames(self) -> range:
         return range(max(side.last for side in self) + 1)
 
+    @property
+    def long(self) -> bool:
+        """Whether its steps take so long to work out that its ending should show first."""
+        return any(side.run.long for side in self)
+
     @cached_property
     def settings(self) -> list[Setting]:
         """The three layers and, under each, whatever else the two have chosen differently."""

@@ -12,7 +12,6 @@ from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_errors
 from explorer.story.outline import NEVER
-from explorer.story.runs import ChainRun
 from explorer.views import plane_svg, svg, tree
 from explorer.views.chart import Chart, Scale
 from explorer.views.errors import upright
@@ -21,7 +20,6 @@ from explorer.views.markup import html
 from explorer.views.plane import raster
 from explorer.views.player import asset
 from explorer.views.reel import Reel, Steps, merge
-from explorer.views.structure import round_trees
 from explorer.views.svg import during, tag
 
 ROOM = (380, 135)  # about the size of a structure's panel
@@ -35,23 +33,26 @@ class SideBySide:
     def growths(self) -> list[Growth]:
         return [Growth(side.run, f"{side.name}-", margins=False, room=ROOM) for side in self.pair]
 
-    def reel(self, code: Mapping[str, str], links: Mapping[str, str]) -> Reel:
-        """Return the view. `code` and `links` give each side's Python and its address in Grow."""
-        pair, frames = self.pair, self.pair.frames
-        steps = [max(side.steps(frame) for side in pair) for frame in frames]
+    def _stage(self, links: Mapping[str, str], stepped: bool) -> Reel:
+        pair, parts = self.pair, {"growths": self.growths, "links": links, "stepped": stepped}
         marks = (f'[data-control$="-{layer}-layer"] > h2::after' for layer in pair.differing)
-        reel = Reel(
-            html(asset("compare.html"), pair=pair, growths=self.growths, links=links),
-            [pair.sentence(frame) for frame in frames],
-            counter=[f"{step:,} / {steps[-1]:,}" for step in steps],
-            panels={"scores": Steps([scores(pair, k) for k in frames]), "race": race(pair)},
+        return Reel(
+            html(asset("compare.html"), pair=pair, **parts),
             switches={"planes": True},
             start=-1,
-            pace=max(1.2, len(frames) / 25),
             style=f"{tree.style()}{asset('compare.css')}"
             + "".join(f'{mark}{{content:var(--differs,"differs")}}' for mark in marks),
             title=f"{pair.left.title} and {pair.right.title} on {pair.data.name}",
         )
+
+    def reel(self, code: Mapping[str, str], links: Mapping[str, str]) -> Reel:
+        """Return the view. `code` and `links` give each side's Python and its address in Grow."""
+        pair, frames, reel = self.pair, self.pair.frames, self._stage(links, stepped=True)
+        steps = [max(side.steps(frame) for side in pair) for frame in frames]
+        reel.narration = [pair.sentence(frame) for frame in frames]
+        reel.counter = [f"{step:,} / {steps[-1]:,}" for step in steps]
+        reel.pace = max(1.2, len(frames) / 25)
+        reel.panels = {"scores": Steps([scores(pair, k) for k in frames]), "race": race(pair)}
         for side in pair:
             reel.panels |= {
                 f"{side.name}-said": _said(side),
@@ -59,15 +60,20 @@ class SideBySide:
             }
         return merge(reel, *(growth.parts() for growth in self.growths))
 
+    def ending(self, links: Mapping[str, str]) -> Reel:
+        """Return the finished planes and their scores, which need no step to be worked out."""
+        pair, reel = self.pair, self._stage(links, stepped=False)
+        errors = {"test": pair.test_errors} if pair.test_errors else {}
+        reel.narration = [pair.ending]
+        reel.panels = {"scores": _rows(pair, errors, [side.run.model.size for side in pair])}
+        return merge(reel, *(growth.ending() for growth in self.growths))
+
     def extras(self) -> Reel:
         """Return what is slow to work out: large trees, finer pixels, and boosting's rounds."""
         reel = merge(Reel(), *(growth.rest() for growth in self.growths))
         for growth in self.growths:
-            run = growth.run
-            if run.coarse:
+            if (run := growth.run).coarse:
                 reel.tables[f"{growth.slot}.surface"] = raster(run.plane, run.surfaces(patience=4))
-            if isinstance(run, ChainRun):
-                reel.panels[f"{growth.prefix}round"] = round_trees(run)
         return reel
 
     def picture(self) -> Markup:
@@ -102,7 +108,13 @@ def _said(side: Side) -> Steps:
 
 
 def scores(pair: Comparison, frame: int) -> Markup:
-    """Return the rows of the table that change with the step. The lower of two is bold."""
+    """Return the rows of the table that change with the step."""
+    errors = {kind: [side.error(kind, frame) for side in pair] for kind in pair.judged_on}
+    return _rows(pair, errors, [side.size(frame) for side in pair])
+
+
+def _rows(pair: Comparison, judged: dict[str, list[float]], sizes: list[int]) -> Markup:
+    """The lower of two is bold."""
 
     def row(label: str, tip: str, values: list[float], words: list[str]) -> Markup:
         lowest = [words[0] != words[1] and mine < its for mine, its in (values, values[::-1])]
@@ -110,13 +122,11 @@ def scores(pair: Comparison, frame: int) -> Markup:
         return tag("tr", tag("th", label, data_tip=tip), *cells)
 
     rows = []
-    for kind in pair.judged_on:
-        errors = [side.error(kind, frame) for side in pair]
+    for kind, errors in judged.items():
         name = error_name(kind, pair.data).capitalize()
         rows.append(
             row(error_heading(kind, pair.data), name, errors, spell_errors(errors, pair.data))
         )
-    sizes = [side.size(frame) for side in pair]
     rows.append(row("Questions", "The model's size.", [*sizes], [f"{n:,}" for n in sizes]))
     times = [_duration(side.seconds) for side in pair]
     about = "For the whole model, measured once. It varies a little from run to run."
@@ -129,7 +139,7 @@ def _duration(seconds: float) -> str:
 
 def race(pair: Comparison) -> Markup | None:
     """Return both sides' error by step, with a dot where each now stands."""
-    if (kind := pair.shared) is None or len(pair.frames) == 1:
+    if (kind := pair.shared) is None:
         return None
     name, steps = error_name(kind, pair.data), max(side.run.marks[-1] for side in pair)
     errors = {side.name: side.run.errors[kind] for side in pair}

@@ -19,18 +19,21 @@ from explorer.engine.table.dataset import Dataset
 from explorer.story.areas import Line
 from explorer.story.margins import Margins
 from explorer.story.plane import Plane
-from explorer.story.runs import ChainRun, ForestRun, Run, VoteRun, run_of
-from explorer.views import errors, inside, plane_svg, search, sums, tree
+from explorer.story.regions import Region
+from explorer.story.runs import Run, run_of
+from explorer.views import errors, plane_svg, sums, tree
 from explorer.views import plane as planes
+from explorer.views.forms import FORMS, Form
 from explorer.views.markup import WAITING, html
 from explorer.views.player import asset
 from explorer.views.reel import Cases, Reel, Steps, merge
-from explorer.views.structure import Structure, round_trees, structure
+from explorer.views.structure import Structure
 from explorer.views.svg import tag
 
 SHORT = 12  # so many searches or sums are worked out at once
 EAGER = 4  # of more, `extras` brings all but the first so many
-GLANCE = 0.3  # the patience for a vote's first, coarse picture; `extras` brings a fine one
+ROUGH = 0.3  # the patience for a vote's first, coarse picture; `extras` brings a fine one
+FIRST_PIXELS = 200  # each way, in `ending`
 MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
 
 
@@ -64,9 +67,13 @@ class Growth:
     def slot(self) -> str:
         return f"{self.prefix}plane"
 
+    @property
+    def form(self) -> Form:
+        return FORMS[self.run.form]
+
     @cached_property
     def structure(self) -> Structure:
-        return structure(self.run, self.room, self.served)
+        return self.form.structure(self.run, self.room, self.served)
 
     @cached_property
     def _searched(self) -> list[int]:
@@ -75,9 +82,8 @@ class Growth:
     # The stage.
 
     def _card(self, name: str, **values: Any) -> Markup:
-        run = self.run
-        about = {"forest": isinstance(run, ForestRun), "chain": isinstance(run, ChainRun)}
-        return html(asset(f"{name}.html"), g=self, p=self.prefix, run=run, **about, **values)
+        about = {"g": self, "p": self.prefix, "run": self.run, "form": self.form}
+        return html(asset(f"{name}.html"), **about, **values)
 
     def plane_card(self, title: str = "", at: str = "1 1") -> Markup:
         return self._card("plane_card", title=title, at=at)
@@ -86,10 +92,7 @@ class Growth:
         return self._card("structure_card", at=at, python=python)
 
     def stage(self, python: bool = False) -> Markup:
-        title = "Member" if self.run.name == "forest" else "Sums"
-        if self.run.name in ("tree", "fern"):
-            title = self.run.model.impurity.name.split()[0].capitalize()
-        return self._card("growth", python=python, title=title)
+        return self._card("growth", python=python, title=self.run.working_title)
 
     def reel(self, python: str = "", complete: bool = True) -> Reel:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
@@ -116,12 +119,10 @@ class Growth:
         right = top and plane.up.column is not None and all(q.column is not None for q in asked)
         tables = {"border": planes.border(plane), **self._outlines()}
         tables["points"] = self._points(tipped=not self._dense)
-        if run.test:
-            tables["test"] = Cases("held-out", {True: planes.points(plane, run.test)})
-        tables = {f"{slot}.{name}": table for name, table in tables.items()}
-        tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(GLANCE))
+        tables = {f"{slot}.{name}": table for name, table in tables.items()} | self._test_rows()
+        tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(ROUGH))
         tables |= self._margins(_first(self._searched) * top)
-        neighbours = "Click a row for its neighbours." * (self.served and run.name == "forest")
+        neighbours = "Click a row for its neighbours." * (self.served and run.clicks_rows)
         notes = run.sizes, run.hints, plane.caption, neighbours
         return Reel(
             figures={slot: planes.picture},
@@ -135,8 +136,33 @@ class Growth:
                 f"{p}aside": Steps([self._aside(frame) for frame in range(len(run.marks))]),
                 f"{p}structure": shape.following(EAGER, self.finished, whole=False),
             },
-            switches={"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"},
+            switches=self._switches,
         )
+
+    def ending(self) -> Reel:
+        """Return the finished model's plane alone. It takes none of the run's steps."""
+        run, slot, plane = self.run, self.slot, self.run.plane
+        shading = run.painting(FIRST_PIXELS)
+        pixels, regions = (shading, []) if isinstance(shading, np.ndarray) else (None, shading)
+        points = planes.points(plane, tipped=not self._dense)
+        if self._dense and run.data.classes is not None:
+            points = planes.specks(points)
+        tables = {"border": planes.border(plane), "points": points}
+        return Reel(
+            figures={slot: planes.picture},
+            tables={f"{slot}.{name}": table for name, table in tables.items()}
+            | self._test_rows()
+            | planes.regions(slot, plane, [Region(r.area, r.value) for r in regions])
+            | {f"{slot}.surface": planes.raster(plane, {0: pixels})},
+            props=planes.frame(slot, plane, False, False, planes.SMALL),
+            panels={f"{self.prefix}legend": planes.legend(plane)},
+            switches=self._switches,
+        )
+
+    @property
+    def _switches(self) -> dict[str, Any]:
+        p = self.prefix
+        return {"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"}
 
     def details(self) -> Reel:
         """Return the panels of the sums, the errors and the pseudo-code."""
@@ -156,37 +182,40 @@ class Growth:
         return Reel(panels={p + k: v for k, v in panels.items()}, switches={f"{p}detail": "sums"})
 
     def rest(self) -> Reel:
-        """Return what `parts` leaves out: most of a large tree, and a dense plane's tooltips."""
+        """Return what `parts` leaves out: most of a large tree, close-ups, and many tooltips."""
         reel = Reel()
         if self.structure.excerpts:
             reel.panels[f"{self.prefix}structure"] = self.structure.following(len(self.run.marks))
         if self._dense:
             reel.tables[f"{self.slot}.points"] = self._points(tipped=True)
+        if close_up := self.form.close_up:
+            reel.panels[f"{self.prefix}round"] = close_up[1](self.run)
         return reel
 
     def extras(self) -> Reel:
         """Return what is slow to work out, and not needed for a first look."""
-        run, p, reel = self.run, self.prefix, self.rest()
+        run, form, p, reel = self.run, self.form, self.prefix, self.rest()
         if self.margins and len(self._searched) > SHORT:
             reel.tables |= self._margins(self._searched)
         if len(run.marks) > 3 * SHORT:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
-        if isinstance(run, VoteRun) and not run.tiled:
+        if run.coarse:
             reel.tables |= self._surface(run.surfaces(patience=8))
-        if isinstance(run, ForestRun):
-            reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": inside.doubt(run)})
-            reel.panels[f"{p}search"] = inside.importance(run)
-        else:
-            reel.panels[f"{p}search"] = Steps([search.panel(run, k) for k in run.each_frame()])
-        if isinstance(run, ChainRun):
-            reel.panels[f"{p}round"] = round_trees(run)
+        if form.doubt:
+            reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": form.doubt(run)})
+        reel.panels[f"{p}search"] = form.detail[1](run)
         return reel
 
     # The plane's tables.
 
+    def _test_rows(self) -> dict[str, Any]:
+        if not (test := self.run.test):
+            return {}
+        return {f"{self.slot}.test": Cases("held-out", {True: planes.points(self.run.plane, test)})}
+
     def _surface(self, images: dict[int, Array | None]) -> dict[str, Any]:
         shown = planes.raster(self.run.plane, images) if images else None
-        if isinstance(self.run, ForestRun):
+        if self.form.doubt:
             return {f"{self.slot}.surface": Cases(f"{self.prefix}shade", {"doubt": None}, shown)}
         return {f"{self.slot}.surface": shown}
 
@@ -238,22 +267,21 @@ class Growth:
     def _points(self, tipped: bool) -> dict[str, Any]:
         run, shown = self.run, self.run.plane.shown
         table, matrix = planes.points(run.plane, tipped=tipped), run.data.matrix[shown]
-        if isinstance(run, ForestRun):
+        if run.clicks_rows:
             table["key"] = shown  # so that a click names its row
         elif len(shown) * len(run.marks) <= MOST_KEYS:
             table["key"] = Steps(list(run.places(matrix)))
         else:
             table["key"] = run.keys(matrix)
-        even = not isinstance(run, VoteRun) and run.weights.all()  # none is ever hollow
+        even = run.weights.all() and all(scene.weights is None for scene in run.scenes)
         if even and self._dense and run.data.classes is not None:
             table = planes.specks(table)
         usual, weights = self.shrink * table["size"], run.weights[shown]
         steady = _sizes(weights, usual, run.weights)
-        residuals = isinstance(run, ChainRun) and run.numeric  # sized on one scale throughout
         sizes, looks = [], []
         for scene in run.scenes:
             own = weights if scene.weights is None else scene.weights[shown]
-            among = np.ones(1) if residuals else scene.weights
+            among = scene.weights if scene.relative else np.ones(1)
             sizes.append(steady if among is None else _sizes(own, usual, among))
             in_play = np.full(len(run.data), scene.rows is None)
             in_play[[] if scene.rows is None else scene.rows] = True

@@ -7,11 +7,16 @@ from explorer.engine.wording import number
 from explorer.story.arithmetic import against
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Choice, Run
+from explorer.views.reel import Steps
 from explorer.views.sketches import generations
 from explorer.views.sums import shares
 from explorer.views.svg import tag
 
 LISTED = 7
+
+
+def panels(run: Run) -> Steps:
+    return Steps([panel(run, frame) for frame in run.each_frame()])
 
 
 def panel(run: Run, frame: int) -> Markup:

@@ -39,7 +39,7 @@ def coin(run: Run, parent: Node | None, children: Sequence[Node]) -> Markup:
     if data.classes is None:
         return _spreads(run, [parent, *children] if parent else children)
     counts = parent.counts if parent else np.sum([child.counts for child in children], axis=0)
-    present = max(np.count_nonzero(counts), 2)
+    present = max(int(np.count_nonzero(counts)), 2)
     heads = 0 if len(counts) == 2 else int(np.argmax(counts))
     top = log2(present) if measure.symbol == "H" else 1 - 1 / present
     name = shorten(str(data.classes[heads]), 24, data.classes)

@@ -1,4 +1,4 @@
-"""Which picture shows a run's structure, and how it follows the step when it is large."""
+"""The picture of each form's structure, and how it follows the step when it is large."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from markupsafe import Markup
 from explorer.engine.node import Node
 from explorer.engine.steps.step import Step
 from explorer.story.outline import NEVER, Entry, outline
-from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
+from explorer.story.runs import ChainRun, FernRun, ForestRun, TreeRun, TrunkRun
 from explorer.views import fern, members, tree
 from explorer.views.excerpts import Draw, crown, excerpts
 from explorer.views.markup import WAITING
@@ -18,10 +18,11 @@ from explorer.views.overview import briefs
 from explorer.views.reel import Cases, Steps
 from explorer.views.trunk import Ladder
 
+Room = tuple[float, float]  # about the size of its panel
+
 
 @dataclass
 class Structure:
-    title: str
     draw: Callable[[], Any]
     zooms: bool = True
     excerpts: Callable[[int], dict[int, Any]] | None = None  # if large: for so many frames
@@ -40,22 +41,23 @@ class Structure:
         return Cases("follow", {True: followed}, self.panel if whole else WAITING)
 
 
-def structure(run: Run, room: tuple[float, float] = tree.ROOM, opens: bool = False) -> Structure:
-    frames = range(len(run.marks))
-    if isinstance(run, TreeRun):
-        return _tree(run, room)
-    if isinstance(run, FernRun):
-        return Structure("Fern", lambda: Steps([fern.picture(run, frame) for frame in frames]))
-    if isinstance(run, TrunkRun):
-        return Structure("Trunk", lambda: Ladder(run).svg)
-    if not isinstance(run, ChainRun | ForestRun):  # only a glance at the finished model
-        return Structure("Model", lambda: WAITING, zooms=False)
-    forest = isinstance(run, ForestRun)
-    title = "Members" if forest else "Rounds"
-    return Structure(title, lambda: members.strip(run, opens and forest), zooms=False)
+def of_fern(run: FernRun, room: Room, served: bool) -> Structure:
+    return Structure(lambda: Steps([fern.picture(run, k) for k in range(len(run.marks))]))
 
 
-def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
+def of_trunk(run: TrunkRun, room: Room, served: bool) -> Structure:
+    return Structure(lambda: Ladder(run).svg)
+
+
+def of_chain(run: ChainRun, room: Room, served: bool) -> Structure:
+    return Structure(lambda: members.strip(run), zooms=False)
+
+
+def of_forest(run: ForestRun, room: Room, served: bool) -> Structure:
+    return Structure(lambda: members.strip(run, opens=served), zooms=False)
+
+
+def of_tree(run: TreeRun, room: Room, served: bool) -> Structure:
     opened = [run.entry[(run.step(frame) or run.steps[0]).node] for frame in range(len(run.marks))]
     now: dict[Node, list[int]] = {}
     for frame, entry in enumerate(opened):
@@ -78,9 +80,8 @@ def _tree(run: TreeRun, room: tuple[float, float]) -> Structure:
     if picture and picture.followable:
         # The last frame steps back, to what pruning has left.
         smaller = [draw(kept).svg] * (len(kept) < len(run.entries)) + briefs(draw(kept))
-        return Structure("Tree", lambda: picture.svg + _from(last, smaller))
+        return Structure(lambda: picture.svg + _from(last, smaller))
     return Structure(
-        "Tree",
         lambda: (picture or draw(run.entries)).svg,
         excerpts=parts,
         ending=lambda: {last: _finished(kept, draw)},
@@ -109,3 +110,8 @@ def round_trees(run: ChainRun) -> Steps:
         entries = tree.visible(outline(run.step(frame).tree.root), 15)
         pictures.append(tree.TreePicture(entries, run.data).svg)
     return Steps(pictures)
+
+
+def structure(run: Any, room: Room) -> Structure:
+    pictures: Any = {"tree": of_tree, "fern": of_fern, "trunk": of_trunk, "boosting": of_chain}
+    return pictures.get(run.form, of_forest)(run, room, False)

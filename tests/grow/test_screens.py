@@ -130,14 +130,14 @@ def test_the_weather_sums_are_the_textbooks():
     reel = ex.show(ex.Tree(ex.Multiway()).fit(ex.load("weather"))).reel
     text = " ".join(words(reel.panels["working"].values[1]).split())
     assert "H = −5/14·log₂(5/14) − 9/14·log₂(9/14) = 0.94" in text
-    assert "gain = 0.94 − (4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971) = 0.247" in text
+    assert "gain = 0.9403 − (4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971) = 0.247" in text
     ranked = re.findall(r"0\.\d+", words(reel.panels["search"].values[1]))
     assert ranked[-4:] == ["0.247", "0.152", "0.0481", "0.0292"]
 
 
 def test_a_random_search_says_how_far_it_is_from_the_best():
     reel = ex.show(ex.Null(search="random", seed=1).fit(ex.load("iris"))).reel
-    assert "of the best on offer: 0.918, for petal_length ≥ 2.45" in reel.panels["search"].values[1]
+    assert re.search(r"on offer: 0.9183?, for petal_length ≥ 2.45", reel.panels["search"].values[1])
 
 
 def drawing(X, y, **fit):

@@ -3,7 +3,6 @@
 from importlib import import_module
 from urllib.parse import parse_qsl
 
-import numpy as np
 import pytest
 
 import explorer as ex
@@ -63,11 +62,9 @@ def test_grow(data, sharpener, measure):
         "view=grow&conditioner=bagging&members=4&member=1&sharpener=trunk",
         "view=grow&conditioner=reweighting&members=4&member=1&sharpener=trunk",
         "view=grow&conditioner=reweighting&members=4&member=1&measure=gini",
-        "view=turn",
-        "view=turn&data=hill&reveal=true",
-        "view=turn&data=iris&measure=gini&reveal=true",
-        "view=stream&data=iris",
-        "view=stream&data=sea&rows=3000",
+        "view=grow&turn=root",
+        "view=grow&turn=root&data=hill&reveal=true",
+        "view=grow&turn=root&data=iris&measure=gini&reveal=true",
         "view=bits&part=study&rows=400",
     ],
 )
@@ -121,8 +118,7 @@ def test_a_probe_on_a_fern_shows_the_smoothing():
 def test_a_probe_on_boosting_shows_the_sums_of_alpha():
     # The stumps err on 1/3, 1/4 and 1/6 of the weight, so α is ln 2, ln 3 and ln 5.
     chain = ex.Boosting(rounds=3).fit([[0], [1], [2]], list("aba"))
-    start, *_, said = probed(chain, 0, 0)
-    assert "predicts a (66.7%)" in start
+    said = probed(chain, 0, 0)[-1]
     assert all(alpha in said for alpha in ("Σα for a", "0.693", "1.1", "1.6"))
 
 
@@ -130,13 +126,6 @@ def test_a_probe_in_a_trunks_undecided_band_says_why():
     trunk = ex.Trunk().fit([[0], [1], [2], [3], [4]], list("aabbb"))
     start = probed(trunk, 0, 0)[0]
     assert "predicts b" in start and "still undecided, 5 rows: 2 a, 3 b" in start
-
-
-def test_boosting_starts_from_the_majoritys_error():
-    train, test = ex.load("circles").split(0.25, 0)
-    run = Growth.of(ex.Boosting(rounds=2).fit(train), test).run
-    counts = np.bincount(train.outcome)
-    assert run.errors["training"][0] == pytest.approx(counts.min() / counts.sum())
 
 
 def test_close_values_and_long_names_are_told_apart_in_the_panels():

@@ -4,21 +4,16 @@ from typing import Any
 
 from explorer.engine.arrays import Array
 from explorer.story import surface
-from explorer.story.outline import outline
 from explorer.story.plane import Plane
-from explorer.story.regions import Region, tree_areas, tree_regions
+from explorer.story.regions import Region
 from explorer.story.runs.fern import FernRun
 from explorer.story.runs.run import Run
-from explorer.story.runs.tree import MOST_CURVED, TreeRun
+from explorer.story.runs.tree import TreeRun
 from explorer.story.runs.trunk import TrunkRun
-from explorer.story.runs.votes import ChainRun, ForestRun, VoteRun
+from explorer.story.runs.votes import ChainRun, ForestRun
 
 RUNS: dict[str, type[Run]] = {
-    "tree": TreeRun,
-    "fern": FernRun,
-    "trunk": TrunkRun,
-    "boosting": ChainRun,
-    "forest": ForestRun,
+    run.form: run for run in (TreeRun, FernRun, TrunkRun, ChainRun, ForestRun)
 }
 
 
@@ -34,12 +29,6 @@ def run_of(model: Any, plane: Plane, **details: Any) -> Run:
 
 def painting(model: Any, plane: Plane, size: int) -> list[Region] | Array:
     """Return what any fitted model predicts on the plane: regions, or else size × size pixels."""
-    run = run_of(model, plane) if form(model) in RUNS and hasattr(model, "steps") else None
-    if isinstance(run, VoteRun):
-        return run.painting(size)
-    if run is not None and size > 100 and model.size <= MOST_CURVED:
-        if isinstance(run, TreeRun):
-            return tree_regions(plane, tree_areas(plane, outline(model.root)))
-        if not run.surfaces():
-            return [r for r in run.regions if r.born < len(run.marks) <= r.gone]
+    if form(model) in RUNS and hasattr(model, "steps"):
+        return run_of(model, plane).painting(size)
     return surface.pixels(plane, model.outputs(plane.grid(size)))

@@ -18,7 +18,7 @@ def is_long(run: Run) -> bool:
 
 
 class Glance(Run):
-    name = "model"
+    form, name = "", "model"
     sizes = ""
 
     @classmethod

@@ -24,6 +24,7 @@ from explorer.story.regions import Region
 
 OUT = "out of bag"
 EVERY, SPARSE = 120, 40  # so many steps are shown one by one, and then so many more at most
+MOST_CURVED = 300  # steps that get outlined regions, unless those are boxes; later ones get pixels
 MOST_PIXELS = 1_900_000  # in all the frames of a run
 
 
@@ -226,6 +227,22 @@ class Run:
     def working_title(self) -> str:
         """What to call the panel of each step's sums."""
         return self.model.impurity.name.split()[0].capitalize()
+
+    @property
+    def long(self) -> bool:
+        """Whether its steps, which wait until they are asked for, take far longer than its fit."""
+        return False
+
+    def painting(self, size: int) -> list[Region] | Array:
+        """Return what the finished model predicts: regions, or else size × size pixels."""
+        if size > 100 and self.model.size <= MOST_CURVED and (regions := self.last_regions()):
+            return regions
+        return surface.pixels(self.plane, self.model.outputs(self.plane.grid(size)))
+
+    def last_regions(self) -> list[Region]:
+        """Return the finished model's regions, if they cover the plane."""
+        last = len(self.marks)
+        return [] if self.surfaces() else [r for r in self.regions if r.born < last <= r.gone]
 
     @property
     def coarse(self) -> bool:

@@ -11,10 +11,11 @@ from explorer.engine.sharpeners import Tree
 from explorer.story.areas import Area, whole
 from explorer.story.arithmetic import share_sum
 from explorer.story.outline import Entry, contents, outline
-from explorer.story.regions import Region, tree_regions
-from explorer.story.runs.run import Choice, Run, Scene, thinned
+from explorer.story.regions import Region, tree_areas, tree_regions
+from explorer.story.runs.run import MOST_CURVED, Choice, Run, Scene, thinned
 
-MOST_BOXES, MOST_CURVED = 1500, 300  # steps that get outlined regions; later ones get pixels
+MOST_BOXES = 1500  # steps that get outlined boxes; later ones get pixels
+LONG = 1500  # questions
 NEXT = {
     "breadth": "the shallowest",
     "depth": "the deepest",
@@ -89,6 +90,13 @@ class TreeRun(Run):
         for region in regions if self._outlined < len(self.marks) else ():
             region.gone = min(region.gone, self._outlined)
         return regions
+
+    def last_regions(self) -> list[Region]:
+        return tree_regions(self.plane, tree_areas(self.plane, outline(self.model.root)))
+
+    @property
+    def long(self) -> bool:
+        return self.model.size > LONG
 
     def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
         return self.painted(self._outlined, 280) if self._outlined < len(self.marks) else {}
