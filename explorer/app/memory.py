@@ -1,28 +1,115 @@
-"""Handing memory back to the system when visitors leave, which does not happen by itself."""
+"""The budget for what the open pages of one process keep. docs/serving.md states it."""
 
-import ctypes
 import gc
-import platform
-from collections.abc import Callable
+import sys
+from collections.abc import Sequence
+from random import Random
+from statistics import fmean
+from threading import RLock
+from types import FunctionType, ModuleType
+from typing import Any, Protocol
 
-M_ARENA_MAX = -8  # from glibc's malloc.h
+import numpy as np
+import psutil
+
+from explorer.datasets.limits import MB
+from explorer.engine.errors import InputError
+
+KEPT = 900 * MB  # by all pages together
+PINNED = 400 * MB  # the part of that which could not be had again, and so is never dropped
+CROWDED = 800 * MB  # a process this large runs one long job at a time,
+KEPT_WHEN_CROWDED = 150 * MB  # and keeps only this much beside it
+WORTH_COLLECTING = 50 * MB
+SAMPLE = 100  # items weighed of a long list
 
 
-def tidier(visitors: Callable[[], int]) -> Callable[[], None]:
-    """Return a function to call now and then. Call this one before any thread starts."""
-    glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-    if glibc:
-        # Each request has a thread, and glibc would give each thread a heap of its own, whose free
-        # end it never hands back on demand. Only one thread computes at a time, so one heap does.
-        glibc.mallopt(M_ARENA_MAX, 1)
-    present = 0
+class Page(Protocol):
+    pinned: int  # bytes
+    droppable: int
 
-    def tidy() -> None:
-        nonlocal present
-        before, present = present, visitors()
-        if present < before:
-            gc.collect()
-            if glibc:
-                glibc.malloc_trim(0)
+    def drop(self) -> None: ...
 
-    return tidy
+
+class Budget:
+    def __init__(self) -> None:
+        self._pages: dict[Page, None] = {}  # the one that has been idle longest comes first
+        self._lock = RLock()
+        self._most = 0  # that was kept since garbage was last collected
+
+    @property
+    def kept(self) -> int:
+        return sum(page.pinned + page.droppable for page in list(self._pages))
+
+    def note_use(self, page: Page) -> None:
+        with self._lock:
+            self._pages.pop(page, None)
+            self._pages[page] = None
+
+    def forget(self, page: Page) -> None:
+        with self._lock:
+            self._pages.pop(page, None)
+            self.trim()
+
+    def check_room(self, page: Page, size: int) -> None:
+        """Refuse to pin so many bytes for a page, unless they fit beside other pages' data."""
+        others = sum(other.pinned for other in list(self._pages) if other is not page)
+        if others + size > PINNED:
+            raise InputError(
+                f"The server is full: this table needs about {size / MB:,.0f} MB, and other "
+                f"visitors' tables take {others / MB:,.0f} of the {PINNED / MB:,.0f} MB that it "
+                "has for them. Try again in a moment, or with a smaller table."
+            )
+
+    def trim(self, most: int | None = None, spare: Page | None = None) -> None:
+        """Drop what idle pages keep, until all of them together keep no more than `most`."""
+        with self._lock:
+            self._most = max(self._most, self.kept)
+            excess = self.kept - (KEPT if most is None else most)
+            for page in self._pages:
+                if excess > 0 and page is not spare:
+                    excess -= page.droppable
+                    page.drop()
+            if self._most > self.kept + WORTH_COLLECTING:
+                self._most = self.kept
+                gc.collect()  # a screen's actions refer to each other
+
+    def make_room(self) -> bool:
+        """For a long job, free memory if it is short. Return whether there was plenty."""
+        if psutil.Process().memory_info().rss <= CROWDED:
+            return True
+        self.trim(KEPT_WHEN_CROWDED + sum(page.pinned for page in list(self._pages)))
+        return False
+
+
+def sizes_of(*groups: Any, without: tuple[type, ...] = ()) -> list[int]:
+    """Return about how many bytes each group keeps alive, beyond what the groups before it do.
+
+    Code is left out, and so are instances of the classes `without`.
+    """
+    seen: set[int] = set()
+
+    def size_of(root: Any) -> float:
+        size, waiting, crowds = 0.0, [root], []
+        while waiting:
+            thing = waiting.pop()
+            if id(thing) not in seen and not isinstance(thing, (type, ModuleType, *without)):
+                seen.add(id(thing))
+                size += sys.getsizeof(thing)
+                if len(parts := _parts(thing)) > 10 * SAMPLE:
+                    crowds.append(parts)
+                else:
+                    waiting += parts
+        for crowd in crowds:  # the first of a sample bears all that they share
+            first, *others = map(size_of, Random(0).sample(crowd, SAMPLE))
+            size += first + fmean(others) * (len(crowd) - 1)
+        return size
+
+    return [int(size_of(group)) for group in groups]
+
+
+def _parts(thing: Any) -> Sequence[Any]:
+    if isinstance(thing, FunctionType):
+        return thing.__closure__ or ()
+    if isinstance(thing, np.ndarray):
+        return [thing.base]  # a view's size leaves out the numbers that it shows
+    return gc.get_referents(thing)

@@ -4,15 +4,22 @@ from functools import cache, partial
 from typing import Any
 
 import panel as pn
+from bokeh.application.handlers import FunctionHandler
 from bokeh.document import Document
 from panel.custom import JSComponent
+from panel.io.application import Application
 
-from explorer.app.screen import UPLOAD_LIMIT, WORKSPACES
+from explorer.app.memory import Budget
+from explorer.app.replies import screen_of
+from explorer.app.scheduler import Job, Scheduler
+from explorer.app.screen import UPLOAD_LIMIT, WORKSPACES, Visit
 from explorer.app.visitor import Visitor
 from explorer.views import player
 from explorer.views.markup import html
+from explorer.views.packing import pack
 
-SCRIPTS = ("wire.js", "page.js", "controls.js")
+SCRIPTS = ("kept.js", "wire.js", "page.js", "controls.js")
+PIECE = 500_000
 
 asset = partial(player.asset, package="explorer.app")
 
@@ -24,22 +31,42 @@ class Wire(JSComponent):
     def _handle_msg(self, data: Any) -> None:
         self.visitor.receive(data)
 
+    def send(self, text: str) -> None:
+        """Send it in pieces, so that on a slow line the page still hears from the server."""
+        for at in range(0, len(text), PIECE):
+            self._send_msg(("+" if at + PIECE < len(text) else ".") + text[at : at + PIECE])
 
-def build(document: Document) -> None:
-    """Give a new visitor's document the page, and a wire of its own."""
-    wire = Wire(width=0, height=0, margin=0)
 
-    def send(text: str) -> None:
-        if document.session_context is not None:
-            document.add_next_tick_callback(partial(wire._send_msg, text))
+class Site(Application):
+    """What the visitors of one process share."""
 
-    wire.visitor = visitor = Visitor(send)
-    document.on_session_destroyed(lambda context: visitor.leave())
-    wire.server_doc(document, title="Forest Explorer", location=False)
-    # Panel's style sheets point to its CDN in a session that the WebSocket had to make anew.
-    document.roots[0].update(stylesheets=[])
-    document.template = _template()
-    document.template_variables.update(_parts())
+    def __init__(self) -> None:
+        super().__init__(FunctionHandler(self.build))
+
+    def start(self) -> None:
+        self.budget = Budget()
+        self.scheduler = Scheduler(self.budget.make_room)
+        # Drawing the opening screen while the browser starts gets its imports done.
+        self.scheduler.submit(Job(lambda give_way: pack(screen_of(Visit()).reel), lambda: False))
+
+    def process_request(self, request: Any) -> dict[str, Any]:
+        return {"arguments": {}}  # the page reads its link itself, so the token need not hold it
+
+    def build(self, document: Document) -> None:
+        """Give a new visitor's document the page, and a wire of its own."""
+        wire = Wire(width=0, height=0, margin=0)
+
+        def send(text: str) -> None:
+            if document.session_context is not None:
+                document.add_next_tick_callback(partial(wire.send, text))
+
+        wire.visitor = visitor = Visitor(send, self.scheduler, self.budget)
+        document.on_session_destroyed(lambda context: visitor.leave())
+        wire.server_doc(document, title="Forest Explorer", location=False)
+        # Panel's style sheets point to its CDN in a session that the WebSocket had to make anew.
+        document.roots[0].update(stylesheets=[])
+        document.template = _template()
+        document.template_variables.update(_parts())
 
 
 @cache

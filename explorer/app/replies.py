@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from explorer.app import own
+from explorer.app.own.equip import equip
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.export.page import page
@@ -76,7 +76,7 @@ def act(request: Message, actions: Actions, held: dict[str, Any], progress: Prog
 def screen_of(visit: Visit) -> Screen:
     """Run the workspace that a visit's link names."""
     _, module = WORKSPACES[visit.link.get("view", "grow")]
-    return own.equip(visit, import_module(module).screen)
+    return equip(visit, import_module(module).screen)
 
 
 def _save_page(act: Act) -> Patch:

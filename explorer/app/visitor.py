@@ -1,26 +1,37 @@
-"""One visitor's requests: run off the event loop, and given up when a newer one comes."""
+"""One open page: its requests, run off the event loop, and what is kept for it between them."""
 
 import json
 import logging
+import re
 import time
+from collections import ChainMap
 from collections.abc import Callable
-from threading import Thread
-from typing import Any
+from dataclasses import replace
+from threading import Lock
+from typing import Any, cast
 
 from explorer.app import replies
-from explorer.app.replies import Actions, Message, Progress
-from explorer.app.screen import UPLOAD_LIMIT, File
-from explorer.app.turns import Turns
+from explorer.app.memory import Budget, sizes_of
+from explorer.app.own.copies import LONGEST_COPY, Copies
+from explorer.app.own.data import UPLOADED
+from explorer.app.own.equip import ACTIONS
+from explorer.app.replies import Actions, Message
+from explorer.app.scheduler import Job, Postponed, Scheduler
+from explorer.app.screen import UPLOAD_LIMIT, File, Visit
 from explorer.engine.errors import InputError
 from explorer.views.packing import dumps
 
-LONGEST_MESSAGE = 2 * UPLOAD_LIMIT + 1_000_000  # JSON lengthens the pasted text that it carries
+LONGEST_MESSAGE = LONGEST_COPY + 1_000_000
+SHORT_MESSAGE = 100_000  # bytes; one this short is taken even when the server is full
+SWELLING = 8  # about how many times its size a file takes, once it is read as a table
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
+LONGEST_WAIT = 120  # seconds for which a request may be kept from starting
 PROGRESS_INTERVAL = 0.15
+WORTH_WEIGHING = 0.05  # seconds of computing; less cannot have added much to what is kept
 GONE = -1  # in place of the newest request, once the visitor has left
+ALIVE = dumps({"alive": True})
 
 _log = logging.getLogger(__name__)
-turns = Turns()
 
 
 class Unwanted(BaseException):
@@ -28,79 +39,180 @@ class Unwanted(BaseException):
 
 
 class Visitor:
-    def __init__(self, send: Callable[[str], None]) -> None:
-        self.send = send
+    def __init__(self, send: Callable[[str], None], scheduler: Scheduler, budget: Budget) -> None:
+        self.send, self.scheduler, self.budget = send, scheduler, budget
         self.own: dict[str, Any] = {}
-        self.actions: dict[int, Actions] = {}  # by screen
+        self.copies = Copies()
+        self.screens: dict[int, Actions] = {}  # by the request that drew each
         self.newest = 0  # the number of the last request for a screen
-        self.pieces: list[str] = []
-        self.upload = bytearray()
+        self.incoming = Incoming()
+        self.claims: dict[int, int] = {}  # by request, the bytes that its table will take
+        self.weighed = self.droppable = 0
+        self.replying = Lock()  # copies of a painting must reach the page in order
 
-    def receive(self, piece: str | bytes) -> None:
-        """Take part of a request: bytes of its file, or text after "+" ("." if it is the last)."""
-        if not isinstance(piece, str):
-            self.upload += piece[: UPLOAD_LIMIT + 1 - len(self.upload)]  # enough to be refused
-            return
-        self.pieces.append(piece[1:])
-        if sum(map(len, self.pieces)) > LONGEST_MESSAGE:
-            self.pieces = []  # the page refuses these itself, with a message
-        if piece[0] == "+" or not self.pieces:
-            return
-        text, self.pieces = "".join(self.pieces), []
-        request, content, self.upload = json.loads(text), bytes(self.upload), bytearray()
-        request["file"] = File(str(request["file"]), content) if "file" in request else None
-        if "action" not in request:
-            self.newest = request["id"]
-        else:  # looked up now, as newer screens may replace these before its turn comes
-            request["actions"] = self.actions.get(request["screen"], {})
-        # Daemons, so that Ctrl+C does not wait for anyone's forest.
-        Thread(target=self._answer, args=(request, self.newest), daemon=True).start()
+    @property
+    def pinned(self) -> int:
+        return self.weighed + sum(self.claims.copy().values()) + SWELLING * self.incoming.size
+
+    def drop(self) -> None:
+        """Let go of all that can be had again, from a link or from the page."""
+        self.screens, self.droppable = {}, 0
+        self.copies.drop()
 
     def leave(self) -> None:
         self.newest = GONE
-        self.own, self.actions, self.pieces, self.upload = {}, {}, [], bytearray()
+        self.drop()
+        self.own, self.copies, self.incoming = {}, Copies(), Incoming()
+        self.budget.forget(self)
 
-    def _answer(self, request: Message, newest: int) -> None:
-        reply: Message = {"id": request["id"]}
-        reported, began = time.monotonic(), time.thread_time()
+    def receive(self, piece: str | bytes) -> None:
+        """Take part of a request: bytes of its file, or text after "+" ("." if it is the last).
 
-        def check() -> None:
-            if self.newest == GONE or (self.newest != newest and not request.get("lasting")):
-                raise Unwanted
-            if time.thread_time() > began + LONGEST_WORK:
-                raise InputError(
-                    f"That takes more than the {LONGEST_WORK} seconds that the app allows. "
-                    "Choose something smaller, or run it on the command line."
-                )
+        A lone "?" only asks whether the server is still there.
+        """
+        if piece != "?":
+            self.budget.note_use(self)
+            self.incoming.add(piece, self._check_room)
+        if not isinstance(piece, str) or piece[0] != ".":
+            self.send(ALIVE)
+            return
+        whole, self.incoming = self.incoming, Incoming()
+        if whole.refusal:
+            self.send(dumps({"id": whole.id, "error": whole.refusal}))
+            return
+        message = json.loads("".join(whole.text))
+        name = message.get("file")
+        message["file"] = None if name is None else File(str(name), bytes(whole.file))
+        if "action" not in message:
+            self.newest = message["id"]
+        self.claims[message["id"]] = SWELLING * whole.size
+        request = Request(self, message)
+        self.scheduler.submit(Job(request.answer, request.given_up))
 
-        def progress(done: float, total: float) -> None:
-            nonlocal reported
-            give_way()
-            if time.monotonic() > reported + PROGRESS_INTERVAL:
-                reported = time.monotonic()
-                self.send(dumps(reply | {"progress": float(done / (total or 1))}))
+    def _check_room(self, size: int) -> None:
+        if size > SHORT_MESSAGE:
+            self.budget.check_room(self, SWELLING * size + sum(self.claims.copy().values()))
 
+    def weigh(self) -> None:
+        kept = [self.screens, self.copies.uploads]
+        self.weighed, self.droppable = sizes_of(self.copies.pinned, kept, without=(Request,))
+        self.budget.trim(spare=self)
+
+
+class Incoming:
+    """A request that arrives in pieces. One that is refused midway is kept no longer."""
+
+    def __init__(self) -> None:
+        self.file, self.text = bytearray(), list[str]()
+        self.id, self.refusal = 0, ""
+
+    @property
+    def size(self) -> int:
+        return len(self.file) + sum(map(len, self.text))
+
+    def add(self, piece: str | bytes, check_room: Callable[[int], None]) -> None:
+        if isinstance(piece, str):
+            if not self.id and (start := re.match(r'.\{"id": ?(\d+)', piece)):
+                self.id = int(start[1])
+            self.text.append(piece[1:])
+        else:
+            self.file += piece[: UPLOAD_LIMIT + 1 - len(self.file)]  # enough to be refused
         try:
-            with turns.take(check) as give_way:
-                if "action" in request:
-                    answer = replies.act(request, request["actions"], self.own, progress)
-                    text = dumps(reply | answer)
-                else:
-                    check()
-                    text = dumps(reply | self._screen(request, progress))
-        except Unwanted:
-            text = dumps(reply | {"dropped": True})
+            if self.size > LONGEST_MESSAGE:
+                raise InputError(f"That is over the limit of {UPLOAD_LIMIT / 1e6:g} MB.")
+            check_room(self.size)
         except InputError as error:
-            text = dumps(reply | {"error": str(error)})
-        except Exception as error:
-            _log.exception("Could not answer %.300s", request.get("link"))
-            problem = f"Something went wrong on our side ({type(error).__name__})."
-            text = dumps(reply | {"error": f"{problem} The server's log has the details."})
-        self.send(text)
+            self.refusal = self.refusal or str(error)
+        if self.refusal:
+            self.file, self.text = bytearray(), []
 
-    def _screen(self, request: Message, progress: Progress) -> Message:
-        reply, actions = replies.draw(request, self.own, progress)
+
+class Request:
+    """One request, from its arrival to its reply, which it gets whatever happens."""
+
+    def __init__(self, visitor: Visitor, message: Message) -> None:
+        self.visitor, self.message = visitor, message
+        self.id, self.newest = message["id"], visitor.newest
+        self.arrived = self.reported = time.monotonic()
+
+    def given_up(self) -> bool:
+        return self._unwanted() or time.monotonic() > self.arrived + LONGEST_WAIT
+
+    def _unwanted(self) -> bool:
+        newest = self.visitor.newest
+        return newest == GONE or (newest != self.newest and not self.message.get("lasting"))
+
+    def answer(self, give_way: Callable[[], None]) -> None:
+        self.give_way, self.began = give_way, time.thread_time()
+        try:
+            self._reply()
+        except Postponed:
+            raise
+        except Unwanted:
+            self._send({"dropped": True})
+        except InputError as error:
+            self._send({"error": str(error)})
+        except BaseException as error:  # a library's panic is no Exception
+            _log.exception("Could not answer %.300s", self.message.get("link"))
+            problem = f"Something went wrong on our side ({type(error).__name__})."
+            self._send({"error": f"{problem} The server's log has the details."})
+        visitor, message, self.message = self.visitor, self.message, {}  # a screen may keep us
+        if "action" not in message or time.thread_time() > self.began + WORTH_WEIGHING:
+            visitor.weigh()
+        del visitor.claims[self.id]
+
+    def progress(self, done: float, total: float) -> None:
+        if self._unwanted():
+            raise Unwanted
+        if time.thread_time() > self.began + LONGEST_WORK:
+            raise InputError(
+                f"That takes more than the {LONGEST_WORK} seconds that the app allows. "
+                "Choose something smaller, or run it on the command line."
+            )
+        self.give_way()
+        if time.monotonic() > self.reported + PROGRESS_INTERVAL:
+            self.reported = time.monotonic()
+            self._send({"progress": float(done / (total or 1))})
+
+    def _send(self, reply: Message) -> None:
+        self.visitor.send(dumps({"id": self.id} | reply))
+
+    def _reply(self) -> None:
+        visitor, message = self.visitor, self.message
+        if self._unwanted() and "action" not in message:
+            raise Unwanted
+        if time.monotonic() > self.arrived + LONGEST_WAIT:
+            raise InputError(
+                f"The server is full: other visitors' work kept this waiting for {LONGEST_WAIT} "
+                "seconds. Try again, or choose something smaller."
+            )
+        ids = message.get("own", {})
+        lent, wanted = visitor.copies.lend(ids, message.get("restore", {}))
+        if wanted:
+            self._send({"wanted": wanted})
+            return
+        # Requests run side by side, so each has its own view of which data is in use.
+        data = replace(lent)
+        own = cast(dict[str, Any], ChainMap(visitor.own, {"data": data}))
+        reply = self._act(own) if "action" in message else self._draw(own)
+        with visitor.replying:
+            reply |= visitor.copies.take_back(ids, lent, data)
+            self._send(reply)
+        if "action" not in message:
+            visitor.copies.drop(but=reply["own"].get(UPLOADED, ""))
+
+    def _draw(self, own: dict[str, Any]) -> Message:
+        reply, actions = replies.draw(self.message, own, self.progress)
         # The browser may never show this screen, so the one that it shows now must still work.
-        shown = request["screen"]
-        self.actions = {shown: self.actions.get(shown, {}), request["id"]: actions}
+        shown = self.message["screen"]
+        screens = {n: kept for n, kept in self.visitor.screens.copy().items() if n == shown}
+        self.visitor.screens = screens | {self.id: actions}
         return reply
+
+    def _act(self, own: dict[str, Any]) -> Message:
+        message, screens = self.message, self.visitor.screens
+        actions = screens.get(message["screen"], ACTIONS if message["action"] in ACTIONS else None)
+        if actions is None:  # it was dropped
+            actions = replies.screen_of(Visit(dict(message["link"]), own, self.progress)).actions
+            self.visitor.screens[message["screen"]] = actions
+        return replies.act(message, actions, own, self.progress)

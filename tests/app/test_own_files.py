@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import explorer as ex
 from explorer.app import own
 from explorer.app.own.canvas import Canvas, Painting
-from explorer.app.own.exploration import Exploration
+from explorer.app.own.equip import ACTIONS
+from explorer.app.own.exploration import Exploration, write_data
 from explorer.app.own.upload import PASTED, Choices, Upload
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, File, Visit
@@ -20,6 +21,7 @@ from explorer.engine.errors import InputError
 from explorer.views.packing import dumps, pack
 
 SAVED = {path.stem: path.read_bytes() for path in (Path(__file__).parent / "saved").iterdir()}
+HEAD = {"format", "version", "view", "step", "settings"}  # the page writes these
 TEXT = "id;zone;dose;note;y\n" + "".join(
     f"{i + 1};{i % 3};{'lost' if i == 2 else f'{i},5'};{'pq'[i % 2]};{i % 4}\n" for i in range(14)
 )
@@ -34,7 +36,10 @@ def test_version_1_holds_these_rows():
 
 @pytest.mark.parametrize("name", SAVED)
 def test_saving_writes_the_format_of_version_1(name):
-    assert json.loads(Exploration.loads(SAVED[name]).dumps()) == json.loads(SAVED[name])
+    opened, saved = Exploration.loads(SAVED[name]), json.loads(SAVED[name])
+    written = json.loads(write_data(opened.upload or opened.painting))
+    assert written.pop("plotted", {}).items() <= saved["settings"].items()
+    assert written == {key: saved[key] for key in saved.keys() - HEAD}
 
 
 @pytest.mark.parametrize(
@@ -76,7 +81,7 @@ def test_any_one_edit_is_either_refused_or_drawn(data):
     )
     act = Act(file=File("saved.json", json.dumps(saved).encode()))
     try:
-        link = {key: str(value) for key, value in own.ACTIONS["own-open"](act).link.items()}
+        link = {key: str(value) for key, value in ACTIONS["own-open"](act).link.items()}
         reel = screen_of(Visit(link | {"view": "grow"}, act.own)).reel
     except InputError:
         assert own.tables(Visit(own=act.own)) == {}

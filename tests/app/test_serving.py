@@ -1,19 +1,20 @@
 """The server as a process: addresses, paths, several processes, restarts and departures."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from contextlib import closing
+from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from bokeh.util.token import get_token_payload
 
-from explorer.app.turns import MOST_LONG, Turns, tune_threads
 from tests.app.driver import App, free_port, serving
 
 SAMPLE = "import tests.app.sample as sample; sample.install()"
@@ -64,13 +65,13 @@ def test_after_a_restart_the_page_says_so_and_a_reload_restores_the_view(blank):
 
 def test_a_visitor_who_leaves_is_forgotten_and_their_work_stops(app_browser):
     watch = """
-import weakref
-from explorer.app import page
-class Watched(page.Visitor):
-    def __init__(self, send):
-        super().__init__(send)
-        weakref.finalize(self, print, "freed", flush=True)
-page.Visitor = Watched
+from explorer.app import visitor
+class Watched(visitor.Request):
+    def answer(self, give_way):
+        super().answer(give_way)
+        if self.visitor.newest == visitor.GONE:
+            print("stopped", len(self.visitor.screens), self.visitor.budget.kept, flush=True)
+visitor.Request = Watched
 """
     with serving(SAMPLE + watch) as (process, url):
         with App(app_browser, url) as app:
@@ -79,38 +80,77 @@ page.Visitor = Watched
         # The slow screen would hold on to the visitor for longer than this.
         patience = threading.Timer(45, process.terminate)
         patience.start()
-        assert process.stdout.readline() == "freed\n"
+        assert process.stdout.readline() == "stopped 0 0\n"
         patience.cancel()
 
 
-def test_long_requests_beyond_the_limit_wait_and_can_still_be_given_up(monkeypatch):
-    monkeypatch.setattr("explorer.app.turns.MOMENT", 0)
-    turns, checks = Turns(), []
-
-    def tire():
-        checks.append(1)
-        if len(checks) == 5:
-            raise TimeoutError
-
-    held = [turns.take(lambda: None) for _ in range(MOST_LONG)]
-    for turn in held:
-        turn.__enter__()()
-    with pytest.raises(TimeoutError), turns.take(tire) as give_way:
-        give_way()
-    held[0].__exit__(None, None, None)
-    with turns.take(tire) as give_way:
-        give_way()
-    assert len(checks) == 6
+def status(port, path="/", **headers):
+    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+        connection.request("GET", path, headers=headers)
+        return connection.getresponse().status
 
 
-def test_two_visitors_can_be_inside_one_cached_property_at_once():
-    tune_threads()
-    together = threading.Barrier(2, timeout=10)
+def page_token(port, **headers):
+    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+        connection.request("GET", "/?data=iris", headers=headers)
+        page = connection.getresponse().read().decode()
+    return page, re.findall(r'"token":"([^"]+)"', page)[0]
 
-    class Run:
-        @cached_property
-        def regions(self):
-            return together.wait()
 
-    with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(lambda run: run.regions, [Run(), Run()])) == [0, 1]
+def upgrade(port, host, origin):
+    handshake = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+        "Sec-WebSocket-Protocol": f"bokeh, {page_token(port)[1]}",
+    }
+    return status(port, "/ws", Host=host, Origin=origin, **handshake)
+
+
+@pytest.fixture(scope="module")
+def port():
+    with serving(origins=["example.edu"]) as (_, url):
+        yield urlsplit(url).port
+
+
+def test_the_server_answers_only_to_its_own_names(port):
+    for host in (f"localhost:{port}", f"127.0.0.1:{port}", "example.edu", "localhost:8000"):
+        assert status(port, Host=host) == 200
+    for host in ("other.example", f"other.example:{port}", "localhost.other.example"):
+        for path in ("/", "/static/js/bokeh.min.js", "/autoload.js", "/metadata"):
+            assert status(port, path, Host=host) == 403
+        assert upgrade(port, host, f"http://{host}") == 403
+        assert upgrade(port, f"127.0.0.1:{port}", f"http://{host}") == 403
+    assert upgrade(port, f"localhost:{port}", f"http://localhost:{port}") == 101
+    assert upgrade(port, f"localhost:{port}", "http://localhost:8000") == 403
+    assert upgrade(port, "example.edu", "https://example.edu") == 101
+    assert upgrade(port, f"127.0.0.1:{port}", "https://example.edu") == 101
+
+
+def test_no_cookie_or_header_goes_into_the_page(port):
+    page, token = page_token(port, Cookie="login=" + "p4ss" * 1700, Authorization="p4ss")
+    assert "p4ss" not in page + str(get_token_payload(token))
+    assert len(token) < 400
+
+
+def test_importing_and_serving_leave_the_interpreter_as_it_was():
+    code = f"""
+import functools, gc, importlib, pkgutil, signal, sys, threading
+import numpy
+def state():
+    return (
+        sys.getswitchinterval(), sys.getrecursionlimit(), gc.get_freeze_count(), gc.get_threshold(),
+        dict(vars(functools.cached_property)), numpy.geterr(),
+    )
+before = state()
+import explorer.app
+for module in pkgutil.walk_packages(explorer.app.__path__, "explorer.app."):
+    importlib.import_module(module.name)
+assert (state(), threading.active_count()) == (before, 1)
+from tornado.ioloop import IOLoop
+IOLoop.current().call_later(0.1, signal.raise_signal, signal.SIGINT)
+explorer.app.serve(port={free_port()}, browser=False)
+assert state() == before
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=120)

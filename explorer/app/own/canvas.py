@@ -112,7 +112,6 @@ class Canvas:
     origin: tuple[str, Painting] | None = None  # the data that painting was last entered from
     pen: Floats = field(default_factory=lambda: np.zeros(2))  # where the stroke has got to
     marked: bool = False  # whether this stroke has changed anything yet
-    entered: bool = False  # whether the visitor has been to the easel
     dice: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def show(self, painting: Painting) -> None:

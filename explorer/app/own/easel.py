@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from explorer.app import controls, presets, recipe_controls, recipes
 from explorer.app.own.canvas import Canvas, Painting
-from explorer.app.own.shelf import ABOUT_DATA, PAINTED, Shelf
+from explorer.app.own.data import ABOUT_DATA, PAINTED, OwnData
 from explorer.app.screen import WORKSPACES, Act, Patch, Screen, Visit
 from explorer.datasets import CATALOGUE
 from explorer.engine.errors import InputError
@@ -26,10 +26,10 @@ LONGEST_PATH = 2000
 
 
 def screen(visit: Visit) -> Screen:
-    canvas = Shelf.of(visit.own).canvas
+    own = OwnData.of(visit.own)
+    canvas = own.canvas = own.canvas or Canvas()
     if visit.link.get("data") != PAINTED:
         _enter(visit, canvas)
-    canvas.entered = True
     brush = visit.read({"brush": _brush(canvas.painting)})["brush"]
     side = [] if _own_followers(visit) else _model_controls(visit)
     drawn = canvas.painting
@@ -53,7 +53,7 @@ def screen(visit: Visit) -> Screen:
 
 def _enter(visit: Visit, canvas: Canvas) -> None:
     """Offer the data that was on the screen to paint on. An earlier painting comes first."""
-    tables = Shelf.of(visit.own).tables
+    tables = OwnData.of(visit.own).tables
     name, canvas.origin = visit.link.get("data", ""), None
     if name in tables or name in CATALOGUE:
         link = {key: value for key, value in visit.link.items() if key in DATA_OPTIONS}
@@ -70,7 +70,7 @@ def _enter(visit: Visit, canvas: Canvas) -> None:
 
 def _model_controls(visit: Visit) -> list[Markup]:
     """A blank canvas still needs its controls, so a small table then stands in for it."""
-    visit.link["data"] = PAINTED if Shelf.of(visit.own).canvas.painting else "dozen"
+    visit.link["data"] = PAINTED if PAINTED in OwnData.of(visit.own).tables else "dozen"
     presets.expand(visit)
     given = recipes.setup(visit)
     visit.link["data"] = PAINTED
@@ -84,7 +84,7 @@ def _own_followers(visit: Visit) -> Callable[[Visit], Mapping[str, Follower]] | 
 
 def _followers(visit: Visit) -> Mapping[str, Follower]:
     if followers := _own_followers(visit):
-        blank = {} if Shelf.of(visit.own).canvas.painting else {"data": "moons"}
+        blank = {} if PAINTED in OwnData.of(visit.own).tables else {"data": "moons"}
         return followers(Visit(visit.link | blank, visit.own, visit.progress))
     recipe, _ = Recipe.from_link(visit.link)
     return {"": lambda data: recipe.model(data).fit(data, progress=visit.progress)}
@@ -111,7 +111,6 @@ def _paint(act: Act, canvas: Canvas, planes: int) -> Patch:
     task, before = act.values.get("task"), canvas.painting
     brush = Visit(dict(act.link)).read({"brush": _brush(before)})["brush"]
     if task == "done":
-        Shelf.of(act.own).receive("data")
         data = PAINTED if before else None
         return Patch(link={"data": data, "paint": None, "brush": None, "step": "last"})
     if task == "undo":

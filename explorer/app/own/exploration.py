@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.app.own.canvas import Painting
-from explorer.app.own.upload import Choices, Upload
+from explorer.app.own.upload import PLOTTED, Choices, Upload
 from explorer.app.screen import WORKSPACES
 from explorer.datasets import APP_LIMITS, DECIMAL, ENCODING, HEADER, SHEET, Table
 from explorer.engine.errors import InputError
@@ -28,28 +28,9 @@ class Exploration:
     upload: Upload | None = None
     painting: Painting | None = None
 
-    def dumps(self) -> bytes:
-        saved: dict[str, Any] = {"format": FORMAT, "version": VERSION, "view": self.view}
-        saved |= {"step": self.step, "settings": self.settings}
-        if (upload := self.upload) and upload.table:
-            saved |= {"choices": vars(upload.choices), "reading": upload.reading}
-            saved["table"] = upload.table.to_json()
-        if (painting := self.painting) is not None:
-            saved["painting"] = {
-                "names": painting.names,
-                "spans": painting.spans,
-                "classes": painting.classes,
-                "points": painting.points.tolist(),
-                "labels": painting.labels.tolist(),
-            }
-        text = json.dumps(saved, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
-        content = text.encode(errors="backslashreplace")
-        APP_LIMITS.check_size(len(content), "The app could not open it again: saved, it would be")
-        return content
-
     @classmethod
     def loads(cls, content: bytes) -> Self:
-        """The reverse of `dumps`. The file may have been edited, so all of it is checked."""
+        """Read a file that the page saved. It may have been edited, so all of it is checked."""
         APP_LIMITS.check_size(len(content))
         try:
             saved = json.loads(content, parse_constant=_no_constant)
@@ -70,9 +51,28 @@ class Exploration:
         _require(view in WORKSPACES, f"view must be one of {', '.join(WORKSPACES)}")
         _require(isinstance(step, str) or step >= 0, "step must be 0 or more")
         _require(len(str(settings)) <= LONGEST_SETTINGS, "its settings are too long for a link")
-        upload = _upload(saved) if "table" in saved else None
-        painting = _painting(_part(saved, "painting", dict)) if "painting" in saved else None
-        return cls(view, settings, step, upload, painting)
+        return cls(view, settings, step, *read_data(saved))
+
+
+def write_data(data: Upload | Painting) -> str:
+    """Return the keys of the file that hold this data, as a JSON object."""
+    saved: dict[str, Any]
+    if isinstance(data, Upload):
+        assert data.table is not None
+        saved = {"choices": vars(data.choices), "reading": data.reading}
+        saved |= {"plotted": data.plotted, "table": data.table.to_json()}
+    else:
+        painting = {"names": data.names, "spans": data.spans, "classes": data.classes}
+        saved = {
+            "painting": painting | {"points": data.points.tolist(), "labels": data.labels.tolist()}
+        }
+    text = json.dumps(saved, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    return text.encode(errors="backslashreplace").decode()  # half a surrogate pair is escaped
+
+
+def read_data(saved: dict[str, Any]) -> tuple[Upload | None, Painting | None]:
+    upload = _upload(saved) if "table" in saved else None
+    return upload, _painting(_part(saved, "painting", dict)) if "painting" in saved else None
 
 
 def _no_constant(word: str) -> None:
@@ -102,7 +102,10 @@ def _upload(saved: dict[str, Any]) -> Upload:
         target or None, task or None, _part(chosen, "kinds", dict, of=str), keep, drop
     )
     reading = {key: READING[key].check(key, reading[key]) for key in READING if key in reading}
-    upload = Upload(table.name, None, reading, table, choices)
+    # A file need not say what is plotted, as its settings do.
+    link = _part(saved, "plotted" if "plotted" in saved else "settings", dict, of=str)
+    plotted = {key: link[key] for key in PLOTTED if key in link}
+    upload = Upload(table.name, None, reading, table, choices, plotted)
     _require(upload.data, "its table has no rows")
     return upload
 

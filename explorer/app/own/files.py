@@ -5,8 +5,9 @@ from pathlib import PurePath
 from markupsafe import Markup
 
 from explorer.app import controls
-from explorer.app.own.exploration import Exploration
-from explorer.app.own.shelf import PAINTED, UPLOADED, Shelf
+from explorer.app.own.canvas import Canvas
+from explorer.app.own.data import PAINTED, UPLOADED, OwnData
+from explorer.app.own.exploration import FORMAT, VERSION, Exploration
 from explorer.app.screen import Act, File, Patch
 from explorer.datasets import to_csv
 from explorer.engine.errors import InputError
@@ -22,8 +23,12 @@ _MENU = """<section data-control="exploration"{{ ' data-own' if own }}><h2>This 
 
 
 def menu(own: bool) -> Markup:
+    # The page writes the file itself (kept.js), so that it can when the server is down.
+    save = controls.button(
+        "Save exploration", saves=FORMAT, version=VERSION, without=",".join(PERSONAL)
+    )
     parts = [
-        controls.button("Save exploration", action="own-save"),
+        save,
         controls.upload("Open exploration", "own-open", [".json"]),
     ]
     rows = controls.row(controls.button("Data as CSV", action="own-csv"))
@@ -31,27 +36,13 @@ def menu(own: bool) -> Markup:
 
 
 def download(act: Act) -> Patch:
-    data = Shelf.of(act.own).tables.get(act.link.get("data", ""))
+    data = OwnData.of(act.own).tables.get(act.link.get("data", ""))
     if data is None:
         raise InputError("There are no points to download yet.")
     # An upload's download is the cleaned table, which should not take the original's name.
     stem = PurePath(data.name).stem
     name = data.name if stem == data.name else f"{stem} (as used)"
     return Patch(download=File(f"{name}.csv", to_csv(data).encode("utf-8-sig", errors="replace")))
-
-
-def save(act: Act) -> Patch:
-    """Only the data on the screen is saved: a file to pass on holds nothing unseen."""
-    shelf, name = Shelf.of(act.own), act.link.get("data")
-    settings = {k: v for k, v in act.link.items() if k not in ("view", "step", *PERSONAL)}
-    saved = Exploration(
-        act.link.get("view", "grow"),
-        settings,
-        "last" if act.step < 0 else act.step,
-        shelf.upload if name == UPLOADED else None,
-        shelf.canvas.painting if name == PAINTED else None,
-    )
-    return Patch(download=File("exploration.json", saved.dumps()))
 
 
 def open_saved(act: Act) -> Patch | None:
@@ -62,6 +53,9 @@ def open_saved(act: Act) -> Patch | None:
     for name, part in ((UPLOADED, saved.upload), (PAINTED, saved.painting)):
         if saved.settings.get("data") == name and part is None:
             raise InputError("The saved exploration is damaged: its data is not in it.")
-    Shelf.of(act.own).receive(upload=saved.upload, painting=saved.painting)
+    own = OwnData.of(act.own)
+    own.upload = saved.upload or own.upload
+    if saved.painting is not None:
+        own.canvas = Canvas(saved.painting)
     link = dict.fromkeys(act.link) | saved.settings | {"view": saved.view, "step": saved.step}
     return Patch(link={key: value for key, value in link.items() if key not in PERSONAL})

@@ -7,8 +7,8 @@ from typing import Any, Self
 from markupsafe import Markup
 
 from explorer.app import controls
+from explorer.app.own.data import OwnData, use
 from explorer.app.own.exploration import READING
-from explorer.app.own.shelf import ABOUT_DATA, UPLOADED, Shelf
 from explorer.app.own.upload import PASTED, Upload
 from explorer.app.screen import Act, Patch
 from explorer.datasets import APP_LIMITS, KIND, Column
@@ -117,7 +117,7 @@ def paste(act: Act) -> Patch:
 
 
 def reopen(act: Act) -> Patch | None:
-    if (own := Shelf.of(act.own).upload) is None:
+    if (own := OwnData.of(act.own).upload) is None:
         return None
     sheets = sheet_names(own.content, APP_LIMITS) if isinstance(own.content, bytes) else []
     recipe, _ = Recipe.from_link(act.link)
@@ -127,8 +127,7 @@ def reopen(act: Act) -> Patch | None:
 
 def choose(act: Act) -> Patch:
     """Answer the preview's form: a field was changed, or a button pressed."""
-    shelf = Shelf.of(act.own)
-    draft: Draft | None = shelf.draft
+    draft: Draft | None = OwnData.of(act.own).draft
     if draft is None:
         return close(act)
     if name := str(act.values.get("changed", "")):
@@ -138,21 +137,18 @@ def choose(act: Act) -> Patch:
         raise InputError(problem)
     recipe = draft.recipe(data)
     x, y = recipe.plotted(data)
-    link = {"data": UPLOADED, "x": x, "y": y, "columns": recipe["columns"]}
-    shelf.receive(*link, upload=draft.upload)
-    # The preview stays until the workspace has taken the table, in case it refuses.
-    return Patch(link=dict.fromkeys(ABOUT_DATA) | link)
+    return use(act, draft, {"x": x, "y": y, "columns": recipe["columns"]})
 
 
 def close(act: Act) -> Patch:
-    Shelf.of(act.own).draft = None
+    OwnData.of(act.own).draft = None
     return Patch(dialog="")
 
 
 def _show(act: Act, draft: Draft) -> Patch:
     if act.link.get("view") == "stream":
         draft = replace(draft, view=draft.view | {"columns": "all"}, narrows=False)
-    Shelf.of(act.own).draft = draft
+    OwnData.of(act.own).draft = draft
     return Patch(dialog=_dialog(draft))
 
 

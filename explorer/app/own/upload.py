@@ -9,6 +9,7 @@ from explorer.datasets import APP_LIMITS, Table, read, read_text
 from explorer.engine.table.dataset import Dataset
 
 PASTED = "pasted data"
+PLOTTED = ("x", "y", "columns")  # chosen in the preview, they go with the table to any workspace
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Upload:
     reading: Mapping[str, Any] = field(default_factory=dict)  # how to read it: header, decimal...
     table: Table | None = None  # None until `content` has been read
     choices: Choices = field(default_factory=Choices)
+    plotted: Mapping[str, str] = field(default_factory=dict)  # the link's keys that are PLOTTED
 
     def read(self) -> Self:
         assert self.content is not None

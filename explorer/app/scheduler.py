@@ -1,0 +1,105 @@
+"""Sharing one interpreter among visitors, so that a heavy request does not hold up light ones.
+
+Threads that compute at once all slow down. So jobs start one at a time, and each has the
+interpreter to itself for a moment. One that needs longer goes on in the gaps that others leave.
+If there is no room for it, it is unwound and starts again later: a job that waited half done
+would hold on to its memory, and a hundred may be waiting.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Condition, Thread
+from time import monotonic, thread_time
+
+MOMENT = 0.5  # seconds
+MOST_LONG = 3  # jobs that go on past their moment at once
+THREADS = MOST_LONG + 3  # the spare ones serve light jobs, even beside some that never give way
+
+
+class Postponed(BaseException):
+    """Raised from `give_way`, through whatever is at work."""
+
+
+@dataclass(eq=False)
+class Job:
+    run: Callable[[Callable[[], None]], object]  # given `give_way`, which it calls now and then
+    given_up: Callable[[], bool]  # if so, it does not wait, as it will end at once
+    alone: bool = False  # memory was short for it, so it waits until no other long job runs
+
+
+class Scheduler:
+    def __init__(self, make_room: Callable[[], bool]) -> None:
+        """`make_room` frees memory if it is short, and says if there is enough for several jobs."""
+        self._make_room = make_room
+        self._changed = Condition()
+        self._new: deque[Job] = deque()
+        self._postponed: deque[Job] = deque()
+        self._long: list[Job] = []  # those that are running, the eldest first
+        self._newest: Job | None = None  # while it runs
+        self._moment_ends = 0.0
+        for _ in range(THREADS):  # daemons, so that Ctrl+C does not wait for anyone's forest
+            Thread(target=self._work, daemon=True).start()
+
+    def submit(self, job: Job) -> None:
+        with self._changed:
+            self._new.append(job)
+            self._changed.notify_all()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                while not (job := self._next()):
+                    self._changed.wait(self._moment_left() or MOMENT)
+            self._run(job)
+            del job  # or an idle thread would keep its visitor
+
+    def _next(self) -> Job | None:
+        for job in self._postponed:
+            if job.given_up():
+                self._postponed.remove(job)
+                return job
+        if self._postponed and len(self._long) < (1 if self._postponed[0].alone else MOST_LONG):
+            self._long.append(self._postponed.popleft())
+            return self._long[-1]
+        if self._new and not self._moment_left():
+            self._newest, self._moment_ends = self._new.popleft(), monotonic() + MOMENT
+            return self._newest
+        return None
+
+    def _moment_left(self) -> float:
+        return max(self._moment_ends - monotonic(), 0) if self._newest else 0
+
+    def _run(self, job: Job) -> None:
+        began, postponed = thread_time(), False
+
+        def give_way() -> None:
+            if job in self._long or thread_time() >= began + MOMENT:
+                self._go_on(job)
+
+        try:
+            job.run(give_way)
+        except Postponed:
+            postponed = True
+        with self._changed:
+            if job in self._long:
+                self._long.remove(job)
+            if job is self._newest:
+                self._newest = None
+            if postponed:
+                self._postponed.append(job)
+            self._changed.notify_all()
+
+    def _go_on(self, job: Job) -> None:
+        """Let a long job go on, after the newest has had its moment, or else postpone it."""
+        roomy = self._make_room()
+        with self._changed:
+            if job not in self._long:
+                if self._postponed or len(self._long) >= MOST_LONG:
+                    raise Postponed
+                self._long.append(job)
+            if not roomy and job is not self._long[0]:
+                job.alone = True
+                raise Postponed
+            if (newest := self._newest) not in (None, job):
+                self._changed.wait_for(lambda: self._newest is not newest, self._moment_left())
