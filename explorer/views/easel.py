@@ -13,9 +13,10 @@ from explorer.story.runs import painting, run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
 from explorer.views import tree
+from explorer.views.forms import FORMS
 from explorer.views.markup import html
+from explorer.views.player import asset
 from explorer.views.reel import Reel, Steps, merge
-from explorer.views.structure import structure
 
 PIXELS = 160
 UNUSED = ("born", "gone", "tip")  # there is one step, and a tooltip would hide the brush
@@ -24,24 +25,14 @@ ROOM = (520, 480)  # about the size of the model's panel
 HELP = Markup(
     '<p class="muted">Pick a class, then click the plane for one point, or drag to spray. '
     "The model learns all the points again after every change.</p>"
-    '<p class="muted">They last as long as this page is open. To keep them, download them, '
+    '<p class="muted">They last as long as this tab is open. To keep them, download them, '
     "or save the exploration from the Export menu.</p>"
 )
-
-_STAGE = """<div class="down easel"><div class="card fit" data-panel="tools" data-served></div>
-<div class="across">{% for title in titles %}
-<div class="card sheet"><header><h2>{{ title or "The plane" }}</h2></header>
-<div data-figure="easel-{{ loop.index0 }}" data-drag="paint" role="img"
- aria-label="The plane, to paint points on"></div></div>
-{% endfor %}{% if titles|length == 1 %}
-<div class="card"><header><h2>The model</h2></header>
-<div data-zoom data-panel="model" tabindex="0" role="group" aria-label="The model"></div></div>
-{% endif %}</div></div>"""
 
 _TOOLS = """<div class="tools"><div class="brushes" role="group" aria-label="Brush">
 {% for label, count in counts.items() %}
 <button type="button" data-set="brush={{ loop.index0 }}" aria-label="Paint {{ label }}"
- data-tip="{{ label }}">{{ swatch(loop.index0) }}{{ shorten(label, 18) }}
+ data-tip="{{ label }}">{{ swatch(loop.index0) }}{{ shorten(label, 18, counts) }}
 <span class="muted number">{{ count }}</span></button>
 {% endfor %}
 <button type="button" data-action="paint" data-task="class">New class</button></div>
@@ -60,7 +51,7 @@ def reel(plane: Plane, models: Mapping[str, Any]) -> Reel:
     """Return the whole stage. A model that is text is the reason why there is none."""
     said = answers(plane, models)
     figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), planes.picture)
-    stage = html(_STAGE, titles=list(models))
+    stage = html(asset("easel.html"), titles=list(models))
     whole = Reel(stage, said.narration, figures, style=tree.style(), title="Painting")
     return merge(whole, dots(plane, len(models)), said)
 
@@ -119,6 +110,7 @@ def _diagram(model: Any, plane: Plane) -> Any:
         return tree.TreePicture(outline(model.root), model.data, room=ROOM).svg
     if not hasattr(model, "steps"):
         return Markup('<p class="muted">Press Done to look inside it.</p>')
-    panel = structure(run_of(model, plane), ROOM).panel
+    run = run_of(model, plane)
+    panel = FORMS[run.form].structure(run, ROOM, False).panel
     # There is only one step here, so own.css shows each part as it is after the last.
     return [*panel.values.values()][-1] if isinstance(panel, Steps) else panel

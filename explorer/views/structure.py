@@ -110,8 +110,3 @@ def round_trees(run: ChainRun) -> Steps:
         entries = tree.visible(outline(run.step(frame).tree.root), 15)
         pictures.append(tree.TreePicture(entries, run.data).svg)
     return Steps(pictures)
-
-
-def structure(run: Any, room: Room) -> Structure:
-    pictures: Any = {"tree": of_tree, "fern": of_fern, "trunk": of_trunk, "boosting": of_chain}
-    return pictures.get(run.form, of_forest)(run, room, False)
