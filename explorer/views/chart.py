@@ -85,10 +85,16 @@ class Chart:
         return self.lines([points], kind, **more)
 
     def lines(self, lines: Iterable[Iterable[Point]], kind: str, **more: Any) -> Markup:
+        return self.stretched(self.path(lines, kind, **more))
+
+    def path(self, lines: Iterable[Iterable[Point]], kind: str, **more: Any) -> Markup:
+        """Return lines that must go inside `stretched`, which very many of them can share."""
         d = svg.path([self.at(*point) for point in line] for line in lines)
+        return tag("path", d=d, class_=kind, **more)
+
+    def stretched(self, *paths: Markup) -> Markup:
         box = f"0 0 {self.width:g} {self.height:g}"
-        path = tag("path", d=d, class_=kind, **more)
-        return tag("svg", path, viewBox=box, preserveAspectRatio="none")
+        return tag("svg", *paths, viewBox=box, preserveAspectRatio="none")
 
     def dot(self, point: Point, kind: str, radius: float = 3, **more: Any) -> Markup:
         x, y = self._shares(point)

@@ -42,17 +42,18 @@ def chart(run: Run) -> Markup:
 
 
 def _lines(chart: Chart, marks: Sequence[int], series: Series) -> Markup:
-    parts = []
+    lines, ends = [], []
     for frame, mark in enumerate(marks):
         strokes, dots = [], []
         for name, values in series.items():
             if not isnan(value := values[frame]):
                 dots.append(chart.dot((mark, value), _kind(name), 2.2))
                 if frame and not isnan(before := values[frame - 1]):
-                    ends = (marks[frame - 1], before), (mark, value)
-                    strokes.append(chart.line(ends, _kind(name)))
-        parts += [tag("g", *strokes, **during(frame)), tag("g", *dots, **during(frame, frame + 1))]
-    return chart.picture(f"The {chart.y.label} by {chart.x.label}", *parts)
+                    stroke = (marks[frame - 1], before), (mark, value)
+                    strokes.append(chart.path([stroke], _kind(name)))
+        lines.append(tag("g", *strokes, **during(frame)))
+        ends.append(tag("g", *dots, **during(frame, frame + 1)))
+    return chart.picture(f"The {chart.y.label} by {chart.x.label}", chart.stretched(*lines), *ends)
 
 
 def readings(run: Run) -> Steps:
