@@ -104,10 +104,10 @@ def total_sum(terms: Sequence[float], spell: Callable[[float], str] = number) ->
     return worked(" + ".join(["{}"] * len(terms)), lambda *a: sum(a), *terms, spell=spell)
 
 
-def among_sum(terms: Sequence[float], own: int) -> Sum:
-    """Return one term's share of them all: "2.17 / (2.17 + 0.5) = 81.3%"."""
-    template = f"{{{own}}} / ({_joined('{a}', len(terms), '+', first=0)})"
-    return worked(template, lambda *a: a[own] / sum(a), *terms, spell=percent)
+def among_sum(terms: Sequence[float]) -> Sum:
+    """Return the first term's share of them all: "2.17 / (2.17 + 0.5) = 81.3%"."""
+    template = f"{{0}} / ({_joined('{a}', len(terms), '+', first=0)})"
+    return worked(template, lambda *a: a[0] / sum(a), *terms, spell=percent)
 
 
 def sureness_sum(own: float, claimed: float, sureness: float) -> Sum:

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.model import Progress
 from explorer.engine.rectangles import rectangles
 from explorer.story import palette
 from explorer.story.plane import Plane
 from explorer.story.regions import NUMERIC, opacity
 
 FAINTEST = 0.22  # pixels have no outlines, so even the narrowest lead must show its colour
+SLICE, MOST_SLICES = 20_000_000, 40  # pixels × questions between two reports of progress
 CODES = 256  # a pixel is one byte: an index into `inks`
 
 
@@ -38,6 +40,16 @@ def class_count(plane: Plane) -> int:
 def pixels(plane: Plane, outputs: Floats) -> Array:
     """Return the square of pixel codes for a model's outputs on `plane.grid`."""
     return codes(plane, outputs).reshape(round(len(outputs) ** 0.5), -1)
+
+
+def asked(model: Any, plane: Plane, size: int, progress: Progress) -> Array:
+    """Return size × size pixels by asking a model about each, a slice at a time."""
+    grid, parts = plane.grid(size), []
+    slices = np.array_split(grid, min(1 + len(grid) * model.size // SLICE, MOST_SLICES, size))
+    for done, rows in enumerate(slices):
+        progress(done, len(slices))
+        parts.append(model.outputs(rows))
+    return pixels(plane, np.concatenate(parts))
 
 
 def codes(plane: Plane, outputs: Floats) -> Array:

@@ -31,8 +31,8 @@ def by_says(votes: Floats, ballots: Floats, data: Dataset) -> list[str]:
     if not others:
         return [*lines, "No round votes for another class."]
     if len(others) >= MOST_TERMS:
-        return [*lines, f"Its share of all α = {share_sum(totals[best], totals.sum())}"]
-    return [*lines, f"Its share of all α = {among_sum(totals[[best, *others]].tolist(), 0)}"]
+        return [f"Its share of all α = {share_sum(totals[best], totals.sum())}", *lines]
+    return [f"Its share of all α = {among_sum(totals[[best, *others]].tolist())}", *lines]
 
 
 def corrected(start: float, rates: Floats, ballots: Floats) -> list[str]:
@@ -44,7 +44,7 @@ def corrected(start: float, rates: Floats, ballots: Floats) -> list[str]:
         words, said = "the earlier trees' corrections + the latest", [sum(said[:-1]), said[-1]]
     else:
         words = "the trees' corrections"
-    template = f"{{}} + {{}} × ({' + '.join(['{}'] * len(said))})"
+    template = "{} + {} × " + (f"({' + '.join(['{}'] * len(said))})" if len(said) > 1 else "{}")
     values = start, rates.max(), *said
     total = worked(template, lambda mean, rate, *c: mean + rate * sum(c), *values, spell=_target)
     return [f"The mean + the rate × ({words}):", str(total)]

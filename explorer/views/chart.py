@@ -121,7 +121,13 @@ class Chart:
             max((breadth(text, 1.15 * EM) for text in scale.ticks.values()), default=0)
             for scale in (self.x, self.y)
         )
-        return self.top, max(self.right, across / 2), 1.6 * EM, max(up + 5, across / 2)
+        left = up + 5 + 1.3 * EM * self._symbolic
+        return self.top, max(self.right, across / 2), 1.6 * EM, max(left, across / 2)
+
+    @property
+    def _symbolic(self) -> bool:
+        """Whether the upright scale's label is one letter, which needs no line of its own."""
+        return len(self.y.label) == 1
 
     def picture(self, label: str, *parts: Markup) -> Markup:
         """Return HTML that fills its panel. The scales' labels are text that wraps."""
@@ -129,7 +135,7 @@ class Chart:
         margins = " ".join(_em(margin) or "0" for margin in self._margins)
         return tag(
             "div",
-            tag("div", self.y.label, class_="y-label"),
+            tag("div", self.y.label, class_="y-label" + " symbol" * self._symbolic),
             tag("div", plot, class_="plot", style=f"margin:{margins}"),
             tag("div", self.x.label, class_="x-label"),
             class_="chart",
@@ -181,7 +187,8 @@ def _rooms(scale: Scale, need: float) -> list[int]:
     """Return the length of scale, in em, that each tick needs. Every other one goes first."""
     places = [scale.place(tick) for tick in scale.ticks]
     whole = need / min((b - a for a, b in pairwise(places)), default=1)
-    needs = [whole / (i & -i) if i else 0 for i in range(len(places))]
+    # A scale cannot be read from one tick, so the last two to go always stay.
+    needs = [whole / (i & -i) if 0 < 2 * (i & -i) < len(places) else 0 for i in range(len(places))]
     return [next((room for room in (0, *ROOMS) if room >= own), ROOMS[-1]) for own in needs]
 
 

@@ -36,13 +36,15 @@ def _kind(name: str) -> str:
 
 
 def chart(run: Run) -> Markup:
-    steps = Scale(f"{run.unit}s", 0, run.marks[-1], whole=True)
-    pictures = [_lines(Chart(steps, up), run.marks, series) for up, series in _charts(run)]
+    charts, pictures = _charts(run), []
+    for place, (up, series) in enumerate(charts, 1):
+        steps = Scale(f"{run.unit}s" * (place == len(charts)), 0, run.marks[-1], whole=True)
+        pictures.append(_lines(Chart(steps, up), run, series))
     return tag("div", *pictures, class_="charts")
 
 
-def _lines(chart: Chart, marks: Sequence[int], series: Series) -> Markup:
-    lines, ends = [], []
+def _lines(chart: Chart, run: Run, series: Series) -> Markup:
+    marks, lines, ends = run.marks, [], []
     for frame, mark in enumerate(marks):
         strokes, dots = [], []
         for name, values in series.items():
@@ -53,7 +55,7 @@ def _lines(chart: Chart, marks: Sequence[int], series: Series) -> Markup:
                     strokes.append(chart.path([stroke], _kind(name)))
         lines.append(tag("g", *strokes, **during(frame)))
         ends.append(tag("g", *dots, **during(frame, frame + 1)))
-    return chart.picture(f"The {chart.y.label} by {chart.x.label}", chart.stretched(*lines), *ends)
+    return chart.picture(f"The {chart.y.label} by {run.unit}", chart.stretched(*lines), *ends)
 
 
 def readings(run: Run) -> Steps:

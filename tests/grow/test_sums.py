@@ -106,7 +106,7 @@ def test_a_probes_last_sum_is_its_prediction(model, data):
         for text in list(panel.values.values())[1:]:
             _, _, said, *reasons = filter(None, lines(text))
             results = [r.split(" = ")[-1] for r in reasons if " = " in r and "Σα" not in r]
-            assert reasons and all(said.rstrip(")").endswith(last) for last in results[-1:])
+            assert reasons and all(said.rstrip(")").endswith(last) for last in results[:1])
 
 
 def test_a_probe_on_a_fern_shows_the_smoothing():

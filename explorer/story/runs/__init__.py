@@ -3,6 +3,7 @@
 from typing import Any
 
 from explorer.engine.arrays import Array
+from explorer.engine.model import Progress
 from explorer.story import surface
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
@@ -27,8 +28,10 @@ def run_of(model: Any, plane: Plane, **details: Any) -> Run:
     return RUNS[form(model)](model, plane, **details)
 
 
-def painting(model: Any, plane: Plane, size: int) -> list[Region] | Array:
+def painting(
+    model: Any, plane: Plane, size: int, progress: Progress = lambda done, total: None
+) -> list[Region] | Array:
     """Return what any fitted model predicts on the plane: regions, or else size × size pixels."""
     if form(model) in RUNS and hasattr(model, "steps"):
-        return run_of(model, plane).painting(size)
-    return surface.pixels(plane, model.outputs(plane.grid(size)))
+        return run_of(model, plane, progress=progress).painting(size)
+    return surface.asked(model, plane, size, progress)

@@ -139,14 +139,11 @@ class FernRun(Run):
             result=usual[best],
             spell=percent,
         )
-        if cell is None:
-            return [
-                "Its cell is empty, so it gets its share of all the rows, smoothed:",
-                str(overall),
-            ]
         label = self.data.classes[best]
+        if cell is None:
+            return [f"Its cell is empty, so it gets {label}'s smoothed share of all: {overall}"]
+        smoothed = smoothed_sum(cell.counts[best], cell.weight, K, usual[best], cell.value[best])
         return [
-            f"Its cell holds {contents(cell, self.data, self.noun)}. Smoothing adds {K} imaginary "
-            f"rows, shared out as in the whole table, where {label} has {overall}:",
-            str(smoothed_sum(cell.counts[best], cell.weight, K, usual[best], cell.value[best])),
+            f"Its cell holds {contents(cell, self.data, self.noun)}. Smoothed: {smoothed}",
+            f"That adds {K} imaginary rows, with {label}'s share of all: {overall}",
         ]

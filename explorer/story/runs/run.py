@@ -237,7 +237,7 @@ class Run:
         """Return what the finished model predicts: regions, or else size × size pixels."""
         if size > 100 and self.model.size <= MOST_CURVED and (regions := self.last_regions()):
             return regions
-        return surface.pixels(self.plane, self.model.outputs(self.plane.grid(size)))
+        return surface.asked(self.model, self.plane, size, self.progress)
 
     def last_regions(self) -> list[Region]:
         """Return the finished model's regions, if they cover the plane."""

@@ -185,7 +185,7 @@ class TreeRun(Run):
             held = f"Its leaf holds {contents(leaf, self.data, self.noun)}."
             if self.data.classes is None or not leaf.weight:
                 return [held]
-            return [held, str(share_sum(leaf.counts.max(), leaf.weight))]
+            return [f"{held} So {share_sum(leaf.counts.max(), leaf.weight)}"]
 
         return [*map(cache(reason), self.holders(row))]
 

@@ -47,7 +47,7 @@ class VoteRun(Run):
         """Return size × size pixels of the finished model."""
         tiles = tiles or surface.Tiles.of(self.model, self.plane, size)
         if tiles is None:
-            return surface.pixels(self.plane, self.model.outputs(self.plane.grid(size)))
+            return surface.asked(self.model, self.plane, size, self.progress)
         return next(self._painted(tiles, [tiles.voters]))
 
     def _painted(self, tiles: surface.Tiles, counts: list[int]) -> Iterator[Array]:
