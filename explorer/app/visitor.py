@@ -27,7 +27,6 @@ SWELLING = 8  # about how many times its size a file takes, once it is read as a
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 LONGEST_WAIT = 120  # seconds for which a request may be kept from starting
 PROGRESS_INTERVAL = 0.15
-WORTH_WEIGHING = 0.05  # seconds of computing; less cannot have added much to what is kept
 GONE = -1  # in place of the newest request, once the visitor has left
 ALIVE = dumps({"alive": True})
 
@@ -156,10 +155,9 @@ class Request:
             _log.exception("Could not answer %.300s", self.message.get("link"))
             problem = f"Something went wrong on our side ({type(error).__name__})."
             self._send({"error": f"{problem} The server's log has the details."})
-        visitor, message, self.message = self.visitor, self.message, {}  # a screen may keep us
-        if "action" not in message or time.thread_time() > self.began + WORTH_WEIGHING:
-            visitor.weigh()
-        del visitor.claims[self.id]
+        self.message = {}  # a screen may keep `progress`, and so this request, but not its file
+        self.visitor.weigh()
+        del self.visitor.claims[self.id]
 
     def progress(self, done: float, total: float) -> None:
         if self._unwanted():
