@@ -10,7 +10,7 @@ from markupsafe import Markup
 from explorer.app import bits_study, controls
 from explorer.app.bits_controls import code_controls, depth_control
 from explorer.app.recipe_controls import data_controls
-from explorer.app.recipes import Setup, forget, setup
+from explorer.app.recipes import Setup, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.datasets import kidney
 from explorer.engine.bits.encoder import Encoder
@@ -30,7 +30,7 @@ from explorer.views.bits.trees import trees_reel
 from explorer.views.markup import html
 
 FEATURE = Option(None, "Feature", "Whose values to show.", optional=True)
-HELD_OUT = Option(False, "Show test rows", "", bool)
+STUDY = ("study", "forest")  # the parts about the kidney study
 
 NAVIGATION = """<nav class="parts" aria-label="Parts" data-control="part">
 {% for key, part in parts.items() %}<button type="button" data-link="part={{ key }}"
@@ -41,7 +41,13 @@ NAVIGATION = """<nav class="parts" aria-label="Parts" data-control="part">
 def screen(visit: Visit) -> Screen:
     key = visit.read({"part": PART})["part"]
     if "part" in visit.changed:
-        visit.link.pop("step", None)
+        visit.forget("step")
+        if (visit.before.get("part") in STUDY) != (key in STUDY):
+            visit.forget("depth")  # of one tree, or of the study's members
+    if "data" in visit.changed:
+        visit.forget("feature")
+    if visit.changed & {"data", "feature"}:
+        visit.forget("value")
     made = PARTS[key].screen(visit)
     return replace(made, controls=[html(NAVIGATION, parts=PARTS, now=key), *made.controls])
 
@@ -56,10 +62,6 @@ def followers(visit: Visit) -> dict[str, Callable[[Dataset], Tree]]:
 
 
 def _follow(visit: Visit) -> Screen:
-    if "data" in visit.changed:
-        forget(visit, ["feature"])
-    if visit.changed & {"data", "feature"}:
-        forget(visit, ["value"])
     given = _data(visit, {"data": "kidney"}, plotted=False)
     chosen, code = code_controls(visit, bits=5)
     encoder = Encoder(**chosen).fit(given.train)
@@ -70,6 +72,8 @@ def _follow(visit: Visit) -> Screen:
     options = {"feature": FEATURE.but(default=usual, choices=tuple(names)), "value": VALUE}
     journey = Journey.of(encoder, **visit.read(options))
     field = journey.field
+    # The usual ones depend on the number of bits, and must not move when that does.
+    visit.link |= {"feature": field.name, "value": journey.text}
 
     def drag(to: Callable[[float], Journey]) -> Callable[[Act], Patch]:
         def action(act: Act) -> Patch:
@@ -108,7 +112,6 @@ def _trees(visit: Visit) -> Screen:
     trees: list[Any] = [replace(given, recipe=recipe).fit(visit.progress) for recipe in recipes]
     x, y = given.plotted
     reel, rest = trees_reel(*trees, test=given.test, x=x, y=y, progress=visit.progress)
-    reel.switches |= visit.read({"held-out": HELD_OUT})
     return Screen(reel, [code, _data_controls(given)]).followed_by(rest, visit)
 
 

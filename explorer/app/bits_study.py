@@ -81,7 +81,11 @@ def _screen(chosen: Study, screen: Screen) -> Screen:
     def export(act: Act) -> Patch:
         format = FORMAT.parse("format", str(act.values.get("format")))
         fitted = chosen.forest(Bit(chosen.bits, chosen.code), progress=act.progress)
-        return Patch(download=File(f"synthetic-kidney-forest.{format}", render(fitted, format)))
+        return Patch(
+            download=File(
+                f"synthetic-kidney-forest.{format}", render(fitted, format, progress=act.progress)
+            )
+        )
 
     buttons = [
         controls.button(FORMATS[name], action="export", format=name) for name in FORMAT.choices

@@ -1,13 +1,13 @@
 """The Compare workspace: two recipes on the same rows, stepping together; or the whole atlas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields, replace
 
 from markupsafe import Markup
 
 from explorer.app import compare_atlas, controls, grow_exports, presets
 from explorer.app.recipe_controls import data_controls, layer_controls
-from explorer.app.recipes import Setup, grow_link, read_switches, setup
+from explorer.app.recipes import Setup, grow_link, setup
 from explorer.app.screen import Act, File, Patch, Screen, Visit
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model
@@ -47,14 +47,14 @@ class Beside(Recipe):
 
 
 def screen(visit: Visit) -> Screen:
-    _complete(visit)
+    shared = _complete(visit)
     part = visit.read({"part": PART})["part"]
     labels = {"pair": "Two recipes", "atlas": "Atlas"}
     parts = controls.group("", controls.choice("part", PART, part, labels=labels))
     if part == "atlas":
         return compare_atlas.screen(visit, parts)
 
-    given = setups(visit)
+    given = setups(visit, shared)
     pair = Comparison(*(_side(visit, name, given[name]) for name in SIDES))
     view = SideBySide(pair)
     links = {name: grow_link(given[name].recipe) for name in SIDES}
@@ -64,7 +64,6 @@ def screen(visit: Visit) -> Screen:
     hurried = finished and any(is_long(side.run) for side in pair)
     glances = (replace(side, run=Glance.at(side.run)) for side in pair)
     reel = (SideBySide(Comparison(*glances)) if hurried else view).reel(*about)
-    read_switches(visit, reel)
     if visit.offline:
         merge(reel, view.extras()).poster = view.picture()
 
@@ -95,12 +94,16 @@ def screen(visit: Visit) -> Screen:
     return Screen(reel, [parts, data_controls(given["left"]), *recipes], actions, menus, ["extras"])
 
 
-def _complete(visit: Visit) -> None:
-    """Spell out both sides: from the example, from keys that name neither, or by `copy=SIDE`."""
+def _complete(visit: Visit) -> set[str]:
+    """Spell out both sides: from the example, from keys that name neither, or by `copy=SIDE`.
+
+    Return the keys that named neither.
+    """
     link = visit.link
     if not link.keys() & {*OPTIONS, "preset", *(f"{s}-{k}" for s in SIDES for k in RECIPE_KEYS)}:
         link |= EXAMPLE
-    for key in link.keys() & RECIPE_KEYS:
+    shared = link.keys() & RECIPE_KEYS
+    for key in shared:
         value = link.pop(key)
         for name in SIDES:
             link.setdefault(f"{name}-{key}", value)
@@ -108,26 +111,30 @@ def _complete(visit: Visit) -> None:
         for key in RECIPE_KEYS:
             link.pop(twin := f"{_other(source)}-{key}", None)
             link |= {twin: link[f"{source}-{key}"]} if f"{source}-{key}" in link else {}
+    return shared
 
 
-def setups(visit: Visit) -> dict[str, Setup]:
+def setups(visit: Visit, shared: Collection[str] = ()) -> dict[str, Setup]:
     """Read both recipes. If together they are too much work, the costlier one gives way."""
     given = {}
     for name in SIDES:
         known = len(visit.notes)
         presets.expand(visit, f"{name}-")
-        given[name] = setup(visit, f"{name}-")
+        given[name] = setup(visit, f"{name}-", shared)
         visit.notes[known:] = [
             note if note.split()[0] in DATA_OPTIONS else f"On the {name}: {note}"
             for note in visit.notes[known:]
         ]
+    for key in sorted(MODEL_OPTIONS.keys() & shared):
+        if all(reasons := [own.recipe.idle(key) for own in given.values()]):
+            visit.notes.append(reasons[0])
     work = {name: own.recipe.work(own.train) for name, own in given.items()}
     for name, own in given.items():
         parts = {field.name: getattr(own.recipe, field.name) for field in fields(own.recipe)}
         given[name] = replace(own, recipe=Beside(**parts, other=work[_other(name)]))
     if reason := given["left"].recipe.refusal(given["left"].train):
         reason = f"The two recipes count together. {reason}"
-        if len(visit.changed) == 1:  # one control: the page keeps what it has
+        if visit.changed:  # by a control, so the page keeps what it has
             raise InputError(reason)
         _give_way(visit, given[max(reversed(SIDES), key=work.__getitem__)], reason)
         return setups(visit)

@@ -1,21 +1,21 @@
 """From a visit to what it asks for: a recipe, its table, and the training and test rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from explorer.app import own
+from explorer.app import hand_cuts, own
+from explorer.app.own.shelf import PAINTED
 from explorer.app.screen import Visit
 from explorer.engine.model import Model, Progress
-from explorer.engine.searches.by_hand import IdleCutError, branches
+from explorer.engine.searches.by_hand import IdleCutError
 from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
 from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
-from explorer.views.reel import Reel
 
 # When a visitor changes the first key, the others no longer mean what they did.
 STALE = {
-    "data": ("x", "y", "task", "class-weight", "cuts"),
+    "data": ("x", "y", "task", "class-weight", "cuts", "uncut"),
     "sharpener": ("depth", "search", "thresholds"),
 }
 
@@ -37,15 +37,11 @@ class Setup:
     def fit(self, progress: Progress) -> Model:
         try:
             return self.recipe.model(self.train).fit(self.train, progress=progress)
-        except IdleCutError as error:  # only growing the tree shows it; the levels above are sound
-            cuts, depth = read_cuts(self.recipe["cuts"]), len(branches(error.path))
-            kept = spell_cuts(
-                {path: cut for path, cut in cuts.items() if len(branches(path)) < depth}
-            )
-            self.visit.notes.append(f"{error} The cuts from its level down are left out.")
+        except IdleCutError as error:  # only growing the tree shows it
+            kept = spell_cuts(hand_cuts.without(read_cuts(self.recipe["cuts"]), error.path))
+            self.visit.notes.append(str(error))
             self.recipe = self.recipe.but({"cuts": kept or None})
-            del self.visit.link[f"{self.prefix}cuts"]
-            self.visit.link |= {f"{self.prefix}cuts": kept} if kept else {}
+            _put(self.visit, f"{self.prefix}cuts", kept)
             return self.fit(progress)
 
     @property
@@ -53,37 +49,50 @@ class Setup:
         return self.recipe.code(self.table, self.source)
 
 
-def setup(visit: Visit, prefix: str = "") -> Setup:
+def setup(visit: Visit, prefix: str = "", shared: Collection[str] = ()) -> Setup:
     """Read a visit's link. Model keys, unlike data keys, come after `prefix`.
 
-    A value that cannot be used gets a note, and leaves the link.
+    A value that cannot be used, or has no effect, gets a note and leaves the link. One that is
+    `shared` with another recipe may have its effect there, so it leaves without a note.
     """
     names = {key: key if key in DATA_OPTIONS else prefix + key for key in OPTIONS}
     for key, others in STALE.items():
-        if visit.changed & set(names.values()) == {names[key]}:  # one control, not a whole new link
-            forget(visit, [names[other] for other in others])
+        if names[key] in visit.changed:
+            visit.forget(*(names[other] for other in others))
+    if "data" in visit.changed and visit.before.get("data") == PAINTED:
+        visit.forget("test")  # painting holds out no rows, which was not the visitor's choice
     asked = {key: visit.link[name] for key, name in names.items() if name in visit.link}
     theirs = own.tables(visit).get(asked.get("data", ""))
     # A recipe reads built-in names only, and a visitor's table has its task from the preview.
-    skipped = () if theirs is None else ("data", "task")
+    skipped = ("cuts",) if theirs is None else ("cuts", "data", "task")
     recipe, notes = Recipe.from_link({k: v for k, v in asked.items() if k not in skipped})
     table = recipe.table() if theirs is None else theirs
     recipe, more = recipe.mended(table)
+    notes += more
     if theirs is not None:
         recipe = recipe.but({"data": asked["data"]})
-    visit.notes += notes + more
-    if recipe["cuts"] and visit.changed and (reason := recipe.idle("cuts")):
-        visit.notes.append(f"{reason} Yours are left out.")
-    for key in asked:
-        if key not in recipe.given or (key in MODEL_OPTIONS and recipe.idle(key) and visit.changed):
-            del visit.link[names[key]]
+    if "cuts" in asked:
+        cuts = hand_cuts.applying(asked["cuts"], recipe, table, notes)
+        recipe = recipe.but({"cuts": cuts} if cuts else {})
+        _put(visit, names["cuts"], cuts)
+    idle = {key: reason for key in recipe.given if (reason := recipe.idle(key))}
+    # A setting goes quietly when a control has just put its layer away.
+    quiet = {*shared, *(idle.keys() - {"cuts"} if visit.changed else ())}
+    visit.notes += notes + [reason for key, reason in idle.items() if key not in quiet]
+    recipe = recipe.without(*idle)
+    for key in asked.keys() - recipe.given.keys():
+        visit.link.pop(names[key], None)
     return Setup(recipe, table, *recipe.split(table), own.source(visit), visit, prefix)
 
 
 def forget(visit: Visit, keys: Iterable[str]) -> None:
-    """Take keys out of the link, but for those that the visitor has just set."""
-    for key in set(keys) - visit.changed:
-        visit.link.pop(key, None)
+    visit.forget(*keys)
+
+
+def _put(visit: Visit, key: str, value: str) -> None:
+    visit.link[key] = value
+    if not value:
+        del visit.link[key]
 
 
 def _keys(recipe: Recipe, prefix: str = "") -> dict[str, str]:
@@ -92,21 +101,10 @@ def _keys(recipe: Recipe, prefix: str = "") -> dict[str, str]:
 
 
 def grow_link(recipe: Recipe) -> str:
-    """Return the address at which Grow shows a recipe."""
-    return "?" + urlencode({"view": "grow"} | _keys(recipe))
+    """Return the address at which Grow shows a recipe's finished model."""
+    return "?" + urlencode({"view": "grow"} | _keys(recipe) | {"step": "last"})
 
 
 def compare_link(left: Recipe, right: Recipe) -> str:
     """Return the address at which Compare shows two recipes for the same data."""
     return "?" + urlencode({"view": "compare"} | _keys(left, "left-") | _keys(right, "right-"))
-
-
-def read_switches(visit: Visit, reel: Reel) -> None:
-    """Start the switches as the link has them, if this model's stage has such a tab."""
-    for name, default in reel.switches.items():
-        value = visit.link.get(name)
-        toggled = isinstance(default, bool) and value in ("true", "false")
-        if toggled or f'data-set="{name}={value}"' in reel.stage:
-            reel.switches[name] = value
-        else:
-            visit.link.pop(name, None)

@@ -7,6 +7,8 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from explorer.app import hand_cuts, links
+from explorer.app.links import PAGE
 from explorer.app.own.equip import equip
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.engine.options import Option
@@ -17,16 +19,6 @@ Message = dict[str, Any]
 Actions = Mapping[str, Callable[[Act], Patch | None]]
 Progress = Callable[[float, float], None]
 
-# What every link may hold, whatever its workspace.
-PAGE = {
-    "view": Option("grow", "View", "The workspace.", choices=tuple(WORKSPACES)),
-    "step": Option(0, "Step", "The step to open on.", int, 0, 10**9, choices=("last",)),
-    "theme": Option(None, "Theme", "Light or dark.", choices=("light", "dark"), optional=True),
-    "hide": Option("", "Hide", "Names of controls to hide, with commas between."),
-    "embed": Option(False, "Embed", "Leave out the header, for a course page.", bool),
-    "present": Option(False, "Present", "Type large enough for a projector.", bool),
-}
-
 
 def draw(request: Message, held: dict[str, Any], progress: Progress) -> tuple[Message, Actions]:
     """Return the reply to a request for a screen, and that screen's actions.
@@ -34,27 +26,22 @@ def draw(request: Message, held: dict[str, Any], progress: Progress) -> tuple[Me
     It depends only on the request and on the visitor's own data (`held`), so a screen that was
     dropped to save memory can be built again from its link.
     """
-    visit = Visit(dict(request["link"]), held, progress)
+    changed = frozenset(request.get("changes", ()))
+    before = {} if request.get("revisit") else request["link"]
+    visit = Visit(links.asked(request), held, progress, changed, before)
     values = visit.read(PAGE)
-    view = visit.link["view"] = values["view"]
-    links = held.setdefault("links", {})  # by view, as last drawn
-    before = links.get(view, visit.link)
-    keys = (before.keys() | visit.link.keys()) - PAGE.keys()
-    visit.changed = frozenset(key for key in keys if before.get(key) != visit.link.get(key))
+    visit.link["view"] = values["view"]
     screen = screen_of(visit)
+    step = links.opening_step(request, visit, screen)
     reel = pack(screen.reel, request["known"])
-    if "step" in visit.link:
-        step = visit.read(PAGE)["step"]
-        reel["start"] = -1 if step == "last" else step
-        last = max(len(screen.reel.narration) - 1, 0)
-        # Only a link can be wrong; a changed control may simply have made the run shorter.
-        if reel["start"] > last > 0 and not request["screen"] and not screen.reel.more:
-            visit.notes.append(f"step must be from 0 to {last}, not {step}. Using {last}.")
     progress(1, 1)
-    links[view] = dict(visit.link)
     reply = {
         "reel": reel,
-        "link": visit.link,
+        "link": {key: value for key, value in visit.link.items() if key != "step"},
+        "step": step,
+        "marks": list(screen.marks),
+        "entry": links.is_new_entry(request, visit),
+        "home": links.home(visit.link),
         "page": values,
         "notes": list(dict.fromkeys(visit.notes)),
         "controls": Markup().join(screen.controls),
@@ -76,7 +63,12 @@ def act(request: Message, actions: Actions, held: dict[str, Any], progress: Prog
 def screen_of(visit: Visit) -> Screen:
     """Run the workspace that a visit's link names."""
     _, module = WORKSPACES[visit.link.get("view", "grow")]
-    return equip(visit, import_module(module).screen)
+    screen = equip(visit, import_module(module).screen)
+    links.read_switches(visit.link, screen.reel)
+    # Another workspace, or another page of a tour, has not lost the cuts of this one.
+    if all(visit.before.get(key) == visit.link.get(key) for key in ("view", "tour", "page")):
+        hand_cuts.account(visit)
+    return screen
 
 
 def _save_page(act: Act) -> Patch:
@@ -91,6 +83,8 @@ def _pack_patch(patch: Patch, known: list[str]) -> Message:
     if patch.link is not None:
         changes = {k: "" if v is None else Option.spell(v) for k, v in patch.link.items()}
         reply |= {"changes": changes, "redraw": patch.redraw}
+    if patch.open is not None:
+        reply["open"] = {k: Option.spell(v) for k, v in patch.open.items() if v is not None}
     if patch.dialog is not None:
         reply["dialog"] = escape(patch.dialog)
     if patch.download is not None:

@@ -23,6 +23,7 @@ from typing import Any, Self
 
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.story.runs import Run
 from explorer.views.reel import Reel, merge
 
 # By `view`: the name in the header, and the module, which is imported when first asked for.
@@ -51,7 +52,10 @@ class Visit:
     own: dict[str, Any] = field(default_factory=dict)
     # Call it often during long work: it draws the bar, and raises once the work is unwanted.
     progress: Callable[[float, float], None] = _unwatched
-    changed: frozenset[str] = frozenset()  # keys that differ from the last screen of this view
+    # The keys that a control, a button or an action has just set. None, if a link was opened.
+    changed: frozenset[str] = frozenset()
+    before: Mapping[str, str] = field(default_factory=dict)  # the link of the screen it replaces
+    undoable: bool = False  # set it, and the browser's Back button will lead to `before`
     notes: list[str] = field(default_factory=list)  # shown over the stage
     offline: bool = False  # the reel is for a saved page, so no action will ever be called
 
@@ -65,6 +69,11 @@ class Visit:
                 self.notes.append(f"{error} Using {Option.spell(values[name])}.")
                 del self.link[name]
         return values
+
+    def forget(self, *keys: str) -> None:
+        """Take keys out of the link, but for those that the visitor has just set."""
+        for key in set(keys) - self.changed:
+            self.link.pop(key, None)
 
 
 @dataclass
@@ -103,6 +112,7 @@ class Patch:
     append: bool = False  # instead, its narration, counter, stops, rows and `Steps` add to the old
     link: Mapping[str, Any] | None = None  # changes (None removes a key); {} only redraws
     redraw: bool = True  # False: note the changes in the address, and keep this screen
+    open: Mapping[str, Any] | None = None  # instead, a whole link, as a new entry of the history
     notes: Sequence[str] = ()
     download: File | None = None
     dialog: str | None = None  # markup to show in the page's dialog; "" closes it
@@ -116,12 +126,23 @@ class Screen:
     actions: Mapping[str, Callable[[Act], Patch | None]] = field(default_factory=dict)
     exports: Sequence[str] = ()  # markup for the Export menu, which adds the stand-alone page
     later: Sequence[str] = ()  # actions to call as soon as the screen shows, for slow panels
+    # Where each step lies on a scale that outlasts a change of settings, such as a stream's rows.
+    marks: Sequence[int] = ()
 
-    def followed_by(self, rest: Callable[[], Reel], visit: Visit) -> Self:
-        """Add what is slow, and not needed for a first look: later or, in a saved page, now."""
+    def followed_by(self, rest: Callable[[], Reel], visit: Visit, *runs: Run) -> Self:
+        """Add what is slow, and not needed for a first look: later or, in a saved page, now.
+
+        The `runs` that it works on then report to that later request, which can stop them.
+        """
+
+        def extras(act: Act) -> Patch:
+            for run in runs:
+                run.progress = act.progress
+            return Patch(rest())
+
         if visit.offline:
             merge(self.reel, rest())
         else:
-            self.actions = {**self.actions, "extras": lambda act: Patch(rest())}
+            self.actions = {**self.actions, "extras": extras}
             self.later = [*self.later, "extras"]
         return self

@@ -7,7 +7,6 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.app import grow_exports, own
-from explorer.app.recipes import forget
 from explorer.app.screen import Act, File, Patch, Screen, Visit
 from explorer.app.stream_controls import DETAIL, side_bar
 from explorer.datasets.streams import Stream
@@ -37,7 +36,7 @@ def screen(visit: Visit) -> Screen:
     if not visit.link.keys() & OPTIONS.keys():
         visit.link |= EXAMPLE
     if "data" in visit.changed:
-        forget(visit, ["x", "y", "leaf", "noise"])
+        visit.forget("x", "y", "leaf", "noise")
     recipe, stream = _read(visit)
     x, y = _plotted(visit, stream)
     detail = visit.read({"detail": DETAIL})["detail"]
@@ -60,9 +59,8 @@ def screen(visit: Visit) -> Screen:
     actions["export"] = partial(
         _export, recipe, stream, run.model, run.plane, [f.row for f in run.frames]
     )
-    return Screen(
-        reel, side_bar(visit, recipe, run, detail), actions, [grow_exports.menu()], opened
-    )
+    side, rows = side_bar(visit, recipe, run, detail), [frame.row for frame in run.frames]
+    return Screen(reel, side, actions, [grow_exports.menu()], later=opened, marks=rows)
 
 
 def followers(visit: Visit) -> dict[str, Callable[[Dataset], Any]]:
@@ -76,7 +74,25 @@ def _read(visit: Visit) -> tuple[StreamRecipe, Stream]:
     options["data"] = options["data"].but(choices=(*options["data"].choices, *tables))
     values = visit.read(options)
     recipe = StreamRecipe({key: values[key] for key in values if key in visit.link}, app=True)
-    stream = recipe.stream(tables.get(recipe["data"]))
+    try:
+        stream = recipe.stream(tables.get(recipe["data"]))
+    except InputError as error:
+        if visit.changed or recipe["data"] not in tables:
+            raise
+        # Their table has changed since this link was made.
+        visit.notes.append(f"{error} Using data = {EXAMPLE['data']}.")
+        visit.forget("x", "y", "leaf")
+        visit.link |= EXAMPLE
+        return _read(visit)
+    for key in recipe.given:
+        if reason := recipe.idle(key, stream):
+            visit.notes += [reason] * (not visit.changed)  # a control has just put it away
+            del visit.link[key]
+    if stream.changes and stream.changes[0] >= stream.length:
+        visit.notes.append(
+            f"The change is due at row {stream.changes[0]:,}, and the run ends at row "
+            f"{stream.length:,}, so it never comes. Choose more rows or an earlier change."
+        )
     if (work := recipe.work(stream)) > APP_WORK:
         raise InputError(
             f"That is about {work / APP_WORK:.1f} times the work that the app allows at once. "

@@ -6,8 +6,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.app import controls, turn_controls
-from explorer.app.recipes import Setup, compare_link, forget
+from explorer.app import controls, grow_exports, hand_cuts, turn_controls
+from explorer.app.recipes import Setup, compare_link
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -15,7 +15,7 @@ from explorer.engine.searches.by_hand import ByHand, HandCut
 from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
 from explorer.recipe import DATA_OPTIONS, Recipe
 from explorer.story.runs import Run, TreeRun, run_of
-from explorer.story.turn import Nodes, Turn
+from explorer.story.turn import Paths, Turn
 from explorer.views import turn as views
 from explorer.views.markup import html
 from explorer.views.reel import Reel, merge
@@ -23,15 +23,21 @@ from explorer.views.reel import Reel, merge
 ROOT = "root"  # a link cannot hold its path, which is empty
 REVEAL = Option(False, "Reveal", "Show the best cut.", bool)
 FRESH = {"try": None, "reveal": None, "step": None}  # for a new node
+FINISHED = (
+    "Your tree is finished: no node is left to cut. "
+    "Press Your turn to change a cut, or to see your tree's errors beside the algorithm's."
+)
 NOTHING = "There is nothing to cut: a stopping rule, or the data, makes the root a leaf."
 
 
 def invite(screen: Screen, given: Setup, run: Run) -> Screen:
     """Add the button that starts a turn to Grow's screen."""
 
-    def begin(act: Act) -> Patch:
+    def begin(act: Act) -> Patch | None:
+        if act.values:  # a late move of the turn that has just ended
+            return None
         assert isinstance(run, TreeRun)
-        nodes = Nodes(run)
+        nodes = Paths(run)
         path = nodes.next_split(act.frame(len(run.marks)))
         if given.recipe["uncut"] == "leaf":
             path = next(nodes.waiting(), path)
@@ -55,19 +61,21 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
 
 def take(visit: Visit, given: Setup, run: Run) -> "Game | None":
     """Return the turn that a link asks for. If there can be none, its keys leave the link."""
-    if len(visit.changed) == 1 and visit.changed & DATA_OPTIONS.keys():  # a new puzzle
-        forget(visit, ["try", "reveal"])
+    if visit.changed & DATA_OPTIONS.keys():  # a new puzzle
+        visit.forget("try", "reveal")
+    if visit.before.get("uncut") == "leaf" and "uncut" not in visit.link and visit.changed:
+        visit.forget("turn")  # the tree that they were building is gone
     if "turn" in visit.link and not visit.offline:
         if why_not := given.recipe.idle("cuts"):
             visit.notes.append(why_not)
-        elif isinstance(run, TreeRun) and (path := _path(visit, nodes := Nodes(run))) is not None:
+        elif isinstance(run, TreeRun) and (path := _path(visit, nodes := Paths(run))) is not None:
             return Game(given, Turn(nodes, path, read_cuts(given.recipe["cuts"] or "")))
     for key in ("turn", "try", "reveal"):
         visit.link.pop(key, None)
     return None
 
 
-def _path(visit: Visit, nodes: Nodes) -> str | None:
+def _path(visit: Visit, nodes: Paths) -> str | None:
     asked = visit.link["turn"]
     path = "" if asked == ROOT else asked
     if path in nodes.by_path and nodes.may_cut(nodes.by_path[path]):
@@ -146,6 +154,8 @@ class Game:
         """Answer a drag, a field or a button. They share one action, so that they keep in order."""
         cut, do = self._in_hand(act.link), act.values.get("do")
         revealed = do == "reveal" or REVEAL.parse("reveal", act.link.get("reveal", "false"))
+        if do in ("keep", "reveal") and act.values.get("exact") == "":
+            raise InputError(turn_controls.EMPTY)
         if do == "keep":
             return self._keep(cut, act)
         if do == "leave":
@@ -162,6 +172,11 @@ class Game:
             return Patch(reel)
         changes = {"try": spell_cuts({"": cut}), "reveal": revealed or None}
         return Patch(reel, link=changes, redraw=False)
+
+    def on_screen(self, act: Act) -> Any:
+        """Return the tree so far, for an export of this step."""
+        made = "try" in act.link or self.turn.path in self.cuts
+        return grow_exports.in_turn(self.turn, self._in_hand(act.link), made, act)
 
     def _dragged(self, cut: HandCut, act: Act) -> HandCut:
         """Return the cut moved to the pointer or, for categories, with one changing sides."""
@@ -183,11 +198,11 @@ class Game:
         path, divided = self.turn.path, self.turn.divide(cut)
         if divided.question is None:
             raise InputError("That cut does not divide the node. Move it first.")
-        if self.turn.run.model.gains_too_little(divided.gain, self.turn.audit.batch):
+        if self.turn.run.model.too_weak(divided):
             raise InputError("That cut gains less than the least gain that the tree asks for.")
         cuts = self.cuts
         if cuts.get(path) != cut:  # those below were made for other rows
-            cuts = {p: c for p, c in cuts.items() if not p.startswith(path)} | {path: cut}
+            cuts = hand_cuts.without(cuts, path) | {path: cut}
         read_cuts(text := spell_cuts(cuts))  # refuses more than a link may hold
         return self._leave(self.recipe.but({"cuts": text}), act, after=True)
 
@@ -196,9 +211,11 @@ class Game:
         visit = Visit({"cuts": recipe["cuts"] or ""})
         given, old = replace(self.given, recipe=recipe, visit=visit), self.turn.run
         run: Any = run_of(given.fit(act.progress), old.plane, order=old.order)
-        nodes, link = Nodes(run), FRESH | {"cuts": given.recipe["cuts"]}
+        nodes, link = Paths(run), FRESH | {"cuts": given.recipe["cuts"]}
         if self.alone and after:
-            return Patch(link=link | {"turn": next(nodes.waiting(), self.turn.path) or ROOT})
+            if (path := next(nodes.waiting(), None)) is not None:
+                return Patch(link=link | {"turn": path or ROOT})
+            return Patch(link=link | {"turn": None, "step": "last"}, notes=[FINISHED])
         step = run.frame(list(nodes.by_path).index(self.turn.path) + after)
         link |= {"turn": None, "step": "last" if self.alone and self.cuts else step}
         return Patch(link=link | ({} if link["cuts"] else {"uncut": None}))

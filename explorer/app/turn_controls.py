@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from explorer.app import controls
 from explorer.app.screen import Act
+from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import HandCut
 from explorer.story.text import shorten
@@ -13,6 +14,7 @@ from explorer.story.turn import Turn
 from explorer.views.markup import html
 
 FEATURE = Option(0, "Feature", "The feature that your cut reads.", int)
+EMPTY = "The threshold must be a number. Type one, or drag the cut."
 MOST_LISTED = 300  # categories that get a checkbox
 
 _SLIDER = """<div class="line" data-answer="{{ answer }}"><label for="c-where">Threshold</label>
@@ -69,6 +71,8 @@ def read(turn: Turn, cut: HandCut, act: Act) -> HandCut:
         return name, [c for i, c in enumerate(turn.categories(column)) if str(i) in ticked]
     if changed not in ("where", "exact"):
         return cut
+    if act.values.get(changed) == "":
+        raise InputError(EMPTY)
     threshold = Option(0.0, "Threshold", "", float)
     return name, threshold.parse("The threshold", str(act.values.get(changed)))
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,8 +11,7 @@ from explorer.engine.arrays import Floats
 from explorer.engine.audit import Audit
 from explorer.engine.node import Node
 from explorer.engine.question import Question
-from explorer.engine.searches import Exhaustive
-from explorer.engine.searches.by_hand import HandCut, scored_cut, turn
+from explorer.engine.searches.by_hand import HandCut, turn
 from explorer.engine.sharpeners import Tree
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number, percent
@@ -24,7 +22,7 @@ from explorer.story.runs import TreeRun
 
 
 @dataclass(eq=False)
-class Nodes:
+class Paths:
     """The nodes of a grown tree by their paths, in the order of its steps."""
 
     run: TreeRun
@@ -38,21 +36,13 @@ class Nodes:
         steps = self.run.steps[: self.run.grown]
         return {path[self.run.entry[step.node]]: step.node for step in steps}
 
-    def audit(self, node: Node) -> Audit:
-        """Return a search of every cut of a node, by plain gain, whatever the tree itself tried."""
-        tree = self.run.model
-        rows, goal = node.rows[self.run.weights[node.rows] > 0], copy(tree.goal)
-        goal.ratio = False
-        asker = replace(tree.asker_, search=Exhaustive(), features="all")
-        return Audit(asker, tree.sample_.node(rows, tree.sample_.dice), goal)
-
     def may_cut(self, node: Node) -> bool:
         """Return whether no stopping rule comes first, and some question divides its rows."""
         if node.children:
             return True
         tree = self.run.model
         stopped = node.impurity <= 0 or node.depth == tree.depth or node.weight < tree.min_split
-        return not stopped and self.audit(node).best is not None
+        return not stopped and tree.audit(node).best is not None
 
     def waiting(self) -> Iterator[str]:
         """Yield the paths of the leaves that could still be cut."""
@@ -66,7 +56,7 @@ class Nodes:
 
 @dataclass(eq=False)
 class Turn:
-    nodes: Nodes
+    nodes: Paths
     path: str
     cuts: Collection[str]  # the paths of the nodes that were cut by hand
 
@@ -80,7 +70,7 @@ class Turn:
 
     @cached_property
     def audit(self) -> Audit:
-        return self.nodes.audit(self.node)
+        return self.run.model.audit(self.node)
 
     @property
     def best(self) -> Question:
@@ -137,7 +127,7 @@ class Turn:
 
     def values(self, column: int) -> Floats:
         """Return the distinct known values of a feature in this node, in rising order."""
-        values = self.run.data.matrix[self.audit.batch.rows, column]
+        values = self.run.data.matrix[self.audit.rows, column]
         return np.unique(values[~np.isnan(values)])
 
     @cached_property
@@ -178,16 +168,7 @@ class Turn:
 
     def divide(self, cut: HandCut) -> Node:
         """Return this node with a cut's question and children, or bare if the cut is idle."""
-        audit, batch = self.audit, self.audit.batch
-        questions = scored_cut(audit.asker, batch, audit.goal, cut)
-        if np.isinf(questions.score[0]):
-            return replace(self.node, question=None, children=[])
-        questions.missing = questions.missing.clip(0)
-        branch = audit.asker.branch(questions, batch.rows, batch.owner)
-        family = batch.split(branch, questions.branches, seats=np.zeros(1, dtype=int))
-        children = family.gather(np.ones(len(family), dtype=bool))[0]
-        nodes = self.run.model.nodes(children, [0] * len(children))
-        return replace(self.node, question=audit.question(questions, 0, batch.rows), children=nodes)
+        return self.run.model.divided(self.node, cut)
 
     def sentence(self, divided: Node, revealed: bool) -> str:
         best, gain = self.best, divided.gain
@@ -199,7 +180,7 @@ class Turn:
         if not revealed:
             holds = f"Node {self.node.number} holds {self.run.all_rows(self.node)}"
             return f"{holds}. {mine}. Move it to gain all you can, then press Reveal."
-        if divided.question and gain >= best.score - self.audit.batch.tie[0]:
+        if divided.question and gain >= best.score - self.audit.tie:
             return (
                 f"{mine}. None of the {amount(self.audit.count, 'cut')} here gains more: well done."
             )

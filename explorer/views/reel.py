@@ -43,7 +43,7 @@ More attributes:
     data-served             absent from saved pages and notebooks, as is all that follows
 
     data-link="a=1&b="      a click changes the link (an empty value removes the key)
-    <a href="?view=grow">   a click opens that link with no reload
+    <a href="?view=grow">   a click opens that link with no reload; with data-at-step, at this step
     data-action="name"      a click (on a form: submitting) calls the workspace's action with the
                             element's other data-* values (and the form's fields)
     data-click="name"       on a figure: a click calls it with x, y, and the key under the pointer

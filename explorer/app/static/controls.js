@@ -1,6 +1,7 @@
 // Form elements, links and the header's buttons, wherever they are on the page.
 
 const LIMIT = +byId("main").dataset.limit; // bytes in a file, or in pasted text
+const REPEATABLE = "[data-part=transport], [data-zoom-by], [aria-keyshortcuts]";
 
 function valueOf(input) {
   if (input.type === "checkbox") return String(input.checked);
@@ -13,7 +14,7 @@ function sendFile(input) {
   if (!file) return;
   input.closest("[popover]")?.hidePopover();
   if (file.size > LIMIT) {
-    page.notify([], `${file.name} is ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${LIMIT / 1e6} MB. The command line takes larger files.`);
+    page.notify([], `${file.name} is ${Math.ceil(file.size / 1e5) / 10} MB, and the limit is ${LIMIT / 1e6} MB. The command line takes larger files.`);
   } else {
     page.work(() => file.arrayBuffer().then(
       (content) => page.act(upload, values, { file: { name: file.name, content } }),
@@ -24,19 +25,25 @@ function sendFile(input) {
 }
 
 // Whoever asks for a file still wants it after moving on.
-const manner = (element) => ({ lasting: byId("export").contains(element) });
+// A button that is pressed again before its answer has come acts once.
+function manner(element, pressed) {
+  return { lasting: byId("export").contains(element), once: pressed && !pressed.closest(REPEATABLE) && pressed.textContent };
+}
 
-function submit(form, extra) {
+function submit(form, extra, pressed) {
   const { action, ...values } = form.dataset;
   const inputs = all(form, "input[name], select[name], textarea[name]").filter((input) => input.type !== "radio" || input.checked);
   const fields = Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
   if (new Blob(Object.values(fields)).size > LIMIT) return page.notify([], `That text is over the limit of ${LIMIT / 1e6} MB.`);
-  page.act(action, { ...values, ...fields, ...extra }, manner(form));
+  page.act(action, { ...values, ...fields, ...extra }, manner(form, pressed));
 }
 
 function choose(input) {
   clearTimeout(resting);
-  if (page.link[input.name] !== valueOf(input)) page.change({ [input.name]: valueOf(input) });
+  // A box for numbers passes off anything else as empty, which would mean "the default".
+  if (input.validity.badInput) return page.notify([], `${input.labels[0].textContent} must be a number.`);
+  const now = { ...page.address, ...page.wanted?.changes };
+  if (now[input.name] !== valueOf(input)) page.change({ [input.name]: valueOf(input) });
 }
 
 // A slider takes effect when it is let go, or when it rests for a moment.
@@ -60,22 +67,36 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  submit(event.target, event.submitter?.dataset);
+  submit(event.target, event.submitter?.dataset, event.submitter);
 });
 
+// A double click acts once: its second half would land on whatever the first has put there.
 document.addEventListener("click", (event) => {
-  const owner = event.target.closest("a[href^='?'], [data-link], [data-action]:not(form), #dialog > .close");
+  const pressed = event.target.closest("a, button, [data-link], [data-click]");
+  if (event.detail < 2 || !pressed || pressed.closest(REPEATABLE)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
+document.addEventListener("click", (event) => {
+  const owner = event.target.closest("a[href^='?'], .skip, [data-link], [data-action]:not(form), #dialog > .close");
   if (!owner || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const { action, link, view, ...values } = owner.dataset;
-  if (action) page.act(action, values, manner(owner));
+  const { action, link, view, atStep, ...values } = owner.dataset;
+  if (action) page.act(action, values, manner(owner, owner));
   else if (link) page.change(parseLink(link));
   else if (owner.matches(".close")) byId("dialog").close();
-  else if (view !== page.link.view) {
-    const remembered = Object.entries(page.visited[view] ?? {}).filter(([key]) => !PAGE_KEYS.includes(key));
-    page.go({ ...parseLink(owner.getAttribute("href")), ...mapValues(Object.fromEntries(remembered), String) });
-  }
+  else if (owner.matches(".skip")) byId("main").focus();
+  else if (view) openWorkspace(view);
+  else page.open({ ...parseLink(owner.search), ...(atStep === undefined || page.place?.ended ? {} : { step: spellStep(page.step) }) });
 });
+
+// A workspace opens as it was left.
+function openWorkspace(view) {
+  const { shown, wanted } = page;
+  if (view !== shown?.link.view) page.open(page.visited[view] ?? { view });
+  else if (shown.home || wanted?.open) page.open(shown.home ?? page.address);
+}
 
 byId("welcome").lastElementChild.onclick = () => welcome(true);
 
@@ -86,17 +107,28 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target 
 
 byId("theme").onclick = () => {
   theme.set(theme.dark ? "light" : "dark");
-  page.change({ theme: theme.dark ? "dark" : "light" }, false);
+  page.note({ theme: theme.dark ? "dark" : "light" });
   page.work(() => page.player.rebuild());
 };
 
+// Each box stands for one word among those that a key lists, such as "controls" in hide=controls,plane.
+const shareBoxes = () => all(document, "[data-share]").map((box) => [box, ...box.dataset.share.split("=")]);
+
 function showShareLink() {
-  const extras = all(document, "[data-share]:checked").map((box) => parseLink(box.dataset.share));
-  byId("share-link").value = new URL(spellLink(Object.assign({}, page.address, ...extras)), location).href;
+  const link = { ...page.address };
+  for (const [box, key, word] of shareBoxes()) {
+    const others = word === "true" ? [] : (link[key] ?? "").split(",").filter((other) => other && other !== word);
+    link[key] = [...others, ...(box.checked ? [word] : [])].join();
+    if (!link[key]) delete link[key];
+  }
+  byId("share-link").value = new URL(spellLink(link), location).href;
   byId("copy").textContent = "Copy";
 }
 
-byId("share").addEventListener("beforetoggle", showShareLink);
+byId("share").addEventListener("beforetoggle", () => {
+  for (const [box, key, word] of shareBoxes()) box.checked = String(page.shown?.page[key]).split(",").includes(word);
+  showShareLink();
+});
 byId("copy").onclick = () => {
   byId("share-link").select();
   // navigator.clipboard does not exist on a classroom's plain-HTTP address.

@@ -1,34 +1,32 @@
-// The served page: keeps the link, asks for screens, and calls their actions.
+// The served page: asks for screens, shows them, and calls their actions.
+// It says what was touched and shows the link that comes back. The rules are in links.py.
 
-const byId = (id) => document.getElementById(id);
-const parseLink = (query) => Object.fromEntries(new URLSearchParams(query));
-const spellLink = (link) => `?${new URLSearchParams(link)}`.replaceAll("%2C", ",");
-// These go along from one workspace to the next.
-const PAGE_KEYS = ["theme", "hide", "embed", "present"];
+const LOST = "The connection to the server is lost; it may have restarted. You can still step. Reload to carry on from this view.";
 
 class Page {
   constructor() {
-    this.link = parseLink(location.search); // what is wanted
     this.shown = null; // the answer that is on the screen
+    this.wanted = null; // the request that is to replace it
     this.visited = {}; // by view, its last link
-    this.queues = new Map(); // by action, the calls that wait for the one under way
-    this.writes = []; // when the address last changed
-    this.busy = this.filling = this.asking = 0;
+    this.fields = new Map(); // the Export menu's, as the visitor has set them
+    this.queues = new Map(); // by action, the call under way and those that wait for it
+    this.busy = this.filling = 0;
     document.adoptedStyleSheets = [(this.hiding = new CSSStyleSheet())];
-    this.wire = new Wire((share) => byId("progress").style.setProperty("--done", share), () => this.lost());
+    this.wire = new Wire((share) => byId("progress").style.setProperty("--done", share), (text) => this.lost(text));
+    this.entries = new Entries((link) => this.open(link, { revisit: true }));
     this.player = new Player(byId("player"), {
       act: (...call) => this.act(...call),
       moved: () => this.remember(),
-      switched: (name, value) => this.change({ [name]: value }, false),
+      switched: (name, value) => this.note({ [name]: value }),
     });
-    theme.set(this.link.theme);
-    window.onpopstate = () => spellLink(this.address) !== location.search && this.open(parseLink(location.search));
+    theme.set(this.address.theme);
   }
 
-  // The link to what is on the screen now.
+  // The link to what is on the screen now. It names the step, unless that is the reel's first choice.
   get address() {
-    const { step, ...link } = this.shown?.link ?? this.link;
-    return this.step > 0 || (this.step === 0 && this.player.reel?.start) ? { ...link, step: this.step } : link;
+    if (!this.shown) return parseLink(location.search);
+    const { step, shown: { link, reel } } = this;
+    return step === (reel.start ?? 0) ? link : { ...link, step: spellStep(step) };
   }
 
   // -1 while a finished model stands in for a run whose steps are still to come.
@@ -37,150 +35,162 @@ class Page {
     return player.reel?.start === -1 && player.last === 0 ? -1 : player.step;
   }
 
-  // Browsers limit how often the address may change, and playing would pass that limit.
+  get place() {
+    const { step, player, shown } = this;
+    if (!shown || !(player.reel?.narration.length > 1)) return null;
+    return { step, ended: step < 0 || step === player.last, mark: shown.marks[step] };
+  }
+
+  get writing() {
+    return this.entries.writing;
+  }
+
   remember() {
-    if (this.writing || !this.shown) return;
-    const write = () => {
-      this.writing = null;
-      this.writes = [...this.writes.slice(-39), performance.now()];
-      history.replaceState(null, "", spellLink(this.address));
-    };
-    const hurried = this.writes.length === 40 && performance.now() < this.writes[0] + 30_000;
-    if (hurried || this.player.playing) this.writing = setTimeout(write, 500);
-    else this.writing = setTimeout(write, 60); // it takes a while, so the picture goes first
+    if (this.shown) this.entries.note(this.address, this.shown.own, this.player.playing);
   }
 
-  change(changes, redraw = true) {
-    const changed = (link) => Object.fromEntries(Object.entries({ ...link, ...changes }).filter(([, value]) => value !== ""));
-    const { step, ...link } = this.link;
-    if (!redraw) {
-      this.link = changed(this.link);
-      Object.assign(this.meanwhile, changes);
-      if (this.shown) this.shown.link = changed(this.shown.link);
-      return this.remember();
-    }
-    // Someone looking at a finished model wants to see what the change does to it.
-    const { player } = this;
-    const finished = player.step > 0 && player.step === player.last;
-    return this.open(changed(player.reel?.narration.length > 1 ? { ...link, step: finished ? "last" : `${player.step}` } : link));
+  // A control has set these keys. Changes that have had no answer yet go along.
+  change(changes) {
+    return this.ask({ changes: { ...this.wanted?.changes, ...changes } });
   }
 
-  go(link) {
-    const kept = Object.entries(this.link).filter(([key]) => PAGE_KEYS.includes(key));
-    this.player.play(false);
-    return this.open({ ...link, ...Object.fromEntries(kept), ...link }, { push: true });
+  // The screen already shows these changes. A screen that is on its way does not, so ask again.
+  note(changes) {
+    if (!this.shown) return;
+    const link = Object.entries({ ...this.shown.link, ...changes }).filter(([, value]) => value !== "");
+    this.shown.link = Object.fromEntries(link);
+    this.remember();
+    if (this.wanted) this.ask({ ...this.wanted });
   }
 
   open(link, how = {}) {
-    this.link = link;
-    this.meanwhile = {}; // changes that need no redrawing, made while this request is under way
-    const turn = ++this.asking;
+    this.player.play(false);
+    return this.ask({ open: link, ...how });
+  }
+
+  ask(wanted) {
+    this.wanted = wanted;
     return (this.opening = this.work(async () => {
       // After a while, the old picture fades to say that it no longer matches the controls.
       const { classList } = this.player.stage.element;
       const fading = setTimeout(() => classList.add("stale"), 700);
-      const reply = await this.wire.ask({ link, ...this.context() });
+      const place = wanted.changes && this.place;
+      const reply = await this.wire.ask({ ...wanted, link: this.address, place, ...this.context() });
       clearTimeout(fading);
-      if (turn !== this.asking) return;
+      if (wanted !== this.wanted) return;
+      this.wanted = null;
       classList.remove("stale");
-      if (reply.reel) return this.show(reply, how);
-      if (!this.shown && reply.error && !how.error) return this.fallBack(reply.error);
-      if (reply.error) this.notify([], how.error ?? reply.error);
-      if (!this.shown) return;
-      this.link = this.shown.link;
-      morph(byId("controls"), this.shown.controls);
-      this.remember();
+      if (reply.reel) return this.show(reply, wanted);
+      // A link that fails gives way to its workspace's example, so that no tab is ever locked.
+      if (reply.error && wanted.open && !wanted.error) {
+        return this.ask({ ...wanted, open: { view: wanted.open.view }, error: reply.error });
+      }
+      if (reply.error) this.notify([], wanted.error ?? reply.error);
+      if (this.shown) morph(byId("controls"), this.shown.controls);
     }));
   }
 
-  // With nothing on the screen to keep, a link that fails gives way to its workspace's example.
-  fallBack(error) {
-    const kept = Object.entries(this.link).filter(([key]) => [...PAGE_KEYS, "view"].includes(key));
-    return this.open(Object.fromEntries(kept), { error });
+  async show(reply, { revisit, error }) {
+    const { link, reel, step } = reply;
+    if (this.shown) this.visited[this.shown.link.view] = this.address;
+    // After a Back that failed, the browser is at an entry that is not this screen's to overwrite.
+    const push = Boolean(this.shown) && (reply.entry || !(revisit || this.entries.here));
+    this.entries.enter(step === null ? link : { ...link, step: spellStep(step) }, reply.own, push);
+    this.dress(reply);
+    this.shown = reply;
+    this.notify(reply.notes, error);
+    if (push) window.scrollTo(0, 0);
+    await this.player.load(reel, step);
+    for (const name of reply.later) this.act(name, {}, { background: true });
   }
 
-  async show(reply, { push, error }) {
-    const { page, link, reel } = reply;
-    Object.assign(link, this.meanwhile);
-    for (const name in reel.switches) reel.switches[name] = this.meanwhile[name] ?? reel.switches[name];
-    if (this.shown) this.visited[this.shown.link.view] = this.address;
-    if (push && this.shown) {
-      history.replaceState(null, "", spellLink(this.address));
-      history.pushState(null, "", spellLink(link));
-    }
-    const before = this.shown;
-    this.shown = reply;
-    this.link = link;
-    if (page.theme && !this.meanwhile.theme) theme.set(page.theme);
+  // Everything around the player.
+  dress({ page, link, reel, controls, exports }) {
+    if (page.theme) theme.set(page.theme);
     document.documentElement.classList.toggle("present", page.present);
     document.documentElement.classList.toggle("embed", page.embed);
     const hidden = page.hide.split(",").filter(Boolean).map((name) => `[data-control="${CSS.escape(name.trim())}"]`);
-    if (page.hide !== before?.page.hide) this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
+    if (page.hide !== this.shown?.page.hide) this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
     for (const tab of all(document, "[data-view]")) tab.ariaCurrent = tab.dataset.view === link.view ? "page" : null;
     welcome(link.view === "learn");
     document.title = [reel.title, "Forest Explorer"].filter(Boolean).join(" · ");
-    morph(byId("controls"), reply.controls);
-    morph(byId("exports"), reply.exports);
-    this.notify(reply.notes, error);
-    await this.player.load(reel);
-    for (const name of reply.later) this.act(name, {}, { background: true });
+    morph(byId("controls"), controls);
+    if (exports !== this.shown?.exports) this.fillExports(exports);
+  }
+
+  // Export options are not in the link, so a field that is offered again is the very same element.
+  fillExports(markup) {
+    byId("exports").innerHTML = markup;
+    for (const field of all(byId("exports"), ".field")) {
+      const [offered, known] = this.fields.get(field.dataset.control) ?? [];
+      if (offered === field.outerHTML) field.replaceWith(known);
+      else this.fields.set(field.dataset.control, [field.outerHTML, field]);
+    }
   }
 
   context() {
     return { screen: this.shown?.id ?? 0, known: Object.keys(this.player.stage.pictures) };
   }
 
-  // Calls of one action go in order. While one is under way, a drag's moves merge.
-  // A `lasting` one is not given up for a newer screen.
-  act(action, values, { file, background, lasting } = {}) {
-    const call = { values, file, lasting, screen: background && this.shown.id };
+  async settled() {
+    for (let opening; opening !== this.opening; await opening) opening = this.opening;
+  }
+
+  // Calls of one action go in order. A drag's moves merge while they wait.
+  // A `lasting` call is not given up for a newer screen, and one made `once` is not queued twice.
+  act(action, values, { file, background, lasting, once } = {}) {
+    const call = { values, file, lasting, once, screen: background && this.shown };
     const queue = this.queues.get(action);
-    const waiting = queue?.at(-1)?.values;
+    const waiting = queue?.slice(1).at(-1)?.values;
     if (values.phase === "move" && waiting?.phase === "move") {
       return void Object.assign(waiting, values, { path: [...waiting.path, ...values.path] });
     }
+    if (once && queue?.some((other) => other.once === once)) return;
     if (queue) return void queue.push(call);
     const calls = [call];
     this.queues.set(action, calls);
     this.work(async () => {
-      while (calls.length) {
-        for (let opening; opening !== this.opening; await opening) opening = this.opening;
-        await this.call(action, calls.shift());
-      }
+      for (; calls.length; calls.shift()) await this.call(action, calls[0]).catch(console.error);
       this.queues.delete(action);
     }, background);
   }
 
-  async call(action, { values, file, lasting, screen }) {
-    const { shown, player, step } = this;
-    if (!shown || (screen && screen !== shown.id)) return;
-    const link = { ...this.address, step: step < 0 ? "last" : `${step}` };
+  async call(action, call) {
+    await this.settled();
+    const { values, file, lasting, screen } = call;
+    const { shown, player, step, opening } = this;
+    if (!shown || (screen && screen !== shown)) return;
+    const link = { ...this.address, step: spellStep(step) };
     const reply = await this.wire.ask({ action, values, file, lasting, link, step, ...this.context() });
-    // The request that interrupted a slow panel may be refused, and then this screen still needs it.
-    if (reply.dropped && screen && shown.later.includes(action)) return void this.queues.get(action).push({ values, screen });
-    if (reply.error) return this.notify([], reply.error);
     if (reply.download) download(reply.download);
+    await this.settled();
+    // The request that interrupted it may have been refused, and then this screen still needs it.
+    if (reply.dropped) return shown === this.shown && opening !== this.opening && this.call(action, call);
+    if (reply.error || this.wire.lost) return this.failed(action, shown, reply.error);
+    if (!screen) notes.clearErrors();
     if (shown.link.view !== this.shown.link.view) return;
-    if ("dialog" in reply) {
-      morph(byId("dialog-body"), reply.dialog);
-      byId("dialog-notes").replaceChildren();
-      if (!reply.dialog) byId("dialog").close();
-      else if (!byId("dialog").open) byId("dialog").showModal();
-    }
+    if ("dialog" in reply) showDialog(reply.dialog);
     if (shown === this.shown) {
       if (reply.reel) await player.patch(reply.reel, reply.append);
+      if (reply.changes && !reply.redraw) this.note(reply.changes);
       if (reply.then) this.act(reply.then, {}, { background: true });
     }
-    if (reply.changes) await this.change(reply.changes, reply.redraw);
-    if (reply.notes?.length) this.notify(reply.notes);
+    if (reply.open) await this.open(reply.open);
+    if (reply.changes && reply.redraw) await this.change(reply.changes);
+    if (reply.notes?.length) notes.add(reply.notes);
   }
 
-  // The page's state is "busy", "filling" while only slow panels are awaited, or "ready".
+  // A panel that bears an action's name is waiting for it.
+  failed(action, shown, error) {
+    if (error) this.notify([], error);
+    if (shown !== this.shown || !(action in this.player.reel.panels)) return;
+    return this.player.patch({ panels: { [action]: '<p class="muted">It stopped before the end. Choose it again to retry.</p>' } });
+  }
+
   async work(job, background) {
     const count = (change) => {
       this[background ? "filling" : "busy"] += change;
-      document.documentElement.dataset.state = this.busy ? "busy" : this.filling ? "filling" : "ready";
-      if (!this.busy) byId("progress").style.removeProperty("--done");
+      this.showState();
     };
     count(1);
     try {
@@ -190,24 +200,30 @@ class Page {
     }
   }
 
-  notify(notes, error) {
-    const list = byId(byId("dialog").open && error ? "dialog-notes" : "notes");
-    const note = (text, kind) => {
-      const element = Object.assign(document.createElement("p"), { className: `note ${kind}` });
-      const close = Object.assign(document.createElement("button"), { className: "close", ariaLabel: "Dismiss" });
-      close.onclick = () => element.remove();
-      element.append(text, close);
-      return element;
-    };
-    list.replaceChildren(...(error ? [note(error, "error")] : []), ...notes.map((text) => note(text, "")));
+  // The page's state is "busy", "filling" while only slow panels are awaited, or "ready".
+  showState() {
+    const state = this.busy ? "busy" : this.filling ? "filling" : "ready";
+    document.documentElement.dataset.state = this.wire.trouble ? "ready" : state;
+    if (!this.busy) byId("progress").style.removeProperty("--done");
   }
 
-  lost() {
-    this.notify([], "The connection to the server is lost; it may have restarted. You can still step. Reload to carry on from this view. ");
-    const reload = Object.assign(document.createElement("button"), { textContent: "Reload", className: "primary" });
-    reload.onclick = () => location.reload();
-    document.querySelector(".note.error .close").before(reload);
+  notify(texts, error) {
+    notes.show(texts, error);
   }
+
+  lost(text = LOST) {
+    notes.connection(text);
+    this.showState();
+  }
+}
+
+const spellStep = (step) => (step < 0 ? "last" : `${step}`);
+
+function showDialog(markup) {
+  morph(byId("dialog-body"), markup);
+  byId("dialog-notes").replaceChildren();
+  if (!markup) byId("dialog").close();
+  else if (!byId("dialog").open) byId("dialog").showModal();
 }
 
 // The first tour is on offer until the visitor has been to Learn, or has said no.
@@ -221,10 +237,10 @@ function welcome(enough) {
 }
 
 function download({ name, content }) {
-  const href = URL.createObjectURL(new Blob([fromBase64(content)]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  const href = URL.createObjectURL(content instanceof Blob ? content : new Blob([fromBase64(content)]));
+  make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 const page = (window.explorer = new Page());
-page.open(page.link);
+page.open(page.address, { revisit: true });

@@ -17,13 +17,13 @@ class Player {
     return Math.max(this.reel.narration.length - 1, 0);
   }
 
-  load({ pictures, ...packed }) {
+  load({ pictures, ...packed }, step) {
     Object.assign(this.stage.pictures, pictures);
     return this.rebuild(() => {
       const empty = Object.fromEntries(PARTS.map((name) => [name, {}]));
       this.reel = { narration: [], counter: [], ...empty, ...unpack(packed) };
       this.switches = { ...this.reel.switches };
-      this.step = this.reel.start ?? 0;
+      this.step = step ?? this.reel.start ?? 0;
       this.asked = false;
       if (this.part.style.textContent !== (this.reel.style ?? "")) this.part.style.textContent = this.reel.style ?? "";
     });
@@ -130,10 +130,14 @@ class Player {
       if (target.name) this.seek(this.reel.stops[target.name].find((step) => step > this.step) ?? this.last);
     };
     const keys = { ArrowLeft: moves.back, ArrowRight: moves.step, Home: moves.reset, End: moves.finish };
+    // A click leaves the focus on what was clicked, where Space would only click it again.
+    let clicked;
+    window.addEventListener("pointerdown", ({ target }) => (clicked = !target.closest(".transport, [popover], label, input")));
     window.addEventListener("keydown", (event) => {
+      clicked &&= event.key !== "Tab";
       const taken = event.target.closest?.("input:not([type=checkbox]), select, textarea, dialog");
       if (taken || event.defaultPrevented || event.altKey || event.metaKey || event.ctrlKey || !this.ready) return;
-      const move = event.key === " " && event.target === document.body ? moves.play : keys[event.key];
+      const move = event.key === " " && (clicked || event.target === document.body) ? moves.play : keys[event.key];
       if (move) event.preventDefault();
       move?.();
     });

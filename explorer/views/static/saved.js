@@ -18,7 +18,9 @@ document.getElementById("theme").onclick = () => {
 Promise.all([inflate("bokeh"), inflate("reel")]).then(async ([bokeh, reel]) => {
   document.head.append(Object.assign(document.createElement("script"), { textContent: bokeh }));
   Bokeh.set_log_level("warn");
-  await player.load(JSON.parse(reel));
-  if (/^\d+$/.test(asked.get("step"))) player.show(+asked.get("step"));
+  const packed = JSON.parse(reel);
+  const layout = [...asked].filter(([key]) => ["fill", "front", "panels"].includes(key));
+  packed.switches = { ...packed.switches, ...Object.fromEntries(layout) };
+  await player.load(packed, /^\d+$/.test(asked.get("step")) ? +asked.get("step") : null);
   document.documentElement.dataset.state = "ready";
 });

@@ -1,0 +1,35 @@
+// Notes and errors, over the stage or in the open dialog.
+
+const byId = (id) => document.getElementById(id);
+const make = (name, properties) => Object.assign(document.createElement(name), properties);
+
+const notes = {
+  show(texts, error) {
+    const list = byId(byId("dialog").open && error ? "dialog-notes" : "notes");
+    const errors = error ? [this.one(error, "error")] : [];
+    list.replaceChildren(...errors, ...texts.map((text) => this.one(text, "")));
+    if (this.trouble) byId("notes").prepend(this.trouble);
+  },
+
+  add(texts) {
+    byId("notes").append(...texts.map((text) => this.one(text, "")));
+  },
+
+  clearErrors() {
+    for (const error of all(document, ".note.error")) if (error !== this.trouble) error.remove();
+  },
+
+  // Trouble with the connection outlasts other notes. With no text, it is over.
+  connection(text) {
+    this.trouble = this.trouble?.remove();
+    if (!text) return;
+    const reload = make("button", { textContent: "Reload", className: "primary", onclick: () => location.reload() });
+    byId("notes").prepend((this.trouble = this.one(`${text} `, "error", reload)));
+  },
+
+  one(text, kind, ...buttons) {
+    const note = make("p", { className: `note ${kind}` });
+    note.append(text, ...buttons, make("button", { className: "close", ariaLabel: "Dismiss", onclick: () => note.remove() }));
+    return note;
+  },
+};
