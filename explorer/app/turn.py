@@ -34,7 +34,7 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
     """Add the button that starts a turn to Grow's screen."""
 
     def begin(act: Act) -> Patch | None:
-        if act.values:  # a late move of the turn that has just ended
+        if act.values.keys() & {"do", "slot", "changed"}:  # a late move of the turn that has just ended
             return None
         assert isinstance(run, TreeRun)
         nodes = Paths(run)
