@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from markupsafe import Markup
 
 from explorer.app import compare_atlas, controls, grow_exports, presets
+from explorer.app.links import LAYOUT, read_switches
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import Setup, grow_link, setup
 from explorer.app.screen import Act, File, Patch, Screen, Visit
@@ -17,7 +18,6 @@ from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.story.compare import SIDES, Comparison, Side, timed
 from explorer.story.plane import Plane
 from explorer.story.runs import run_of
-from explorer.story.runs.glance import Glance, is_long
 from explorer.views.compare import SideBySide
 from explorer.views.markup import html
 from explorer.views.reel import Reel, merge
@@ -61,18 +61,19 @@ def screen(visit: Visit) -> Screen:
     about = {name: given[name].code for name in SIDES}, {} if visit.offline else links
     # The end of a very long run need not wait for all the steps before it.
     finished = visit.link.get("step", "last") == "last" and not visit.offline
-    hurried = finished and any(is_long(side.run) for side in pair)
-    glances = (replace(side, run=Glance.at(side.run)) for side in pair)
-    reel = (SideBySide(Comparison(*glances)) if hurried else view).reel(*about)
+    hurried = finished and pair.long
+    reel = view.ending(about[1]) if hurried else view.reel(*about)
     if visit.offline:
-        merge(reel, view.extras()).poster = view.picture()
+        reel.poster = view.picture()
 
-    def extras(act: Act) -> Patch:
-        for side in pair:
-            side.run.progress = act.progress
-        # The visitor may have set switches meanwhile.
-        whole = replace(view.reel(*about), switches={}) if hurried else Reel()
-        return Patch(merge(whole, view.extras()))
+    switches = {*reel.switches, *LAYOUT}
+
+    def rest() -> Reel:
+        whole = view.reel(*about) if hurried else Reel()
+        read_switches(dict(visit.link), whole)
+        # The visitor may have set the first picture's switches meanwhile.
+        whole.switches = {k: v for k, v in whole.switches.items() if k not in switches}
+        return merge(whole, view.extras())
 
     def export(act: Act) -> Patch:
         name = SIDE.parse("side", str(act.values.get("export-side", SIDE.default)))
@@ -90,8 +91,9 @@ def screen(visit: Visit) -> Screen:
         controls.group("Both models", controls.button("The two planes as SVG", action="both")),
         grow_exports.menu(controls.choice("export-side", SIDE, SIDE.default)),
     ]
-    actions = {"extras": extras, "export": export, "both": both}
-    return Screen(reel, [parts, data_controls(given["left"]), *recipes], actions, menus, ["extras"])
+    side_bar = [parts, data_controls(given["left"]), *recipes]
+    made = Screen(reel, side_bar, {"export": export, "both": both}, menus)
+    return made.followed_by(rest, visit, *(side.run for side in pair))
 
 
 def _complete(visit: Visit) -> set[str]:

@@ -4,7 +4,7 @@ import math
 
 from explorer.app.screen import Act, Patch, Visit
 from explorer.recipe import DATA_OPTIONS
-from explorer.story.runs import ForestRun, Run
+from explorer.story.runs import Run
 from explorer.views.probe import no_probe, probe
 from explorer.views.reel import Reel
 
@@ -22,7 +22,7 @@ def drop(act: Act, run: Run) -> Patch:
     """Drop the probe where the plane was clicked; a click in a margin, or none, removes it."""
     run.progress = act.progress
     key, text = act.values.get("key"), None
-    if isinstance(run, ForestRun) and key in range(len(run.data)):  # there a key names a row
+    if run.clicks_rows and key in range(len(run.data)):
         text = str(int(key))
     elif "x" in act.values:
         rulers = zip("xy", run.plane.rulers, strict=True)

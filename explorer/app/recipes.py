@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from explorer.app import hand_cuts, own
-from explorer.app.own.shelf import PAINTED
+from explorer.app.own.data import PAINTED
 from explorer.app.screen import Visit
 from explorer.engine.model import Model, Progress
 from explorer.engine.searches.by_hand import IdleCutError

@@ -18,23 +18,27 @@ from explorer.story.runs import Run, TreeRun, run_of
 from explorer.story.turn import Paths, Turn
 from explorer.views import turn as views
 from explorer.views.markup import html
+from explorer.views.player import asset
 from explorer.views.reel import Reel, merge
 
 ROOT = "root"  # a link cannot hold its path, which is empty
 REVEAL = Option(False, "Reveal", "Show the best cut.", bool)
 FRESH = {"try": None, "reveal": None, "step": None}  # for a new node
-FINISHED = (
-    "Your tree is finished: no node is left to cut. "
-    "Press Your turn to change a cut, or to see your tree's errors beside the algorithm's."
-)
+FINISHED = "Your tree is finished: no node is left to cut."
 NOTHING = "There is nothing to cut: a stopping rule, or the data, makes the root a leaf."
+_CONTEST = """<div class="card contest" data-card="contest" data-title="Contest" data-at="1 2"
+ data-least="340" data-control="contest">{{ contest }}</div>"""
 
 
 def invite(screen: Screen, given: Setup, run: Run) -> Screen:
     """Add the button that starts a turn to Grow's screen."""
 
     def begin(act: Act) -> Patch | None:
-        if act.values.keys() & {"do", "slot", "changed"}:  # a late move of the turn that has just ended
+        if act.values.keys() & {
+            "do",
+            "slot",
+            "changed",
+        }:  # a late move of the turn that has just ended
             return None
         assert isinstance(run, TreeRun)
         nodes = Paths(run)
@@ -56,7 +60,26 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
     if given.recipe.by_hand:
         buttons.append(controls.button("Clear my cuts", link={"cuts": None, "uncut": None}))
     screen.reel.panels["tools"] = Markup(" ").join(buttons)
+    if given.recipe["cuts"] and given.recipe["uncut"] == "leaf":
+        _conclude(screen.reel, given, run)
     return screen if why_not else replace(screen, actions={**screen.actions, "turn": begin})
+
+
+def _conclude(reel: Reel, given: Setup, run: Any) -> None:
+    """If the visitor has built the whole tree, say so, and set it against the algorithm's."""
+    if next(Paths(run).waiting(), None) is None:
+        reel.narration = [*reel.narration[:-1], f"{FINISHED} {reel.narration[-1]}"]
+        reel.stage += html(_CONTEST, contest=_contest(given, run))
+        reel.style += asset("turn.css")
+        reel.switches["front"] = "contest"
+
+
+def _contest(given: Setup, run: Run) -> Markup:
+    recipe, train = given.recipe, given.train
+    plain = recipe.without("cuts", "uncut")
+    rival: Any = plain.model(train).fit(train, progress=given.visit.progress)
+    link, alone = compare_link(recipe, plain), recipe["uncut"] == "leaf"
+    return views.contest(run.model, rival, given.test, link, alone)
 
 
 def take(visit: Visit, given: Setup, run: Run) -> "Game | None":
@@ -116,12 +139,8 @@ class Game:
             visit.notes += [f"try: {error}"] * (not visit.changed)
             del visit.link["try"]
             cut = self._in_hand(visit.link)
-        contest = Markup()
-        if self.cuts and self.turn.run.model.size:
-            plain, train = self.recipe.without("cuts", "uncut"), self.given.train
-            rival: Any = plain.model(train).fit(train, progress=visit.progress)
-            link = compare_link(self.recipe, plain)
-            contest = views.contest(self.turn.run.model, rival, self.given.test, link, self.alone)
+        run = self.turn.run
+        contest = _contest(self.given, run) if self.cuts and run.model.size else Markup()
         reel = views.still(self.turn, turn_controls.tools(self.alone, bool(self.cuts)), contest)
         moving = self._reel(cut, visit.read({"reveal": REVEAL})["reveal"])
         merge(reel, moving).narration = moving.narration
@@ -215,7 +234,7 @@ class Game:
         if self.alone and after:
             if (path := next(nodes.waiting(), None)) is not None:
                 return Patch(link=link | {"turn": path or ROOT})
-            return Patch(link=link | {"turn": None, "step": "last"}, notes=[FINISHED])
+            return Patch(link=link | {"turn": None, "step": "last"})
         step = run.frame(list(nodes.by_path).index(self.turn.path) + after)
         link |= {"turn": None, "step": "last" if self.alone and self.cuts else step}
         return Patch(link=link | ({} if link["cuts"] else {"uncut": None}))

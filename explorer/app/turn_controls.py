@@ -27,14 +27,14 @@ _EXACT = """<input type="number" name="exact" aria-label="Exact threshold" step=
 _SIDES = """<div class="line" data-answer="{{ answer }}"><label id="l-right">Go right</label>
 <div role="group" aria-labelledby="l-right">{% for name in names %}<label class="toggle">
 <input type="checkbox" name="right-{{ loop.index0 }}"{{ ' checked' if name in where }}>
-{{- shorten(name, 24) }}</label>{% endfor %}</div></div>"""
+{{- shorten(name, 24, among=names) }}</label>{% endfor %}</div></div>"""
 
 
 def fields(turn: Turn, cut: HandCut, answer: int) -> dict[str, str]:
     """Return the panels that show a cut, and a hint on moving it."""
     data, (name, where) = turn.run.data, cut
     column = data.column(name)
-    labels = {j: shorten(data.names[j], 40) for j in turn.columns}
+    labels = {j: shorten(data.names[j], 40, among=data.names) for j in turn.columns}
     kind = "segmented" if len(labels) <= 3 and sum(map(len, labels.values())) < 45 else "select"
     panels: dict[str, str] = {
         "feature": controls.choice("feature", FEATURE, column, labels=labels, kind=kind),
@@ -53,7 +53,7 @@ def fields(turn: Turn, cut: HandCut, answer: int) -> dict[str, str]:
         panels["exact"] = html(_EXACT, where=repr(where).removesuffix(".0"), answer=answer)
         hint = "Drag to move your cut"
     if column not in [ruler.column for ruler in turn.run.plane.rulers]:
-        hint = f"{shorten(name, 24)} is not plotted"
+        hint = f"{shorten(name, 24, among=data.names)} is not plotted"
     return panels | {"hint": hint}
 
 

@@ -14,8 +14,9 @@ from explorer.engine.question import Question
 from explorer.engine.searches.by_hand import HandCut, turn
 from explorer.engine.sharpeners import Tree
 from explorer.engine.steps.step import in_brief
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import amount, number
 from explorer.story.areas import Area
+from explorer.story.arithmetic import against
 from explorer.story.outline import NEVER, Entry, outline
 from explorer.story.regions import Region, tree_areas, tree_regions
 from explorer.story.runs import TreeRun
@@ -184,10 +185,12 @@ class Turn:
             return (
                 f"{mine}. None of the {amount(self.audit.count, 'cut')} here gains more: well done."
             )
-        share = f": {percent(gain / best.score)} of the best" if divided.question else ""
-        cuts = amount(self.audit.count, "cut")
         most = number(max(best.score, 0))
-        return f"{mine}{share}. The best of {cuts}, “{in_brief(best)}”, gains {most}."
+        if divided.question:
+            own, most, part = against(gain, best.score)
+            mine = f"Your cut, “{in_brief(divided.question)}”, gains {own}: {part} of the best"
+        cuts = amount(self.audit.count, "cut")
+        return f"{mine}. The best of {cuts}, “{in_brief(best)}”, gains {most}."
 
 
 def as_large_as(tree: Tree, questions: int) -> Tree:

@@ -34,5 +34,4 @@ FORMS = {
         detail=("Importance", inside.importance),
         doubt=inside.doubt,
     ),
-    "": Form("Model", lambda *_: Structure(lambda: structure.WAITING, zooms=False)),
 }

@@ -86,7 +86,8 @@ def test_every_preset_is_shown_or_falls_back_with_a_note(data):
         assert len(reel.narration) > 1
         assert "nan" not in " ".join(reel.narration)
         dumps(pack(reel))
-        assert all(note.startswith(("On the left: ", "On the right: ")) for note in asked.notes)
+        sided = [note for note in asked.notes if "has no effect" not in note]
+        assert all(note.startswith(("On the left: ", "On the right: ")) for note in sided)
 
 
 @pytest.mark.parametrize(
@@ -248,10 +249,10 @@ def test_an_atlas_that_is_interrupted_but_stays_on_the_screen_still_fills_in(app
 def test_very_large_trees_show_finished_before_any_step_is_made(monkeypatch):
     query = "data=moons&noise=0.8&right-preset=random-forest&members=3"
     whole = screen_of(visit(query)).reel
-    monkeypatch.setattr("explorer.story.runs.glance.LONG", 10)
+    monkeypatch.setattr("explorer.story.runs.tree.LONG", 10)
     with monkeypatch.context() as patched:
         patched.delattr(ex.Tree, "_linked")
-        patched.setattr("explorer.story.runs.MOST_CURVED", 10)
+        patched.setattr("explorer.story.runs.run.MOST_CURVED", 10)
         screen = screen_of(visit(query))
     train, test = rows_of("moons", noise=0.8)
     tree = ex.Tree().fit(train)

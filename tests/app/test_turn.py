@@ -82,6 +82,8 @@ def test_a_multiway_tree_by_hand_is_id3s():
         player.act(do="best").act(do="keep")
     assert player.link["cuts"] == "outlook,(2):humidity,R:windy"
     assert "you draw with" in player.reel.stage
+    assert "turn" not in player.link and player.link["step"] == "last"
+    assert player.reel.narration[-1].startswith("Your tree is finished")
 
 
 @pytest.mark.parametrize("order", ["breadth", "depth", "best"])
@@ -143,6 +145,9 @@ def test_on_any_table_the_best_cut_can_be_made_and_kept(data, setting, features)
         assert "well done" in player.act(do="best").sentence
         path = player.link["turn"]
         assert f"{path}:".removeprefix("root:") in player.act(do="keep").link["cuts"]
+        if "turn" not in player.link:
+            assert player.reel.narration[-1].startswith("Your tree is finished")
+            break
 
 
 def test_dragging_revealing_and_keeping(app):

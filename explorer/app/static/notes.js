@@ -24,7 +24,7 @@ const notes = {
     this.trouble = this.trouble?.remove();
     if (!text) return;
     const reload = make("button", { textContent: "Reload", className: "primary", onclick: () => location.reload() });
-    byId("notes").prepend((this.trouble = this.one(`${text} `, "error", reload)));
+    byId("notes").prepend((this.trouble = this.one(text, "error", reload)));
   },
 
   one(text, kind, ...buttons) {

@@ -1,8 +1,6 @@
 // The served page: asks for screens, shows them, and calls their actions.
 // It says what was touched and shows the link that comes back. The rules are in links.py.
 
-const LOST = "The connection to the server is lost; it may have restarted. You can still step. Reload to carry on from this view.";
-
 class Page {
   constructor() {
     this.shown = null; // the answer that is on the screen
@@ -211,7 +209,7 @@ class Page {
     notes.show(texts, error);
   }
 
-  lost(text = LOST) {
+  lost(text) {
     notes.connection(text);
     this.showState();
   }
