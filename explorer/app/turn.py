@@ -38,7 +38,7 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
             "do",
             "slot",
             "changed",
-        }:  # a late move of the turn that has just ended
+        }:  # left over from the last turn
             return None
         assert isinstance(run, TreeRun)
         nodes = Paths(run)

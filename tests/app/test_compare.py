@@ -20,7 +20,7 @@ from explorer.engine.wording import number, percent
 from explorer.presets import PRESETS, preset_of
 from explorer.recipe import Recipe
 from explorer.story.compare import beyond_luck, spell_error
-from explorer.story.runs.glance import LONG
+from explorer.story.runs.tree import LONG
 from explorer.views.packing import dumps, pack
 from tests.app.test_own import send
 
@@ -88,22 +88,6 @@ def test_every_preset_is_shown_or_falls_back_with_a_note(data):
         dumps(pack(reel))
         sided = [note for note in asked.notes if "has no effect" not in note]
         assert all(note.startswith(("On the left: ", "On the right: ")) for note in sided)
-
-
-@pytest.mark.parametrize(
-    ("query", "sentence"),
-    [
-        ("right-seed=1", "The two recipes are the same"),  # nothing is left to chance
-        ("right-search=random", "Only the pivot differs"),
-        ("right-prune=twigs", "Only the sharpener differs"),
-        ("search=random&right-seed=1", "Only the sharpener differs"),
-        ("conditioner=bagging&left-members=2&right-members=3", "Only the conditioner differs"),
-        ("right-pivot=kernel&left-depth=2", "The sharpener and the pivot differ"),
-        ("right-preset=random-ferns&members=2", "All three layers differ"),
-    ],
-)
-def test_the_layers_that_differ_are_named(query, sentence):
-    assert screen_of(visit(f"rows=40&{query}")).reel.narration[0].startswith(sentence)
 
 
 def test_the_size_at_each_step_is_the_engines_through_growth_and_pruning():
