@@ -71,7 +71,6 @@ def _conclude(reel: Reel, given: Setup, run: Any) -> None:
         reel.narration = [*reel.narration[:-1], f"{FINISHED} {reel.narration[-1]}"]
         reel.stage += html(_CONTEST, contest=_contest(given, run))
         reel.style += asset("turn.css")
-        reel.switches["front"] = "contest"
 
 
 def _contest(given: Setup, run: Run) -> Markup:
@@ -234,7 +233,7 @@ class Game:
         if self.alone and after:
             if (path := next(nodes.waiting(), None)) is not None:
                 return Patch(link=link | {"turn": path or ROOT})
-            return Patch(link=link | {"turn": None, "step": "last"})
+            return Patch(link=link | {"turn": None, "step": "last", "front": "contest"})
         step = run.frame(list(nodes.by_path).index(self.turn.path) + after)
         link |= {"turn": None, "step": "last" if self.alone and self.cuts else step}
         return Patch(link=link | ({} if link["cuts"] else {"uncut": None}))

@@ -25,19 +25,18 @@ OPTIONS = {
 }
 
 STAGE = """
-<div class="card" style="--share: 3">
+<div class="card" data-card="plane" data-title="Rows" data-at="1 1" data-least="330 300">
   <header><h2>Rows</h2>{{ legend("abc") }}{{ toggle("shade", "Shade") }}</header>
   <div data-figure="plane" data-click="probe" role="img" aria-label="The rows"></div>
 </div>
-<div class="down" style="--share: 2">
-  <div class="card">
-    <header><h2>{{ term("pivot") }}</h2>{{ tabs("tab", {"sum": "Sum", "list": "List"}) }}</header>
-    <div data-panel="sum" data-when="tab=sum"></div>
-    <div data-panel="list" data-when="tab=list" data-zoom></div>
-    <p data-panel="answer" class="fit"></p><p data-panel="slow" class="fit"></p>
-  </div>
-  <div class="card" data-group="other"><div data-figure="copy" data-drag="stroke"></div></div>
-</div>"""
+<div class="card" data-card="sum" data-title="Sums" data-at="2 1" data-least="220 150">
+  <header><h2>{{ term("pivot") }}</h2>{{ tabs("tab", {"sum": "Sum", "list": "List"}) }}</header>
+  <div data-panel="sum" data-when="tab=sum"></div>
+  <div data-panel="list" data-when="tab=list" data-zoom></div>
+  <p data-panel="answer" class="fit"></p><p data-panel="slow" class="fit"></p>
+</div>
+<div class="card" data-card="copy" data-title="Copy" data-at="2 2" data-least="220 150"
+ data-group="other"><div data-figure="copy" data-drag="stroke"></div></div>"""
 
 LIST = """<div><button data-key="0" data-last="{{ rows }}" data-fold>All</button>
 {% for i in range(1, rows + 1) %}
