@@ -1,10 +1,9 @@
 """One column of a user's table, and whether it looks like something to learn from."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.columns import Feature, in_order
+from explorer.engine.table.written import packed, unpacked
 
 KIND = Option(
     "number",
@@ -35,15 +35,25 @@ class Column:
     named: bool = True  # False if the file gave it no name
     numbers: Floats | None = None  # for categories: those cells that are numbers, if any are
     doubt: str = ""  # why its kind must be chosen before it is used
+    written: bytes | Array | None = None  # its cells before they were read; see `Written`
 
     @classmethod
-    def of_labels(cls, name: str, labels: list[Any]) -> Self:
+    def of_labels(cls, like: Feature, labels: list[Any]) -> Self:
+        """Return categories, under the name and with the reading of `like`."""
         different = set(labels) - {None, ""}
         words = all(type(label) is str for label in different)
         order = sorted(different) if words else in_order(x for x in different if x == x)
-        codes: dict[Any, float] = defaultdict(lambda: np.nan, zip(order, count()))
-        values = np.fromiter(map(codes.__getitem__, labels), float, len(labels))
-        return cls(Feature(name, tuple(order)), values)
+        feature = replace(like, categories=tuple(order)).in_time_order()
+        codes = map(feature.codes.get, labels, repeat(np.nan))
+        return cls(feature, np.fromiter(codes, float, len(labels)))
+
+    def reading(self, **how: Any) -> Self:
+        return replace(self, feature=replace(self.feature, **how))
+
+    @property
+    def unit_notes(self) -> list[str]:
+        unit = self.feature.unit if self.kind == "number" else ""
+        return [f"Read {self.name!r} as numbers, without the unit {unit!r}."] * bool(unit)
 
     @property
     def name(self) -> str:
@@ -84,22 +94,35 @@ class Column:
 
     def take(self, rows: slice) -> Self:
         numbers = None if self.numbers is None else self.numbers[rows]
-        return replace(self, values=self.values[rows], numbers=numbers)
+        cells = unpacked(self.written) if isinstance(self.written, bytes) else self.written
+        written = None if cells is None else packed(cells[rows].tolist())
+        return replace(self, values=self.values[rows], numbers=numbers, written=written)
 
     def as_kind(self, kind: str) -> "Column":
         """Return it as numbers (any other cell is then missing) or as categories."""
         if KIND.check(f"The kind of {self.name!r}", kind) == self.kind:
-            return Column(self.feature, self.values, self.named)
+            return replace(self, numbers=None, doubt="")
         if kind == "category":
-            return Column.of_labels(self.name, self.cells().tolist())
+            labelled = Column.of_labels(self.feature, self.cells().tolist())
+            return replace(labelled, written=self.written)
         categories = self.feature.categories or ()
+        feature = replace(self.feature, categories=None, ordered=False)
         if self.numbers is not None:
-            return Column(Feature(self.name), self.numbers)
+            wordy = bool(np.isnan(self.numbers).sum() > self.missing)
+            return Column(replace(feature, wordy=wordy), self.numbers, written=self.written)
         if any(isinstance(category, str) for category in categories):
             raise InputError(
                 f"{self.name!r} holds words, such as {categories[-1]!r:.40}, and no numbers."
             )
-        return Column(Feature(self.name), self.cells().astype(float))
+        return Column(feature, self.cells().astype(float), written=self.written)
+
+    def unordered(self) -> Self:
+        """Return it with its categories sorted, as classes are."""
+        if not self.feature.ordered:
+            return self
+        labels = tuple(in_order(self.feature.codes))
+        feature = replace(self.feature, categories=labels, ordered=False)
+        return replace(self, feature=feature, values=feature.encode(self.cells()))
 
     @cached_property
     def left_out(self) -> str:
@@ -109,6 +132,8 @@ class Column:
             return "no values"
         if not self.named and 10 * known < len(self.values):
             return "no name and few values"
+        if self.feature.ordered and not self.feature.times:  # somebody took care to order it
+            return ""
         called_id = bool(_ID_NAME.search(self.name))
         if self.kind == "category" and not self.doubt:
             return self._why_not_text(known, called_id)

@@ -58,7 +58,7 @@ def load(
             source, limits=limits, header=header, decimal=decimal, sheet=sheet, encoding=encoding
         )
     data = table.dataset(target=target, task=task, kinds=kinds, keep=keep, drop=drop, limits=limits)
-    return replace(data, credit=credit)
+    return replace(data, credit=credit).from_cells(data.written)
 
 
 def _not_found(name: str) -> str:

@@ -8,12 +8,16 @@ import numpy as np
 
 from explorer.datasets.column import Column
 from explorer.datasets.limits import LIMITS, Limits
-from explorer.datasets.wording import counted, some
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.table.target import TASK, guess_task
+from explorer.engine.table.written import Written
+from explorer.engine.wording import amount, listed
+
+# What a saved column keeps of its feature, besides its name and its categories.
+READING = {"ordered": bool, "unit": str, "decimal": str, "wordy": bool, "month_first": bool}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,15 +40,16 @@ class Table:
     def from_dataset(cls, data: Dataset) -> Self:
         columns = list(map(Column, data.features, data.matrix.T))
         target = data.target + " (target)" * (data.target in data.names)
-        classes = None if data.classes is None else tuple(data.classes.tolist())
-        columns.append(Column(Feature(target, classes), data.outcome.astype(float)))
+        columns.append(
+            Column(replace(data.target_feature, name=target), data.outcome.astype(float))
+        )
         return cls(data.name, tuple(columns), data.notes)
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
     def __repr__(self) -> str:
-        return f"<{self.name}: {len(self):,} rows, columns {some(map(repr, self.names))}>"
+        return f"<{self.name}: {len(self):,} rows, columns {listed(map(repr, self.names), most=6)}>"
 
     def __getitem__(self, name: str) -> Column:
         """Find a column by name. Outer spaces never matter, nor case unless it tells two apart."""
@@ -53,7 +58,7 @@ class Table:
             if len(found) == 1:
                 return found[0]
         raise InputError(
-            f"There is no column {name!r}. There are: {some(map(repr, self.names), 30)}."
+            f"There is no column {name!r}. There are: {listed(map(repr, self.names), most=30)}."
         )
 
     @property
@@ -112,7 +117,7 @@ class Table:
             for c in self.columns
             if c.name not in left_out
         }
-        goal = used.pop(target)
+        goal = used.pop(target).unordered()
         if not used:
             raise InputError(f"No column is left to predict {target!r} from.")
         if not goal.distinct:
@@ -123,7 +128,7 @@ class Table:
                 f"{goal.left_out} and not like classes. Choose another column as the target."
             )
         if goal.missing:
-            notes.append(f"Dropped {counted(goal.missing, 'row')} with no value for {target!r}.")
+            notes.append(f"Dropped {amount(goal.missing, 'row')} with no value for {target!r}.")
 
         rows = ~np.isnan(goal.values)
         outcome: Array = goal.values[rows]
@@ -136,7 +141,19 @@ class Table:
                 classes = np.array(classes.tolist())
         matrix = np.column_stack([column.values[rows] for column in used.values()])
         features = tuple(column.feature for column in used.values())
-        return Dataset(matrix, outcome, features, classes, target, self.name, tuple(notes))
+        data = Dataset(
+            matrix,
+            outcome,
+            features,
+            classes,
+            target,
+            self.name,
+            tuple(notes),
+            target_reading=replace(goal.feature, categories=None),
+        )
+        wanted = (c for c in self.columns if left_out.get(c.name) != "as asked")
+        cells = {c.name: c.written for c in wanted if c.written is not None}
+        return data.from_cells(Written(cells, rows.nonzero()[0]) if cells else None)
 
     def _named(self, names: Iterable[str]) -> list[str]:
         return [self[name].name for name in ([names] if isinstance(names, str) else names)]
@@ -153,6 +170,9 @@ class Table:
                 "named": column.named,
                 "numbers": None if column.numbers is None else _listed(column.numbers),
                 "doubt": column.doubt,
+                "reading": {
+                    key: value for key in READING if (value := getattr(column.feature, key))
+                },
             }
             for column in self.columns
         ]
@@ -180,9 +200,10 @@ def _settled(column: Column, kind: str | None, notes: list[str]) -> Column:
             raise InputError(column.doubt)
         return column
     changed = column.as_kind(kind)
+    notes[:] = [note for note in notes if note not in column.unit_notes] + changed.unit_notes
     if lost := changed.missing - column.missing:
         notes.append(
-            f"Read {column.name!r} as numbers, so words in {counted(lost, 'cell')} are missing."
+            f"Read {column.name!r} as numbers, so words in {amount(lost, 'cell')} are missing."
         )
     return changed
 
@@ -191,7 +212,7 @@ def _left_out_notes(left_out: dict[str, str]) -> list[str]:
     names: dict[str, list[str]] = {}
     for name, reason in left_out.items():
         names.setdefault(reason, []).append(repr(name))
-    return [f"Left out {some(names[reason], 12)} ({reason})." for reason in names]
+    return [f"Left out {listed(names[reason], most=12)} ({reason})." for reason in names]
 
 
 def _listed(values: Floats) -> list[float | None]:
@@ -209,10 +230,12 @@ def _restored(saved: dict[str, Any], rows: int) -> Column:
     )
     if values is None or any(v is not None and v.shape != (rows,) for v in (values, numbers)):
         raise ValueError(f"{name} does not have {rows} values")
-    column = Column(Feature(name), values, bool(saved["named"]), numbers, str(saved["doubt"]))
+    reading: dict[str, Any] = {k: READING[k](v) for k, v in dict(saved.get("reading", {})).items()}
+    feature = Feature(name, mended=True, **reading)
+    column = Column(feature, values, bool(saved["named"]), numbers, str(saved["doubt"]))
     if (categories := saved["categories"]) is None:
-        return column
+        return column.reading(ordered=False)
     labels = {label for label in categories if isinstance(label, str | int | float)}
     if len(labels) < len(categories) or not np.isin(column.levels, range(len(labels))).all():
         raise ValueError(f"{name} does not match its categories")
-    return replace(column, feature=Feature(name, tuple(categories)))
+    return column.reading(categories=tuple(categories))

@@ -5,11 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Ints
+from explorer.engine.arrays import Array, Ints
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.engine.table.columns import Feature, as_column, in_order, is_missing
-from explorer.engine.table.target import MOST_CLASSES, check_alike
+from explorer.engine.table.cells import as_column, holds_numbers
+from explorer.engine.table.columns import Feature, in_order, labels_of
+from explorer.engine.table.reading import is_missing
+from explorer.engine.table.target import MOST_CLASSES
 
 BETA = Option(3.0, "β", "How many times more recall matters than precision.", float, 0, 1000)
 
@@ -88,10 +90,12 @@ def confusion(truth: Any, predicted: Any, positive: Any = None) -> Confusion:
     if columns[0].ndim != 1 or columns[0].shape != columns[1].shape or not len(columns[0]):
         sizes = " and ".join(str(column.size) for column in columns)
         raise InputError(f"Scoring needs two lists of labels of the same length, not {sizes}.")
-    labels = {*columns[0].tolist(), *columns[1].tolist()}
-    if any(map(is_missing, labels)):
+    if any(map(is_missing, {*columns[0].tolist(), *columns[1].tolist()})):
         raise InputError("A label is missing, so its row cannot be scored.")
-    check_alike(*columns)
+    columns = _respelt(columns[0], columns[1]), columns[1]
+    labels = {*columns[0].tolist(), *columns[1].tolist()}
+    if positive is not None and not np.isnan(code := Feature("y", (*labels,)).read(positive)):
+        positive = [*labels][int(code)]
     if len(labels) > MOST_CLASSES:
         raise InputError(f"There are {len(labels):,} different labels. Are they classes?")
     if positive is not None and positive not in labels and len(labels) > 1:
@@ -101,6 +105,18 @@ def confusion(truth: Any, predicted: Any, positive: Any = None) -> Confusion:
     if positive is None and len(classes) == 2:
         positive = classes[-1]
     return Confusion.count(true, said, classes, positive)
+
+
+def _respelt(truth: Array, said: Array) -> Array:
+    """Return the true labels, spelt as the predicted ones are: True as "TRUE", "1" as 1."""
+    spelling = Feature("y", labels_of("y", said))
+    codes = spelling.encode(truth)
+    if np.isnan(codes).all() and holds_numbers(truth) != holds_numbers(said):
+        one, other = truth.tolist()[0], said.tolist()[0]
+        raise InputError(
+            f"The true labels are such as {one!r}, but those predicted such as {other!r}."
+        )
+    return np.where(np.isnan(codes), truth.astype(object), spelling.decode(codes))
 
 
 def recall(truth: Any, predicted: Any, positive: Any = None) -> float:

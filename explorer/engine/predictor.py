@@ -1,5 +1,6 @@
 """What every model can do once it has learnt, whether from a table or from a stream."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,10 +10,17 @@ from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError, NotFittedError
 from explorer.engine.measures import variance
-from explorer.engine.table.columns import as_column
+from explorer.engine.table.cells import as_column, holds_numbers
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.table.target import read_truth
+from explorer.engine.table.frames import declared
+from explorer.engine.table.target import are_codes, guess_task
 from explorer.engine.table.weights import sample_weights
+
+
+def losses(predicted: Floats, truth: Floats) -> Floats:
+    """Return squared errors. The mean of equal numbers may be off by rounding: that is no error."""
+    misses = np.abs(predicted - truth)
+    return np.where(misses <= 1e-14 * np.abs(truth), 0.0, misses**2)
 
 
 @dataclass(repr=False, eq=False)
@@ -59,27 +67,30 @@ class Predictor(Configured):
 
     def error(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the share of rows predicted wrongly or, for numbers, the mean squared error."""
-        predicted = self.predict(X)
-        y = self._truth(X, y, len(predicted))
-        losses = (predicted - y) ** 2 if self.classes_ is None else predicted != y
-        return float(np.average(losses, weights=sample_weights(sample_weight, len(y))))
+        return self._judged(X, y, sample_weight)[0]
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy or, for numbers, R²."""
-        error = self.error(X, y, sample_weight)
+        error, truth, weights = self._judged(X, y, sample_weight)
         if self.classes_ is not None:
             return 1 - error
-        y = self._truth(X, y)
-        spread = variance(y, sample_weights(sample_weight, len(y)))
+        spread = variance(truth, weights)
         return 1 - error / spread if spread else float(error == 0)
 
-    def _truth(self, X: Any, y: Any, rows: int | None = None) -> Array:
+    def _judged(self, X: Any, y: Any, sample_weight: Any) -> tuple[float, Array, Array]:
+        """Return the error, with the true outcomes and the weights that it was measured on."""
+        outputs = self.outputs(self.data.encode(X))
         if y is None and not isinstance(X, Dataset):
             raise InputError("Scoring needs the true targets: pass (X, y), or a Dataset.")
-        y = X.y if y is None else as_column(y).ravel()
-        if rows not in (None, len(y)) or not len(y):
-            raise InputError(f"Scoring needs one y for each row, not {len(y)} for {rows}.")
-        return read_truth(y, self.classes_)
+        truth = self.data.outcomes(X if y is None else y)
+        if len(truth) != len(outputs) or not len(truth):
+            raise InputError(
+                f"Scoring needs one y for each row, not {len(truth)} for {len(outputs)}."
+            )
+        numbers = self.classes_ is None
+        each = losses(outputs[:, 0], truth) if numbers else first_largest(outputs) != truth
+        weights = sample_weights(sample_weight, len(truth))
+        return float(np.average(each, weights=weights)), truth, weights
 
     def set_params(self, **params: Any) -> Self:
         """Change settings, and forget what was learnt under the old ones."""
@@ -95,7 +106,29 @@ class Predictor(Configured):
 
     def promised_task(self, y: Any) -> str | None:
         """Return the task for a target, if scikit-learn made this copy to fit as a classifier."""
+        if y is None or "_cloned" not in vars(self) or declared(y) is not None:
+            return None
+        y = as_column(y).ravel()
+        if not (len(y) and holds_numbers(y)) or guess_task(y) == "classification":
+            return None
+        if (np.modf(y.astype(float))[0] != 0).any():  # scikit-learn takes these for numbers too
+            return None
+        if are_codes(y):
+            return "classification"
+        warnings.warn(
+            "scikit-learn took this model for a classifier, but the target's whole numbers look "
+            'like amounts, so it predicts a number. Say task="regression" or "classification".',
+            stacklevel=3,
+        )
         return None
+
+    def __sklearn_clone__(self) -> Self:
+        from sklearn import clone  # only scikit-learn itself ever calls this
+
+        settings = self.get_params(deep=False)
+        twin = type(self)(**{name: clone(value, safe=False) for name, value in settings.items()})
+        vars(twin)["_cloned"] = True
+        return twin
 
     def _repr_svg_(self) -> str | None:
         from explorer.export.notebook import portrait  # only a notebook ever calls this

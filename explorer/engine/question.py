@@ -1,26 +1,56 @@
 """One question as a person reads it: its words, and the label of each branch."""
 
-import re
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
+from explorer.engine import wording
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.questions import Questions
+from explorer.engine.table.columns import Feature
+from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed, number
 
-if TYPE_CHECKING:
-    from explorer.engine.pivots.pivot import Pivot
-
 EXACT = 17  # significant digits that spell any float
-_BLURRED = re.compile(r"[,“”]|(^|\s)or(\s|$)|^\s|\s$|^(missing|known|any other|)$")
+SPELT_OUT = 4  # ordered categories that a branch lists; of more it names the first and the last
+
+
+class Responder(Protocol):
+    """What a question needs of its pivot."""
+
+    data: Dataset
+
+    def inputs(self, matrix: Floats) -> Array: ...
+    def responses(self, inputs: Array, rows: Ints, parameters: Array, which: Ints) -> Floats: ...
+    def column(self, parameters: Array) -> int | None: ...
+    def rounded(self, parameters: Array, digits: int) -> Array: ...
+    def describe(self, parameters: Array, names: list[str]) -> str: ...
+    def footnotes(self, parameters: Array, names: list[str]) -> list[str]: ...
+    def expression(self, parameters: Array, x: list[str]) -> str: ...
 
 
 def quoted(category: Any) -> str:
-    """Return a category's name for a list, in quotation marks if its ends would not be plain."""
-    return f"“{category}”" if _BLURRED.search(str(category)) else str(category)
+    """Return a category's name for a branch's label, where it must not pass for our own words."""
+    name = str(category)
+    ours = name in ("missing", "known", "any other") or " to " in name
+    return f"“{name}”" if ours else wording.quoted(name)
+
+
+def ordered_cases(feature: Feature, threshold: float) -> list[list[str]]:
+    """Return what lies on each side of a cut through ordered categories, for a list with "or"."""
+    names, cut = feature.categories or (), max(math.ceil(threshold), 0)
+    below, above = names[:cut], names[cut:]
+    if feature.times and below and above:
+        return [[quoted(below[-1]), "earlier"], [quoted(above[0]), "later"]]
+    return [
+        [*map(quoted, side)]
+        if len(side) <= SPELT_OUT
+        else [f"{quoted(side[0])} to {quoted(side[-1])}"]
+        for side in (below, above)
+    ]
 
 
 @dataclass(eq=False, repr=False)
@@ -31,7 +61,7 @@ class Question:
     each of the training rows that reach it, `inputs[rows]`, the way that the model does.
     """
 
-    pivot: "Pivot"
+    pivot: Responder
     table: Questions
     index: int
     inputs: Array
@@ -86,7 +116,7 @@ class Question:
         """Return the branch of each row of a matrix like `Dataset.matrix`."""
         return self._branch(self.responses(matrix))
 
-    @cached_property
+    @property
     def seen(self) -> Floats:
         """The responses of the training rows that reach it."""
         return self._responses(self.inputs, self.rows, self.parameters)
@@ -109,11 +139,12 @@ class Question:
         if threshold is None or np.isinf(threshold):
             return self.pivot.rounded(self.parameters, 3), ""
         short = float(number(threshold, 6)) == threshold  # a midpoint such as 2.45 or 0.3125
+        right = self.seen >= threshold
         for digits in range(3, EXACT):
             parameters = self.pivot.rounded(self.parameters, digits)
             text = number(threshold, max(digits, 6) if short else digits)
             as_read = self._responses(self.inputs, self.rows, parameters) >= float(text)
-            if (as_read == (self.seen >= threshold)).all():
+            if (as_read == right).all():
                 return parameters, text
         return self.parameters, repr(threshold)
 
@@ -125,11 +156,30 @@ class Question:
     @property
     def footnotes(self) -> list[str]:
         """What a reader must know, besides its labels, to follow it by hand."""
-        return self.pivot.footnotes(self.parameters, self.pivot.data.names)
+        data = self.pivot.data
+        notes = self.pivot.footnotes(self.parameters, data.names)
+        if self.ordered and self.ordered.times:
+            return [*notes, f"A new time in {self.ordered.name} counts as the nearest known one."]
+        if self.ordered and len(self.ordered.categories or ()) <= SPELT_OUT + 1:
+            return notes
+        read = data.features if self.column is None else [data.features[self.column]]
+        return notes + [_order(feature, not self.ordered) for feature in read if feature.ordered]
+
+    @cached_property
+    def ordered(self) -> Feature | None:
+        """The feature, if it cuts the codes of ordered categories as they are."""
+        if self.column is None or not (feature := self.pivot.data.features[self.column]).ordered:
+            return None
+        matrix = np.zeros((2, len(self.pivot.data.features)))
+        matrix[1, self.column] = 1
+        return feature if self.responses(matrix).tolist() == [0, 1] else None
 
     def categories(self, branch: int) -> list[str]:
         """Return the names of the categories with a route to `branch`."""
         names = self.pivot.data.features[self.column or 0].categories or ()
+        if self.ordered:
+            sides = self._branch(np.arange(len(names), dtype=float))
+            return [str(name) for name, to in zip(names, sides, strict=True) if to == branch]
         return [str(names[code]) for code, to in self.routes.items() if to == branch]
 
     @cached_property
@@ -137,20 +187,24 @@ class Question:
         """What goes down each branch: ["< 2.45", "≥ 2.45 or missing"], ["clay or sand", "loam"]."""
         if self.threshold == -np.inf:
             return ["missing", "known"]
+        seen = self.seen
         if self.threshold is None:
             cases = [list(map(quoted, self.categories(b))) for b in range(self.branches)]
-            if set(self.seen[~np.isnan(self.seen)].tolist()) - set(self.routes):
+            if set(seen[~np.isnan(seen)].tolist()) - set(self.routes):
                 cases[self.missing].append("any other")
+        elif self.ordered:
+            cases = ordered_cases(self.ordered, self.threshold)
         else:
             cases = [[f"{sign} {self._printed[1]}"] for sign in "<≥"]
-        if np.isnan(self.seen).any() or not cases[self.missing]:
+        if np.isnan(seen).any() or not cases[self.missing]:
             cases[self.missing].append("missing")
         return [listed(case, "or") for case in cases]
 
     def condition(self, branch: int) -> str:
         """Return what holds down one branch: "petal_length < 2.45", "soil is loam"."""
         label = self.labels[branch]
-        return f"{self.subject} {label}" if self.breaks else f"{self.subject} is {label}"
+        verb = "" if self.breaks and not self.ordered else "is "
+        return f"{self.subject} {verb}{label}"
 
     def __str__(self) -> str:
         if self.branches > 2:
@@ -159,3 +213,11 @@ class Question:
 
     def __repr__(self) -> str:
         return f"<Question: {self}>"
+
+
+def _order(feature: Feature, as_numbers: bool) -> str:
+    names = list(map(quoted, feature.categories or ()))
+    if as_numbers:
+        counted = listed((f"{name} as {code}" for code, name in enumerate(names)), most=30)
+        return f"{feature.name} counts {counted}."
+    return f"The order of {feature.name} is {listed(names, most=30)}."

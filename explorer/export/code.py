@@ -1,7 +1,9 @@
 """A model as a Python module that needs nothing but the standard library."""
 
+import inspect
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -12,6 +14,7 @@ from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.sharpeners import Tree
 from explorer.engine.sharpeners.fern_grove import prior
+from explorer.engine.table import reading
 from explorer.export.bayes import NAIVE_BAYES, leaf_model
 from explorer.export.subject import Subject, visible
 
@@ -19,30 +22,35 @@ from explorer.export.subject import Subject, visible
 OPENING = '''"""A model from Forest Explorer.
 
 Call predict(row) with a dict of features by name, or a list in the order of FEATURES.
-None and NaN count as missing, and so does a category that the model has not seen.
+Values are read as the training rows were, so they may be text, such as a csv.DictReader gives.
+None, NaN and empty text count as missing, and so does a category that the model has not seen.
 A missing number fails every comparison, so "not x < 3" reads "x is at least 3, or missing".
 """
-
-import math
-import numbers
 '''
 
 READ = '''
 def read(row):
-    """Return a row as a dict, with NaN for each missing number."""
+    """Return a row as a dict: numbers (NaN if missing), categories, and places in an order."""
     if not hasattr(row, "keys"):
         row = dict(zip(FEATURES, row, strict=True))
     values = {}
-    for name, kind in FEATURES.items():
-        value = row[name]
-        if value is None or type(value).__name__ == "NAType":  # pandas' missing value
-            value = math.nan
-        if kind == "number":
-            value = float(value)
-        elif not isinstance(value, numbers.Real):  # a date, say, is matched by its text
-            value = value if value in (True, False) else str(value)
+    for name, column in COLUMNS.items():
+        keys = [name] if name in row else [k for k in row.keys() if bare_name(k) == bare_name(name)]
+        if len(keys) != 1:
+            raise KeyError(name)
+        try:
+            value = column.read(row[keys[0]])
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"Cannot read {name!r}: {error}.") from None
+        if not column.numeric:
+            value = None if math.isnan(value) else column.categories[int(value)]
         values[name] = value
     return values
+
+
+def place(name, category):
+    """Return where a category stands in its feature's order, counting from 0."""
+    return COLUMNS[name].codes[category]
 '''
 
 VOTE = '''
@@ -57,17 +65,33 @@ def vote(ballots):
 
 
 def code(subject: Subject) -> str:
-    data, program = subject.data, Program(subject)
-    lines = [OPENING, f"# {visible(subject.title)}", "FEATURES = {"]
+    data, model, program = subject.data, subject.model, Program(subject)
+    imports, reader = _reader()
+    lines = [OPENING, imports, "", f"# {visible(subject.title)}", "FEATURES = {"]
     lines += [f"    {feature.name!r}: {feature.kind!r}," for feature in data.features]
     lines += ["}"]
     if data.classes is not None:
         lines += [f"CLASSES = [{', '.join(map(literal, data.classes.tolist()))}]"]
-    body = program.forest(subject.model) if subject.forest else program.body(subject.model, "")
+    body = program.forest(model) if hasattr(type(model), "votes") else program.body(model, "")
     whole = _function("predict", ["row = read(row)", *body])
-    helpers = [READ, *[VOTE] * program.votes, *[NAIVE_BAYES] * subject.by_bayes]
+    helpers = [READ, *[VOTE] * program.votes, *[NAIVE_BAYES] * program.by_bayes, reader]
+    columns = [f"    {feature.name!r}: {_reading(feature)}," for feature in data.features]
+    helpers.append("\n".join(["COLUMNS = {", *columns, "}"]))
     parts = ["\n".join(lines), whole, *program.definitions, *map(str.strip, helpers)]
     return "\n\n\n".join(parts) + "\n"
+
+
+def _reader() -> tuple[str, str]:
+    """Return the imports and the rest of the engine's own file that reads a cell."""
+    source = inspect.getsource(reading).split('"""\n\n', 1)[1]
+    imports, _, rest = source.partition("\n\n")
+    return imports, f"# The rest reads a cell, whatever its spelling or its type.\n\n{rest}"
+
+
+def _reading(feature: reading.Reading) -> str:
+    values = ((field, getattr(feature, field.name)) for field in fields(reading.Reading))
+    given = [f"{field.name}={literal(value)}" for field, value in values if value != field.default]
+    return f"Reading({', '.join(given)})"
 
 
 def literal(value: Any) -> str:
@@ -75,7 +99,7 @@ def literal(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
     if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))})"
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float) and not math.isfinite(value):
         return f"float({str(value)!r})"
@@ -90,10 +114,17 @@ class Program:
     """Writes the body of a function for each sharpener, and collects what those bodies call."""
 
     def __init__(self, subject: Subject) -> None:
-        self.data, self.form, self.by_bayes = subject.data, subject.form, subject.by_bayes
+        each = getattr(subject.model, "sharpener", subject.model)
+        self.data, self.progress, self.form = (
+            subject.data,
+            subject.progress,
+            getattr(each, "form", "tree"),
+        )
+        self.by_bayes = getattr(each, "leaves", None) in ("bayes", "adaptive")
         self.x = [f"row[{name!r}]" for name in self.data.names]
         self.definitions: list[str] = []
         self.votes = False
+        self.done = 0, 1  # members written, of so many
 
     def body(self, model: Any, name: str) -> list[str]:
         return list(getattr(self, self.form)(model, name))
@@ -118,16 +149,22 @@ class Program:
             return f"{response} {'not in' if default else 'in'} [{', '.join(map(literal, named))}]"
         if question.threshold == -math.inf:
             return f"{'not ' * branch}math.isnan({response})"
+        cut = repr(question.threshold)
+        if (feature := question.ordered) is not None:
+            for name in (feature.categories or ())[max(math.ceil(question.threshold), 0) :][:1]:
+                cut = f"place({feature.name!r}, {literal(name)})"
         if default:
             # NaN fails every comparison, so it passes the opposite one's negation.
-            return f"not {response} {('>=', '<')[branch]} {question.threshold!r}"
-        return f"{response} {('<', '>=')[branch]} {question.threshold!r}"
+            return f"not {response} {('>=', '<')[branch]} {cut}"
+        return f"{response} {('<', '>=')[branch]} {cut}"
 
     def tree(self, tree: Any, name: str) -> Iterator[str]:
         """Only the smaller branches are indented, so the deepest tree nests a few levels."""
         sizes: dict[Node, int] = {}
         root = tree.root
         for node in reversed(list(root.walk())):
+            if len(sizes) % 1000 == 0:
+                self.progress(*self.done)
             sizes[node] = 1 + sum(sizes[child] for child in node.children)
         return self._subtree(root, sizes, partial(self._leaf, tree, name))
 
@@ -193,6 +230,8 @@ class Program:
         bayes = self.form == "fern" and data.classes is not None
         ballots = []
         for i, vote in enumerate(votes):
+            self.done = i, len(votes)
+            self.progress(*self.done)
             member, name = forest.member(i), f"member_{i + 1}"
             body = self.fern(member, f"{name}_", True) if bayes else self.body(member, f"{name}_")
             ballots.append((vote, self.defined(name, list(body))))

@@ -46,6 +46,7 @@ class Ruler:
             return cls(column, feature, -0.5 - gaps, -0.5, len(feature.categories) - 0.5)
         least, most = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
         room = max(0.05 * (most - least), 1e-12 * abs(most)) if most > least else abs(most) or 1
+        room = max(room, 1e-300)  # or a piece of the axis would round to nothing
         start, high = least - room, most + room
         return cls(column, feature, start - gaps * (high - start) / 9, start, high)
 

@@ -11,6 +11,7 @@ from explorer.datasets.reader.records import CODE_PAGES, Source, open_bytes, ope
 from explorer.datasets.table import Table
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
+from explorer.engine.table.frames import named_columns
 
 HEADER = Option(None, "Header", "Whether the first row names the columns.", bool, optional=True)
 DECIMAL = Option(
@@ -49,7 +50,7 @@ def read(
         given = SHEET.check("sheet", sheet), ENCODING.check("encoding", encoding)
         opened = open_bytes(bytes(source), name, limits, *given)
         return _table(opened, name, limits, header, decimal)
-    if not hasattr(source, "items"):
+    if named_columns(source) is None:
         raise InputError(
             "Data must be a built-in name, a path, a file's bytes or a DataFrame, "
             f"not {type(source).__name__}."

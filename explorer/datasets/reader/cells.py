@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import filterfalse, islice
 from typing import Any
@@ -15,15 +15,26 @@ from explorer.datasets.limits import Limits
 from explorer.datasets.reader import labels, numerals
 from explorer.datasets.reader.grid import Grid
 from explorer.datasets.reader.records import UnsettledError
-from explorer.datasets.wording import counted, some
 from explorer.engine.arrays import Array
 from explorer.engine.errors import InputError
-from explorer.engine.table.columns import LARGEST, Feature, as_columns, holds_numbers, is_missing
+from explorer.engine.table.cells import as_columns, holds_numbers
+from explorer.engine.table.columns import LARGEST, Feature, is_time
+from explorer.engine.table.frames import declared, named_columns
+from explorer.engine.table.marks import MARKS, decimal_shown, reads_two_ways
+from explorer.engine.table.reading import (
+    BLANKS,
+    DASHES,
+    MISSING,
+    clean,
+    is_missing,
+    numeral,
+    singular,
+    undress,
+)
+from explorer.engine.table.written import packed
+from explorer.engine.wording import amount, listed
 
 FEW = 10  # so few different numbers beside a word may well be categories: 2, 4, more
-# Among numbers these mean "no value". Among words they may be real answers.
-DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
-BLANK_WORDS = frozenset({"none", "missing", "unknown", "nil", "nd", "n.d."})
 _TYPED = re.compile(r",|\.\d\d0$")
 _PADDED, _SERIAL = re.compile(r"\0(0\d{3,})\0"), re.compile(r"\0(\d{16,})\0")
 _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
@@ -40,7 +51,7 @@ def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]
     if _ends_in_sums(columns):
         columns = [column.take(slice(-1)) for column in columns]
         grid.notes.append(f"Skipped line {grid.lines[-1]}: it holds the sums of the columns.")
-    return columns, reader.all_notes()
+    return reader.finished(columns)
 
 
 def _ends_in_sums(columns: list[Column]) -> bool:
@@ -61,9 +72,9 @@ def read_frame(frame: Any, limits: Limits, decimal: str | None) -> tuple[list[Co
         raise InputError("The table has no rows of data.")
     limits.check_shape(len(arrays[0]), len(arrays))
     reader = CellReader(range(len(arrays[0])), "row", None, decimal, [])
-    names = _distinct_names([labels.clean(name) for name in given], reader.notes)
-    declared = [str(getattr(values, "dtype", "")) == "category" for _, values in frame.items()]
-    return list(map(reader.typed_column, names, arrays, declared)), reader.all_notes()
+    names = _distinct_names([clean(name) for name in given], reader.notes)
+    orders = [declared(column) for _, column in named_columns(frame) or ()]
+    return reader.finished(list(map(reader.typed_column, names, arrays, orders)))
 
 
 def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
@@ -86,7 +97,7 @@ def _points_by_custom(separator: str | None, digits: list[str]) -> bool:
     if separator in (",", ";"):
         return separator == ","
     # Beside 950, a 1.250 may well be in the thousands. Beside 2, it hardly is.
-    return not any("," in numeral or re.fullmatch(r"-?\d{3}", numeral) for numeral in digits)
+    return not any("," in x or re.fullmatch(r"-?\d{3}", x) for x in digits)
 
 
 @dataclass
@@ -100,6 +111,7 @@ class CellReader:
     notes: list[str]
     sample: Iterable[list[str]] = ()  # the top of each column
     commas: bool = False
+    marks: dict[str, str | None] = field(default_factory=dict)  # each column's, where it is sure
     gaps: Counter[str] = field(default_factory=Counter)
 
     @cached_property
@@ -107,47 +119,66 @@ class CellReader:
         """The decimal marks that the table's numbers use for certain."""
         marks = set()
         for cells in self.sample:
-            parts = [numerals.undress(cell.strip()) for cell in list(dict.fromkeys(cells))[:50]]
+            parts = [undress(cell.strip()) for cell in list(dict.fromkeys(cells))[:50]]
             digits = [part[0] for part in parts if part]
-            if 2 * len(digits) > len(parts) and (mark := numerals.decimal_shown(digits)):
+            if 2 * len(digits) > len(parts) and (mark := decimal_shown(digits)):
                 marks.add(mark)
         return marks
 
-    def all_notes(self) -> list[str]:
+    def finished(self, columns: list[Column]) -> tuple[list[Column], list[str]]:
+        """Return the columns and the notes. Whole numbers take the decimal mark of the rest."""
+        if self.commas:
+            columns = [c if c.feature.decimal else c.reading(decimal="comma") for c in columns]
         notes = self.notes + ["Read commas in numbers as decimal marks."] * self.commas
         if gaps := {mark: count for mark, count in self.gaps.items() if mark}:
-            cells = counted(sum(gaps.values()), "cell")
-            notes.append(f"Read {some(map(repr, gaps))} as missing, in {cells}.")
-        return list(dict.fromkeys(notes))
+            cells = amount(sum(gaps.values()), "cell")
+            notes.append(f"Read {listed(map(repr, gaps), most=6)} as missing, in {cells}.")
+        return columns, list(dict.fromkeys(notes))
 
-    def typed_column(self, name: str, values: Array, category: bool) -> Column:
-        if not category and holds_numbers(values):
+    def typed_column(self, name: str, values: Array, order: tuple[Any, ...] | None) -> Column:
+        return replace(self._typed(name, values, order), written=values.copy())
+
+    def _typed(self, name: str, values: Array, order: tuple[Any, ...] | None) -> Column:
+        if order is None and holds_numbers(values):
             return Column(Feature(name), Feature(name).encode(values))
         cells = values.tolist()
-        if not category and set(map(type, cells)) == {str} and "\0" not in "".join(cells):
+        if order is None and set(map(type, cells)) == {str} and "\0" not in "".join(cells):
             return self.column(name, cells)
         cells = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
-        kinds = {type(cell) for cell in cells if not is_missing(cell)}
-        if kinds == {bool} or (category and kinds <= {str, int, float}):
-            return Column.of_labels(name, cells)
+        kinds = {type(cell) for cell in order or cells if not is_missing(cell)}
+        plain = kinds == {bool} or (order is not None and kinds <= {str, int, float})
+        if order or any(map(is_time, cells)):
+            feature = Feature.of(name, values, order or ())
+            if feature.ordered:  # a table can be saved, so its labels are text or numbers
+                labels = tuple(x if plain else str(x) for x in feature.codes)
+                return Column(replace(feature, categories=labels), feature.encode(values))
+        if plain:
+            return Column.of_labels(Feature(name), cells)
         texts = ["" if is_missing(cell) else str(cell).replace("\0", "") for cell in cells]
-        return Column.of_labels(name, texts) if category else self.column(name, texts)
+        return self.column(name, texts) if order is None else Column.of_labels(Feature(name), texts)
 
     def column(self, name: str, cells: list[str], named: bool = True) -> Column:
-        for decimal in numerals.MARKS:
+        column = self._plain_column(name, cells) or self._mixed_column(name, cells)
+        mark = self.decimal or self.marks.get(name)
+        return replace(column, named=named, written=packed(cells)).reading(
+            decimal=mark, mended=True
+        )
+
+    def _plain_column(self, name: str, cells: list[str]) -> Column | None:
+        for decimal in MARKS:
             numbers = numerals.plain(cells, decimal)
             if numbers is None or (np.abs(numbers) > LARGEST).any():
                 continue
             # All of these parse, so one numeral that reads only one way speaks for the column.
-            mark = numerals.MARKS[decimal]
-            marked = (x.strip() for x in cells if mark in x and x not in labels.MISSING)
-            telling = list(islice(filterfalse(numerals.reads_two_ways, marked), 1))
+            mark = MARKS[decimal]
+            marked = (x.strip() for x in cells if mark in x and x not in MISSING)
+            telling = list(islice(filterfalse(reads_two_ways, marked), 1))
             if mark not in "".join(cells) or decimal == self._decimal(
                 name, telling or list(map(str.strip, cells)), cells
             ):
                 self.gaps.update(cells[i].strip() for i in np.flatnonzero(np.isnan(numbers)))
-                return self._unless_codes(Column(Feature(name), numbers, named), cells)
-        return self._mixed_column(name, cells, named)
+                return self._unless_codes(Column(Feature(name), numbers), cells)
+        return None
 
     def _unless_codes(self, column: Column, cells: list[str]) -> Column:
         """As numbers, a postcode would lose its first 0, and a long serial its last digits."""
@@ -160,30 +191,30 @@ class CellReader:
         self.notes.append(f"Read {column.name!r} as categories: {found[1]:.30} looks like a code.")
         gaps = np.isnan(column.values).tolist()
         codes = [None if gap else cell.strip() for cell, gap in zip(cells, gaps, strict=True)]
-        labelled = Column.of_labels(column.name, codes)
-        return Column(labelled.feature, labelled.values, column.named, column.values)
+        return replace(Column.of_labels(column.feature, codes), numbers=column.values)
 
-    def _mixed_column(self, name: str, cells: list[str], named: bool) -> Column:
+    def _mixed_column(self, name: str, cells: list[str]) -> Column:
         """Each different cell is read once, however often it comes."""
         counts = Counter(cells)
-        text = {cell: label for cell in counts if (label := labels.clean(cell)) != cell}
+        text = {cell: label for cell in counts if (label := clean(cell)) != cell}
         cleaned = list(map(text.get, cells, cells)) if text else cells
         counts = Counter(cleaned) if text else counts
-        self.gaps.update(
-            {mark: counts.pop(mark) for mark in sorted(labels.MISSING & counts.keys())}
-        )
+        self.gaps.update({mark: counts.pop(mark) for mark in sorted(MISSING & counts.keys())})
         if not counts:
-            return Column(Feature(name), np.full(len(cells), np.nan), named)
+            return Column(Feature(name), np.full(len(cells), np.nan))
 
-        numbers = self._numbers(name, counts, cleaned)
+        numbers, unit = self._numbers(name, counts, cleaned)
+        feature = Feature(name, unit=unit)
         as_numbers = np.array([numbers.get(cell, np.nan) for cell in cleaned]) if numbers else None
         many = len(set(numbers.values())) > FEW
         measured = many or any(number % 1 for number in numbers.values())
-        blanks = DASHES | BLANK_WORDS if measured else DASHES
+        blanks = BLANKS if measured else DASHES
         strays = [x for x in counts if x not in numbers and x.casefold() not in blanks]
         if as_numbers is not None and not strays:
             self.gaps.update({x: count for x, count in counts.items() if x not in numbers})
-            return Column(Feature(name), as_numbers, named)
+            column = Column(feature, as_numbers)
+            self.notes += column.unit_notes
+            return column
 
         doubt = ""
         share = sum(counts[x] for x in numbers) / counts.total()
@@ -198,41 +229,44 @@ class CellReader:
                 "most of the column is. Correct or empty the cell, or set the column's kind."
             )
         spelt = self._spellings(name, counts)
-        column = Column.of_labels(name, list(map(spelt.get, cleaned)))
-        return Column(column.feature, column.values, named, as_numbers, doubt)
+        column = Column.of_labels(feature, list(map(spelt.get, cleaned)))
+        return replace(column, numbers=as_numbers, doubt=doubt)
 
-    def _numbers(self, name: str, counts: Counter[str], cells: list[str]) -> dict[str, float]:
-        """Return the value of each cell that is a number, in the column's usual unit."""
-        parts = {x: part for x in counts if (part := numerals.undress(x))}
+    def _numbers(
+        self, name: str, counts: Counter[str], cells: list[str]
+    ) -> tuple[dict[str, float], str]:
+        """Return the value of each cell that is a number in the usual unit, and that unit."""
+        parts = {x: part for x in counts if (part := undress(x))}
         if not parts:
-            return {}
+            return {}, ""
         units = Counter(unit.strip() for _, unit in parts.values())
         unit = units.most_common(1)[0][0]
         # 12 mm and 12% are amounts; 2WD and 4WD are names, unless there are many such.
         glued = unit.isalpha() and not any(u.startswith(" ") for _, u in parts.values())
         if glued and len(parts) <= FEW:
             unit = ""
-        digits = {x: d for x, (d, u) in parts.items() if u.strip() == unit}
+        digits = {x: d for x, (d, u) in parts.items() if singular(u) == singular(unit)}
         mostly = 2 * sum(counts[x] for x in digits) > counts.total()
         decimal = self._decimal(name, list(digits.values()), cells) if mostly else "point"
-        if unit and mostly:
-            self.notes.append(f"Read {name!r} as numbers, without the unit {unit!r}.")
-        values = {x: numerals.value(d, decimal) for x, d in digits.items()}
-        return {x: number for x, number in values.items() if abs(number) <= LARGEST}
+        values = {x: numeral(d, decimal) for x, d in digits.items()}
+        return {x: number for x, number in values.items() if abs(number) <= LARGEST}, unit
 
     def _decimal(self, name: str, digits: list[str], cells: list[str]) -> str:
         """Return a column's decimal mark: the user's, its own, the table's, or the format's."""
-        decimal = self.decimal or numerals.decimal_shown(digits)
+        self.marks.pop(name, None)
+        decimal = self.decimal or decimal_shown(digits)
         if decimal is None:
-            unclear = next(filter(numerals.reads_two_ways, digits), None)
+            unclear = next(filter(reads_two_ways, digits), None)
             # A workbook's own numbers come with a point, and never end in a 0 after it.
             stored = self.separator is None and not any(map(_TYPED.search, digits))
             if unclear is None or stored:
+                self.marks[name] = unclear and "point"
                 return "point"
             # Between commas, a quoted "1,5" is as likely a list, so it settles nothing.
             if len(self.shown) == 1 and self.separator != ",":
                 (decimal,) = self.shown
             elif self.shown != {"comma"} and _points_by_custom(self.separator, digits):
+                self.marks[name] = "point" if self.separator == "," else None
                 decimal = "point"
             else:
                 cell = next((cell for cell in cells if unclear in cell), cells[0])
@@ -242,9 +276,10 @@ class CellReader:
                     f"{int(part)} thousandths. Say whether the decimal mark is a point or a comma, "
                     "or write one such number with a fourth decimal or without its thousands mark."
                 )
-            if numerals.MARKS[decimal] not in unclear:
+            if MARKS[decimal] not in unclear:
                 self.notes.append(f"In {name!r}, read {unclear} as {unclear[:-4]}{unclear[-3:]}.")
-        self.commas |= decimal == "comma" and any("," in numeral for numeral in digits)
+        self.marks.setdefault(name, decimal)
+        self.commas |= decimal == "comma" and any("," in x for x in digits)
         return decimal
 
     def _spellings(self, name: str, counts: Counter[str]) -> dict[str, str]:
@@ -252,7 +287,7 @@ class CellReader:
             return {label: label[1:] for label in counts}
         slips = labels.slips(counts)
         if slips:
-            mended = some(f"{slip!r} as {label!r}" for slip, label in slips.items())
+            mended = listed((f"{slip!r} as {label!r}" for slip, label in slips.items()), most=6)
             self.notes.append(f"In {name!r}, read {mended}.")
         return {label: labels.unguard(slips.get(label, label)) for label in counts}
 

@@ -9,11 +9,12 @@ from typing import TypeVar
 
 from explorer.datasets.limits import Limits
 from explorer.datasets.reader.header import REMARK, Row, filled, find_top, is_header, is_subheader
-from explorer.datasets.reader.labels import clean, unguard
+from explorer.datasets.reader.labels import unguard
 from explorer.datasets.reader.numerals import is_number
 from explorer.datasets.reader.records import SEPARATORS, Record, Source
-from explorer.datasets.wording import some
 from explorer.engine.errors import InputError
+from explorer.engine.table.reading import clean
+from explorer.engine.wording import listed
 
 T = TypeVar("T")
 
@@ -186,4 +187,4 @@ def _reach(row: list[str]) -> int:
 
 
 def _lines(lines: list[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {some(map(str, lines))}"
+    return f"line{'s' * (len(lines) > 1)} {listed(lines, most=6)}"

@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from explorer.datasets.reader.labels import MISSING
 from explorer.datasets.reader.numerals import is_number
+from explorer.engine.table.reading import MISSING
 
 Row = list[str]
 

@@ -1,20 +1,13 @@
-"""Text as people write it: what counts as missing, and when two spellings are one label."""
+"""Text as people write it: a spreadsheet's guards, and when two spellings are one label."""
 
 import re
 import unicodedata
 from collections import Counter
 
-MISSING = frozenset(
-    {"", "?", "NA", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NULL", "null"}
-    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
-)
+from explorer.engine.table.reading import word
+
 # A spreadsheet runs a cell that starts like this, unless an apostrophe guards it.
 FORMULA = re.compile(r"'*[=+\-@]")
-
-
-def clean(cell: str) -> str:
-    """Drop what nobody can see: outer spaces, NULs, and how an accent happens to be stored."""
-    return unicodedata.normalize("NFC", cell.replace("\0", "").replace("\ufeff", "")).strip()
 
 
 def unguard(label: str) -> str:
@@ -30,17 +23,12 @@ def slips(counts: Counter[str]) -> dict[str, str]:
     """Map each rarer spelling (MALE, Male, male.) to the commonest of the same word."""
     spellings: dict[str, list[str]] = {}
     for label in counts:
-        spellings.setdefault(_bare(label).lower(), []).append(label)
+        bare = unicodedata.normalize("NFKC", label).removesuffix(".")
+        spellings.setdefault(bare.lower(), []).append(label)
     mended: dict[str, str] = {}
-    for word, group in spellings.items():
-        # In short or mixed codes, case is the meaning: genotypes AA and Aa; MBps and Mbps.
-        if len(group) > 1 and (len(word) > 2 or word == "no"):
-            forms = {word, word.upper(), word.capitalize(), word.title()}
-            if forms.issuperset(map(_bare, group)):
-                common = max(group, key=counts.__getitem__)
-                mended |= {label: common for label in group if label != common}
+    for group in spellings.values():
+        # One odd spelling, such as mRNA, shows that the case of these letters has a meaning.
+        if len(group) > 1 and len(set(map(word, group))) == 1:
+            common = max(group, key=counts.__getitem__)
+            mended |= {label: common for label in group if label != common}
     return mended
-
-
-def _bare(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).removesuffix(".")

@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.options import Option
-from explorer.engine.table.columns import Feature, as_column
+from explorer.engine.table.cells import as_column
+from explorer.engine.table.columns import Feature
 
 BITS = Option(4, "Bits", "Each number falls into one of 2^bits buckets.", int, low=1, high=8)
 

@@ -14,7 +14,7 @@ from explorer.engine.bits.packing import pack, unpack
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError, NotFittedError
 from explorer.engine.options import declared
-from explorer.engine.table.columns import as_columns
+from explorer.engine.table.cells import as_columns
 from explorer.engine.table.dataset import Dataset
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.bits.buckets import edges_between
 from explorer.engine.bits.codes import CODES
+from explorer.engine.question import quoted
 from explorer.engine.table.columns import Feature
 from explorer.engine.wording import number
 
@@ -27,9 +28,9 @@ class Field:
     def of(cls, feature: Feature, values: Floats, bits: int, code: str) -> Self:
         known = np.sort(values[~np.isnan(values)])
         flag = 0 < len(known) < len(values)
-        if feature.categories is None:
+        if feature.numeric:
             return cls(feature, code, edges_between(known, 2**bits), known, flag)
-        # Categories have no order for the other codes to respect, and binary is the shortest.
+        # These categories have no order for the other codes to respect, and binary is the shortest.
         return cls(feature, "binary", np.unique(known)[1:], known, flag)
 
     @property
@@ -69,14 +70,14 @@ class Field:
         """The bucket of a gap. With no flag to set, it passes for a typical value."""
         if self.flag:
             return self.buckets
-        if self.feature.categories is not None:
+        if not self.feature.numeric:
             return int(self.counts.argmax())
         return int(self.counts.cumsum().searchsorted(len(self.known) / 2))
 
     def bucket(self, values: Floats) -> Ints:
         """Return each value's bucket. Values beyond the training range go in the end buckets."""
         buckets = self.edges.searchsorted(values, side="right")
-        if self.feature.categories is None:
+        if self.feature.numeric:
             buckets[np.isnan(values)] = self.missing
         else:  # a category that training never met is as good as missing
             buckets[self.examples.take(buckets) != values] = self.missing
@@ -96,12 +97,22 @@ class Field:
                 return text
         return repr(edge)
 
+    def categories(self, first: int, last: int) -> list[Any]:
+        """Return the categories in a run of buckets. Ordered ones need not have been seen."""
+        if not self.feature.ordered:
+            return self.feature.decode(self.examples[first : last + 1]).tolist()
+        names = self.feature.categories or ()
+        start, end = self.bucket(np.arange(len(names), dtype=float)).searchsorted([first, last + 1])
+        return list(names[start:end])
+
     def span(self, first: int, last: int) -> str:
         """Return a run of buckets in the feature's own units: "< 1.6", "1.6 to 4.35", "clay"."""
         if first == self.buckets or not len(self.known):
             return "missing"
         if self.feature.categories is not None:
-            return ", ".join(map(str, self.feature.decode(self.examples[first : last + 1])))
+            names = list(map(quoted, self.categories(first, last)))
+            short = self.feature.ordered and len(names) > 2
+            return f"{names[0]} to {names[-1]}" if short else ", ".join(names)
         edges = self._printed
         if last == self.buckets - 1:
             return f"≥ {edges[first - 1]}" if first else "known"

@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
-from explorer.engine.arrays import Ints
+from explorer.engine.arrays import Array, Ints
+from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
-from explorer.engine.question import Question
+from explorer.engine.question import Question, Responder
 from explorer.engine.wording import amount, listed
 
-if TYPE_CHECKING:
-    from explorer.engine.pivots.bit import Bit
-
 LISTED = 3  # a label names at most so many stripes, and counts the rest
+
+
+class BitResponder(Responder, Protocol):
+    encoder: Encoder
+
+    def column(self, parameters: Array) -> int: ...
+    def by_bucket(self, parameters: Array) -> Array: ...
+    def buckets_of(self, parameters: Array, inputs: Array) -> Ints: ...
 
 
 def stripes(answers: Ints, answer: int = 1) -> list[tuple[int, int]]:
@@ -32,7 +38,7 @@ def answer_in_words(field: Field, answers: Ints, answer: int, here: Ints | None 
     runs = stripes(known, answer)
     if not known.any():
         return "missing" if answer else "known"
-    if field.feature.categories is not None:
+    if not field.feature.numeric:
         cases = [field.span(k, k) for k in (known == answer).nonzero()[0]]
     elif len(runs) <= LISTED:
         cases = [field.span(*run) for run in runs]
@@ -45,7 +51,7 @@ def answer_in_words(field: Field, answers: Ints, answer: int, here: Ints | None 
 
 @dataclass(eq=False, repr=False)
 class BitQuestion(Question):
-    pivot: "Bit"
+    pivot: BitResponder
 
     @property
     def field(self) -> Field:
@@ -67,7 +73,7 @@ class BitQuestion(Question):
 
     @property
     def breaks(self) -> list[float]:
-        if self.field.feature.categories is not None:
+        if not self.field.feature.numeric:
             return []
         return self.field.edges[np.diff(self.answers[: self.field.buckets]) != 0].tolist()
 
@@ -85,7 +91,7 @@ class BitQuestion(Question):
 
     def categories(self, branch: int) -> list[str]:
         buckets = (self.answers[: self.field.buckets] == branch).nonzero()[0]
-        return [self.field.span(k, k) for k in buckets]
+        return [str(name) for k in buckets for name in self.field.categories(k, k)]
 
     @cached_property
     def labels(self) -> list[str]:
@@ -93,7 +99,7 @@ class BitQuestion(Question):
         return [answer_in_words(self.field, self.answers, branch, here) for branch in (0, 1)]
 
     def condition(self, branch: int) -> str:
-        verb = "" if len(self.breaks) == 1 else "is "
+        verb = "" if len(self.breaks) == 1 and not self.field.feature.ordered else "is "
         return f"{self.field.name} {verb}{self.labels[branch]}"
 
     def __str__(self) -> str:

@@ -1,15 +1,18 @@
 """A stream's columns and classes, which are only discovered as its rows arrive."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.errors import InputError
-from explorer.engine.table.columns import Feature, as_column, holds_numbers, in_order, is_missing
+from explorer.engine.table.cells import as_column, as_columns, holds_numbers
+from explorer.engine.table.columns import Feature, in_order, labels_of
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.table.target import MOST_CLASSES
+from explorer.engine.table.reading import MISSING, clean, word
+from explorer.engine.table.target import MOST_CLASSES, refuse_gaps
 
 HEAD = 500  # rows in which everything usually turns up
 MOST_CATEGORIES = 1000  # in one column: every active leaf keeps a counter for each, and each class
@@ -22,10 +25,11 @@ def read(known: Dataset | None, filled: Bools | None, X: Any, y: Any) -> Dataset
     """
     if isinstance(X, Dataset) != (y is None):
         raise InputError("Call learn(data) with a Dataset, or learn(X, y) with rows and labels.")
-    new = X if y is None else Dataset.of(X, y, task="classification")
+    if known is None or filled is None:
+        new = X if y is None else Dataset.of(X, y, task="classification")
+    else:
+        new = _recoded(known, filled, X, y)
     _check_classes(new)
-    if known is not None and filled is not None:
-        new = _recoded(_aligned(known, new), known, filled)
     if len(np.asarray(new.classes)) > MOST_CLASSES:
         raise InputError(f"A stream may have at most {MOST_CLASSES:,} classes.")
     for feature in new.features:
@@ -52,43 +56,68 @@ def _check_classes(data: Dataset) -> None:
         )
 
 
-def _aligned(known: Dataset, new: Dataset) -> Dataset:
-    """Put the columns in the order that the first rows had."""
-    if len(new.features) != len(known.features):
+def _recoded(known: Dataset, filled: Bools, X: Any, y: Any) -> Dataset:
+    if y is None:
+        _check_classes(X)
+        if known.trusts(X) and known.target_feature.trusts(X.target_feature):
+            return replace(known, matrix=X.matrix, outcome=X.outcome)
+    width = len(X.features) if y is None else len(as_columns(X)[1])
+    if width != len(known.features) and not (y is None and X.written):
         raise InputError(
-            f"The stream had {len(known.features)} columns until now, "
-            f"but these rows have {len(new.features)}."
+            f"The stream had {len(known.features)} columns until now, but these rows have {width}."
         )
-    if not (known.named and new.named) or new.names == known.names:
-        return new
-    if absent := [name for name in known.names if name not in new.names]:
-        raise InputError(f"The stream had a column called {absent[0]!r}, and these rows have none.")
-    return new.select(*known.names)
-
-
-def _recoded(new: Dataset, known: Dataset, filled: Bools) -> Dataset:
-    features, matrix = list(known.features), new.matrix.copy()
-    for j, (ours, theirs) in enumerate(zip(known.features, new.features, strict=True)):
-        if ours.categories != theirs.categories:
-            values = theirs.decode(new.matrix[:, j])
-            features[j] = _extended(ours, theirs, values, filled[j])
-            matrix[:, j] = features[j].encode(values)
-    classes = _merged(np.asarray(known.classes), np.asarray(new.classes))
-    outcome = places(np.asarray(new.classes), classes)[new.outcome]
+    columns = known.columns_in(X)
+    labels = known.labels_in(X) if y is None else as_column(y)
+    if labels.shape not in ((rows := len(columns[0]),), (rows, 1)):
+        raise InputError(f"X has {rows} rows, so y needs {rows} values, not {labels.size}.")
+    labels, from_file = labels.ravel(), y is None and X.written is not None
+    features, codes = [], []
+    for ours, cells, has_values in zip(known.features, columns, filled, strict=True):
+        if ours.categories is None and not has_values and not _numbers(ours, cells, from_file):
+            ours = replace(ours, categories=())
+        feature, column = _extended(ours, cells, from_file)
+        features.append(feature)
+        codes.append(column)
+    target, outcome = _extended(known.target_feature, labels, from_file)
+    refuse_gaps(np.isnan(outcome))
+    classes = np.asarray(known.classes)
+    if target.categories != known.target_feature.categories:
+        classes = as_column(in_order(target.categories or ()))
+    outcome = places(np.fromiter(target.codes, object), classes)[outcome.astype(int)]
+    matrix = np.column_stack(codes)
     return replace(known, matrix=matrix, outcome=outcome, features=tuple(features), classes=classes)
 
 
-def _extended(ours: Feature, theirs: Feature, values: Array, filled: bool) -> Feature:
-    """Old categories keep their codes, and new ones take the next."""
-    if ours.categories is None and (filled or holds_numbers(values)):
-        return ours  # which refuses text, naming the column
-    offered = theirs.categories or [v for v in np.unique(values).tolist() if not is_missing(v)]
-    return Feature(ours.name, tuple(dict.fromkeys([*(ours.categories or ()), *offered])))
+def _numbers(ours: Feature, cells: Array, from_file: bool) -> bool:
+    """Whether a column that has only been empty until now turns out to hold numbers."""
+    if from_file or ours.mended:
+        return all(ours.blank(x) or not math.isnan(ours.number(str(x))) for x in set(cells))
+    return holds_numbers(cells)
 
 
-def _merged(ours: Array, theirs: Array) -> Array:
-    labels = in_order({*ours.tolist(), *theirs.tolist()})
-    return ours if len(labels) == len(ours) else as_column(labels)
+def _extended(ours: Feature, cells: Array, from_file: bool) -> tuple[Feature, Floats]:
+    """Return a feature that knows these cells too, and their codes. Old codes stay as they are."""
+    if ours.numeric:
+        if ours.times and {*map(ours.time, labels_of(ours.name, cells))} - {*ours.times, None}:
+            raise InputError(
+                f"Column {ours.name!r} holds dates or times, and a stream brings new ones. Turn "
+                "them into numbers, such as days from a start, or leave it out."
+            )
+        return ours, ours.encode(cells)
+    fresh = _new_labels(ours, labels_of(ours.name, cells), tidy=from_file or ours.mended)
+    feature = replace(ours, categories=(*ours.codes, *fresh)) if fresh else ours
+    return feature, feature.encode(cells)
+
+
+def _new_labels(ours: Feature, labels: tuple[Any, ...], tidy: bool) -> list[Any]:
+    """Text that no reader has tidied is taken as typed, as it would have been in the first call."""
+    labels = tuple(label for label in labels if label not in ours.codes)
+    as_typed = not tidy and str in map(type, ours.codes)
+    fresh = [x for x in labels if (as_typed and type(x) is str) or math.isnan(ours.read(x))]
+    if not tidy:
+        return fresh
+    cleaned = [clean(x) if isinstance(x, str) else x for x in reversed(fresh)]
+    return in_order({word(str(x)): x for x in cleaned if x not in MISSING}.values())
 
 
 def places(some: Array, among: Array) -> Ints:
@@ -116,7 +145,10 @@ class Seen:
         columns = {-1: (np.asarray(data.classes).tolist(), data.outcome)}
         for j, feature in enumerate(data.features):
             # A number has just one label, None, for "has a value".
-            columns[j] = feature.categories or [None], data.matrix[:, j]
+            columns[j] = (
+                [None] if feature.numeric else feature.categories or [None],
+                data.matrix[:, j],
+            )
         for j, (labels, codes) in columns.items():
             if self.values(j) < len(labels):
                 firsts = _firsts(codes[:HEAD], labels)

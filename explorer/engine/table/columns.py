@@ -1,7 +1,8 @@
-"""Columns as users hold them (lists, arrays, DataFrames) into the numbers the engine uses."""
+"""A column of cells into the numbers that the engine uses, and back."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import repeat
@@ -12,6 +13,10 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
+from explorer.engine.table.cells import holds_numbers
+from explorer.engine.table.marks import decimal_shown
+from explorer.engine.table.reading import Reading, clean, is_missing, seconds, undress
+from explorer.engine.wording import listed
 
 # Sums and squares of anything smaller stay finite.
 LARGEST = 1e150
@@ -19,78 +24,114 @@ MOST_DATES = 10  # so few may be labels; more are a time line
 
 
 @dataclass(frozen=True)
-class Feature:
-    """A column's name and, unless it holds numbers, its categories. Code i is `categories[i]`."""
+class Feature(Reading):
+    """A column's name, its categories if it has any, and how its cells are read."""
 
-    name: str
-    categories: tuple[Any, ...] | None = None
-    ordered: bool = False  # whether the categories run from least to greatest
-
-    @property
-    def numeric(self) -> bool:
-        """Whether a threshold can cut it: it holds numbers, or categories in an order."""
-        return self.categories is None or self.ordered
+    mended: bool = field(default=False, compare=False)  # whether the reader tidied its spellings
 
     @property
     def kind(self) -> str:
         return "number" if self.categories is None else "category"
 
     @classmethod
-    def of(cls, name: str, values: Array, category: bool = False) -> "Feature":
-        """Return the feature that `values` are a column of: numbers, if all known ones are."""
-        if not category and holds_numbers(values):
+    def of(cls, name: str, values: Array, declared: tuple[Any, ...] | None = None) -> "Feature":
+        """Return the feature that `values` are a column of: numbers, if all known ones are.
+
+        `declared` is the order of a column that is known to hold categories, or () for no order.
+        """
+        if declared:
+            return cls(name, declared, ordered=True)
+        if declared is None and holds_numbers(values):
             return cls(name)
-        labels = in_order(v for v in _distinct(name, values) if not is_missing(v))
-        if (
-            not category
-            and sum(isinstance(v, date | time | timedelta) for v in labels) > MOST_DATES
-        ):
-            # As categories they would lose their order, and each new date would count as missing.
+        labels = labels_of(name, values)
+        if declared is None and sum(map(is_time, labels)) > MOST_DATES:
             raise InputError(
                 f"Column {name!r} holds dates or times. Turn them into numbers, such as days "
                 "from a start, or leave it out."
             )
-        return cls(name, tuple(labels))
+        return cls(name, labels).in_time_order()
+
+    def in_time_order(self) -> "Feature":
+        """Return it with its categories ordered, if they are times."""
+        labels = self.categories or ()
+        if self.ordered or not labels:
+            return self
+        ways = {
+            month_first: {label: seconds(str(label), month_first) or 0 for label in labels}
+            for month_first in (False, True)
+            if all(seconds(str(label), month_first) is not None for label in labels)
+        }
+        if len(ways) == 2 and ways[False] != ways[True]:
+            return self  # text such as 01/02/2024, which does not say which comes first
+        for month_first, times in ways.items():
+            order = tuple(sorted(labels, key=times.__getitem__))
+            return replace(self, categories=order, ordered=True, month_first=month_first)
+        return replace(self, ordered=all(map(is_time, labels)))  # their text sorts in order
 
     def encode(self, values: Array) -> Floats:
         """Return numbers or category codes; NaN where a value is missing or is a new category."""
-        if self.categories is not None:
-            codes = {category: float(code) for code, category in enumerate(self.categories)}
-            return np.fromiter(map(codes.get, values.tolist(), repeat(np.nan)), float, len(values))
         try:
-            numbers = values.astype(float)
+            numbers = self._numbers(values) if self.categories is None else self._codes(values)
         except (TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"Column {self.name!r} must hold numbers: {error}.") from None
+            what = "numbers" if self.categories is None else "one value in each row"
+            raise InputError(f"Column {self.name!r} must hold {what}: {error}.") from None
         if (huge := np.abs(numbers) > LARGEST).any():
             row = int(huge.argmax())
             what = "infinite" if np.isinf(numbers[row]) else f"beyond ±{LARGEST:g}"
             raise InputError(f"Column {self.name!r} is {what} in row {row} (counting from 0).")
         return numbers
 
+    def _numbers(self, values: Array) -> Floats:
+        if values.dtype.kind == "b" or holds_numbers(values):
+            return values.astype(float)
+        cells = values.ravel().tolist()
+        # If these cells plainly use the other decimal mark, their 1,250 must follow it too.
+        marked = (undress(x.strip()) for x in cells if type(x) is str and ("," in x or "." in x))
+        decimal = decimal_shown(parts[0] for parts in marked if parts) or self.decimal
+        return replace(self, decimal=decimal)._each(cells).reshape(values.shape)
+
+    def _codes(self, values: Array) -> Floats:
+        codes = np.fromiter(
+            map(self.codes.get, values.tolist(), repeat(np.nan)), float, len(values)
+        )
+        if (others := np.isnan(codes)).any():
+            codes[others] = self._each(values[others].tolist())
+        return codes
+
+    def _each(self, cells: list[Any]) -> Floats:
+        """Each different cell is read once, however often it comes."""
+        read = {cell: self.read(cell) for cell in set(cells)}
+        return np.fromiter(map(read.__getitem__, cells), float, len(cells))
+
+    def trusts(self, other: "Feature") -> bool:
+        """Whether what was read from another table's column can stand as it is."""
+        if self.categories != other.categories:
+            return False
+        same_unit = not self.unit or other.unit in ("", self.unit)
+        same_mark = other.decimal is not None or self.decimal != "comma"
+        return self.categories is not None or (same_unit and same_mark)
+
+    def check_matched(self, values: Array, codes: Floats) -> None:
+        """Refuse a column of which no value is known. One new category is not yet that."""
+        if not self.categories or not np.isnan(codes).all():
+            return
+        strangers = [cell for cell in labels_of(self.name, values) if not self.blank(cell)]
+        numbers_for_words = self._any_number(strangers) and not self._any_number(self.categories)
+        if len(strangers) > 1 or numbers_for_words:
+            theirs, ours = (listed(map(repr, x), most=4) for x in (strangers, self.categories))
+            raise InputError(
+                f"No value of column {self.name!r} is one that the model learnt from: it holds "
+                f"{theirs:.200}, and training had {ours:.200}."
+            )
+
+    def _any_number(self, labels: Collection[Any]) -> bool:
+        return any(x in (0, 1) or not math.isnan(self.number(clean(str(x)))) for x in labels)
+
     def decode(self, codes: Floats) -> Array:
         if self.categories is None:
             return codes
-        return np.array([*self.categories, None], dtype=object)[
-            np.nan_to_num(codes, nan=-1).astype(int)
-        ]
-
-
-def _distinct(name: str, values: Array) -> set[Any]:
-    try:
-        return set(values.tolist())
-    except TypeError as error:
-        raise InputError(f"Column {name!r} must hold one value in each row: {error}.") from None
-
-
-def is_missing(value: Any) -> bool:
-    return value is None or value != value
-
-
-def holds_numbers(values: Array) -> bool:
-    if values.dtype != object:
-        return values.dtype.kind in "iuf"
-    kinds = set(map(type, values.tolist())) - {type(None)}
-    return all(issubclass(kind, Real | Decimal) and kind is not bool for kind in kinds)
+        labels = np.fromiter([*self.categories, None], dtype=object)
+        return labels[np.nan_to_num(codes, nan=-1).astype(int)]
 
 
 def in_order(values: Iterable[Any]) -> list[Any]:
@@ -99,57 +140,13 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     return sorted(values, key=lambda v: (0, v, "") if isinstance(v, number) else (1, 0, str(v)))
 
 
-def is_categorical(values: Any) -> bool:
-    """Whether pandas has been told that these are categories, even if they look like numbers."""
-    return getattr(getattr(values, "dtype", None), "name", "") == "category"
+def labels_of(name: str, values: Array) -> tuple[Any, ...]:
+    """Return the different values that are not missing, sorted."""
+    try:
+        return tuple(in_order(v for v in set(values.tolist()) if not is_missing(v)))
+    except TypeError as error:
+        raise InputError(f"Column {name!r} must hold one value in each row: {error}.") from None
 
 
-def as_column(values: Any) -> Array:
-    """Return an array that keeps each value's type, with None or NaN for a missing one."""
-    if hasattr(values, "to_numpy"):
-        dtype = getattr(values, "dtype", None)
-        if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
-            return values.to_numpy()
-        return values.to_numpy(dtype=object, na_value=None)
-    if isinstance(values, np.ndarray):
-        return _plain(values)
-    # NumPy would turn [1, "a"] into ["1", "a"].
-    objects = np.array(values, dtype=object)
-    kinds = set(map(type, objects.ravel().tolist()))
-    return _plain(np.array(values) if len(kinds) == 1 and kinds != {list} else objects)
-
-
-def _plain(values: Array) -> Array:
-    """Return an ordinary array, with None for what is masked or is pandas' NA."""
-    if values.dtype.kind in "mM":  # in nanoseconds, dates would come out as whole numbers
-        values = values.astype(f"{values.dtype.kind}8[us]").astype(object)
-    if hasattr(values, "mask"):
-        return np.array(values.tolist(), dtype=object)
-    if values.dtype == object:
-        cells = values.ravel().tolist()
-        if gaps := {kind for kind in set(map(type, cells)) if kind.__name__ == "NAType"}:
-            values = values.copy()
-            values.flat[[i for i, cell in enumerate(cells) if type(cell) in gaps]] = None
-    return np.asarray(values)
-
-
-def as_columns(X: Any) -> tuple[list[str] | None, list[Array]]:
-    """Return the names (if it has any) and the columns of a table."""
-    if hasattr(X, "toarray"):
-        raise InputError("X is a sparse matrix. Pass X.toarray().")
-    if hasattr(X, "items"):  # a DataFrame, or a dict of columns
-        names = [str(name) for name, _ in X.items()]
-        columns = [as_column(column) for _, column in X.items()]
-        if any(column.ndim != 1 or len(column) != len(columns[0]) for column in columns):
-            raise InputError(
-                "Every column of X must be a list of the same length. Write one row as "
-                '{"a": [1], "b": [2]} or frame.iloc[[0]], and one column as frame[["a"]].'
-            )
-        return names, columns
-    table = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
-    if table.ndim != 2:
-        raise InputError(
-            f"X must be a table with as many values in every row, but its shape is {table.shape}. "
-            "Write one row as [[a, b]], and one column as [[a], [b]]."
-        )
-    return None, list(_plain(table).T)
+def is_time(value: Any) -> bool:
+    return isinstance(value, date | time | timedelta) or type(value).__name__ == "Period"

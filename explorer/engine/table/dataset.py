@@ -1,8 +1,7 @@
 """A table to learn from: features, and one target."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,10 +10,15 @@ import numpy as np
 from explorer.engine.arrays import Array, Bools, Floats
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option
-from explorer.engine.table.columns import Feature, as_column, as_columns, is_categorical
+from explorer.engine.table.cells import as_column, as_columns
+from explorer.engine.table.columns import Feature
+from explorer.engine.table.frames import declared, named_columns
+from explorer.engine.table.reading import bare_name
 from explorer.engine.table.target import TASK, read_target, read_truth
+from explorer.engine.table.written import Written
 
 TEST = Option(0.3, "Test rows", "The share of rows held out for testing.", float, 0, 1)
+PLAIN = Feature("y")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +34,9 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what was done to the file that it came from
     credit: str = ""
     named: bool = True  # False if the features' names are only our x0, x1, ...
+    target_reading: Feature = PLAIN  # the unit and decimal mark of the target's cells
+    # `replace` does not copy this, since the rows that it describes may be what is replaced.
+    written: Written | None = field(default=None, init=False)
 
     @classmethod
     def of(
@@ -50,10 +57,10 @@ class Dataset:
             raise InputError("X must have at least one row and one column.")
         if len(set(names)) != len(columns):
             raise InputError(f"X has {len(columns)} columns, and each needs a name of its own.")
-        declared = [is_categorical(column) for _, column in X.items()] if own_names else []
-        features = tuple(map(Feature.of, names, columns, declared or [False] * len(names)))
+        orders = [declared(column) for _, column in named_columns(X) or ()]
+        features = tuple(map(Feature.of, names, columns, orders or [None] * len(names)))
         matrix = np.column_stack(list(map(Feature.encode, features, columns)))
-        task = TASK.check("task", task) or ("classification" if is_categorical(y) else None)
+        task = TASK.check("task", task) or (None if declared(y) is None else "classification")
         outcome, classes = read_target(as_column(y), len(matrix), task)
         return cls(matrix, outcome, features, classes, **about)
 
@@ -94,7 +101,7 @@ class Dataset:
         return np.array([rank(column) for column in self.matrix.T])
 
     def __getstate__(self) -> dict[str, Any]:
-        return {f.name: getattr(self, f.name) for f in fields(self)}
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.init}
 
     def column(self, feature: str | int) -> int:
         """Return the index of a feature, given its name or its index."""
@@ -104,9 +111,15 @@ class Dataset:
             return int(feature)
         raise InputError(f"There is no feature {feature!r}. There are: {', '.join(self.names)}.")
 
+    def from_cells(self, written: Written | None) -> Self:
+        """Note, on a table that has just been made, how its cells were written."""
+        vars(self)["written"] = written
+        return self
+
     def take(self, rows: Array | slice) -> Self:
         """Return some rows. The classes and categories stay, even those now absent."""
-        return replace(self, matrix=self.matrix[rows], outcome=self.outcome[rows])
+        some = replace(self, matrix=self.matrix[rows], outcome=self.outcome[rows])
+        return some.from_cells(self.written and self.written.take(rows))
 
     def select(self, *features: str | int) -> Self:
         """Return the same rows with only these features."""
@@ -114,7 +127,8 @@ class Dataset:
         if not columns or len(set(columns)) < len(columns):
             raise InputError("Select at least one feature, and each only once.")
         chosen = tuple(self.features[j] for j in columns)
-        return replace(self, matrix=np.ascontiguousarray(self.matrix[:, columns]), features=chosen)
+        some = replace(self, matrix=np.ascontiguousarray(self.matrix[:, columns]), features=chosen)
+        return some.from_cells(self.written and self.written.only([*some.names, self.target]))
 
     def split(self, test: float = 0.3, seed: int = 0) -> tuple[Self, Self]:
         """Return training and test rows, holding out about the share `test` of every class."""
@@ -130,26 +144,52 @@ class Dataset:
         return self.take(~held), self.take(held)
 
     def encode(self, X: Any) -> Floats:
-        """Return new rows as a matrix like ours. Named columns are found by name."""
-        if isinstance(X, Dataset):
-            if X.features == self.features:
-                return X.matrix
-            X = dict(zip(X.names, X.X.T, strict=True)) if X.named else X.X
-        names, columns = as_columns(X)
+        """Return new rows as a matrix like ours, read as our own rows were."""
+        if isinstance(X, Dataset) and self.trusts(X):
+            return X.matrix
+        columns = self.columns_in(X)
+        encoded = list(map(Feature.encode, self.features, columns))
+        for feature, cells, codes in zip(self.features, columns, encoded, strict=True):
+            # Where hardly a training value came twice, new ones are only to be expected.
+            if feature.categories and len(feature.categories) <= max(20, len(self) / 2):
+                feature.check_matched(cells, codes)
+        return np.column_stack(encoded)
+
+    def trusts(self, other: "Dataset") -> bool:
+        """Whether another table's matrix is in our codes as it stands."""
+        ours, theirs = self.features, other.features
+        return ours is theirs or (ours == theirs and all(map(Feature.trusts, ours, theirs)))
+
+    def columns_in(self, X: Any) -> list[Array]:
+        """Return the cells of each of our features in other rows: by name, if both have names."""
+        if not isinstance(X, Dataset):
+            names, columns = as_columns(X)
+            return [columns[j] for j in self._places(names, len(columns))]
+        names = X.names
+        if self.named and X.written:  # the reader may have left out a column that we need
+            names = list(dict.fromkeys([*names, *(n for n in X.written.columns if n != X.target)]))
+        found = self._places(names if X.named else None, len(names))
+        return [
+            X._cells(X.features[j], X.matrix[:, j], ours)
+            if j < len(X.features) or not X.written
+            else X.written[names[j]]
+            for j, ours in zip(found, self.features, strict=True)
+        ]
+
+    def _places(self, names: list[str] | None, count: int) -> Sequence[int]:
         if names is not None and self.named:
-            times, by_name = Counter(names), dict(zip(names, columns, strict=True))
-            for name in self.names:
-                if times[name] != 1:
-                    found = times[name] or "none"
-                    raise InputError(
-                        f"The model needs a column called {name!r}, and X has {found}."
-                    )
-            columns = [by_name[name] for name in self.names]
-        if len(columns) != len(self.features):
+            return places(self.names, names)
+        if count != len(self.features):
             raise InputError(
-                f"The model learnt from {len(self.features)} columns, but X has {len(columns)}."
+                f"The model learnt from {len(self.features)} columns, but X has {count}."
             )
-        return np.column_stack(list(map(Feature.encode, self.features, columns)))
+        return range(count)
+
+    def _cells(self, own: Feature, values: Array, reader: Feature) -> Array:
+        """Return a column for another table's feature to read: as written, where that matters."""
+        if not self.written or own.name not in self.written.columns or reader.trusts(own):
+            return own.decode(values)
+        return self.written[own.name]
 
     def encode_row(self, row: Any) -> Floats:
         """Return one row, be it a list, a dict or a DataFrame's, as a line of `matrix`."""
@@ -159,20 +199,47 @@ class Dataset:
             return self.encode({name: [value] for name, value in row.items()})[0]
         return self.encode([list(row)])[0]
 
-    def outcomes(self, other: "Dataset") -> Array:
-        """Return another table's target in our codes; −1 for a class that we have not seen."""
-        y = read_truth(other.y, self.classes)
-        if self.classes is None:
-            return y
-        codes = Feature(self.target, tuple(self.classes.tolist())).encode(y)
-        return np.nan_to_num(codes, nan=-1).astype(np.int64)
+    def labels_in(self, other: "Dataset") -> Array:
+        """Return the cells of another table's target."""
+        return other._cells(other.target_feature, other.outcome, self.target_feature)
+
+    @cached_property
+    def target_feature(self) -> Feature:
+        """The target as a column, whose categories are the classes."""
+        classes = None if self.classes is None else tuple(self.classes.tolist())
+        return replace(self.target_reading, name=self.target, categories=classes)
+
+    def outcomes(self, y: Any) -> Array:
+        """Return targets, or another table's, in our codes; −1 for a class we have not seen."""
+        if not isinstance(y, Dataset):
+            return read_truth(as_column(y).ravel(), self.target_feature)
+        if self.target_feature.trusts(y.target_feature):
+            return y.outcome
+        return read_truth(self.labels_in(y), self.target_feature)
 
     def for_task(self, task: str | None) -> Self:
         """Return the same rows, with the target read as classes or as numbers."""
         if task in (None, self.task):
             return self
         outcome, classes = read_target(self.y, len(self), task)
-        return replace(self, outcome=outcome, classes=classes)
+        return replace(self, outcome=outcome, classes=classes).from_cells(self.written)
+
+
+def places(wanted: list[str], names: list[str]) -> list[int]:
+    """Return where each wanted column is. A name may differ in its spaces or its case."""
+    exact: dict[str, list[int]] = {}
+    for j, name in enumerate(names):
+        exact.setdefault(name, []).append(j)
+    alike: dict[str, list[int]] = {}
+    for name in exact.keys() - set(wanted):
+        alike.setdefault(bare_name(name), []).extend(exact[name])
+    found = [exact.get(name) or alike.pop(bare_name(name), []) for name in wanted]
+    for name, at in zip(wanted, found, strict=True):
+        if len(at) != 1:
+            raise InputError(
+                f"The model needs a column called {name!r}, and X has {len(at) or 'none'}."
+            )
+    return [at[0] for at in found]
 
 
 def rank(values: Floats) -> Array:

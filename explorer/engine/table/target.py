@@ -5,7 +5,9 @@ import numpy as np
 from explorer.engine.arrays import Array
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.engine.table.columns import LARGEST, Feature, holds_numbers, is_missing
+from explorer.engine.table.cells import holds_numbers
+from explorer.engine.table.columns import LARGEST, Feature, labels_of
+from explorer.engine.table.reading import MISSING, clean, is_missing
 
 MOST_WHOLE_CLASSES = 20
 MOST_CLASSES = 1000
@@ -31,6 +33,12 @@ def guess_task(y: Array) -> str:
     return "classification" if few and not prices else "regression"
 
 
+def are_codes(y: Array) -> bool:
+    """Whether whole numbers look like an encoder's: from 0 or 1 up, with repeats and few gaps."""
+    values = np.unique(y)
+    return bool(0 <= values[0] <= 2 and values[-1] < 1.5 * len(values) < 1.5 * len(y))
+
+
 def read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | None]:
     """Return each row's index into the classes, and the classes; or its number, and None."""
     if y.shape not in ((rows,), (rows, 1)):
@@ -38,9 +46,9 @@ def read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | N
     y = y.ravel()
     if holds_numbers(y):
         Feature("y").encode(y)  # infinity is no label, whatever the task
-    target = Feature("y") if (task or guess_task(y)) == "regression" else Feature.of("y", y, True)
+    target = Feature("y", None if (task or guess_task(y)) == "regression" else labels_of("y", y))
     outcome = target.encode(y)
-    _refuse_gaps(np.isnan(outcome))
+    refuse_gaps(np.isnan(outcome))
     if target.categories is None:
         if rows and 0 < np.ptp(outcome) < 1 / LARGEST:  # its squares would all round to 0
             raise InputError(f"y varies by less than {1 / LARGEST:g}. Give it in smaller units.")
@@ -60,28 +68,19 @@ def check_repeats(outcome: Array, name: str) -> None:
         )
 
 
-def read_truth(y: Array, classes: Array | None) -> Array:
-    """Return the values to score against, refusing any that would make the score meaningless."""
-    if classes is None:
-        y = Feature("y").encode(y)
-        _refuse_gaps(np.isnan(y))
-        return y
-    if any(map(is_missing, set(y.tolist()))):
-        _refuse_gaps(np.array(list(map(is_missing, y.tolist()))))
-    check_alike(y, classes)
-    return y
+def read_truth(y: Array, target: Feature) -> Array:
+    """Return the numbers or class codes to score against, with −1 for a class that is new."""
+    truth = target.encode(y)
+    gaps = np.isnan(truth)
+    if target.categories is None:
+        refuse_gaps(gaps)
+        return truth
+    target.check_matched(y, truth)
+    gaps[gaps] = [is_missing(cell) or clean(str(cell)) in MISSING for cell in y[gaps].tolist()]
+    refuse_gaps(gaps)
+    return np.nan_to_num(truth, nan=-1).astype(np.int64)
 
 
-def check_alike(truth: Array, said: Array) -> None:
-    """Refuse to score labels such as "1" against labels such as 1: every row would be wrong."""
-    mixed = len(truth) and holds_numbers(truth) != holds_numbers(said)
-    if mixed and set(truth.tolist()).isdisjoint(said.tolist()):
-        one, other = truth.tolist()[0], said.tolist()[0]
-        raise InputError(
-            f"The true labels are such as {one!r}, but those predicted such as {other!r}."
-        )
-
-
-def _refuse_gaps(gaps: Array) -> None:
+def refuse_gaps(gaps: Array) -> None:
     if gaps.any():
         raise InputError(f"y is missing in row {gaps.argmax()} (counting from 0).")

@@ -8,7 +8,8 @@ import numpy as np
 from explorer.engine.arrays import Array
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
-from explorer.engine.table.columns import Feature, as_column
+from explorer.engine.table.cells import as_column
+from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 
 LARGEST_COUNT = 2**22  # weights up to this total are counted in whole numbers, which is faster
@@ -33,7 +34,17 @@ def sample_weights(given: Any, rows: int) -> Array:
             f"The largest sample_weight must be from {LIGHTEST:g} to {HEAVIEST:g}, "
             f"not {weights.max():g}. Divide them all by their mean."
         )
-    return weights
+    return as_rows(weights)
+
+
+def as_rows(weights: Array) -> Array:
+    """A weight counts as so many rows. Weights that average less than one row are only shares."""
+    if not weights.any() or weights[weights > 0].mean() > 1 - 1e-9:
+        return weights
+    scaled = weights / weights.mean()
+    # Five weights of 0.9999999999999999 would fall short of five rows.
+    tidy = np.rint(scaled * 1024) / 1024
+    return np.where(np.isclose(scaled, tidy, rtol=1e-12, atol=0), tidy, scaled)
 
 
 def class_weights(given: Mapping[Any, float] | str | None, data: Dataset) -> Array | int:
@@ -47,12 +58,20 @@ def class_weights(given: Mapping[Any, float] | str | None, data: Dataset) -> Arr
         return len(data) / (np.count_nonzero(counts) * counts[data.outcome])
     if not isinstance(given, Mapping):
         raise InputError(f'class_weight must be {{label: weight}} or "balanced", not {given!r}.')
-    labels = data.classes.tolist()
+    weights, strangers = np.full(len(data.classes), np.nan), []
     for label, weight in given.items():
-        if label not in labels:
-            raise InputError(f"class_weight names {label!r}, but the classes are {labels}.")
         CLASS_WEIGHT.check(f"The weight of {label!r}", weight)
-    return np.array([given.get(label, 1) for label in labels], dtype=float)[data.outcome]
+        if np.isnan(code := data.target_feature.read(label)):
+            strangers.append(label)
+        else:
+            weights[int(code)] = weight
+    # A fold may lack a class. A misspelt name leaves the class that was meant with no weight.
+    if strangers and np.isnan(weights).any():
+        raise InputError(
+            f"class_weight names {strangers[0]!r}, but the classes are {data.classes.tolist()}. "
+            "If these rows only happen to lack it, give every class a weight."
+        )
+    return as_rows(np.nan_to_num(weights, nan=1)[data.outcome])
 
 
 def as_counts(weights: Array) -> Array:

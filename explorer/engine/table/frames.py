@@ -1,0 +1,69 @@
+"""The engine's one door to data frame libraries: pandas, Polars, and whatever narwhals knows.
+
+narwhals is imported only once somebody hands over something that may be a frame.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Array
+
+_PLAIN = (np.ndarray, list, tuple, range, str, bytes, type(None))
+
+
+def named_columns(table: Any) -> list[tuple[str, Any]] | None:
+    """Return the names and columns of a frame or a dict; None for anything else."""
+    if hasattr(table, "items"):  # a dict; or pandas, whose names may repeat
+        return [(str(name), column) for name, column in table.items()]
+    if isinstance(table, _PLAIN):
+        return None
+    import narwhals as nw
+
+    frame = nw.from_native(table, pass_through=True)
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    if not isinstance(frame, nw.DataFrame):
+        return None
+    return [(column.name, column.to_native()) for column in frame.iter_columns()]
+
+
+def cells_of(column: Any) -> Array | None:
+    """Return a frame's column as an array, with None for its nulls; None for anything else."""
+    if _plain_numbers(column):
+        return np.asarray(column)
+    if (series := _series(column)) is None:
+        return None
+    nulls, kind = series.is_null().to_numpy(), series.dtype
+    if (kind.is_integer() or kind.is_float()) and not nulls.any():
+        return series.to_numpy()
+    cells = np.fromiter(series.to_list(), object, len(series))
+    cells[nulls] = None
+    return cells
+
+
+def declared(column: Any) -> tuple[Any, ...] | None:
+    """Return the order of a column that was declared as categories: () if it has none."""
+    if _plain_numbers(column) or (series := _series(column)) is None:
+        return None
+    import narwhals as nw
+
+    if isinstance(series.dtype, nw.Enum):
+        return tuple(series.dtype.categories)
+    return () if series.dtype == nw.Categorical else None
+
+
+def _plain_numbers(column: Any) -> bool:
+    kind = getattr(column, "dtype", None)
+    return isinstance(kind, np.dtype) and kind.kind in "iufb"
+
+
+def _series(column: Any) -> Any:
+    if isinstance(column, _PLAIN):
+        return None
+    import narwhals as nw
+
+    pandas = nw.dependencies.get_pandas()
+    if pandas and isinstance(column, pandas.Index | pandas.api.extensions.ExtensionArray):
+        column = pandas.Series(column)
+    series = nw.from_native(column, allow_series=True, pass_through=True)
+    return series if isinstance(series, nw.Series) else None

@@ -1,0 +1,207 @@
+"""How one cell is read: as a number, a time or a category, whatever its spelling or its type.
+
+The file reader, `predict` and the exported function all read cells here. An exported file holds
+a copy of this one, so it uses the standard library alone.
+"""
+
+import bisect
+import datetime
+import math
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+MISSING = frozenset(
+    {"", "?", "NA", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NULL", "null"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+)
+# Among numbers these mean "no value". Among words they may be real answers.
+DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
+BLANKS = DASHES | {"none", "missing", "unknown", "nil", "nd", "n.d."}
+
+_DRESSED = re.compile(
+    r"([-+]?)([$€£¥₹]?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
+    r"( ?(?:[%°$€£¥₹]|[^\W\d])[^\s\d]{0,9}[23]?)?"
+)
+_GROUPED = {
+    decimal: re.compile(
+        rf"[-+]?(\d*|[1-9]\d{{0,2}}([{other} '])(\d{{2,3}}\2)*\d{{3}})([{mark}]\d*)?([eE].*)?"
+    )
+    for decimal, mark, other in (("point", ".", ","), ("comma", ",", "."))
+}
+_DURATION = re.compile(r"(?:(-?\d{1,9}) days?,? \+?)?(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
+_DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?:[ T](\d\d?)(:.*))?")
+
+
+def is_missing(cell: Any) -> bool:
+    return cell is None or type(cell).__name__ == "NAType" or cell != cell  # pandas' NA, and NaN
+
+
+def clean(text: str) -> str:
+    """Drop what nobody can see: outer spaces, NULs, and how an accent happens to be stored."""
+    return unicodedata.normalize("NFC", text.replace("\0", "").replace("\ufeff", "")).strip()
+
+
+def bare_name(name: Any) -> str:
+    """Return a column's name without what differs between programs: spaces, case and guards."""
+    return " ".join(clean(str(name)).removeprefix("'").casefold().split())
+
+
+def word(label: str) -> str:
+    """Return what MALE, Male and male. have in common."""
+    bare = unicodedata.normalize("NFKC", label).removesuffix(".")
+    low = bare.lower()
+    # In short or mixed codes, case is the meaning: genotypes AA and Aa; MBps and Mbps.
+    usual = bare in (low, low.upper(), low.capitalize(), low.title())
+    return low if usual and (len(low) > 2 or low == "no") else label
+
+
+def undress(text: str) -> tuple[str, str] | None:
+    """Return the digits and the unit of something that looks like a number."""
+    if text[:1].isalpha():
+        return None
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = "-" + text[1:-1]
+    if not (match := _DRESSED.fullmatch(text)):
+        return None
+    sign, currency, digits, unit = match.groups("")
+    return sign + digits, currency + unit
+
+
+def numeral(digits: str, decimal: str) -> float:
+    """Return the number, or NaN if its marks are not where this decimal mark would put them."""
+    if not _GROUPED[decimal].fullmatch(digits):
+        return math.nan
+    bare = digits.replace("," if decimal == "point" else ".", "").replace(",", ".")
+    try:
+        return float(bare.replace(" ", "").replace("'", ""))
+    except ValueError:
+        return math.nan
+
+
+def singular(unit: str) -> str:
+    """Return what "year" and "years" have in common. "m" and "ms" are different units."""
+    unit = unit.strip()
+    return unit.removesuffix("s") if len(unit) > 3 or unit in ("lbs", "hrs", "yrs") else unit
+
+
+def seconds(text: str, month_first: bool = False) -> float | None:
+    """Return a duration, a time of day or a date (counted from 1970) in seconds."""
+    if match := _DURATION.fullmatch(text):
+        days, hours, minutes, rest = map(float, match.groups("0"))
+        return ((days * 24 + hours) * 60 + minutes) * 60 + rest
+    if not (match := _DATE.fullmatch(text + "-01" * bool(re.fullmatch(r"\d{4}-\d\d", text)))):
+        return None
+    year, mark, month, day, hour, clock = match.groups()
+    if len(year) < 4:
+        year, day = day, year
+        month, day = (day, month) if month_first and mark != "." else (month, day)
+    try:
+        iso = f"{year}-{month:0>2}-{day:0>2} {hour or 0:0>2}{clock or ':00'}"
+        moment = datetime.datetime.fromisoformat(iso)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What training showed of one column. Code i stands for `categories[i]`."""
+
+    name: str
+    categories: tuple[Any, ...] | None = None  # None if it holds numbers
+    ordered: bool = False  # whether the categories run from least to greatest
+    # The rest is spelling: two columns that differ only in it have the same codes.
+    unit: str = field(default="", compare=False)  # dropped from its numbers
+    decimal: str | None = field(default=None, compare=False)  # "point" or "comma", if it showed
+    wordy: bool = field(default=False, compare=False)  # whether words among numbers are missing
+    month_first: bool = field(default=False, compare=False)  # whether 01/02/2024 is in January
+
+    @property
+    def numeric(self) -> bool:
+        """Whether a threshold can cut it: it holds numbers, or categories in an order."""
+        return self.categories is None or self.ordered
+
+    def read(self, cell: Any) -> float:
+        """Return a cell's number or code; NaN if it is missing, or is a new category."""
+        if is_missing(cell):
+            return math.nan
+        if self.categories is not None:
+            return self._code(cell)
+        if not isinstance(cell, str):
+            return float(cell)
+        number = self.number(clean(cell))
+        if math.isnan(number) and not (self.wordy or self.blank(cell)):
+            unit = f" of {self.unit!r}" * bool(self.unit)
+            raise ValueError(f"{cell!r:.40} is not a number{unit}")
+        return number
+
+    def blank(self, cell: Any) -> bool:
+        """Whether a cell is a way of writing "no value"."""
+        text = clean(str(cell))
+        return is_missing(cell) or text in MISSING or text.casefold() in BLANKS
+
+    def number(self, text: str) -> float:
+        """Return the number that some text spells, bare or in this column's unit; or NaN."""
+        if self.decimal != "comma" and "_" not in text:  # Python reads 1_2 as 12
+            with suppress(ValueError):
+                return float(text)
+        digits, unit = undress(text) or ("", "")
+        if singular(unit) not in ("", singular(self.unit)):
+            return math.nan
+        usual, other = ("comma", "point") if self.decimal == "comma" else ("point", "comma")
+        number = numeral(digits, usual)
+        return numeral(digits, other) if math.isnan(number) else number
+
+    def time(self, cell: Any) -> float | None:
+        return seconds(clean(str(cell)), self.month_first)
+
+    def _code(self, cell: Any) -> float:
+        if cell in self.codes:
+            return self.codes[cell]
+        for likeness in self._likenesses(cell):
+            if likeness in self._lookalikes:
+                return self._lookalikes[likeness]
+        if self.times and (time := self.time(cell)) is not None:
+            return float(bisect.bisect_right(self._halfway, time))  # the nearest known time
+        return math.nan
+
+    def _likenesses(self, cell: Any) -> list[tuple[str, Any]]:
+        """Return what other spellings of a cell would share with it, the closest first."""
+        text = clean(str(cell))
+        if text in MISSING:  # nan is no slip for Nan
+            return [("text", text)]
+        bare = text.removeprefix("'")  # a spreadsheet's guard
+        # A float would lose the last digits of a long serial.
+        number = int(bare) if re.fullmatch(r"\d{1,99}", bare) else self.number(bare)
+        number = {"true": 1, "false": 0}.get(word(bare), number)
+        found = [("text", text), ("text", bare), ("word", word(bare))]
+        return found + [("number", number)] * (not math.isnan(number))
+
+    @cached_property
+    def codes(self) -> dict[Any, float]:
+        return {category: float(code) for code, category in enumerate(self.categories or ())}
+
+    @cached_property
+    def _lookalikes(self) -> dict[tuple[str, Any], float]:
+        """The code for each likeness. One that two categories share tells nothing."""
+        found: dict[tuple[str, Any], float] = {}
+        for category, code in self.codes.items():
+            for likeness in self._likenesses(category):
+                found[likeness] = code if found.get(likeness, code) == code else math.nan
+        return found
+
+    @cached_property
+    def times(self) -> list[float]:
+        """The categories in seconds, if they are times in order."""
+        times = [self.time(category) for category in self.codes if self.ordered]
+        known = [time for time in times if time is not None]
+        return known if times == sorted(known) else []
+
+    @cached_property
+    def _halfway(self) -> list[float]:
+        return [(a + b) / 2 for a, b in zip(self.times, self.times[1:], strict=False)]
