@@ -5,6 +5,7 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from explorer.app import controls
+from explorer.app.recipes import forget
 from explorer.app.screen import Visit
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
@@ -19,6 +20,7 @@ PRESET = Option(
     choices=tuple(PRESETS),
     optional=True,
 )
+PLAIN = "conditioner", "sharpener", "pivot", "search"  # a tree is plain until one of these changes
 
 
 def expand(visit: Visit, prefix: str = "") -> None:
@@ -28,9 +30,8 @@ def expand(visit: Visit, prefix: str = "") -> None:
     if visit.link.pop(key, None) is None:
         return
     # Picked from the list, it replaces the old model. In a link, it yields to the keys beside it.
-    if visit.changed & {key, *(prefix + setting for setting in MODEL_OPTIONS)} == {key}:
-        for old in MODEL_OPTIONS.keys() - KEPT:
-            visit.link.pop(prefix + old, None)
+    if key in visit.changed:  # the cuts by hand stay, if the method can take them
+        forget(visit, [prefix + old for old in MODEL_OPTIONS.keys() - {*KEPT, "cuts", "uncut"}])
     for setting, value in PRESETS[name].values.items() if name else ():
         visit.link.setdefault(prefix + setting, Option.spell(value))
 
@@ -50,7 +51,7 @@ def control(
     }
     name = preset_of(recipe, train)
     labels = {None: "Your own mix"} | {name: preset.title for name, preset in PRESETS.items()}
-    if name:
+    if name or all(recipe[key] == Recipe()[key] for key in PLAIN):
         labels[None] = "A plain tree"
     listed = controls.choice(f"{prefix}preset", PRESET, name, labels=labels, refused=refused)
     return html(

@@ -11,7 +11,9 @@ from explorer.datasets import CATALOGUE, load
 from explorer.engine.options import Option
 from explorer.engine.sharpeners import Boosting
 from explorer.recipe import Recipe
+from explorer.story.glossary import LAYERS
 from explorer.story.plane import Plane
+from explorer.story.text import shortened
 from explorer.views.markup import html, term
 from explorer.views.plane_svg import thumbnail
 
@@ -40,6 +42,10 @@ STOPS: dict[str, list[Any]] = {
     "alpha": [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2],
 }
 ORDERS = {"breadth": "Breadth first", "depth": "Depth first", "best": "Best first"}
+
+# The sentences count only the rows that the model learns from, so say where the others went.
+_SPLIT = """{% if test %}<p class="split small muted" data-control="rows">
+{{- "{:,}".format(train) }} to learn from + {{ "{:,}".format(test) }} to test on</p>{% endif %}"""
 
 
 @cache
@@ -73,10 +79,11 @@ def data_controls(setup: Setup, *more: str) -> Markup:
     folded = [recipe_field(recipe, "test"), recipe_field(recipe, "data-seed")]
     if entry and entry.generated:
         (parts if entry.shape else folded).extend(
-            recipe_field(recipe, key) for key in ("rows", "noise")
+            recipe_field(recipe, key) for key in ("noise", "rows")
         )
+    parts.append(html(_SPLIT, train=len(setup.train), test=len(setup.test)))
     if len(setup.table.features) > 2:
-        names = {name: name for name in setup.table.names}
+        names = shortened(setup.table.names, 24)
         for key, chosen in zip("xy", setup.plotted, strict=True):
             parts.append(
                 controls.choice(key, recipe.option(key), chosen, labels=names, kind="select")
@@ -111,9 +118,8 @@ def layer_controls(setup: Setup, prefix: str = "", *more: str) -> Markup:
         return [_setting(setup, key, prefix) for key in keys]
 
     def box(layer: str, *children: str) -> Markup:
-        return controls.group(
-            term(layer.capitalize()), *children, name=f"{prefix}{layer}-layer", layer=True
-        )
+        title = Markup("{} <span>{}</span>").format(term(layer.capitalize()), LAYERS[layer])
+        return controls.group(title, *children, name=f"{prefix}{layer}-layer", layer=True)
 
     def folded(layer: str, *children: str) -> Markup:
         return controls.more(*children, title=f"More for the {layer}", name=f"{prefix}more-{layer}")

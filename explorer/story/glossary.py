@@ -1,5 +1,8 @@
 """Terms of art, each with the sentence that explains it wherever it appears."""
 
+# The everyday word that stands beside each layer's name.
+LAYERS = {"conditioner": "the ensemble", "sharpener": "the model", "pivot": "the question"}
+
 GLOSSARY = {
     "pivot": "One question asked of a row, such as “is x at least 0.3?”.",
     "sharpener": "A way to arrange pivots into an accurate model: a tree, a fern, a trunk, …",

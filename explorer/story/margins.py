@@ -18,14 +18,15 @@ from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.areas import Area, Line
+from explorer.story.names import column_name, in_short
 from explorer.story.palette import ACCENT, MUTED
 from explorer.story.plane import Plane, sample
 from explorer.story.runs.run import Choice
 from explorer.story.text import shorten
 
-MARGIN = 0.2  # a margin's depth, as a share of the plane's side
+MARGIN = 0.18  # a margin's depth, as a share of the plane's side
 FOOT, PEAK = 0.012, 0.13  # where within it the least and the greatest score are drawn
-LONGEST_TITLE = 56  # letters along the side of a plane
+LONGEST_TITLE = 48  # letters along the side of a plane
 CLEAR = 0.02  # from a curve to the middle of the words above it
 MOST_POINTS, MOST_DOTS, MOST_CHOICES, MOST_TRACED = 240, 60, 4, 10
 
@@ -83,7 +84,7 @@ class Margins:
 
     def rest(self) -> "Margins":
         """Say why the margins are empty."""
-        self._title(0, f"the {self.score} of each cut shows here when a question is picked")
+        self._title(0, "how good each cut is will show here")
         return self
 
     def _along_axes(self, choices: Sequence[Choice]) -> None:
@@ -107,14 +108,14 @@ class Margins:
             drawn = any(side == s and len(curve.scores) for (_, s), curve in curves.items())
             for question in [] if scanned and drawn else marked[side][-MOST_DOTS:]:
                 self._mark(side, question, MUTED, 5, named=len(marked[side]) <= MOST_TRACED)
-            name = shorten(ruler.feature.name, 22)
-            title = f"{self.score} of each {'cut' if drawn else 'question'} on {name}"
+            name = column_name(self.plane.data, ruler.feature.name, 16)
+            title = f"how good each {'cut' if drawn else 'question'} on {name} is ({self.score})"
             if len(marked[side]) == 1 and not drawn:
-                title = f"{self.score} of the {'best ' * scanned}question on "
+                title = f"{'best ' * scanned}{self.score} on "
                 score = f": {number(max(marked[side][0].score, 0))}"
                 # The name gives way, or the plane's edge would cut digits off the score.
                 room = min(max(LONGEST_TITLE - len(title + score), 7), 22)
-                title += shorten(ruler.feature.name, room) + score
+                title += column_name(self.plane.data, ruler.feature.name, room) + score
             self._title(side, title if marked[side] else f"no question on {name} was tried here")
             for choice in choices:
                 if choice.question and choice.question.column == ruler.column:
@@ -122,7 +123,7 @@ class Margins:
         won = choices[0].question
         if won and len(choices) == 1 and won.column not in [r.column for r in self.plane.rulers]:
             x, y = self._at(0, self.plane.across.high, self.top)
-            words = f"the winner, {number(max(won.score, 0))}, is on {shorten(won.subject, 24)}"
+            words = f"the winner, {number(max(won.score, 0))}, is on {shorten(in_short(won.subject, won, 20), 26)}"
             self.words.append((x, y, words, ACCENT, "right", "middle", 0))
 
     def _along_response(self, choices: Sequence[Choice], area: Area | None) -> None:
@@ -141,8 +142,8 @@ class Margins:
 
         self.top = max(curve.scores.max(), question.score if choice.question else 0) or 1
         self._hill(0, place(curve.thresholds), curve.scores, choice)
-        self._title(0, f"{self.score} along {shorten(question.subject, 46)}")
-        self._title(0, f"{number(low)} to {number(high)}", at_end=True)
+        span = f", {number(low)} to {number(high)}"
+        self._title(0, f"{self.score} along {shorten(question.subject, 40 - len(span))}{span}")
         rug, data = sample(len(question.rows), 2 * MOST_DOTS), self.plane.data
         outcome = data.outcome[question.rows[rug]]
         numeric = data.classes is None
@@ -162,7 +163,7 @@ class Margins:
 
     def _hill(self, side: int, along: Floats, scores: Floats, choice: Choice) -> None:
         if len(along):
-            x, y = self._at(side, np.r_[along[0], along, along[-1]], np.r_[0, scores, 0])
+            x, y = self._at(side, along, scores)
             self.hills.append(
                 (x, y, MUTED if choice.label is None else palette.colour(choice.label))
             )
@@ -215,9 +216,9 @@ class Margins:
     def _tip(self, question: Question) -> str:
         return f"{shorten(in_brief(question), 120)}\n{self.score} {number(max(question.score, 0))}"
 
-    def _title(self, side: int, text: str, at_end: bool = False) -> None:
+    def _title(self, side: int, text: str) -> None:
+        """Write just beyond a margin, where no curve can reach."""
         ruler, other = self.plane.rulers[side], self.plane.rulers[1 - side]
-        along, out = ruler.high if side or at_end else ruler.low, other.high + other.length * MARGIN
+        along, out = ruler.high if side else ruler.low, other.high + other.length * MARGIN
         x, y = (out, along) if side else (along, out)
-        align = "right" if at_end else "left"
-        self.words.append((x, y, f" {text}", MUTED, align, "top", -side * math.pi / 2))
+        self.words.append((x, y, text, MUTED, "left", "bottom", -side * math.pi / 2))

@@ -72,6 +72,23 @@ COLOURS = tuple(_tinted(hue, tint) for tint in TINTS for hue in HUES)
 EDGES = (*RIMS, *(_tinted(own, -0.28 * (rgb(own).mean() > 130)) for own in COLOURS[2:]))
 
 
+def contrast(one: str, other: str) -> float:
+    """Return the ratio by which the Web Content Accessibility Guidelines judge two colours."""
+    shares = np.array([rgb(one), rgb(other)]) / 255
+    linear = np.where(shares < 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    dark, light = sorted(linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+    return float(light / dark)
+
+
+def _lightened(own: str) -> str:
+    tints = (_tinted(own, tint / 20) for tint in range(21))
+    return next(tinted for tinted in tints if contrast(tinted, DARK["grid"]) >= 3)
+
+
+# The classes' colours that would sink into the dark theme, and what stands in for each there.
+ON_DARK = {own: light for own in COLOURS if (light := _lightened(own)) != own}
+
+
 def colour(index: int) -> str:
     """Return the colour of the class with this index."""
     return COLOURS[index % len(COLOURS)]

@@ -22,6 +22,7 @@ class Page:
 
     title: str
     link: str  # the state, as the query of a link to a workspace
+    panels: Sequence[str]  # the only ones that it shows, the main picture first
     say: str
     ask: str
     choices: Sequence[Sequence[str]]  # each an answer and the feedback on it

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import LinearColorMapper, LinearInterpolator
+from bokeh.models import LinearColorMapper, LinearInterpolator, Title
 from bokeh.transform import transform
 from markupsafe import Markup
 
@@ -24,10 +24,11 @@ from explorer.engine.wording import number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
 from explorer.story.margins import MARGIN, Margins
+from explorer.story.names import class_name, column_name
 from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
 from explorer.story.plane import Plane, point_size, sample
 from explorer.story.regions import Region, region_shades
-from explorer.story.text import fitted, shorten
+from explorer.story.text import breadth, shorten
 from explorer.views import markup
 from explorer.views.figures import FONT, axes, figure, source
 from explorer.views.reel import Steps
@@ -35,7 +36,7 @@ from explorer.views.reel import Steps
 Table = dict[str, Any]
 
 RIM = 0.004  # room for a line along the very edge
-LARGE, SMALL = 330, 210  # about the height of a plane that has a column to itself, or half of one
+LARGE, SMALL = 230, 210  # the least height of a plane that has a column to itself, or half of one
 DENSE = 2000  # so many points are mere specks
 
 _SIDES = ("left", "right", "bottom", "top")
@@ -100,7 +101,10 @@ def _line(plot: Any, name: str, **style: Any) -> None:
 
 def _draw_margins(plot: Any) -> None:
     gains = source("gains", "xs", "ys", "colour")
-    plot.patches("xs", "ys", source=gains, color="colour", fill_alpha=0.14, line_alpha=0.85)
+    # Bare lines: filled in, they would pass for histograms of the rows.
+    plot.multi_line("xs", "ys", source=gains, color="colour", line_width=1.6)
+    for side in ("above", "right"):  # room for the margins' titles
+        plot.add_layout(Title(text="", text_font_size="11.0px", standoff=0, name=side), side)
     _line(plot, "stems", color=FAINT)
     _line(plot, "guides", color=ACCENT, line_dash=[2, 3])
     dots = source("dots", "x", "y", "size", "colour")
@@ -108,7 +112,7 @@ def _draw_margins(plot: Any) -> None:
     words = source("words", "x", "y", "text", "colour", "align", "baseline", "angle")
     placed = {"text_align": "align", "text_baseline": "baseline", "angle": "angle"}
     font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_color": "colour"}
-    plot.text("x", "y", "text", source=words, **placed, **font)
+    plot.text("x", "y", "text", source=words, level="overlay", **placed, **font)
 
 
 def _draw_pointer(plot: Any) -> None:
@@ -143,8 +147,8 @@ def frame(
             across.high + across.length * (MARGIN if right else RIM),
         ),
         y=(up.low - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
-        x_label=fitted(across.feature.name, 1.3 * side, 12),
-        y_label=fitted(up.feature.name, side, 12),
+        x_label=_axis_name(plane, across.feature.name, 1.3 * side),
+        y_label=_axis_name(plane, up.feature.name, side),
         x_ticks=across.ticks,
         y_ticks=up.ticks,
     )
@@ -152,7 +156,13 @@ def frame(
         props[f"{slot}.{name}_axis"]["bounds"] = ruler.span
     if max(map(len, across.ticks.values()), default=0) * len(across.ticks) > 64:
         props[f"{slot}.x_axis"]["major_label_orientation"] = 0.7
+    props |= {f"{slot}.above": {"text": " " * top}, f"{slot}.right": {"text": " " * right}}
     return props | {f"{slot}.inks": {"palette": surface.inks(surface.class_count(plane))}}
+
+
+def _axis_name(plane: Plane, name: str, pixels: float) -> str:
+    tries = (column_name(plane.data, name, most) for most in range(int(pixels / 6), 7, -2))
+    return next(short for short in tries if breadth(short, 12) <= pixels)
 
 
 def border(plane: Plane) -> Table:
@@ -269,4 +279,4 @@ def legend(plane: Plane) -> Markup:
     if plane.data.classes is None:
         low, high = (number(end) for end in plane.scale)
         return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", high)
-    return markup.legend(shorten(str(label), 24) for label in plane.data.classes)
+    return markup.legend(class_name(plane.data, str(label), 24) for label in plane.data.classes)

@@ -30,12 +30,14 @@ def style() -> Markup:
     )
     ramp = f"--ramp:linear-gradient(90deg,{','.join(palette.RAMP)})"
     colours = f":root{{{light}{ramp}}}:root[data-theme=dark]{{{dark}}}"
+    for own, lighter in palette.ON_DARK.items():
+        colours += f'[data-theme=dark] [fill="{own}"]{{fill:{lighter}}}'
     return Markup("\n".join([colours, *map(asset, ("base.css", "stage.css", "chart.css"))]))
 
 
 def script(host: str) -> Markup:
     """Return the player's code followed by its host's, in a scope of their own."""
     dark = {palette.LIGHT[name]: colour for name, colour in palette.DARK.items()}
-    settings = htmlsafe_json_dumps({"dark": dark, "glossary": GLOSSARY})
+    settings = htmlsafe_json_dumps({"dark": dark | palette.ON_DARK, "glossary": GLOSSARY})
     parts = [f"const SETTINGS = {settings};", *(asset(f"{name}.js") for name in SCRIPTS), host]
     return Markup("\n".join(['(() => {"use strict";', *parts, "})();"]))

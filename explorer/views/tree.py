@@ -13,18 +13,20 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
 from explorer.engine.node import Node
+from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.layout import tidy
+from explorer.story.names import class_name, in_short
 from explorer.story.outline import NEVER, Entry, contents
-from explorer.story.text import breadth, shorten, wrap
+from explorer.story.text import breadth, wrap
 from explorer.views import svg
 from explorer.views.player import asset
 from explorer.views.svg import during, tag
 
 MOST_NODES, MOST_LEVELS = 255, 24
 ROOM = (540, 310)  # about the size of its panel
-SMALLEST = 0.76  # the scale below which its words cannot be read
+SMALLEST = 0.76  # a tree that must shrink more than this to fit its room is drawn in excerpts
 LINE, NARROWEST, GAP = 12, 54, 8
 
 
@@ -57,9 +59,9 @@ class TreePicture:
 
     def __post_init__(self) -> None:
         self.shown = shown = visible(self.entries)
-        self.title = {e: wrap(q.subject, 21) if (q := e.node.question) else [] for e in shown}
+        self.title = {e: _subject(q) if (q := e.node.question) else [] for e in shown}
         self.label = {e: wrap(e.label, 21) if i else [] for i, e in enumerate(shown)}
-        self.verdict = {e: shorten(e.node.verdict(self.data), 18) for e in shown}
+        self.verdict = {e: class_name(self.data, e.node.verdict(self.data), 18) for e in shown}
         self.wide = {e: self._width(e) for e in shown}
         own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
         self.x = tidy(shown, {entry: wide + GAP for entry, wide in own.items()})
@@ -67,11 +69,11 @@ class TreePicture:
         self.talls, labels = [0] * (max(map(self._level, shown)) + 1), [0] * (MOST_LEVELS + 2)
         for entry in shown:
             level = self._level(entry)
-            self.talls[level] = max(self.talls[level], 27 + LINE * max(len(self.title[entry]), 1))
-            labels[level] = max(labels[level], LINE * len(self.label[entry]) + 14)
+            self.talls[level] = max(self.talls[level], 28 + LINE * max(len(self.title[entry]), 1))
+            labels[level] = max(labels[level], LINE * len(self.label[entry]) + 12)
         pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
         self.tops = list(accumulate(pitches, initial=4 + 16 * bool(self.heading)))
-        self.height = self.tops[-2] + self.talls[-1] + 16
+        self.height = self.tops[-2] + self.talls[-1] + 14
         if (spare := breadth(self.heading, 11) - self.width) > 0:
             self.x, self.width = {e: x + spare / 2 for e, x in self.x.items()}, self.width + spare
 
@@ -227,6 +229,10 @@ class TreePicture:
             said = verdict(entry.node, self.data, x, y, self.verdict[entry])
             headings.append(tag("g", said, **during(since)))
         return headings
+
+
+def _subject(question: Question) -> list[str]:
+    return wrap(in_short(question.subject, question, 40), 21, 4)
 
 
 def verdict(node: Node, data: Dataset, x: float, y: float, words: str) -> Markup:

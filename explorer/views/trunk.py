@@ -6,15 +6,25 @@ from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.wording import amount
+from explorer.story.names import class_name, in_short
 from explorer.story.outline import contents
 from explorer.story.runs.trunk import TrunkRun
-from explorer.story.text import shorten, wrap
+from explorer.story.text import wrap
 from explorer.views import svg
 from explorer.views.svg import during, tag
-from explorer.views.tree import ROOM, verdict
+from explorer.views.tree import verdict
 
-WIDE, MIDDLE, STEM = 560, 280, 96
-TALL, PITCH, MOST_CLAIMS = 42, 52, 6
+WIDE, MIDDLE, STEM = 310, 155, 72  # narrow enough for a phone
+CLAIM, LETTERS = 106, 17  # the width of a claim's card, and of the words above it
+TALL, LINE, MOST_CLAIMS = 42, 12, 6
+
+
+def _words(claim: Any) -> list[str]:
+    question = claim.question
+    if len(claim.brief) <= LETTERS:
+        return [claim.brief]
+    lines = wrap(in_short(question.subject, question, 30), LETTERS, 3)
+    return lines + wrap(question.labels[claim.side], LETTERS, 2)
 
 
 class Ladder:
@@ -27,13 +37,17 @@ class Ladder:
             )
             for lv in run.levels
         ]
-        self.tops.append(4.0 + PITCH)
-        for claims in self.claims:
-            self.tops.append(self.tops[-1] + PITCH + (TALL + 4) * ((len(claims) - 1) // 2))
-        self.size = WIDE, max(self.tops[-1] + PITCH, ROOM[1] * 0.95)
-
-    def close_up(self, frame: int) -> str:
-        return svg.close_up(self.size, ROOM, MIDDLE, self.tops[frame] - PITCH)
+        # The height of a pair of claims, with their words.
+        self.pitches = [
+            TALL + 8 + LINE * max((len(_words(c)) for c in claims), default=0)
+            for claims in self.claims
+        ]
+        below = 0  # what a level's further pairs take
+        for claims, pitch in zip(self.claims, self.pitches, strict=True):
+            self.tops.append(self.tops[-1] + below + pitch)
+            below = pitch * (max(len(claims) - 1, 0) // 2)
+        self.tops.append(self.tops[-1] + below + TALL + 14)
+        self.size = WIDE, self.tops[-1] + TALL + 4
 
     @property
     def svg(self) -> Markup:
@@ -51,7 +65,9 @@ class Ladder:
             name = svg.text(MIDDLE, top + 14, "?" if i else "all rows", class_="ask")
             parts.append(self._card(run.undecided(i), MIDDLE, top, name, i, self._onward(i)))
         top, rest = self.tops[-1], run.rest
-        name = verdict(rest, run.data, MIDDLE, top + 14, shorten(rest.verdict(run.data), 11))
+        name = verdict(
+            rest, run.data, MIDDLE, top + 14, class_name(run.data, rest.verdict(run.data), 8)
+        )
         parts.append(self._card(rest, MIDDLE, top, name, len(run.steps), {"data_key": rest.number}))
         parts.append(
             svg.text(
@@ -63,7 +79,7 @@ class Ladder:
             )
         )
         label = f"A trunk of {amount(len(run.levels), 'level')}"
-        return svg.picture(*self.size, label, tag("g", *parts, class_="camera"), class_="drawing")
+        return svg.picture(*self.size, label, *parts, class_="drawing")
 
     def _onward(self, level: int) -> dict[str, int]:
         return {"data_key": level * len(self.run.rest.counts), "data_last": self.run.last_key}
@@ -75,35 +91,33 @@ class Ladder:
                 step.decided[claim.label],
                 1 if i % 2 or (claim.label and len(step.claims) == 1) else -1,
             )
-            y, x = top + (TALL + 4) * (i // 2), MIDDLE + side * (WIDE - STEM - 4) / 2
-            start, end = MIDDLE + side * STEM / 2, x - side * STEM / 2
-            bend = f"h{side * 4}q{side * 6},0 {side * 6},8V{y + TALL - 14}q0,8 {side * 8},8"
+            pitch, lines = self.pitches[level - 1], _words(claim)
+            y, x = top + pitch * (i // 2), MIDDLE + side * (WIDE - CLAIM - 4) / 2
+            start, end = MIDDLE + side * STEM / 2, x - side * CLAIM / 2
+            bend = f"q{side * 5},0 {side * 5},8V{y + TALL / 2 - 8}q0,8 {side * 5},8"
             d = f"M{start},{self.tops[level - 1] + TALL - 14}{bend}H{end}"
             line = tag(
-                "path", d=d, stroke_width=1 + 8.0 * node.weight / self.run.undecided(0).weight
+                "path", d=d, stroke_width=1 + 6.0 * node.weight / self.run.undecided(0).weight
             )
-            lines = [claim.brief]
-            if len(lines[0]) > 19:
-                lines = wrap(claim.question.subject, 19, 2)
-                lines += wrap(claim.question.labels[claim.side], 19, 3 - len(lines))
-            words = svg.text((start + end) / 2 + side * 5, y + TALL + 1 - 12 * len(lines), lines)
+            words = svg.text(x, y + LINE - 4 - LINE * len(lines), lines)
             keyed: dict[str, Any] = {"data_key": node.number}
             parts.append(
                 tag("g", line, words, class_="edge", data_tip=claim.brief, **keyed, **during(level))
             )
-            name = verdict(node, self.run.data, x, y + 14, shorten(node.verdict(self.run.data), 11))
+            said = class_name(self.run.data, node.verdict(self.run.data), 12)
+            name = verdict(node, self.run.data, x, y + 14, said)
             parts.append(self._card(node, x, y, name, level, keyed))
         return parts
 
     def _card(self, node: Node, x: float, y: float, name: Markup, born: int, keyed: Any) -> Markup:
-        run = self.run
-        box = {"x": x - STEM / 2, "y": y, "width": STEM, "height": TALL, "rx": 6}
+        run, wide = self.run, STEM if x == MIDDLE else CLAIM
+        box = {"x": x - wide / 2, "y": y, "width": wide, "height": TALL, "rx": 6}
         return tag(
             "g",
             tag("rect", class_="box", **box),
             tag("rect", class_="ring", **box, **during(born, born + 1)),
             name,
-            svg.bar(node, run.data, x - STEM / 2 + 5, y + 20, STEM - 10, 8),
+            svg.bar(node, run.data, x - wide / 2 + 5, y + 19, wide - 10, 8),
             svg.text(x, y + 38, amount(node.weight, run.noun), class_="count"),
             class_="node",
             data_tip=contents(node, run.data, run.noun),

@@ -13,10 +13,10 @@ from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.compare import error_heading, spell_error
 from explorer.story.margins import Margins
+from explorer.story.names import column_name
 from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
 from explorer.story.runs.run import Choice
-from explorer.story.text import shorten
 from explorer.story.turn import Turn, as_large_as
 from explorer.views import plane as planes
 from explorer.views import sums, tree
@@ -56,7 +56,8 @@ class _Gains(Margins):
     def hidden(self) -> Margins:
         for side, ruler in enumerate(self.plane.rulers):
             if ruler.column is not None:
-                self._title(side, f"gain of each cut on {shorten(ruler.feature.name, 22)}: hidden")
+                name = column_name(self.plane.data, ruler.feature.name, 16)
+                self._title(side, f"how good each cut on {name} is: hidden")
         return self
 
     def revealed(self, turn: Turn, divided: Node) -> Margins:

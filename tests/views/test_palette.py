@@ -55,6 +55,12 @@ def test_text_and_classes_stand_out_on_both_themes(theme):
     assert min(contrast(colour, theme["paper"]) for colour in palette.COLOURS) > 1.35
 
 
+def test_every_class_has_a_contrast_of_three_on_the_dark_theme():
+    for colour in palette.COLOURS:
+        shown = palette.ON_DARK.get(colour, colour)
+        assert min(contrast(shown, palette.DARK[ground]) for ground in ("paper", "grid")) >= 3
+
+
 def test_the_ramp_gets_steadily_lighter():
     assert (np.diff([lab(c)[0] for c in palette.ramp(np.arange(10), 0, 9)]) > 0).all()
     assert palette.ramp(np.array([-1, 5]), 0, 2).tolist() == [palette.RAMP[0], palette.RAMP[-1]]

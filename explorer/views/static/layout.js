@@ -4,8 +4,9 @@
 //
 // Cards come in order of importance. Each asks for a place (column, then row; those that ask for
 // the same one stand side by side) and names its least width and height, in pixels at the usual
-// size of type. One with no least height is as high as its content. Room to spare is shared in
-// proportion. Whatever else the stage holds, such as a bar of tools, stays above the cards.
+// size of type. One with no least height is as high as its content. With data-wish="520 400" it
+// names a better size: room to spare is shared by those, and it takes a tab rather than be lower,
+// unless that would cover the first card. Whatever else the stage holds stays above the cards.
 //
 // Three switches steer it: `panels` names the only cards to show, `front` the chosen tabs, and
 // `fill` the card that has the stage to itself. The keys 1 to 9 fill it, and Escape goes back.
@@ -33,23 +34,25 @@ function panesOf(cards, fits) {
     const beside = panes.filter(({ at }) => at[0] === column);
     const places = [[column, row]];
     if (panes.length && !beside.length) places.push([panes.at(-1).at[0], 100 + panes.length]);
-    // The main picture is the last to be covered.
-    const hosts = [...beside.toReversed(), ...panes.toReversed()].filter((pane) => pane !== panes[0]).concat(panes[0] ?? []);
-    const choices = [
-      ...places.map((at) => [...panes, { at, cards: [card] }]),
-      ...hosts.map((host) => panes.map((pane) => (pane === host ? { ...pane, cards: [...pane.cards, card] } : pane))),
-    ];
-    panes = choices.find(fits) ?? choices.at(-1);
+    const [main, ...others] = panes;
+    const joined = (host) => panes.map((pane) => (pane === host ? { ...pane, cards: [...pane.cards, card] } : pane));
+    const alone = places.map((at) => [...panes, { at, cards: [card] }]);
+    const behind = [...beside.toReversed(), ...others.toReversed()].filter((pane) => pane !== main).map(joined);
+    // Nothing lesser keeps a pane of its own once the main picture has had to share.
+    const choices = main?.cards.length > 1 ? behind : [...alone.filter((one) => fits(one, wishOf)), ...behind, ...alone];
+    panes = choices.find((one) => fits(one, leastOf)) ?? (main ? joined(main) : alone[0]);
   }
   return panes;
 }
 
-// Lengths that fill `room`, with a gap between each two. Only those that `grow` get more than they need.
-function shared(room, needs, grow = needs.map(() => true)) {
-  const shares = needs.map((need, i) => (grow[i] || !grow.includes(true) ? need : 0));
+// Starts and lengths that fill `room`. Each has its need, and the rest brings them towards their wishes' proportions.
+function shared(room, needs, wishes) {
+  const spare = room - end(needs);
+  const growing = total(needs.filter((_, i) => wishes[i])) + spare;
+  const lacks = needs.map((need, i) => (total(wishes) ? Math.max((growing * wishes[i]) / total(wishes) - need, 0) : 0));
   let start = 0;
   return needs.map((need, i) => {
-    const length = need + ((room - end(needs)) * shares[i]) / total(shares);
+    const length = need + spare * (total(lacks) ? lacks[i] / total(lacks) : need / total(needs));
     start += length + GAP;
     return [Math.round(start - length - GAP), Math.round(length)];
   });
@@ -114,34 +117,37 @@ class Layout {
 
     const { scale } = theme;
     const { clientWidth: width, clientHeight: height } = this.area;
-    const wide = (pane) => Math.min(width, scale * Math.max(...pane.cards.map((card) => leastOf(card)[0])));
-    const broad = (column) => Math.max(...column.map((row) => end(row.map(wide))));
-    const columnsOf = (grid) => shared(width, grid.map(broad));
-    const high = (pane, across) => (pane.cards.length > 1) * scale * TABS
-      + Math.max(...pane.cards.map((card) => (hugs(card) ? heightAt(card, across) : scale * leastOf(card)[1])));
-    const heights = (column, across) => column.map((row) => Math.max(...row.map((pane) => high(pane, across))));
-    const fits = (panes) => {
+    // Each of these takes `sizeOf`, which is leastOf or wishOf.
+    const widths = (row, sizeOf) => row.map(({ cards }) => Math.min(width, scale * Math.max(...cards.map((card) => sizeOf(card)[0]))));
+    const breadths = (grid, sizeOf) => grid.map((column) => Math.max(...column.map((row) => end(widths(row, sizeOf)))));
+    const across = (row, room) => shared(room, widths(row, leastOf), widths(row, wishOf));
+    const heights = (column, room, sizeOf) => column.map((row) => Math.max(...across(row, room).flatMap(([, wide], i) =>
+      row[i].cards.map((card) => (hugs(card) ? heightAt(card, wide) : scale * sizeOf(card)[1]) + (row[i].cards.length > 1) * scale * TABS))));
+    const columnsOf = (grid) => shared(width, breadths(grid, leastOf), breadths(grid, wishOf));
+    const fits = (panes, sizeOf) => {
       const grid = gridOf(panes);
-      return end(grid.map(broad)) <= width && columnsOf(grid).every(([, across], i) => end(heights(grid[i], across)) <= height);
+      const low = ([, room], i) => end(heights(grid[i], room, grid[i].length > 1 ? sizeOf : leastOf)) <= height;
+      return end(breadths(grid, leastOf)) <= width && columnsOf(grid).every(low);
     };
 
     const grid = gridOf(panesOf(filling ? [filling] : this.offered, fits));
     const boxes = new Map(); // by pane
-    columnsOf(grid).forEach(([left, across], i) => {
-      const grows = grid[i].map((row) => row.some((pane) => !pane.cards.every(hugs)));
-      shared(height, heights(grid[i], across), grows).forEach(([top, down], j) => {
-        shared(across, grid[i][j].map(wide)).forEach(([x, length], k) => boxes.set(grid[i][j][k], [left + x, top, length, down]));
+    columnsOf(grid).forEach(([left, room], i) => {
+      const column = grid[i];
+      const wishes = heights(column, room, wishOf).map((wish, j) => (column[j].every(({ cards }) => cards.every(hugs)) ? 0 : wish));
+      shared(height, heights(column, room, leastOf), wishes).forEach(([top, high], j) => {
+        across(column[j], room).forEach(([x, wide], k) => boxes.set(column[j][k], [left + x, top, wide, high]));
       });
     });
 
     const shown = new Set();
     const strips = [];
-    for (const [{ cards }, [left, top, across, down]] of boxes) {
+    for (const [{ cards }, [left, top, wide, high]] of boxes) {
       const card = named(front).find((one) => cards.includes(one)) ?? cards[0];
       const strip = cards.length > 1 ? this.strip(cards, card, strips) : null;
-      if (strip) put(strip, { left, top, width: across });
+      if (strip) put(strip, { left, top, width: wide });
       const taken = strip?.offsetHeight ?? 0; // many tabs take two lines
-      for (const one of cards) put(one, { left, top: top + taken, width: across, height: down - taken });
+      for (const one of cards) put(one, { left, top: top + taken, width: wide, height: high - taken });
       shown.add(card);
     }
     for (const strip of all(this.area, ":scope > .folders")) if (!strips.includes(strip)) strip.remove();
@@ -185,6 +191,7 @@ class Layout {
 }
 
 const leastOf = (card) => card.dataset.least.split(" ").map(Number);
+const wishOf = (card) => (card.dataset.wish ?? card.dataset.least).split(" ").map(Number);
 const hugs = (card) => leastOf(card).length === 1;
 const isAbsent = (element) => element.classList.contains("absent");
 
