@@ -123,7 +123,8 @@ class Margins:
         won = choices[0].question
         if won and len(choices) == 1 and won.column not in [r.column for r in self.plane.rulers]:
             x, y = self._at(0, self.plane.across.high, self.top)
-            words = f"the winner, {number(max(won.score, 0))}, is on {shorten(in_short(won.subject, won, 20), 26)}"
+            name = shorten(in_short(won.subject, won, 20), 26)
+            words = f"the winner, {number(max(won.score, 0))}, is on {name}"
             self.words.append((x, y, words, ACCENT, "right", "middle", 0))
 
     def _along_response(self, choices: Sequence[Choice], area: Area | None) -> None:
@@ -163,7 +164,7 @@ class Margins:
 
     def _hill(self, side: int, along: Floats, scores: Floats, choice: Choice) -> None:
         if len(along):
-            x, y = self._at(side, along, scores)
+            x, y = self._at(side, np.r_[along[0], along, along[-1]], np.r_[0, scores, 0])
             self.hills.append(
                 (x, y, MUTED if choice.label is None else palette.colour(choice.label))
             )
