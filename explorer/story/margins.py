@@ -18,7 +18,7 @@ from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.areas import Area, Line
-from explorer.story.names import column_name, in_short
+from explorer.story.names import in_short
 from explorer.story.palette import ACCENT, MUTED
 from explorer.story.plane import Plane, sample
 from explorer.story.runs.run import Choice
@@ -26,7 +26,6 @@ from explorer.story.text import shorten
 
 MARGIN = 0.18  # a margin's depth, as a share of the plane's side
 FOOT, PEAK = 0.012, 0.13  # where within it the least and the greatest score are drawn
-LONGEST_TITLE = 48  # letters along the side of a plane
 CLEAR = 0.02  # from a curve to the middle of the words above it
 MOST_POINTS, MOST_DOTS, MOST_CHOICES, MOST_TRACED = 240, 60, 4, 10
 
@@ -108,15 +107,11 @@ class Margins:
             drawn = any(side == s and len(curve.scores) for (_, s), curve in curves.items())
             for question in [] if scanned and drawn else marked[side][-MOST_DOTS:]:
                 self._mark(side, question, MUTED, 5, named=len(marked[side]) <= MOST_TRACED)
-            name = column_name(self.plane.data, ruler.feature.name, 16)
-            title = f"how good each {'cut' if drawn else 'question'} on {name} is ({self.score})"
+            title = f"how good {'a cut here' if drawn else 'each question'} is ({self.score})"
             if len(marked[side]) == 1 and not drawn:
-                title = f"{'best ' * scanned}{self.score} on "
-                score = f": {number(max(marked[side][0].score, 0))}"
-                # The name gives way, or the plane's edge would cut digits off the score.
-                room = min(max(LONGEST_TITLE - len(title + score), 7), 22)
-                title += column_name(self.plane.data, ruler.feature.name, room) + score
-            self._title(side, title if marked[side] else f"no question on {name} was tried here")
+                score = number(max(marked[side][0].score, 0))
+                title = f"{self.score} of the {'best ' * scanned}question: {score}"
+            self._title(side, title if marked[side] else "no question on this was tried")
             for choice in choices:
                 if choice.question and choice.question.column == ruler.column:
                     self._winner(side, choice)
@@ -144,7 +139,7 @@ class Margins:
         self.top = max(curve.scores.max(), question.score if choice.question else 0) or 1
         self._hill(0, place(curve.thresholds), curve.scores, choice)
         span = f", {number(low)} to {number(high)}"
-        self._title(0, f"{self.score} along {shorten(question.subject, 40 - len(span))}{span}")
+        self._title(0, f"{self.score} along {shorten(question.subject, 38 - len(span))}{span}")
         rug, data = sample(len(question.rows), 2 * MOST_DOTS), self.plane.data
         outcome = data.outcome[question.rows[rug]]
         numeric = data.classes is None

@@ -100,8 +100,8 @@ def _cell(run: FernRun, frame: int, cell: int, table: Box) -> Markup:
         foot = centre - 3 * roomy if tall > 32 else y + tall - 6
         parts.append(svg.bar(node, run.data, middle - length / 2, foot, length, 9 if roomy else 3))
     # What a small cell has no room for is left to its tooltip.
-    if tall > 32 and 7.4 * len(name) < wide:
-        kind = "ask" if roomy and node else "count"
+    if tall > 32 and 8.2 * len(name) < wide:
+        kind = "ask" if roomy and node and wide > 70 else "count"
         parts.append(svg.text(middle, centre - (10 if roomy else 3), name, class_=kind))
     if count and breadth(count, 11) < wide:
         line = centre + (19 if roomy else 14 if tall > 32 else 2)

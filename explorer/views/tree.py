@@ -27,7 +27,7 @@ from explorer.views.svg import during, tag
 MOST_NODES, MOST_LEVELS = 255, 24
 ROOM = (540, 310)  # about the size of its panel
 SMALLEST = 0.76  # a tree that must shrink more than this to fit its room is drawn in excerpts
-LINE, NARROWEST, GAP = 12, 54, 8
+LINE, NARROWEST, GAP = 12, 54, 6
 
 
 def style() -> str:

@@ -13,7 +13,6 @@ from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.compare import error_heading, spell_error
 from explorer.story.margins import Margins
-from explorer.story.names import column_name
 from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
 from explorer.story.runs.run import Choice
@@ -56,8 +55,7 @@ class _Gains(Margins):
     def hidden(self) -> Margins:
         for side, ruler in enumerate(self.plane.rulers):
             if ruler.column is not None:
-                name = column_name(self.plane.data, ruler.feature.name, 16)
-                self._title(side, f"how good each cut on {name} is: hidden")
+                self._title(side, "how good a cut here is: hidden")
         return self
 
     def revealed(self, turn: Turn, divided: Node) -> Margins:

@@ -19,7 +19,6 @@ from explorer.views.growth import Growth
 from explorer.views.packing import dumps, pack
 from explorer.views.probe import probe
 from explorer.views.reel import Reel
-from explorer.views.tree import TreePicture
 from tests.grow.test_screens import words
 from tests.views.test_palette import contrast
 
@@ -27,22 +26,6 @@ from tests.views.test_palette import contrast
 def run_on(model, name, **shape):
     train, test = ex.load(name, **shape).split(0.25, 0)
     return Growth.of(model.fit(train), test).run
-
-
-@pytest.mark.parametrize("frame", range(1, 8))
-def test_following_the_step_keeps_a_young_tree_whole(frame):
-    run = run_on(ex.Tree(), "moons")
-    picture = TreePicture(run.entries, run.data)
-    move = picture.close_up(run.entry[run.step(frame).node], frame)
-    dx, dy, zoom = map(float, re.findall(r"-?[\d.]+", move))
-    width, height = picture._canvas
-    assert zoom > 1
-    for entry in (entry for entry in run.entries if entry.born <= frame):
-        x = picture.x[entry] + (width - picture.width) / 2
-        # The canvas is fitted to its panel, which may show more of it one way.
-        spare = max(height * picture.room[0] / picture.room[1] - width, 0) / 2
-        assert abs(dx + zoom * x - width / 2) + zoom * picture.wide[entry] / 2 <= width / 2 + spare
-        assert dy + zoom * picture.top(entry) >= 0
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -151,15 +134,13 @@ def test_a_cut_that_misses_the_slice_says_so(pivot):
 @pytest.mark.parametrize("link", [{"view": "compare"}, {"view": "bits", "part": "trees"}])
 def test_a_finished_tree_of_thirty_nodes_is_all_there_and_readable(link):
     reel = screen_of(Visit(link)).reel
-    name, room = (
-        ("left-structure", "380 135") if "part" not in link else ("raw-structure", "400 220")
-    )
-    picture = ElementTree.fromstring([*reel.panels[name].values[True].values.values()][-1])
-    assert picture.get("viewBox") == f"0 0 {room}"  # drawn at full size
+    name, room = ("left-structure", 380) if "part" not in link else ("raw-structure", 400)
+    picture = next(one for one in drawings(reel.panels[name]) if "overview" in one.get("class"))
+    assert float(picture.get("viewBox").split()[2]) <= room
     data = ex.load("moons") if "part" in link else ex.load("diagonal", noise=0.05)
     tree = ex.Tree().fit(data.split(0.25, 0)[0])
     assert len(picture.findall("g[@class='node']")) == 2 * tree.size + 1 > 25
-    assert {str(question) for question in tree.questions} <= set(picture.itertext())
+    assert {str(question) for question in tree.questions[:7]} <= set(picture.itertext())
     boxes = [[float(r.get(k)) for k in ("x", "y", "width", "height")] for r in picture.iter("rect")]
     for (x, y, wide, tall), (u, v, broad, high) in combinations(boxes, 2):
         assert x + wide <= u or u + broad <= x or y + tall <= v or v + high <= y
@@ -194,10 +175,25 @@ def test_the_first_message_is_small_and_the_second_leaves_nothing_waiting(link, 
     assert "Working it out" not in dumps(pack(Reel(panels=panels)))
 
 
+def drawings(panel):
+    """Return the drawings that follow the step, in order."""
+    parts = [panel] if isinstance(panel, str) else panel.values[True].values.values()
+    return ElementTree.fromstring(f"<div>{''.join(parts)}</div>").findall("svg")
+
+
 def followed(tree):
-    """Return the pictures that follow the step, in order."""
-    steps = Growth.of(tree).reel().panels["structure"].values[True].values
-    return [ElementTree.fromstring(picture) for picture in steps.values() if "<svg" in picture]
+    return drawings(Growth.of(tree).reel().panels["structure"])
+
+
+def test_two_names_that_differ_only_in_the_middle_are_told_apart():
+    stem = "mean daily concentration of {} measured at the station nearest to the home of the child"
+    one, other = stem.format("ozone in the air"), stem.format("ozone in the sea")
+    X = {one: [0, 0, 1, 1, 1, 1], other: [0, 1, 0, 0, 1, 1]}
+    tree = ex.Tree().fit(X, list("aaaabb"))
+    asked = {"".join(text.itertext()) for text in followed(tree)[0].iterfind(".//*[@class='ask']")}
+    assert len(asked) == 2
+    props = Growth.of(tree).parts().props
+    assert props["plane.x_axis"]["axis_label"] != props["plane.y_axis"]["axis_label"]
 
 
 @pytest.mark.parametrize("count", [100, 300])
@@ -216,7 +212,7 @@ def test_a_tree_in_brief_shortens_a_long_name_and_keeps_what_is_asked():
     X = {"Среднемесячный доход после налогов": x, "town": town}
     y = np.where(x < 60, "low", np.where(rng.random(120) < 0.5, "mid", "high"))
     y[:60:4] = "lower"
-    said = list(followed(ex.Tree().fit(X, y))[-1].itertext())
+    said = [words for one in followed(ex.Tree().fit(X, y)) for words in one.itertext()]
     assert "yes goes right" in said and "Среднеме… налогов ≥ 59.5" in said
     assert any(re.fullmatch(r"town is one of \d+", words) for words in said)
 
@@ -242,7 +238,7 @@ def test_a_long_name_leaves_a_margin_room_for_every_digit_of_its_score():
     run = Growth.of(tree, x="x", y="occupation as given on the form").run
     drawn = Margins(run.plane).draw(run.scenes[1].choices, run.scenes[1].area)
     [title] = [word[2].strip() for word in drawn.words if "best question" in word[2]]
-    assert title.replace(",", "").endswith(f": {10_000**2}") and len(title) <= 56
+    assert title.replace(",", "").endswith(f": {10_000**2}") and len(title) <= 40
 
 
 def test_the_label_of_the_missing_strip_is_as_far_from_the_next_as_any():

@@ -4,7 +4,7 @@
 //
 // Cards come in order of importance. Each asks for a place (column, then row; those that ask for
 // the same one stand side by side) and names its least width and height, in pixels at the usual
-// size of type. One with no least height is as high as its content. With data-wish="520 400" it
+// size of type. It is never lower than its words need, and with no least height no higher. With data-wish="520 400" it
 // names a better size: room to spare is shared by those, and it takes a tab rather than be lower,
 // unless that would cover the first card. Whatever else the stage holds stays above the cards.
 //
@@ -76,8 +76,7 @@ class Layout {
     this.stage.append(this.area);
     this.area.append(...this.cards);
     for (const card of this.cards) card.append(made("button", { type: "button", className: "enlarge" }));
-    const contents = this.cards.filter(hugs).flatMap((card) => [...card.children]);
-    for (const watched of [this.area, ...contents]) this.watcher.observe(watched);
+    for (const watched of [this.area, ...all(this.area, ".card > :is(header, .fit)")]) this.watcher.observe(watched);
   }
 
   // Lay out for a reel before its figures are made, so that they are made at their final size.
@@ -109,6 +108,7 @@ class Layout {
     this.reserve();
     if (!this.cards.length) return;
     const { panels, front, fill } = this.switches;
+    const scrolled = all(this.area, ".card, .scroll, .working").filter((box) => box.scrollTop).map((box) => [box, box.scrollTop]);
     for (const card of this.cards) card.hidden = false;
     const present = this.cards.filter((card) => getComputedStyle(card).display !== "none"); // a link can hide some
     const named = (text) => namesIn(text).flatMap((name) => present.filter((card) => card.dataset.card === name));
@@ -117,12 +117,14 @@ class Layout {
 
     const { scale } = theme;
     const { clientWidth: width, clientHeight: height } = this.area;
+    const known = new Map(this.cards.map((card) => [card, {}]));
+    const measured = (card, wide) => (known.get(card)[wide] ??= heightAt(card, wide));
     // Each of these takes `sizeOf`, which is leastOf or wishOf.
     const widths = (row, sizeOf) => row.map(({ cards }) => Math.min(width, scale * Math.max(...cards.map((card) => sizeOf(card)[0]))));
     const breadths = (grid, sizeOf) => grid.map((column) => Math.max(...column.map((row) => end(widths(row, sizeOf)))));
     const across = (row, room) => shared(room, widths(row, leastOf), widths(row, wishOf));
     const heights = (column, room, sizeOf) => column.map((row) => Math.max(...across(row, room).flatMap(([, wide], i) =>
-      row[i].cards.map((card) => (hugs(card) ? heightAt(card, wide) : scale * sizeOf(card)[1]) + (row[i].cards.length > 1) * scale * TABS))));
+      row[i].cards.map((card) => Math.max(measured(card, wide), scale * (sizeOf(card)[1] ?? 0)) + (row[i].cards.length > 1) * scale * TABS))));
     const columnsOf = (grid) => shared(width, breadths(grid, leastOf), breadths(grid, wishOf));
     const fits = (panes, sizeOf) => {
       const grid = gridOf(panes);
@@ -155,6 +157,7 @@ class Layout {
       card.hidden = !shown.has(card);
       this.label(card, card === filling);
     }
+    for (const [box, top] of scrolled) box.scrollTop = top;
   }
 
   // The tabs of one pane. They stand before its first card, and stay while it does, so that focus does.
@@ -195,6 +198,7 @@ const wishOf = (card) => (card.dataset.wish ?? card.dataset.least).split(" ").ma
 const hugs = (card) => leastOf(card).length === 1;
 const isAbsent = (element) => element.classList.contains("absent");
 
+// The height of a card's words and tools; its pictures count only for their min-height.
 function heightAt(card, width) {
   Object.assign(card.style, { width: `${width}px`, height: "auto" });
   return card.offsetHeight;
