@@ -18,7 +18,6 @@ from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.areas import Area, Line
-from explorer.story.names import in_short
 from explorer.story.palette import ACCENT, MUTED
 from explorer.story.plane import Plane, sample
 from explorer.story.runs.run import Choice
@@ -118,7 +117,7 @@ class Margins:
         won = choices[0].question
         if won and len(choices) == 1 and won.column not in [r.column for r in self.plane.rulers]:
             x, y = self._at(0, self.plane.across.high, self.top)
-            name = shorten(in_short(won.subject, won, 20), 26)
+            name = shorten(won.subject, 20, self.plane.data.names)
             words = f"the winner, {number(max(won.score, 0))}, is on {name}"
             self.words.append((x, y, words, ACCENT, "right", "middle", 0))
 

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from explorer.engine.model import Progress
 from explorer.engine.wording import amount, listed
 from explorer.story.atlas import LEFT_OUT, Atlas, Cell
-from explorer.story.compare import error_name, spell_error, word
+from explorer.story.compare import error_name, spell_error
+from explorer.story.differences import word
 from explorer.story.plane import Plane
 from explorer.views.markup import html
 from explorer.views.plane import legend

@@ -6,7 +6,6 @@ from explorer.engine.arrays import first_largest
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
 from explorer.story import palette
-from explorer.story.names import in_short
 from explorer.story.runs.fern import FernRun
 from explorer.story.text import LETTER, breadth, shorten, wrap
 from explorer.views import svg
@@ -59,8 +58,8 @@ def _questions(run: FernRun, depth: int, box: Box) -> list[Markup]:
         if level >= depth:
             parts += shapes
             continue
-        words = in_short(f"{in_brief(question)}?", question, max(letters * room - 16, 12))
-        lines = wrap(words, letters, room) if room > 1 else [shorten(words, letters)]
+        words, names = f"{in_brief(question)}?", run.data.names
+        lines = wrap(words, letters, room, names) if room > 1 else [shorten(words, letters, names)]
         first = y + tall / 2 + 4 - LINE / 2 * (len(lines) - 1)
         shapes.append(svg.text(x + 21, first, lines, LINE, class_="start"))
         tip = f"Y: {in_brief(question, 1)}\nN: {in_brief(question, 0)}"

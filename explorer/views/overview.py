@@ -13,11 +13,9 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
 from explorer.engine.bits.question import BitQuestion
-from explorer.engine.question import Question
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount
 from explorer.story.layout import tidy
-from explorer.story.names import in_short
 from explorer.story.outline import Entry
 from explorer.story.text import breadth, shorten
 from explorer.views import svg
@@ -50,8 +48,9 @@ def briefs(picture: TreePicture) -> list[Markup]:
 def _words(entry: Entry) -> str:
     question = entry.node.question
     assert question is not None
+    names = question.pivot.data.names
     if question.branches > 2:
-        return _name(question, LETTERS)
+        return shorten(question.subject, LETTERS, names)
     if len(whole := str(question)) <= LETTERS:
         return whole
     # A name alone is no question, so the name gives way to what is asked of it.
@@ -64,12 +63,7 @@ def _words(entry: Entry) -> str:
             if several > 1
             else shorten(first, ASKED) + " or…" * bool(more)
         )
-    return _name(question, LETTERS - len(asked)) + asked
-
-
-def _name(question: Question, most: int) -> str:
-    name = in_short(question.subject, question, most)
-    return shorten(name, most) if question.column is None else name
+    return shorten(question.subject, LETTERS - len(asked), names) + asked
 
 
 @dataclass(eq=False)

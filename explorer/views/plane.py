@@ -24,11 +24,10 @@ from explorer.engine.wording import number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
 from explorer.story.margins import MARGIN, Margins
-from explorer.story.names import class_name, column_name
 from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
 from explorer.story.plane import Plane, point_size, sample
 from explorer.story.regions import Region, region_shades
-from explorer.story.text import breadth, shorten
+from explorer.story.text import fitted, shorten, shortened
 from explorer.views import markup
 from explorer.views.figures import FONT, axes, figure, source
 from explorer.views.reel import Steps
@@ -147,8 +146,8 @@ def frame(
             across.high + across.length * (MARGIN if right else RIM),
         ),
         y=(up.low - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
-        x_label=_axis_name(plane, across.feature.name, 1.3 * side),
-        y_label=_axis_name(plane, up.feature.name, side),
+        x_label=fitted(across.feature.name, 1.2 * side, 12, plane.data.names),
+        y_label=fitted(up.feature.name, side, 12, plane.data.names),
         x_ticks=across.ticks,
         y_ticks=up.ticks,
     )
@@ -158,11 +157,6 @@ def frame(
         props[f"{slot}.x_axis"]["major_label_orientation"] = 0.7
     props |= {f"{slot}.above": {"text": " " * top}, f"{slot}.right": {"text": " " * right}}
     return props | {f"{slot}.inks": {"palette": surface.inks(surface.class_count(plane))}}
-
-
-def _axis_name(plane: Plane, name: str, pixels: float) -> str:
-    tries = (column_name(plane.data, name, most) for most in range(int(pixels / 6), 7, -2))
-    return next(short for short in tries if breadth(short, 12) <= pixels)
 
 
 def border(plane: Plane) -> Table:
@@ -279,4 +273,4 @@ def legend(plane: Plane) -> Markup:
     if plane.data.classes is None:
         low, high = (number(end) for end in plane.scale)
         return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", high)
-    return markup.legend(class_name(plane.data, str(label), 24) for label in plane.data.classes)
+    return markup.legend(shortened(map(str, plane.data.classes), 24).values())

@@ -4,10 +4,10 @@ from typing import Any
 
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.errors import InputError
-from explorer.engine.model import ORDER, Model, check_step
+from explorer.engine.model import ORDER, Model, Progress, check_step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.table.dataset import Dataset
-from explorer.story.bits.curve import Curve
+from explorer.story.bits.curve import ScoreCurve
 from explorer.views.bits.curve import curve_reel
 from explorer.views.bits.show import curve_poster, encoder_reel
 from explorer.views.growth import Growth
@@ -23,7 +23,7 @@ def show(thing: Any, *arguments: Any, **options: Any) -> View:
         return View(model_reel(thing, *arguments, **options), HEIGHT)
     if isinstance(thing, Encoder):
         return View(encoder_reel(thing, *arguments, **options), HEIGHT)
-    if isinstance(thing, Curve):
+    if isinstance(thing, ScoreCurve):
         reel = curve_reel(thing, *arguments, **options)
         reel.poster = curve_poster(thing)
         return View(reel, HEIGHT)
@@ -41,6 +41,7 @@ def model_reel(
     order: str = "breadth",
     member: int | None = None,
     step: int | None = None,
+    progress: Progress = lambda done, total: None,
 ) -> Reel:
     """Return the whole step-through of a model, or of one member of a forest, opening on `step`."""
     _ = model.data  # refuses if it is not fitted
@@ -50,7 +51,8 @@ def model_reel(
         if not hasattr(model, "member") or not hasattr(model, "members"):
             raise InputError(f"member picks from a forest, and this is one {type(model).__name__}.")
         model = model.member(member)
-    growth = Growth.of(model, test, x=x, y=y, order=ORDER.check("order", order), member=member)
+    order = ORDER.check("order", order)
+    growth = Growth.of(model, test, x=x, y=y, order=order, member=member, progress=progress)
     reel = growth.reel()
     reel.poster = growth.poster()
     if step is not None:

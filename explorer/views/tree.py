@@ -13,13 +13,11 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
 from explorer.engine.node import Node
-from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.layout import tidy
-from explorer.story.names import class_name, in_short
 from explorer.story.outline import NEVER, Entry, contents
-from explorer.story.text import breadth, wrap
+from explorer.story.text import breadth, shorten, wrap
 from explorer.views import svg
 from explorer.views.player import asset
 from explorer.views.svg import during, tag
@@ -59,9 +57,12 @@ class TreePicture:
 
     def __post_init__(self) -> None:
         self.shown = shown = visible(self.entries)
-        self.title = {e: _subject(q) if (q := e.node.question) else [] for e in shown}
+        names = self.data.names
+        self.title = {
+            e: wrap(q.subject, 21, 3, names) if (q := e.node.question) else [] for e in shown
+        }
         self.label = {e: wrap(e.label, 21) if i else [] for i, e in enumerate(shown)}
-        self.verdict = {e: class_name(self.data, e.node.verdict(self.data), 18) for e in shown}
+        self.verdict = {e: prediction(e.node, self.data, 18) for e in shown}
         self.wide = {e: self._width(e) for e in shown}
         own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
         self.x = tidy(shown, {entry: wide + GAP for entry, wide in own.items()})
@@ -231,8 +232,10 @@ class TreePicture:
         return headings
 
 
-def _subject(question: Question) -> list[str]:
-    return wrap(in_short(question.subject, question, 40), 21, 4)
+def prediction(node: Node, data: Dataset, most: int) -> str:
+    """Return what a node predicts: a class in at most so many letters, or a number in full."""
+    words = node.verdict(data)
+    return words if data.classes is None else shorten(words, most, data.classes)
 
 
 def verdict(node: Node, data: Dataset, x: float, y: float, words: str) -> Markup:

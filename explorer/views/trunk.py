@@ -6,13 +6,12 @@ from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.wording import amount
-from explorer.story.names import class_name, in_short
 from explorer.story.outline import contents
 from explorer.story.runs.trunk import TrunkRun
 from explorer.story.text import wrap
 from explorer.views import svg
 from explorer.views.svg import during, tag
-from explorer.views.tree import verdict
+from explorer.views.tree import prediction, verdict
 
 WIDE, MIDDLE, STEM = 310, 155, 72  # narrow enough for a phone
 CLAIM, LETTERS = 106, 17  # the width of a claim's card, and of the words above it
@@ -23,7 +22,7 @@ def _words(claim: Any) -> list[str]:
     question = claim.question
     if len(claim.brief) <= LETTERS:
         return [claim.brief]
-    lines = wrap(in_short(question.subject, question, 30), LETTERS, 3)
+    lines = wrap(question.subject, LETTERS, 2, question.pivot.data.names)
     return lines + wrap(question.labels[claim.side], LETTERS, 2)
 
 
@@ -65,9 +64,7 @@ class Ladder:
             name = svg.text(MIDDLE, top + 14, "?" if i else "all rows", class_="ask")
             parts.append(self._card(run.undecided(i), MIDDLE, top, name, i, self._onward(i)))
         top, rest = self.tops[-1], run.rest
-        name = verdict(
-            rest, run.data, MIDDLE, top + 14, class_name(run.data, rest.verdict(run.data), 8)
-        )
+        name = verdict(rest, run.data, MIDDLE, top + 14, prediction(rest, run.data, 8))
         parts.append(self._card(rest, MIDDLE, top, name, len(run.steps), {"data_key": rest.number}))
         parts.append(
             svg.text(
@@ -104,7 +101,7 @@ class Ladder:
             parts.append(
                 tag("g", line, words, class_="edge", data_tip=claim.brief, **keyed, **during(level))
             )
-            said = class_name(self.run.data, node.verdict(self.run.data), 12)
+            said = prediction(node, self.run.data, 12)
             name = verdict(node, self.run.data, x, y + 14, said)
             parts.append(self._card(node, x, y, name, level, keyed))
         return parts

@@ -11,7 +11,7 @@ from explorer.engine.sharpeners import Tree
 from explorer.engine.steps.tree import SplitStep
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
-from explorer.story.compare import error_heading, spell_error
+from explorer.story.compare import error_heading, spell_errors
 from explorer.story.margins import Margins
 from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
@@ -131,10 +131,10 @@ def contest(mine: Tree, rival: Tree, test: Dataset, link: str, alone: bool) -> M
     yours = "Your tree" if alone else "Your cuts, then the algorithm's"
     trees = {yours: mine, f"{who}, no larger": short, f"{who}, finished": rival}
     sets = {"training": train} | ({"test": test} if test else {})
-    rows = [
-        (label, model.size, [spell_error(model.error(rows), train) for rows in sets.values()])
-        for label, model in trees.items()
-    ]
+    errors = (
+        spell_errors([m.error(rows) for m in trees.values()], train) for rows in sets.values()
+    )
+    rows = [(label, m.size, own) for (label, m), *own in zip(trees.items(), *errors, strict=True)]
     judge, kind = (test, "test") if test else (train, "training")
     gap = mine.error(judge) - short.error(judge)
     outcome = "you draw with" if abs(gap) < 1e-12 else "you beat" if gap < 0 else "you trail"

@@ -54,7 +54,7 @@ def resize(app, size):
 def calm(app):
     """Wait for the layout, which follows its observers by a frame, and then for the pictures."""
     app.page.evaluate(
-        "async () => { for (let i = 3; i--; ) await new Promise(requestAnimationFrame) }"
+        "async () => { for (const _ of '123') await new Promise(requestAnimationFrame) }"
     )
     return app.settle()
 

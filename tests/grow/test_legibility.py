@@ -10,10 +10,11 @@ import pytest
 import explorer as ex
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
+from explorer.engine.wording import brief
 from explorer.story import palette
 from explorer.story.margins import Margins
 from explorer.story.plane import Plane
-from explorer.story.text import brief, wrap
+from explorer.story.text import wrap
 from explorer.views import errors, inside, search, sums
 from explorer.views.growth import Growth
 from explorer.views.packing import dumps, pack
@@ -221,7 +222,7 @@ def test_a_tree_in_brief_shortens_a_long_name_and_keeps_what_is_asked():
 def test_an_error_axis_has_short_labels_whatever_the_targets_unit(unit):
     tree = ex.Tree().fit([[0], [1]], [0.1 + 0.25 * unit, 0.1 + 3.25 * unit])
     texts = ElementTree.fromstring(errors.chart(Growth.of(tree).run)).iter("text")
-    *ticks, _ = [text.text for text in texts if text.get("class") == "count end"]
+    ticks = [text.text for text in texts if text.get("class", "").startswith("count end")]
     assert max(map(len, ticks)) <= 6
     top = float(ticks[-1].replace("M", "e6").replace("k", "e3"))
     assert top == pytest.approx(2 * unit**2)  # the variance is 2.25 units squared
