@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 from markupsafe import Markup
 
 from explorer.app import controls
-from explorer.app.replies import PAGE
+from explorer.app.links import PAGE
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.teach.course import Unit, units
@@ -21,7 +21,7 @@ TOUR = Option(None, "Tour", "Which tour to take.", choices=tuple(units()), optio
 NUMBER = Option(1, "Page", "The page of the tour.", int, low=1)
 ANSWER = Option(0, "Answer", "The answer that was chosen; 0 for none.", int, low=0)
 OWN = ("view", "tour", "page", "answer")
-CARD = Markup('<section class="tour card fit" aria-label="Tour" data-panel="tour"></section>')
+CARD = Markup('<section class="tour card" aria-label="Tour" data-panel="tour"></section>')
 
 Action = Callable[[Act], Patch | None]
 
@@ -58,8 +58,7 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
     if next(iter(state)) not in visit.link:
         visit.link |= state | visit.link
     view = page.values["view"]
-    changed = frozenset() if visit.changed & {"tour", "page"} else visit.changed - {"answer"}
-    inner = replace(visit, link=_inside(view, visit.link), changed=changed)
+    inner = replace(visit, link=_inside(view, visit.link))
     shown: Screen = import_module(WORKSPACES[view][1]).screen(inner)
     visit.link = inner.link | {key: visit.link[key] for key in OWN if key in visit.link}
 
@@ -71,6 +70,7 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
         page=page,
         after=after,
         tries={label: _try(to, state, visit.link) for label, to in page.tries.items()},
+        view=view,
         workspace=WORKSPACES[view][0],
         address=urlencode({k: v for k, v in inner.link.items() if k == "view" or k not in PAGE}),
     )
@@ -84,7 +84,7 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
         start=int(page.values.get("step", 0)),  # never the end: the student predicts first
     )
     actions = {name: _passed_on(view, action) for name, action in shown.actions.items()}
-    return Screen(reel, (), actions, shown.exports, shown.later)
+    return replace(shown, reel=reel, controls=(), actions=actions)
 
 
 def _inside(view: str, link: dict[str, str]) -> dict[str, str]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from explorer.app import controls
-from explorer.app.recipes import forget
 from explorer.app.screen import Visit
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
@@ -31,7 +30,7 @@ def expand(visit: Visit, prefix: str = "") -> None:
         return
     # Picked from the list, it replaces the old model. In a link, it yields to the keys beside it.
     if key in visit.changed:  # the cuts by hand stay, if the method can take them
-        forget(visit, [prefix + old for old in MODEL_OPTIONS.keys() - {*KEPT, "cuts", "uncut"}])
+        visit.forget(*(prefix + old for old in MODEL_OPTIONS.keys() - {*KEPT, "cuts", "uncut"}))
     for setting, value in PRESETS[name].values.items() if name else ():
         visit.link.setdefault(prefix + setting, Option.spell(value))
 

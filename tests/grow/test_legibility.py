@@ -1,6 +1,7 @@
 """What a student sees is in view, in plain units, and never an empty panel."""
 
 import re
+import zlib
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -171,7 +172,8 @@ def test_a_reweighted_member_shows_its_weights():
 )
 def test_the_first_message_is_small_and_the_second_leaves_nothing_waiting(link, most):
     screen = screen_of(Visit(link))
-    assert len(dumps(pack(screen.reel) | {"pictures": None})) < most
+    message = dumps(pack(screen.reel) | {"pictures": None}).encode()
+    assert len(zlib.compress(message, 1)) < most  # as the WebSocket sends it
     panels = screen.reel.panels | screen.actions["extras"](Act()).reel.panels
     assert "Working it out" not in dumps(pack(Reel(panels=panels)))
 

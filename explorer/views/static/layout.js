@@ -168,7 +168,7 @@ class Layout {
     const elsewhere = namesIn(this.switches.front).filter((name) => !cards.some((card) => card.dataset.card === name));
     morph(strip, cards.map((card) => {
       const tab = made("button", { type: "button", textContent: card.dataset.title, ariaCurrent: card === chosen });
-      tab.dataset.set = `front=${[...elsewhere, ...(card === cards[0] ? [] : [card.dataset.card])]}`;
+      tab.dataset.set = `front=${[...elsewhere, card.dataset.card]}`;
       return tab.outerHTML;
     }).join(""));
     strips.push(strip);
