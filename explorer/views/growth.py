@@ -21,7 +21,7 @@ from explorer.story.margins import Margins
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
 from explorer.story.runs import Run, run_of
-from explorer.views import errors, plane_svg, sums, tree
+from explorer.views import errors, plane_svg, points, sums, tree
 from explorer.views import plane as planes
 from explorer.views.forms import FORMS, Form
 from explorer.views.markup import WAITING, html
@@ -34,7 +34,6 @@ SHORT = 12  # so many searches or sums are worked out at once
 EAGER = 4  # of more, `extras` brings all but the first so many
 ROUGH = 0.3  # the patience for a vote's first, coarse picture; `extras` brings a fine one
 FIRST_PIXELS = 200  # each way, in `ending`
-MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
 
 
 @dataclass(eq=False)
@@ -118,7 +117,7 @@ class Growth:
         top = self.margins and bool(self._searched)
         right = top and plane.up.column is not None and all(q.column is not None for q in asked)
         tables = {"border": planes.border(plane), **self._outlines()}
-        tables["points"] = self._points(tipped=not self._dense)
+        tables["points"] = points.following(run, not self._dense, self.shrink)
         tables = {f"{slot}.{name}": table for name, table in tables.items()} | self._test_rows()
         tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(ROUGH))
         tables |= self._margins(_first(self._searched) * top)
@@ -144,10 +143,10 @@ class Growth:
         run, slot, plane = self.run, self.slot, self.run.plane
         shading = run.painting(FIRST_PIXELS)
         pixels, regions = (shading, []) if isinstance(shading, np.ndarray) else (None, shading)
-        points = planes.points(plane, tipped=not self._dense)
+        rows = planes.points(plane, tipped=not self._dense)
         if self._dense and run.data.classes is not None:
-            points = planes.specks(points)
-        tables = {"border": planes.border(plane), "points": points}
+            rows = planes.specks(rows)
+        tables = {"border": planes.border(plane), "points": rows}
         return Reel(
             figures={slot: planes.picture},
             tables={f"{slot}.{name}": table for name, table in tables.items()}
@@ -187,7 +186,7 @@ class Growth:
         if self.structure.excerpts:
             reel.panels[f"{self.prefix}structure"] = self.structure.following(len(self.run.marks))
         if self._dense:
-            reel.tables[f"{self.slot}.points"] = self._points(tipped=True)
+            reel.tables[f"{self.slot}.points"] = points.following(self.run, True, self.shrink)
         if close_up := self.form.close_up:
             reel.panels[f"{self.prefix}round"] = close_up[1](self.run)
         return reel
@@ -264,41 +263,9 @@ class Growth:
     def _dense(self) -> bool:
         return len(self.run.plane.shown) >= planes.DENSE
 
-    def _points(self, tipped: bool) -> dict[str, Any]:
-        run, shown = self.run, self.run.plane.shown
-        table, matrix = planes.points(run.plane, tipped=tipped), run.data.matrix[shown]
-        if run.clicks_rows:
-            table["key"] = shown  # so that a click names its row
-        elif len(shown) * len(run.marks) <= MOST_KEYS:
-            table["key"] = Steps(list(run.places(matrix)))
-        else:
-            table["key"] = run.keys(matrix)
-        even = run.weights.all() and all(scene.weights is None for scene in run.scenes)
-        if even and self._dense and run.data.classes is not None:
-            table = planes.specks(table)
-        usual, weights = self.shrink * table["size"], run.weights[shown]
-        steady = _sizes(weights, usual, run.weights)
-        sizes, looks = [], []
-        for scene in run.scenes:
-            own = weights if scene.weights is None else scene.weights[shown]
-            among = scene.weights if scene.relative else np.ones(1)
-            sizes.append(steady if among is None else _sizes(own, usual, among))
-            in_play = np.full(len(run.data), scene.rows is None)
-            in_play[[] if scene.rows is None else scene.rows] = True
-            look = planes.HOLLOW * in_play[shown] + planes.DIM * (own > 0)
-            looks.append(planes.SOLID if (look == planes.SOLID).all() else look.astype(np.uint8))
-        return table | {"size": Steps(sizes), "look": Steps(looks)}
-
 
 def _first(frames: list[int]) -> list[int]:
     return frames if len(frames) <= SHORT else frames[:EAGER]
-
-
-def _sizes(weights: Array, usual: float, among: Array) -> Array:
-    """Return diameters in whole pixels: a point's area follows its weight."""
-    unit = 1 if among.dtype.kind == "i" else among[among > 0].mean()
-    relative = np.where(weights > 0, weights / unit, 1)
-    return np.rint(usual * np.sqrt(relative).clip(0.45, 3.2)).clip(2)
 
 
 def _anchors(plane: Plane, questions: Iterable[Any]) -> Iterable[Line]:

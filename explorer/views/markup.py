@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
+from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.glossary import GLOSSARY
 
@@ -23,7 +24,7 @@ def _compiled(template: str) -> Template:
 
 
 def html(template: str, /, **values: Any) -> Markup:
-    """Render a Jinja template, which must be a constant. It may call `term` and `swatch`."""
+    """Render a Jinja template, which must be a constant. It may call `term`, `number` and more."""
     return Markup(_compiled(template).render(values))
 
 
@@ -75,4 +76,6 @@ def toggle(switch: str, label: str) -> Markup:
     ).format(switch, label)
 
 
-_JINJA.globals.update(term=term, swatch=swatch, legend=legend, tabs=tabs, toggle=toggle)
+_JINJA.globals.update(
+    term=term, swatch=swatch, legend=legend, tabs=tabs, toggle=toggle, number=number
+)

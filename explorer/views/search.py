@@ -6,7 +6,8 @@ from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import number
 from explorer.story.arithmetic import against
 from explorer.story.margins import contenders
-from explorer.story.runs.run import Choice, Run
+from explorer.story.runs.run import Run
+from explorer.story.runs.scene import Choice
 from explorer.views.reel import Steps
 from explorer.views.sketches import generations
 from explorer.views.sums import shares

@@ -24,7 +24,7 @@ LONGEST = 44  # letters in a bar's name
 
 def working(run: Run, frame: int) -> Markup:
     if step := run.step(frame):
-        return Markup().join(_KINDS[step.kind](run, step))
+        return Markup().join(_KINDS.get(step.kind, _told)(run, step))
     node = run.scenes[0].node
     if node is None:
         return _line("Press Step, and each step's numbers show here.", "muted")
@@ -78,6 +78,11 @@ def _one_node(run: Run, node: Node, name: str) -> list[Markup]:
         return [_line("No training row is here.", "muted")]
     bars = _bars(run, [(name, node)], node.weight)
     return [bars, _impurity(run, node), sketches.coin(run, node, [])]
+
+
+def _told(run: Run, step: Any) -> list[Markup]:
+    """A kind of step that has no working of its own still has its sentence."""
+    return [_line(str(step))]
 
 
 def _leaf(run: Run, step: Any) -> list[Markup]:

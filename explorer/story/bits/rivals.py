@@ -1,5 +1,6 @@
 """The tree on raw numbers and the tree on bits, frame by frame: what each costs and scores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,16 +36,13 @@ class Rival:
     def nodes(self, frame: int) -> int:
         return self._nodes[self.run.marks[self._own(frame)]]
 
-    def score(self, rows: str, frame: int) -> str:
-        """Return the accuracy, or the mean squared error, on the "training" or "test" rows."""
-        error, classes = self.run.errors[rows][self._own(frame)], self.run.data.classes is not None
-        return spell_errors([1 - error if classes else error], classes)[0]
+    def error(self, rows: str, frame: int) -> float:
+        return self.run.errors[rows][self._own(frame)]
 
     def bar(self, rows: str, frame: int) -> int:
-        """Return the length of that score's bar, out of 100."""
-        errors = self.run.errors[rows]
-        error = errors[self._own(frame)]
-        share = error / (errors[0] or 1) if self.run.data.classes is None else 1 - error
+        """Return the length of its score's bar, out of 100."""
+        error = self.error(rows, frame)
+        share = error / (self.error(rows, 0) or 1) if self.run.data.classes is None else 1 - error
         return round(100 * min(share, 1))
 
     def sentence(self, frame: int) -> str:
@@ -57,17 +55,24 @@ class Rival:
         return f"{self.name}, {best}: {in_brief(node.question)}, gain {number(node.gain)}."
 
 
+def scores(rivals: Sequence[Rival], rows: str, frame: int) -> list[str]:
+    """Return the accuracies, or the mean squared errors, on the "training" or "test" rows."""
+    errors, classes = [r.error(rows, frame) for r in rivals], rivals[0].run.data.classes is not None
+    return spell_errors([1 - error if classes else error for error in errors], classes)
+
+
 def narration(raw: Rival, bits: Rival) -> list[str]:
     """Return a sentence for each frame, and one more to sum up."""
     last = max(len(rival.run.marks) for rival in (raw, bits))
     rows = "test" if raw.run.test else "training"
     score = "squared error" if raw.run.data.classes is None else "accuracy"
+    own, other = scores([bits, raw], rows, last)
     return [
         f"Both trees start from the same {amount(len(raw.run.data), 'row')}. One may cut between "
         "any two values; the other may only ask whether a bit is 1. Press Step.",
         *(f"{raw.sentence(frame)} {bits.sentence(frame)}" for frame in range(1, last)),
         f"On bits, the root chose among {amount(bits.tried(1) or 0, 'question')} instead of "
         f"{raw.tried(1) or 0:,}. The tree has {amount(bits.nodes(last), 'node')} against "
-        f"{raw.nodes(last):,}, and a {rows} {score} of {bits.score(rows, last)} against "
-        f"{raw.score(rows, last)}. Reset and Step to watch both trees grow.",
+        f"{raw.nodes(last):,}, and a {rows} {score} of {own} against "
+        f"{other}. Reset and Step to watch both trees grow.",
     ]

@@ -12,6 +12,7 @@ from explorer.engine.model import Model, Progress
 from explorer.engine.pivots import Axis, Bit, Pivot
 from explorer.engine.sharpeners import Tree
 from explorer.engine.table.dataset import Dataset
+from explorer.engine.wording import apart, number
 
 # The article's C struct, and the bits of each member: a bool, a byte and three floats.
 RECORD = {"sex": 8, "age": 8, "mean": 32, "latest": 32, "spread": 32}
@@ -90,7 +91,9 @@ def _tested(study: Study, on_bits: bool, extra: tuple[str, ...]) -> Confusion:
 
 
 def verdict(found: dict[str, Contender]) -> str:
-    f3 = {key: f"{contender.scores.f_beta(3):.3f}" for key, contender in found.items()}
+    scores = {key: contender.scores.f_beta(3) for key, contender in found.items()}
+    texts = apart(scores.values(), 3, lambda score, places: number(score, places=places))
+    f3 = {key: texts[score] for key, score in scores.items()}
     return (
         f"On the synthetic test patients, a forest scores F3 = {f3['raw']} on the "
         f"{found['raw'].bits}-bit record and {f3['bits']} on {found['bits'].bits:,} bits. "

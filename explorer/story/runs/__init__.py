@@ -7,11 +7,12 @@ from explorer.engine.model import Progress
 from explorer.story import surface
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
+from explorer.story.runs.chain import ChainRun
 from explorer.story.runs.fern import FernRun
+from explorer.story.runs.forest import ForestRun
 from explorer.story.runs.run import Run
 from explorer.story.runs.tree import TreeRun
 from explorer.story.runs.trunk import TrunkRun
-from explorer.story.runs.votes import ChainRun, ForestRun
 
 RUNS: dict[str, type[Run]] = {
     run.form: run for run in (TreeRun, FernRun, TrunkRun, ChainRun, ForestRun)

@@ -14,7 +14,8 @@ from explorer.story.areas import Area, whole
 from explorer.story.arithmetic import smoothed_sum, worked
 from explorer.story.outline import NEVER, contents
 from explorer.story.regions import Region
-from explorer.story.runs.run import Choice, Run, Scene
+from explorer.story.runs.run import Run
+from explorer.story.runs.scene import Choice, Scene
 
 MOST_PIECES = 1500  # in one frame's outlined regions; later frames get pixels
 

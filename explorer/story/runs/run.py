@@ -9,18 +9,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.audit import Audit
 from explorer.engine.model import Progress
 from explorer.engine.node import Node
-from explorer.engine.question import Question
 from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed
 from explorer.story import surface
-from explorer.story.areas import Area
 from explorer.story.arithmetic import rounding, spell_errors
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
+from explorer.story.runs.scene import Choice as Choice
+from explorer.story.runs.scene import Scene
 
 OUT = "out of bag"
 EVERY, SPARSE = 120, 40  # so many steps are shown one by one, and then so many more at most
@@ -34,44 +33,6 @@ def thinned(steps: int) -> list[int]:
         return list(range(steps + 1))
     strides = np.geomspace(EVERY, steps, SPARSE + 1).round().astype(int)
     return sorted({*range(EVERY), *strides.tolist()})
-
-
-@dataclass(eq=False)
-class Choice:
-    """One search, and the question that it chose; None while that is still to be revealed."""
-
-    audit: Audit
-    question: Question | None
-    label: int | None = None  # the class on whose behalf it searched
-
-    @property
-    def disturbed(self) -> bool:
-        """Whether it tried everything, but by scores that chance had changed."""
-        search = self.audit.search
-        return search.scans and search.by_chance
-
-    @cached_property
-    def tried(self) -> list[Question]:
-        """Its contenders with their true scores; if disturbed, the truly best of each kind."""
-        tried = self.audit.tried
-        return [self.audit.best_on(q.parameters) for q in tried] if self.disturbed else tried
-
-
-@dataclass(eq=False)
-class Scene:
-    """What one frame is about."""
-
-    line: int  # of the pseudo-code
-    rows: Ints | None = None  # the rows in play, if not all
-    area: Area | None = None  # where they lie
-    choices: Sequence[Choice] = ()
-    weights: Array | None = None  # how large to draw each training row; 0 is hollow
-    node: Node | None = None
-    relative: bool = True  # whether `weights` are drawn against their own mean, or else against 1
-
-    @property
-    def asked(self) -> list[Question]:
-        return [choice.question for choice in self.choices if choice.question]
 
 
 @dataclass(eq=False, repr=False)

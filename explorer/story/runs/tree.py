@@ -12,7 +12,8 @@ from explorer.story.areas import Area, whole
 from explorer.story.arithmetic import share_sum
 from explorer.story.outline import Entry, contents, outline
 from explorer.story.regions import Region, tree_areas, tree_regions
-from explorer.story.runs.run import MOST_CURVED, Choice, Run, Scene, thinned
+from explorer.story.runs.run import MOST_CURVED, Run, thinned
+from explorer.story.runs.scene import Choice, Scene
 
 MOST_BOXES = 1500  # steps that get outlined boxes; later ones get pixels
 LONG = 1500  # questions

@@ -11,7 +11,8 @@ from explorer.engine.node import Node
 from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, contents
 from explorer.story.regions import Region
-from explorer.story.runs.run import Choice, Run, Scene
+from explorer.story.runs.run import Run
+from explorer.story.runs.scene import Choice, Scene
 
 
 class TrunkRun(Run):

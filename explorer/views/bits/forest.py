@@ -80,7 +80,7 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
     injured = np.array([block.node.value[1] for member in members for block in member])
     useful = sorted(gains, key=gains.__getitem__, reverse=True)
     total = sum(gains.values()) or 1
-    rows = [(keys[n], n, f"{asked[n]:,}", f"{gains[n] / total:.0%}") for n in useful[:USED]]
+    rows = [(keys[n], n, f"{asked[n]:,}", percent(gains[n] / total, 0)) for n in useful[:USED]]
     narration = (
         f"The forest on bits: {amount(forest.members, 'tree')} and "
         f"{amount(forest.size, 'question')} about just {amount(len(keys), 'bit')} of an invented "

@@ -36,8 +36,8 @@ SCORES = """<table class="numbers wide choosable"><tr><th>Method</th><th>Bits</t
 <td><button type="button" data-set="method={{ key }}">{{ c.name }}</button></td>
 <td>{{ "–" if c.bits is none else "{:,}".format(c.bits) }}</td>
 <td>{{ "{:,}".format(s.fn) }}</td><td>{{ "{:,}".format(s.fp) }}</td>
-<td>{{ "%.3f"|format(s.recall) }}</td><td>{{ "%.3f"|format(s.precision) }}</td>
-<td><b>{{ "%.3f"|format(s.f_beta(3)) }}</b></td>
+<td>{{ number(s.recall, places=3) }}</td><td>{{ number(s.precision, places=3) }}</td>
+<td><b>{{ number(s.f_beta(3), places=3) }}</b></td>
 <td class="meter"><i style="width: {{ "%.1f"|format(100 * s.f_beta(3)) }}%"></i></td></tr>
 {% endfor %}</table>
 <p class="muted small">{{ cohort }} The NHS rule reads every dated sample. The article reports
@@ -118,7 +118,10 @@ def _samples(study: Study, row: int) -> dict[str, Any]:
         "y": values,
         "colour": np.where(days == 0, palette.ACCENT, palette.MUTED),
         "size": np.where(days == 0, 11, 6),
-        "tip": [f"{v:.0f} µmol/L, {d:.1f} days ago" for v, d in zip(values, days, strict=True)],
+        "tip": [
+            f"{number(v, places=0)} µmol/L, {number(d, places=1)} days ago"
+            for v, d in zip(values, days, strict=True)
+        ],
     }
 
 
@@ -127,7 +130,7 @@ def _summary(study: Study, row: int) -> str:
     own = dict(zip(table.names, table.X[0], strict=True))
     numbers = ", ".join(f"{name} {number(own[name])}" for name in ("latest", "spread", RATIO))
     return (
-        f"{own['sex'].capitalize()}, aged {own['age']:.0f}, with {own['samples']:.0f} samples: "
+        f"{own['sex'].capitalize()}, aged {number(own['age'], places=0)}, with {amount(own['samples'], 'sample')}: "
         f"mean {number(own['mean'])} (dashed), {numbers}."
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.engine.sharpeners import Tree
 from explorer.story.bits import title
-from explorer.story.bits.rivals import FLOAT, Rival, narration
+from explorer.story.bits.rivals import FLOAT, Rival, narration, scores
 from explorer.views import player, tree
 from explorer.views.growth import Growth
 from explorer.views.markup import html
@@ -57,10 +57,10 @@ def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:
         texts = ["–" if value is None else f"{value:,}" for value in values]
         return name, texts, [round(100 * (value or 0) / most) for value in values]
 
-    def scores(rows: str) -> tuple[str, list[str], list[int]]:
+    def scored(rows: str) -> tuple[str, list[str], list[int]]:
         numeric = rivals[0].run.data.classes is None
         name = f"{rows.capitalize()} {'squared error' if numeric else 'accuracy'}"
-        return name, [r.score(rows, frame) for r in rivals], [r.bar(rows, frame) for r in rivals]
+        return name, scores(rivals, rows, frame), [r.bar(rows, frame) for r in rivals]
 
     at, where = (frame, "this node") if 0 < frame < last else (1, "the root")
     rows = [
@@ -71,6 +71,6 @@ def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:
         ),
         counts("Bits in a row", [r.width for r in rivals]),
         counts("Nodes", [r.nodes(frame) for r in rivals], max(r.nodes(last) for r in rivals)),
-        *map(scores, rivals[0].run.errors),
+        *map(scored, rivals[0].run.errors),
     ]
     return html(COSTS, rows=rows)

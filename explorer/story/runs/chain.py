@@ -1,0 +1,121 @@
+"""A boosted chain's run: each step is a round, which adds a small tree to the vote."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats
+from explorer.engine.wording import amount, number
+from explorer.story import surface, voting
+from explorer.story.areas import whole
+from explorer.story.runs.scene import Choice, Scene
+from explorer.story.runs.votes import VoteRun
+
+
+class ChainRun(VoteRun):
+    form, name, unit = "boosting", "boosted chain", "round"
+    working_title = "Sums"
+
+    @property
+    def numeric(self) -> bool:
+        return self.data.classes is None
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        if self.numeric:
+            return (
+                "start by predicting the mean",
+                "for each round:",
+                "    fit a small tree to the residuals; add a share of it",
+                "predict the start plus all the corrections",
+            )
+        return (
+            "give every row the same weight",
+            "for each round:",
+            "    fit a small tree with a say α; enlarge its wrong rows",
+            "predict the class with the largest sum of α",
+        )
+
+    def votes(self, voters: int) -> Floats:
+        return self.model.at(voters).grove.votes()[:, self.model.index_]
+
+    def tally(self, total: Floats, voters: int) -> Floats:
+        return total + self.model.start if self.numeric else total / total[0].sum()
+
+    def ballots(self, matrix: Floats) -> Iterator[Floats]:
+        for step in self.steps:
+            outputs = step.tree.outputs(matrix)
+            yield outputs if self.numeric else np.eye(outputs.shape[1])[self.decide(outputs)]
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        # Only the last round can change the say of those before it, by being perfect.
+        yield self.model.at(0).outputs(matrix)
+        votes, marks = self.votes(len(self.steps) - 1), set(self.marks)
+        total: Any = 0
+        for voters, (vote, ballot) in enumerate(zip(votes, self.ballots(matrix), strict=False), 1):
+            total = total + vote * ballot
+            if voters in marks:
+                yield self.tally(total, voters)
+        yield self.model.outputs(matrix)
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        start = surface.pixels(self.plane, self.model.at(0).outputs(self.plane.grid(1)))
+        return {0: start} | super().surfaces(patience)
+
+    def alone(self, ballot: Floats) -> Floats:
+        if not self.numeric:
+            return ballot
+        low, high = self.plane.scale  # a correction is small, so it is stretched over the ramp
+        return (low + high) / 2 + ballot / (np.abs(ballot).max() or 1) * (high - low) / 2
+
+    def caption(self, frame: int) -> str:
+        if self.numeric:
+            return super().caption(frame)
+        say = self.step(frame).say
+        return f"α {number(say, 2) if np.isfinite(say) else '∞'}"
+
+    def opening(self) -> str:
+        if self.numeric:
+            return (
+                f"Boosting starts by predicting the mean, {number(self.model.start, 4)}, for every "
+                "row. What it misses by is a row's residual. Press Step to start correcting it."
+            )
+        rows = amount(int(np.count_nonzero(self.weights)), "row")
+        if self.noun == "draw":
+            rows = amount(self.weights.sum(), "draw")
+        return (
+            f"Boosting starts with {rows}{self.held_out}, and no vote. "
+            "Each round will attend most to the rows that earlier ones got wrong. Press Step."
+        )
+
+    def scene(self, frame: int) -> Scene:
+        step = self.step(frame)
+        task = step.after if step else self.steps[0].before
+        weights = task.weights[0]
+        if self.numeric:
+            usual = np.abs(self.steps[0].before.outcome[0]).mean() or 1
+            weights = (weights > 0) * (0.2 + 2 * np.abs(task.outcome[0]) / usual)
+        if not step:
+            return Scene(0, weights=weights, relative=not self.numeric)
+        first = step.tree.steps()[0]
+        choices = [Choice(first.audit, first.node.question)] if first.node.question else []
+        area = whole(self.plane, [first.node.question] * len(choices), 60)
+        return Scene(2, None, area, choices, weights, first.node, not self.numeric)
+
+    def reasons(self, row: Floats) -> list[list[str]]:
+        ballots = np.array([ballot[0] for ballot in self.ballots(row[None])])
+        everyone = self.votes(len(self.steps))
+        # Only the last round can change the say of those before it.
+        earlier = self.votes(len(self.steps) - 1)
+        counted = [everyone if k == len(self.steps) else earlier[:k] for k in self.marks[1:]]
+        if self.numeric:
+            sums = [voting.corrected(self.model.start, votes, ballots) for votes in counted]
+            return [["No round has corrected it yet: it is the mean of all the rows."], *sums]
+        sums = [voting.by_says(votes, ballots, self.data) for votes in counted]
+        return [["No round has voted yet, so the commonest class stands."], *sums]
+
+    @property
+    def sizes(self) -> str:
+        larger = "a larger residual" if self.numeric else "more weight in the next round"
+        return f"Larger: {larger}." + " Hollow: out of bag." * (not self.weights.all())
