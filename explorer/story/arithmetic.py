@@ -12,6 +12,8 @@ from explorer.engine.wording import apart, brief, number, operands, percent
 MOST_TERMS, FIRST_TERMS = 6, 3  # a longer sum than the one is cut short to the other
 LONG = 9  # letters in an operand that only a result halfway between two roundings needs
 
+Spell = Callable[[float, int], str]  # `number`, or `percent` with its decimal places
+
 
 class Sum(NamedTuple):
     working: str
@@ -26,19 +28,20 @@ def worked(
     formula: Callable[..., float],
     *values: float,
     result: float | None = None,
-    spell: Callable[[float], str] = number,
+    spell: Spell = number,
+    digits: int = 3,
 ) -> Sum:
     """Fill in a template with operands that give the printed result: the engine's, if given."""
-    result = formula(*values) if result is None else result
-    texts = operands(formula, *values, result=result, spell=spell)
-    if spell is number and max(map(len, texts)) > LONG and number(result, 4) == number(result, 12):
-        spell = _four_digits
-        texts = operands(formula, *values, result=result, spell=spell)
-    return Sum(template.format(*texts).replace("+ -", "− ").replace("− -", "+ "), spell(result))
+    exact = formula(*values) if result is None else result
 
+    def attempt(digits: int) -> tuple[list[str], str]:
+        texts = operands(formula, *values, result=exact, spell=lambda x: spell(x, digits))
+        return texts, spell(exact, digits)
 
-def _four_digits(value: float) -> str:
-    return number(value, 4)
+    texts, text = attempt(digits)
+    if max(map(len, texts)) > LONG and max(map(len, (finer := attempt(digits + 1))[0])) <= LONG:
+        texts, text = finer
+    return Sum(template.format(*texts).replace("+ -", "− ").replace("− -", "+ "), text)
 
 
 def _joined(term: str, count: int, sign: str, first: int = 1, each: int = 1) -> str:
@@ -95,19 +98,19 @@ def difference(before: float, after: float, result: float) -> Sum:
     return worked("{} − {}", lambda a, b: a - b, before, after, result=result)
 
 
-def share_sum(part: float, whole: float, spell: Callable[[float], str] = percent) -> Sum:
-    return worked("{}/{}", lambda a, b: a / b, part, whole, spell=spell)
+def share_sum(part: float, whole: float, spell: Spell = percent, digits: int = 1) -> Sum:
+    return worked("{}/{}", lambda a, b: a / b, part, whole, spell=spell, digits=digits)
 
 
-def total_sum(terms: Sequence[float], spell: Callable[[float], str] = number) -> Sum:
+def total_sum(terms: Sequence[float]) -> Sum:
     """Return "1.32 + 0.847 = 2.17"."""
-    return worked(" + ".join(["{}"] * len(terms)), lambda *a: sum(a), *terms, spell=spell)
+    return worked(" + ".join(["{}"] * len(terms)), lambda *a: sum(a), *terms)
 
 
 def among_sum(terms: Sequence[float]) -> Sum:
     """Return the first term's share of them all: "2.17 / (2.17 + 0.5) = 81.3%"."""
     template = f"{{0}} / ({_joined('{a}', len(terms), '+', first=0)})"
-    return worked(template, lambda *a: a[0] / sum(a), *terms, spell=percent)
+    return worked(template, lambda *a: a[0] / sum(a), *terms, spell=percent, digits=1)
 
 
 def sureness_sum(own: float, claimed: float, sureness: float) -> Sum:
@@ -124,6 +127,7 @@ def smoothed_sum(own: float, rows: float, classes: int, usual: float, share: flo
         *(own, usual, rows),
         result=share,
         spell=percent,
+        digits=1,
     )
 
 
@@ -146,7 +150,7 @@ def against(own: float, best: float) -> tuple[str, str, str]:
     """Return a score, a higher one and the first's share of it, which is never "100%"."""
     share = own / best
     places = next((n for n in range(1, 9) if percent(share, n) != "100%"), 1)
-    sum = share_sum(own, best, lambda value: percent(value, places))
+    sum = share_sum(own, best, percent, places)
     return (*sum.working.split("/"), sum.result)  # type: ignore[return-value]
 
 

@@ -1,15 +1,11 @@
 """How many voters come to one row's prediction, as sentences and sums for a probe."""
 
-from functools import partial
-
 import numpy as np
 
 from explorer.engine.arrays import Floats, first_largest
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number, percent
 from explorer.story.arithmetic import MOST_TERMS, among_sum, share_sum, total_sum, worked
-
-_target = partial(number, digits=4)
 
 
 def by_says(votes: Floats, ballots: Floats, data: Dataset) -> list[str]:
@@ -46,7 +42,7 @@ def corrected(start: float, rates: Floats, ballots: Floats) -> list[str]:
         words = "the trees' corrections"
     template = "{} + {} × " + (f"({' + '.join(['{}'] * len(said))})" if len(said) > 1 else "{}")
     values = start, rates.max(), *said
-    total = worked(template, lambda mean, rate, *c: mean + rate * sum(c), *values, spell=_target)
+    total = worked(template, lambda mean, rate, *c: mean + rate * sum(c), *values, digits=4)
     return [f"The mean + the rate × ({words}):", str(total)]
 
 
@@ -55,7 +51,7 @@ def by_votes(total: Floats, cast: float, equal: bool, data: Dataset) -> list[str
     votes = "members" if equal else "weight of the votes"
     if data.classes is None:
         said = "predictions" if equal else "weighted predictions"
-        return [f"The sum of the {said} / the {votes} = {share_sum(total[0], cast, _target)}"]
+        return [f"The sum of the {said} / the {votes} = {share_sum(total[0], cast, number, 4)}"]
     best = int(first_largest(total / cast))
     return [f"The votes for {data.classes[best]} / the {votes} = {share_sum(total[best], cast)}"]
 
@@ -81,5 +77,7 @@ def by_bayes(prior: Floats, evidence: Floats, data: Dataset) -> list[str]:
 
     return [
         words,
-        str(worked(f"{{0}} / ({{0}}{terms})", share, prior[best], *values, spell=percent)),
+        str(
+            worked(f"{{0}} / ({{0}}{terms})", share, prior[best], *values, spell=percent, digits=1)
+        ),
     ]

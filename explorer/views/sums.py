@@ -177,7 +177,7 @@ def _round(run: Run, step: Any) -> list[Markup]:
         ]
     root, classes = run.scenes[run.frame(step.number)].node, len(run.data.classes)
     assert root is not None
-    wrong = arithmetic.share_sum(step.error * root.weight, root.weight, number)
+    wrong = arithmetic.share_sum(step.error * root.weight, root.weight, number, 3)
     parts = [_result("e = weight of the wrong rows / all weight", wrong)]
     if isfinite(step.say) and step.say:
         say = arithmetic.say_sum(step.error, classes, getattr(step, "rate", 1), step.say)

@@ -7,6 +7,7 @@ import pytest
 
 import explorer as ex
 from explorer.app.screen import Act, Visit
+from explorer.story.arithmetic import against
 from explorer.teach.problems import problems
 from explorer.views import search, sums
 from explorer.views.growth import Growth
@@ -70,6 +71,11 @@ def test_grow(data, sharpener, measure):
 )
 def test_every_workspace(link):
     assert checked(*printed(link)) >= 1
+
+
+def test_a_result_halfway_between_two_roundings_gets_another_digit():
+    assert against(1 / 36, 4 / 9) == ("0.02778", "0.4444", "6.25%")
+    assert against(0.49999, 0.5)[2] == "99.998%"
 
 
 def test_compares_errors_are_those_of_its_test_rows():

@@ -139,6 +139,7 @@ class FernRun(Run):
             *(everyone.counts[best], everyone.weight),
             result=usual[best],
             spell=percent,
+            digits=1,
         )
         label = self.data.classes[best]
         if cell is None:

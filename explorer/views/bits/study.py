@@ -130,7 +130,8 @@ def _summary(study: Study, row: int) -> str:
     own = dict(zip(table.names, table.X[0], strict=True))
     numbers = ", ".join(f"{name} {number(own[name])}" for name in ("latest", "spread", RATIO))
     return (
-        f"{own['sex'].capitalize()}, aged {number(own['age'], places=0)}, with {amount(own['samples'], 'sample')}: "
+        f"{own['sex'].capitalize()}, aged {number(own['age'])}, "
+        f"with {amount(own['samples'], 'sample')}: "
         f"mean {number(own['mean'])} (dashed), {numbers}."
     )
 
