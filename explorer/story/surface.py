@@ -15,7 +15,7 @@ from explorer.story.plane import Plane
 from explorer.story.regions import NUMERIC, opacity
 
 FAINTEST = 0.22  # pixels have no outlines, so even the narrowest lead must show its colour
-SLICE, MOST_SLICES = 20_000_000, 40  # pixels × questions between two reports of progress
+SLICE, MOST_SLICES = 200_000_000, 40  # pixels × questions between two reports of progress
 CODES = 256  # a pixel is one byte: an index into `inks`
 
 

@@ -9,8 +9,6 @@ from string import ascii_letters, digits
 from typing import Any
 from unicodedata import east_asian_width
 
-from explorer.engine.wording import brief as brief
-
 LETTER = 0.57  # the usual width of a letter, as a share of the font's size
 FEWEST = 8  # letters in which a name can show its ends and something of its middle
 

@@ -99,6 +99,3 @@ def bits_curve(
 
 def _at(progress: Progress, done: int, total: int) -> Progress:
     return lambda *within: progress(done, total)
-
-
-Curve = ScoreCurve
