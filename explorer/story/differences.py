@@ -77,7 +77,8 @@ def _value(recipe: Recipe, run: Run, key: str) -> str:
     if recipe.idle(key):
         return "none"
     if key == "cuts":
-        return spell_cuts(read_cuts(recipe[key] or "")).replace(">=", " ≥ ") or "none"
+        cuts = spell_cuts(read_cuts(recipe[key] or ""))
+        return cuts.replace(">=", " ≥ ").replace(",", ", ") or "none"
     if key in ("depth", "rounds") and recipe[key] is None:
         if recipe.idle("rounds"):
             return word(recipe.option(key).default or "any")
