@@ -19,6 +19,7 @@ KEPT = 900 * MB  # by all pages together
 PINNED = 400 * MB  # the part of that which could not be had again, and so is never dropped
 CROWDED = 800 * MB  # a process this large runs one long job at a time,
 KEPT_WHEN_CROWDED = 150 * MB  # and keeps only this much beside it
+FULL = 1600 * MB  # a process this large stops the long job that made it so
 WORTH_COLLECTING = 50 * MB
 SAMPLE = 100  # items weighed of a long list
 
@@ -35,6 +36,7 @@ class Budget:
         self._pages: dict[Page, None] = {}  # the one that has been idle longest comes first
         self._lock = RLock()
         self._most = 0  # that was kept since garbage was last collected
+        self._process = psutil.Process()
 
     @property
     def kept(self) -> int:
@@ -75,10 +77,18 @@ class Budget:
 
     def make_room(self) -> bool:
         """For a long job, free memory if it is short. Return whether there was plenty."""
-        if psutil.Process().memory_info().rss <= CROWDED:
+        if self._process.memory_info().rss <= CROWDED:
             return True
         self.trim(KEPT_WHEN_CROWDED + sum(page.pinned for page in list(self._pages)))
         return False
+
+    def check_process(self) -> None:
+        """The last defence, against work that no estimate foresaw."""
+        if self._process.memory_info().rss > FULL:
+            raise InputError(
+                f"That takes more memory than is left of the {FULL / MB:,.0f} MB that the app "
+                "allows itself. Choose something smaller, or run it on the command line."
+            )
 
 
 def sizes_of(*groups: Any, without: tuple[type, ...] = ()) -> list[int]:

@@ -13,6 +13,7 @@ from threading import Condition, Thread
 from time import monotonic, thread_time
 
 MOMENT = 0.5  # seconds
+STRETCH = 0.01  # seconds that a long job computes between two looks at the others
 MOST_LONG = 3  # jobs that go on past their moment at once
 THREADS = MOST_LONG + 3  # the spare ones serve light jobs, even beside some that never give way
 
@@ -23,7 +24,8 @@ class Postponed(BaseException):
 
 @dataclass(eq=False)
 class Job:
-    run: Callable[[Callable[[], None]], object]  # given `give_way`, which it calls now and then
+    # It is given `give_way` to call now and then, which says whether it looked at the others.
+    run: Callable[[Callable[[], bool]], object]
     given_up: Callable[[], bool]  # if so, it does not wait, as it will end at once
     alone: bool = False  # memory was short for it, so it waits until no other long job runs
 
@@ -71,11 +73,15 @@ class Scheduler:
         return max(self._moment_ends - monotonic(), 0) if self._newest else 0
 
     def _run(self, job: Job) -> None:
-        began, postponed = thread_time(), False
+        due, postponed = thread_time() + (0 if job in self._long else MOMENT), False
 
-        def give_way() -> None:
-            if job in self._long or thread_time() >= began + MOMENT:
-                self._go_on(job)
+        def give_way() -> bool:
+            nonlocal due
+            if thread_time() < due:
+                return False
+            self._go_on(job)
+            due = thread_time() + STRETCH
+            return True
 
         try:
             job.run(give_way)

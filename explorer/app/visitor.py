@@ -141,7 +141,7 @@ class Request:
         newest = self.visitor.newest
         return newest == GONE or (newest != self.newest and not self.message.get("lasting"))
 
-    def answer(self, give_way: Callable[[], None]) -> None:
+    def answer(self, give_way: Callable[[], bool]) -> None:
         self.give_way, self.began = give_way, time.thread_time()
         try:
             self._reply()
@@ -167,7 +167,8 @@ class Request:
                 f"That takes more than the {LONGEST_WORK} seconds that the app allows. "
                 "Choose something smaller, or run it on the command line."
             )
-        self.give_way()
+        if self.give_way():
+            self.visitor.budget.check_process()
         if time.monotonic() > self.reported + PROGRESS_INTERVAL:
             self.reported = time.monotonic()
             self._send({"progress": float(done / (total or 1))})

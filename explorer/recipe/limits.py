@@ -6,6 +6,7 @@ from typing import Any
 from explorer.engine.errors import InputError
 from explorer.engine.sharpeners import Sharpener
 from explorer.engine.table.dataset import Dataset
+from explorer.engine.wording import apart
 
 # A link can come from anywhere, so in the app every number has a ceiling.
 APP_CEILINGS = {
@@ -24,19 +25,32 @@ APP_CEILINGS = {
     "alpha": 1e9,
 }
 APP_WORK = 300_000_000  # see `work_of`
+APP_NODES = 8_000_000  # as `work_of` counts them; a bagged forest of so many keeps about 900 MB
 
 
 def work_of(sharpener: Sharpener[Any], members: int, train: Dataset) -> float:
-    """Return roughly how many times fitting handles one row under one response."""
+    """Return roughly how many times fitting handles one row under one response.
+
+    A model that is quick to fit but large to keep counts by its size instead, on the same scale.
+    """
     classes = 0 if train.classes is None else len(train.classes)
-    passes = sharpener.passes(2 * log2(len(train) + 1), classes) * sharpener.effort(train)
-    return passes * (members * len(train) * max(1, classes / 4) + 2000)
+    passes = sharpener.passes(2 * log2(len(train) + 1), classes)
+    # However few its rows, a member costs as much as 100 of them, and a pass as much as 2,000.
+    rows = members * (len(train) * max(1, classes / 4) + 100) + 2000
+    # Numbers are cut down to single rows. Classes come apart sooner, the fewer they are.
+    leaves = min(2 ** min(passes, 64), len(train) * min(1, classes / 6 or 1))
+    return max(passes * sharpener.effort(train) * rows, 2 * leaves * members / APP_NODES * APP_WORK)
 
 
 def check_work(work: float) -> None:
     if work > APP_WORK:
         raise InputError(
-            f"That is about {work / APP_WORK:.1f} times the work that the app allows at once. "
+            f"That is about {times(work, APP_WORK)} times the work that the app allows at once. "
             "Choose fewer rows, features or members, or run it on the command line with "
             "forest-explorer fit."
         )
+
+
+def times(work: float, limit: float) -> str:
+    """Spell how many times a limit something is, with digits enough for the excess to show."""
+    return apart([work / limit, 1], 2)[work / limit]
