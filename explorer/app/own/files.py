@@ -5,6 +5,7 @@ from pathlib import PurePath
 from markupsafe import Markup
 
 from explorer.app import controls
+from explorer.app.links import LOOK
 from explorer.app.own.canvas import Canvas
 from explorer.app.own.data import PAINTED, UPLOADED, OwnData
 from explorer.app.own.exploration import FORMAT, VERSION, Exploration
@@ -12,9 +13,6 @@ from explorer.app.screen import Act, File, Patch
 from explorer.datasets import to_csv
 from explorer.engine.errors import InputError
 from explorer.views.markup import html
-
-# How the page looks is for whoever opens the file to say.
-PERSONAL = ("theme", "hide", "embed", "present")
 
 _MENU = """<section data-control="exploration"{{ ' data-own' if own }}><h2>This exploration</h2>
 {{ row }}<p class="muted small">One file with the settings, the step
@@ -24,8 +22,9 @@ _MENU = """<section data-control="exploration"{{ ' data-own' if own }}><h2>This 
 
 def menu(own: bool) -> Markup:
     # The page writes the file itself (kept.js), so that it can when the server is down.
+    # How the page looks is for whoever opens the file to say.
     save = controls.button(
-        "Save exploration", saves=FORMAT, version=VERSION, without=",".join(PERSONAL)
+        "Save exploration", saves=FORMAT, version=VERSION, without=",".join(LOOK)
     )
     parts = [
         save,
@@ -57,5 +56,4 @@ def open_saved(act: Act) -> Patch | None:
     own.upload = saved.upload or own.upload
     if saved.painting is not None:
         own.canvas = Canvas(saved.painting)
-    link = dict.fromkeys(act.link) | saved.settings | {"view": saved.view, "step": saved.step}
-    return Patch(link={key: value for key, value in link.items() if key not in PERSONAL})
+    return Patch(open=saved.settings | {"view": saved.view, "step": saved.step})
