@@ -8,12 +8,15 @@ import json
 import random
 import re
 import time
+from collections import Counter
+from urllib.parse import parse_qsl
 
 import numpy as np
 import psutil
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
+from explorer.app.page import PIECE
 from tests.app.driver import serving
 
 FIRST, CLASS, PAUSE = 30, 100, 20  # visitors who join at once; in all; seconds between changes
@@ -28,6 +31,16 @@ CHANGES = [
     {"measure": "gini", "noise": "0.3"},
 ]
 HEAVY = {"data": "spiral", "rows": "5000", "conditioner": "bagging", "members": "1000"}
+
+# Each is at a limit of the app, and keeps the most memory of its kind.
+COSTLIEST = [
+    "data=hill&rows=5300&conditioner=bagging&members=1000",
+    "data=hill&rows=200000&noise=1",
+    "data=hill&rows=5300&conditioner=committee&search=best-of&members=1000",
+    "data=moons&rows=200000&noise=1&conditioner=bagging&members=25",
+    "data=hill&rows=1300&sharpener=boosting&depth=8&rounds=100&conditioner=bagging&members=150",
+]
+PASTERS = 10  # of the class, who paste 20 MB instead
 
 
 class Student:
@@ -45,7 +58,7 @@ class Student:
         await self.socket.read_message()
         self.send("PULL-DOC-REQ", {})
         self.wire = (await self.receive("doc"))["roots"][0]["id"]
-        self.count, self.known = 0, []
+        self.count, self.shown, self.known = 0, 0, []
         await self.ask({})
         return time.perf_counter() - start
 
@@ -58,22 +71,34 @@ class Student:
             pass
         return part[key]
 
-    async def ask(self, link: dict[str, str]) -> float:
-        start = time.perf_counter()
-        request = {"id": self.count + 1, "screen": self.count, "link": link, "known": self.known}
+    async def request(self, **request) -> dict:
         self.count += 1
-        entries = [["model", {"id": self.wire}], ["data", "." + json.dumps(request)]]
-        event = {"type": "event", "name": "data_event"}
-        event["values"] = {"type": "map", "entries": entries}
-        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-        self.send("PATCH-DOC", {"events": [sent]})
+        request = {"id": self.count, "screen": self.shown, "known": self.known} | request
+        text = json.dumps(request)
+        for at in range(0, len(text), PIECE):
+            piece = ("+" if at + PIECE < len(text) else ".") + text[at : at + PIECE]
+            event = {"type": "event", "name": "data_event"}
+            entries = [["model", {"id": self.wire}], ["data", piece]]
+            event["values"] = {"type": "map", "entries": entries}
+            sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+            self.send("PATCH-DOC", {"events": [sent]})
+        text = ""
         while True:
             for event in await self.receive("events"):
-                reply = json.loads(dict(event["msg_data"]["values"]["entries"])["data"])
-                if "progress" not in reply:
-                    assert "reel" in reply and not reply["notes"], str(reply)[:300]
-                    self.known += reply["reel"].get("pictures", [])
-                    return time.perf_counter() - start
+                piece = dict(event["msg_data"]["values"]["entries"])["data"]
+                text += piece[1:]
+                if piece[0] == ".":
+                    reply, text = json.loads(text), ""
+                    if not reply.keys() & {"progress", "alive"}:
+                        return reply
+
+    async def ask(self, link: dict[str, str]) -> float:
+        start = time.perf_counter()
+        reply = await self.request(link=link)
+        assert "reel" in reply and not reply["notes"], str(reply)[:300]
+        self.known += reply["reel"].get("pictures", [])
+        self.shown = reply["id"]
+        return time.perf_counter() - start
 
     async def work(self, seed: int) -> float:
         chance = random.Random(seed)
@@ -139,9 +164,35 @@ async def measure(url: str, server: psutil.Process) -> list[tuple[str, str, str]
     ]
 
 
-def main() -> None:
-    with serving(processes=2) as (process, url):
-        rows = asyncio.run(asyncio.wait_for(measure(url, psutil.Process(process.pid)), 600))
+async def measure_worst(url: str, server: psutil.Process) -> list[tuple[str, str, str]]:
+    """The whole class asks one process for the costliest things at once. All get some answer."""
+    students = [Student() for _ in range(CLASS)]
+    for student in students:
+        await student.join(url)
+    cells = np.random.default_rng(0).normal(size=(100_000, 25))
+    text = "\n".join(",".join(f"{cell:.5f}" for cell in row) for row in cells)
+    paste = {"action": "own-paste", "values": {"text": text}, "link": {}, "step": 0}
+    links = [{"link": dict(parse_qsl(COSTLIEST[i % len(COSTLIEST)]))} for i in range(CLASS)]
+    asked = [paste] * PASTERS + links[PASTERS:]
+    replies = asyncio.gather(*(s.request(**r) for s, r in zip(students, asked, strict=True)))
+    peak = 0
+    while not replies.done():
+        peak = max(peak, server.memory_info().rss)
+        await asyncio.sleep(0.02)
+    outcomes = Counter(re.split("[:.]", r.get("error", "Served"))[0] for r in replies.result())
+    for student in students:
+        student.socket.close()
+    await asyncio.sleep(7)
+    return [
+        (f"Peak memory of one process, {CLASS} on the costliest", f"{peak / 1e6:.0f} MB", "2 GB"),
+        *((f"Of these: {outcome}", str(count), "") for outcome, count in outcomes.items()),
+        ("Memory once they have left", f"{server.memory_info().rss / 1e6:.0f} MB", ""),
+    ]
+
+
+def main(parts=((measure, 2), (measure_worst, 1))) -> None:
     print("| What | Measured | Target |\n|---|---:|---:|")
-    for row in rows:
-        print(f"| {' | '.join(row)} |")
+    for part, processes in parts:
+        with serving(processes=processes) as (process, url):
+            for row in asyncio.run(asyncio.wait_for(part(url, psutil.Process(process.pid)), 600)):
+                print(f"| {' | '.join(row)} |", flush=True)

@@ -24,7 +24,9 @@ WORTH_COLLECTING = 50 * MB
 SAMPLE = 100  # items weighed of a long list
 
 
-class Page(Protocol):
+class Keeper(Protocol):
+    """What the server keeps for one page."""
+
     pinned: int  # bytes
     droppable: int
 
@@ -33,7 +35,7 @@ class Page(Protocol):
 
 class Budget:
     def __init__(self) -> None:
-        self._pages: dict[Page, None] = {}  # the one that has been idle longest comes first
+        self._pages: dict[Keeper, None] = {}  # the one that has been idle longest comes first
         self._lock = RLock()
         self._most = 0  # that was kept since garbage was last collected
         self._process = psutil.Process()
@@ -42,17 +44,17 @@ class Budget:
     def kept(self) -> int:
         return sum(page.pinned + page.droppable for page in list(self._pages))
 
-    def note_use(self, page: Page) -> None:
+    def note_use(self, page: Keeper) -> None:
         with self._lock:
             self._pages.pop(page, None)
             self._pages[page] = None
 
-    def forget(self, page: Page) -> None:
+    def forget(self, page: Keeper) -> None:
         with self._lock:
             self._pages.pop(page, None)
             self.trim()
 
-    def check_room(self, page: Page, size: int) -> None:
+    def check_room(self, page: Keeper, size: int) -> None:
         """Refuse to pin so many bytes for a page, unless they fit beside other pages' data."""
         others = sum(other.pinned for other in list(self._pages) if other is not page)
         if others + size > PINNED:
@@ -62,7 +64,7 @@ class Budget:
                 "has for them. Try again in a moment, or with a smaller table."
             )
 
-    def trim(self, most: int | None = None, spare: Page | None = None) -> None:
+    def trim(self, most: int | None = None, spare: Keeper | None = None) -> None:
         """Drop what idle pages keep, until all of them together keep no more than `most`."""
         with self._lock:
             self._most = max(self._most, self.kept)

@@ -33,6 +33,11 @@ def chosen(app):
     return app.page.locator("select[name=data] :checked").inner_text()
 
 
+def pick(app, data):
+    app.page.locator("select[name=data]").select_option(data)
+    return app.settle()
+
+
 def state(app):
     return app.page.locator("html").get_attribute("data-state")
 
@@ -44,7 +49,8 @@ def test_an_upload_and_a_painting_outlive_a_reload_but_not_the_tab(app):
     app.press("Paint").press("Clear").click("easel-0", 1, 0).click("easel-0", 10, 2)
     assert painted(reload(app)) == 2
     assert painted(reload(app.click("easel-0", 5, 1))) == 3
-    reload(app.press("Done")).choose("data", "own")
+    reload(app.press("Done"))
+    pick(app, "own")
     assert downloaded_rows(app) == before[1]
 
     address = app.page.url
@@ -129,12 +135,13 @@ def test_an_error_goes_when_a_retry_works(app):
 def test_rows_are_held_out_again_after_painting(app):
     app.open("view=grow&data=dozen").press("Paint").press("Done")
     assert float(app.link["test"]) == 0
-    assert float(app.choose("data", "iris").link.get("test", 0.25)) == 0.25
+    assert float(pick(app, "iris").link.get("test", 0.25)) == 0.25
 
 
 def test_an_upload_brings_its_columns_to_another_workspace(app):
     send(app.open("view=grow"), OTHER).choose("own-y", 2).press("Use this table")
-    reload(app).press("Compare").choose("data", "own")
+    reload(app).press("Compare")
+    pick(app, "own")
     assert app.link.items() >= {"columns": "all", "x": "a", "y": "c"}.items()
 
 
@@ -166,4 +173,4 @@ def test_a_worker_that_hangs_or_dies_is_reported(blank):
         for worker in workers:
             worker.kill()
         blank.page.get_by_text("The connection to the server is lost").wait_for()
-        assert blank.choose("data", "xor") and state(blank) == "ready"
+        assert pick(blank, "wine") and state(blank) == "ready"

@@ -111,8 +111,8 @@ def _paint(act: Act, canvas: Canvas, planes: int) -> Patch:
     task, before = act.values.get("task"), canvas.painting
     brush = Visit(dict(act.link)).read({"brush": _brush(before)})["brush"]
     if task == "done":
-        data = PAINTED if before else None
-        return Patch(link={"data": data, "paint": None, "brush": None, "step": "last"})
+        blank = {} if before else {"data": None}
+        return Patch(link={"paint": None, "brush": None, "step": "last", **blank})
     if task == "undo":
         canvas.undo()
     elif task == "clear":
