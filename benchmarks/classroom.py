@@ -36,7 +36,7 @@ HEAVY = {"data": "spiral", "rows": "5000", "conditioner": "bagging", "members": 
 COSTLIEST = [
     "data=hill&rows=5300&conditioner=bagging&members=1000",
     "data=hill&rows=200000&noise=1",
-    "data=hill&rows=5300&conditioner=committee&search=best-of&members=1000",
+    "data=hill&rows=5300&conditioner=committee&search=random&members=1000",
     "data=moons&rows=200000&noise=1&conditioner=bagging&members=25",
     "data=hill&rows=1300&sharpener=boosting&depth=8&rounds=100&conditioner=bagging&members=150",
 ]
