@@ -1,4 +1,4 @@
-"""What `fit` and `export` share: from DATA and the flags to a fitted model."""
+"""What `fit`, `predict` and `export` share: from DATA and the flags to a fitted model."""
 
 import argparse
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any
 from explorer import stream_recipe
 from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
-from explorer.datasets import CATALOGUE, DECIMAL, ENCODING, HEADER, KIND, SHEET, load
+from explorer.datasets import CATALOGUE, DECIMAL, ENCODING, HEADER, HEADER_ROW, KIND, SHEET, load
 from explorer.datasets.streams import GENERATORS, Stream
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -21,7 +21,13 @@ from explorer.recipe.options import owners_of
 HOEFFDING = "hoeffding"
 MOST_FRESH = 100_000  # test rows drawn from a generator
 
-FILE = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET, "encoding": ENCODING}
+FILE = {
+    "header": HEADER,
+    "header-row": HEADER_ROW,
+    "decimal": DECIMAL,
+    "sheet": SHEET,
+    "encoding": ENCODING,
+}
 TABLE = {name: option for name, option in DATA_OPTIONS.items() if name != "data"}
 MODEL = {
     "preset": Option(
@@ -115,6 +121,11 @@ def _streamed(args: argparse.Namespace) -> Trained:
     return Trained(model, model.data if table is None else table, test, recipe, stream)
 
 
+def reading(args: argparse.Namespace) -> dict[str, Any]:
+    """Return what the flags say about reading a file, as keywords of `load`."""
+    return {name.replace("-", "_"): value for name, value in parsed(args, FILE).items()}
+
+
 def _refuse(flags: Any, when: str) -> None:
     if flags:
         raise InputError(f"{min(flags)} has no effect {when}.")
@@ -122,9 +133,9 @@ def _refuse(flags: Any, when: str) -> None:
 
 def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]:
     """Return the training rows and the test rows."""
-    entry, reading = CATALOGUE.get(args.source), parsed(args, FILE)
+    entry, how = CATALOGUE.get(args.source), reading(args)
     if entry:
-        _refuse(reading, f"on {args.source}, which is built in")
+        _refuse(given(args, FILE), f"on {args.source}, which is built in")
     if not (entry and entry.generated):
         _refuse(
             recipe.given.keys() & {"rows", "noise"}, "unless the data is generated, as moons is"
@@ -136,6 +147,6 @@ def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]
         kinds[column] = KIND.parse(f"The kind of {column!r}", kind)
     columns = {"target": args.target, "kinds": kinds, "keep": args.keep, "drop": args.drop}
     with working("Reading"):
-        table = load(args.source, task=recipe["task"], **recipe.shape, **columns, **reading)
+        table = load(args.source, task=recipe["task"], **recipe.shape, **columns, **how)
     recipe.plotted(table)  # refuses an unknown feature
     return recipe.split(replace(table, name=visible(table.name)))  # a file's name can be any bytes

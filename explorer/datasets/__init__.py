@@ -4,7 +4,7 @@ from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED, Entry
 from explorer.datasets.column import KIND, Column
 from explorer.datasets.limits import APP_LIMITS, LIMITS, Limits
 from explorer.datasets.loading import load
-from explorer.datasets.reader import DECIMAL, ENCODING, HEADER, SHEET, read, read_text
+from explorer.datasets.reader import DECIMAL, ENCODING, HEADER, HEADER_ROW, SHEET, read, read_text
 from explorer.datasets.table import Table
 from explorer.datasets.writing import to_csv
 
@@ -14,6 +14,7 @@ __all__ = [
     "DECIMAL",
     "ENCODING",
     "HEADER",
+    "HEADER_ROW",
     "KIND",
     "LIMITS",
     "NOISE",

@@ -21,7 +21,7 @@ KIND = Option(
     choices=("number", "category"),
 )
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)([\W_]|$))|[a-z](ID|Id)$")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)([\W_]|$))|[a-z](ID|Id)$")
 _COUNTER_NAME = re.compile(r"(?i)#|no\.?|nr\.?|index|row( ?(number|no\.?))?|rownames|unnamed: \d+")
 _COORDINATE_NAME = re.compile(r"[xyz]_?\d*")
 _PROSE_NAME = re.compile(r"(?i)\b(comment|note|remark|description)s?\b")
@@ -134,7 +134,7 @@ class Column:
             return "no name and few values"
         if self.feature.ordered and not self.feature.times:  # somebody took care to order it
             return ""
-        called_id = bool(_ID_NAME.search(self.name))
+        called_id = bool(ID_NAME.search(self.name))
         if self.kind == "category" and not self.doubt:
             return self._why_not_text(known, called_id)
         if not self.whole and not self.doubt:

@@ -26,6 +26,7 @@ def load(
     keep: Iterable[str] = (),
     drop: Iterable[str] = (),
     header: bool | None = None,
+    header_row: int | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -34,9 +35,9 @@ def load(
     """Return a built-in data set by name, or read a path, a file's bytes or a DataFrame.
 
     The target is the last column unless it is named. `rows`, `noise` and `seed` apply to
-    generated data; `header`, `decimal`, `sheet` and `encoding` settle what a file leaves open.
-    `kinds` maps columns to "number" or "category", `keep` puts back columns that were left out,
-    and `drop` leaves out more.
+    generated data; `header`, `header_row`, `decimal`, `sheet` and `encoding` settle what a file
+    leaves open. `kinds` maps columns to "number" or "category", `keep` puts back columns that
+    were left out, and `drop` leaves out more.
     """
     credit = ""
     if isinstance(source, str) and source in CATALOGUE:
@@ -55,7 +56,13 @@ def load(
         if isinstance(source, str) and not os.path.exists(os.path.expanduser(source)):
             raise InputError(_not_found(source))
         table = read(
-            source, limits=limits, header=header, decimal=decimal, sheet=sheet, encoding=encoding
+            source,
+            limits=limits,
+            header=header,
+            header_row=header_row,
+            decimal=decimal,
+            sheet=sheet,
+            encoding=encoding,
         )
     data = table.dataset(target=target, task=task, kinds=kinds, keep=keep, drop=drop, limits=limits)
     return replace(data, credit=credit).from_cells(data.written)

@@ -1,7 +1,7 @@
 """A user's table as it was read, before anyone has said what to predict from what."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -27,6 +27,7 @@ class Table:
     name: str
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()  # what was done to the file
+    outset: Mapping[int, str] = field(default_factory=dict)  # how the file's first lines start
 
     @classmethod
     def of(cls, name: str, columns: list[Column], notes: list[str]) -> Self:

@@ -16,7 +16,7 @@ def to_csv(data: Dataset) -> str:
     columns = [_texts(column, False) for column in features] + [_texts(target, True)]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(_guarded(column.name) for column in [*features, target])
+    writer.writerow(guarded(column.name) for column in [*features, target])
     writer.writerows(zip(*columns, strict=True))
     return text.getvalue()
 
@@ -27,7 +27,7 @@ def _texts(column: Column, is_target: bool) -> list[str]:
     if column.kind == "number" or (is_target and not any(isinstance(x, str) for x in labels)):
         return ["" if cell is None else str(cell) for cell in cells]
     typed = [None if cell is None else str(cell) for cell in cells]
-    texts = [_guarded(text or "") for text in typed]
+    texts = [guarded(text or "") for text in typed]
     # Labels such as NA or 007 would come back changed, unless the whole column is marked as text.
     reader = CellReader(range(len(texts)), "row", ",", None, [], [texts])
     back = reader.column(column.name, texts)
@@ -36,5 +36,6 @@ def _texts(column: Column, is_target: bool) -> list[str]:
     return texts
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
+    """Return text that a spreadsheet will show, and not run."""
     return f"'{text}" if FORMULA.match(text.lstrip()) else text

@@ -25,7 +25,7 @@ def round_ticks(low: float, high: float, count: int = 6) -> dict[float, str]:
     power = math.floor(math.log10(rough))
     step = next(lead * 10.0**power for lead in (1, 2, 5, 10) if lead * 10.0**power >= rough)
     ticks = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return {tick: f"{round(tick, 1 - power) + 0.0:.14g}".replace("-", "−") for tick in ticks}
+    return {tick: number(round(tick, 1 - power), 14).replace("-", "−") for tick in ticks}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Ruler:
             return ticks | round_ticks(clear, self.high, 7)
         stride = math.ceil(len(categories) / MOST_TICKS)
         codes = range((stride - 1) * bool(ticks), len(categories), stride)  # clear of "missing"
-        return ticks | {code: shorten(str(categories[code]), 16) for code in codes}
+        return ticks | {code: shorten(str(categories[code]), 16, categories) for code in codes}
 
     def values(self, places: Floats) -> Floats:
         """Return the feature's value, as `Dataset.matrix` would hold it, at places on the axis."""

@@ -165,7 +165,7 @@ def test_notes_say_what_was_done():
         ("", "empty"),
         (" \n,,\n", "empty"),
         ("x,y\n", "no rows"),
-        ("x y\n1 a\n", "Only one column"),
+        ("x\nNew York\n", "Only one column"),
         ("x,y\n1,\n2,\n", "two columns with values"),
         ("x,y\n1,a\n\n2,5,b\n3,a\n", "Line 4 has 3 cells.*column 3 holds 'b'"),
         ("x,y,z\n1,2,a\n3,b\n4,5,a\n", "Line 3 stops at column 2"),
@@ -240,3 +240,55 @@ def test_a_last_row_of_sums_is_skipped_even_with_no_label(last, rows):
 def test_a_file_and_arrays_give_the_same_task(y, task):
     text = "x,y\n" + "".join(f"{i}.5,{value}\n" for i, value in enumerate(y))
     assert ex.load(text.encode()).task == ex.Dataset.of([[0]] * 4, y).task == task
+
+
+def test_spaces_part_the_cells_where_nothing_else_does():
+    table = read_text('"home town" "age" "y"\n"New York"  71 "a"\n"Oslo" 8 "b"\n')
+    assert (table.names, table.head(1)) == (["home town", "age", "y"], [["New York", 71, "a"]])
+
+
+BODY = "water,light,grew\n1,5,yes\n2,6,no\n3,7,yes\n4,8,no\n"
+
+
+@pytest.mark.parametrize(
+    "title", ["Plant growth, Class 7b, March 2024", "Bean trial,Mrs Okoro,Biology"]
+)
+def test_a_title_as_wide_as_the_table_is_skipped(title):
+    table = read_text(f"{title}\n{BODY}")
+    assert (table.names, len(table)) == (["water", "light", "grew"], 4)
+
+
+def test_names_over_units_are_no_title():
+    table = read_text("Plant height,Leaf mass,Grew in 2024\ncm,grams,yes/no\n1,5,a\n2,6,b\n3,7,a\n")
+    assert (table.names[0], len(table)) == ("Plant height", 3)
+
+
+def test_the_header_row_can_be_chosen():
+    text = f"a,b,c\n\n{BODY}"
+    table = read_text(text, header_row=3)
+    assert (table.names, len(table)) == (["water", "light", "grew"], 4)
+    assert list(table.outset.items())[:2] == [(1, "a, b, c"), (3, "water, light, grew")]
+    for how, cause in [({"header_row": 2}, "Line 2 is empty"), ({"header_row": 0}, "at least 1")]:
+        with pytest.raises(InputError, match=cause):
+            read_text(text, **how)
+
+
+@pytest.mark.parametrize("first", ["Ann,-,-,absent", "Ann,none,none,absent", "Ann,ill,ill,absent"])
+def test_a_first_row_with_no_numbers_is_data(first):
+    table = read_text(f"name,p,q,result\n{first}\nBo,1.5,2,pass\nCy,2.5,3,fail\nDi,3.5,4,pass\n")
+    assert [row[0] for row in table.head()] == ["Ann", "Bo", "Cy", "Di"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"), [("1 year/2 years/3 years", "number"), ("1 year/2 years/long", "category")]
+)
+def test_a_note_on_units_agrees_with_the_kind(cells, kind):
+    table = read_text("age,y\n" + "".join(f"{cell},a\n" for cell in cells.split("/")))
+    for kinds, wanted in [
+        ({}, kind),
+        ({"age": "category"}, "category"),
+        ({"age": "number"}, "number"),
+    ]:
+        data = table.dataset(kinds=kinds)
+        assert data.features[0].kind == wanted
+        assert any("without the unit" in note for note in data.notes) == (wanted == "number")

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the sample files ar
 @pytest.mark.parametrize(
     ("file", "shape", "numeric", "first", "target", "counts"),
     [
+        ("kyphosis.txt", (81, 4), 3, ("Age", 71), "Kyphosis", [64, 17]),
         ("sao_paulo_traffic.csv", (135, 18), 18, ("Slowness in traffic (%)", 4.1), None, None),
         ("algerian_forest_fires.csv", (244, 14), 13, ("FFMC", 65.7), "Classes", [138, 106]),
         ("processed.cleveland.data", (303, 14), 14, ("column 5", 233), None, [164, 55, 36, 35, 13]),

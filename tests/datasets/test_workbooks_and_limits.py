@@ -126,3 +126,37 @@ def test_a_cell_merged_down_fills_its_rows():
     table = read(file.getvalue())
     assert table.names == ["id", "w", "h", "kind"]
     assert table.head() == [[7, 1, 2, "a"], [8, 3, 4, "a"], [9, 5, 6, None]]
+
+
+def test_a_formula_with_no_stored_value_gets_a_note():
+    table = read(workbook(A=[["x", "twice", "y"], [1, "=A2*2", "a"], [2, "=A3*2", "b"]]))
+    assert "2 formulas with no stored value as missing, from cell B2" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("value", "form"), [(-1e15, "yyyy-mm-dd"), (1e17, "[h]:mm:ss"), (3e6, "mm-dd-yy")]
+)
+def test_an_impossible_time_is_refused_by_its_cell(value, form):
+    book = openpyxl.Workbook()
+    for row in [["cost", "when"], [1e17, value], [2, 3]]:
+        book.active.append(row)
+    book.active["A2"].number_format = '#,##0 "dollars";[Red]0'
+    book.active["B2"].number_format = form
+    book.save(file := io.BytesIO())
+    with pytest.raises(InputError, match="Cell B2 is formatted as a date or a time"):
+        read(file.getvalue())
+
+
+def test_one_long_text_in_many_cells_is_refused_before_it_is_copied():
+    cell = '<c t="s"><v>0</v></c>'
+    rows = f"<row>{cell * 16}</row>" * 1000
+    parts = {
+        "xl/sharedStrings.xml": f"<sst><si><t>{'a' * 32_000}</t></si></sst>",
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    plain = zipfile.ZipFile(io.BytesIO(workbook(A=ROWS)))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in {*plain.namelist(), *parts}:
+            archive.writestr(name, parts.get(name) or plain.read(name))
+    with pytest.raises(InputError, match="the sheet's text is 512 MB, over the limit of 25 MB"):
+        read(file.getvalue())

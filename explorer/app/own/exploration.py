@@ -9,13 +9,19 @@ import numpy as np
 from explorer.app.own.canvas import Painting
 from explorer.app.own.upload import PLOTTED, Choices, Upload
 from explorer.app.screen import WORKSPACES
-from explorer.datasets import APP_LIMITS, DECIMAL, ENCODING, HEADER, SHEET, Table
+from explorer.datasets import APP_LIMITS, DECIMAL, ENCODING, HEADER, HEADER_ROW, SHEET, Table
 from explorer.engine.errors import InputError
 from explorer.engine.table.columns import LARGEST
 from explorer.story.plane import MOST_POINTS
 
 FORMAT, VERSION = "forest-explorer", 1
-READING = {"header": HEADER, "decimal": DECIMAL, "sheet": SHEET, "encoding": ENCODING}
+READING = {
+    "header": HEADER,
+    "header_row": HEADER_ROW,
+    "decimal": DECIMAL,
+    "sheet": SHEET,
+    "encoding": ENCODING,
+}
 LONGEST_SETTINGS = 100_000  # letters; they become the page's address
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 

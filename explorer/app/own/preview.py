@@ -1,5 +1,6 @@
 """The dialog between a file and the model: what was read, and what to learn from it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -12,7 +13,8 @@ from explorer.app.own.exploration import READING
 from explorer.app.own.upload import PASTED, Upload
 from explorer.app.screen import Act, Patch
 from explorer.datasets import APP_LIMITS, KIND, Column
-from explorer.datasets.reader.records import CODE_PAGES, UnsettledError, sheet_names
+from explorer.datasets.reader.records import CODE_PAGES, UnsettledError
+from explorer.datasets.reader.workbook import sheet_names
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
@@ -26,6 +28,7 @@ from explorer.views.player import asset
 AHEAD = "own-"  # before each field's name, to keep it apart from the page's own controls
 SHOWN_ROWS, SHOWN_CLASSES = 5, 12
 TARGET = Option(0, "Predict", "The column that the model learns to predict.", int, 0)
+UNDOES = {"header": ["header_row"], "header_row": ["header"], "sheet": ["header_row"]}
 LABELS: dict[str, dict[Any, str]] = {
     "header": {None: "Guess", True: "Yes", False: "No"},
     "decimal": {None: "Guess", "point": "1.5", "comma": "1,5"},
@@ -44,8 +47,10 @@ class Draft:
     sheets: tuple[str, ...] = ()
     unread: str = ""  # why there is no table
     narrows: bool = True  # whether the workspace can learn from the plotted features alone
+    outset: Mapping[int, str] = field(default_factory=dict)  # as it was last read
 
     def read(self, **reading: Any) -> Self:
+        outset = self.upload.table.outset if self.upload.table else self.outset
         upload = replace(self.upload, reading={**self.upload.reading, **reading}, table=None)
         try:
             return replace(self, upload=upload.read(), unread="")
@@ -53,7 +58,7 @@ class Draft:
             # Only open the preview on a file that one of its settings may yet mend.
             if not (reading or isinstance(error, UnsettledError) or len(self.sheets) > 1):
                 raise
-            return replace(self, upload=upload, unread=str(error))
+            return replace(self, upload=upload, unread=str(error), outset=outset)
 
     def recipe(self, data: Dataset) -> Recipe:
         view = {k: v for k, v in self.view.items() if k == "columns" or v in data.names}
@@ -70,7 +75,8 @@ class Draft:
         """Return it after one field of the form was set. Columns go by their places."""
         if key in READING:
             sheet = key == "sheet" and _among(self.sheets, text)
-            return self.read(**{key: sheet or READING[key].parse(key, text)})
+            undone = dict.fromkeys(UNDOES.get(key, ()))
+            return self.read(**undone, **{key: sheet or READING[key].parse(key, text)})
         if (table := self.upload.table) is None:
             return self
         if key == "columns":
@@ -176,6 +182,7 @@ def _dialog(draft: Draft) -> Markup:
         reading=_reading(draft),
         summary=None if data is None else _summary(draft.recipe(data), data),
         shorten=shorten,
+        names=table.names if table else [],
         **about,
     )
 
@@ -186,7 +193,7 @@ def _pick(key: str, option: Option, value: Any, **details: Any) -> Markup:
 
 
 def _aims(draft: Draft, names: list[str], target: Column, data: Dataset | None) -> list[Markup]:
-    labels = {j: shorten(name, 70) for j, name in enumerate(names)}
+    labels = {j: shorten(name, 70, names) for j, name in enumerate(names)}
     likely = "classification" if _only_words(target) else None
     task = draft.upload.choices.task or likely if data is None else data.task
     words = {"regression": "It holds words, not numbers."} if _only_words(target) else {}
@@ -213,6 +220,12 @@ def _reading(draft: Draft) -> list[Markup]:
         return []
     given = draft.upload.reading
     fields = [_pick(key, READING[key], given.get(key)) for key in ("header", "decimal")]
+    outset = draft.upload.table.outset if draft.upload.table else draft.outset
+    rows: dict[Any, str] = {
+        line: f"{line}: {text[:40]}{'…' * (len(text) > 40)}" for line, text in outset.items()
+    }
+    option, row = READING["header_row"], given.get("header_row")
+    fields.insert(1, _pick("header_row", option, row, labels={None: "Guess"} | rows, kind="select"))
     content = draft.upload.content
     if isinstance(content, bytes) and not draft.sheets and not content.isascii():
         fields.append(_pick("encoding", READING["encoding"], given.get("encoding")))
@@ -252,6 +265,6 @@ def _summary(recipe: Recipe, data: Dataset) -> dict[str, Any]:
     goal = amount(len(classes), "class", "classes") if classes else "a number to predict"
     return {
         "sentence": f"{amount(len(data), 'row')}, {amount(features, 'feature')}, {goal}",
-        "classes": [shorten(label, 20) for label in classes[:SHOWN_CLASSES]],
+        "classes": [shorten(label, 20, classes) for label in classes[:SHOWN_CLASSES]],
         "more": len(classes[SHOWN_CLASSES:]),
     }

@@ -1,5 +1,6 @@
 """A user's file into a `Table`: bytes -> records -> a grid under its header -> typed columns."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,22 @@ from typing import Any
 from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.reader.cells import read_frame, read_grid
 from explorer.datasets.reader.grid import lay_out
-from explorer.datasets.reader.records import CODE_PAGES, Source, open_bytes, open_text
+from explorer.datasets.reader.records import CODE_PAGES, open_bytes, open_text
+from explorer.datasets.reader.source import Source
 from explorer.datasets.table import Table
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.frames import named_columns
 
 HEADER = Option(None, "Header", "Whether the first row names the columns.", bool, optional=True)
+HEADER_ROW = Option(
+    None,
+    "Header row",
+    "The line of the file, or the row of the sheet, that names the columns, counting from 1.",
+    int,
+    low=1,
+    optional=True,
+)
 DECIMAL = Option(
     None,
     "Decimal mark",
@@ -37,6 +47,7 @@ def read(
     name: str | None = None,
     limits: Limits = LIMITS,
     header: bool | None = None,
+    header_row: int | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -44,12 +55,12 @@ def read(
     """Read a path, a file's bytes, or a DataFrame. Bytes never touch the disk."""
     if isinstance(source, str | PathLike):
         name = name or Path(source).name
-        source = _file_bytes(Path(source), limits)
+        source = file_bytes(Path(source), limits)
     name = name or "data"
     if isinstance(source, bytes | bytearray):
         given = SHEET.check("sheet", sheet), ENCODING.check("encoding", encoding)
         opened = open_bytes(bytes(source), name, limits, *given)
-        return _table(opened, name, limits, header, decimal)
+        return _table(opened, name, limits, header, header_row, decimal)
     if named_columns(source) is None:
         raise InputError(
             "Data must be a built-in name, a path, a file's bytes or a DataFrame, "
@@ -64,22 +75,31 @@ def read_text(
     name: str = "pasted data",
     limits: Limits = LIMITS,
     header: bool | None = None,
+    header_row: int | None = None,
     decimal: str | None = None,
 ) -> Table:
     """Read a table that was pasted or typed."""
     data = text.encode(errors="replace")
     limits.check_size(len(data), "The text is")
-    return _table(open_text(data, "utf-8-sig"), name, limits, header, decimal)
+    return _table(open_text(data, "utf-8-sig"), name, limits, header, header_row, decimal)
 
 
 def _table(
-    source: Source, name: str, limits: Limits, header: bool | None, decimal: str | None
+    source: Source,
+    name: str,
+    limits: Limits,
+    header: bool | None,
+    header_row: int | None,
+    decimal: str | None,
 ) -> Table:
-    grid = lay_out(source, limits, HEADER.check("header", header))
-    return Table.of(name, *read_grid(grid, DECIMAL.check("decimal", decimal)))
+    grid = lay_out(
+        source, limits, HEADER.check("header", header), HEADER_ROW.check("header_row", header_row)
+    )
+    table = Table.of(name, *read_grid(grid, DECIMAL.check("decimal", decimal)))
+    return replace(table, outset=grid.outset)
 
 
-def _file_bytes(path: Path, limits: Limits) -> bytes:
+def file_bytes(path: Path, limits: Limits) -> bytes:
     try:
         limits.check_size(path.expanduser().stat().st_size)
         with path.expanduser().open("rb") as file:

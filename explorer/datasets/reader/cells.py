@@ -43,7 +43,7 @@ _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
 def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
     sample = (column.split("\0") for column in grid.batches[0])
     reader = CellReader(grid.lines, "line", grid.separator, decimal, grid.notes, sample)
-    names = _distinct_names(grid.names, grid.notes)
+    names = distinct_names(grid.names, grid.notes)
     columns = [
         reader.column(name, grid.column(j), named=bool(grid.names[j]))
         for j, name in enumerate(names)
@@ -72,12 +72,12 @@ def read_frame(frame: Any, limits: Limits, decimal: str | None) -> tuple[list[Co
         raise InputError("The table has no rows of data.")
     limits.check_shape(len(arrays[0]), len(arrays))
     reader = CellReader(range(len(arrays[0])), "row", None, decimal, [])
-    names = _distinct_names([clean(name) for name in given], reader.notes)
+    names = distinct_names([clean(name) for name in given], reader.notes)
     orders = [declared(column) for _, column in named_columns(frame) or ()]
     return reader.finished(list(map(reader.typed_column, names, arrays, orders)))
 
 
-def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
+def distinct_names(given: list[str], notes: list[str]) -> list[str]:
     names: dict[str, None] = {}
     taken = set(given)
     for j, name in enumerate(given, 1):

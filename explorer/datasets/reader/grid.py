@@ -2,24 +2,26 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import TypeVar
 
 from explorer.datasets.limits import Limits
 from explorer.datasets.reader.header import REMARK, Row, filled, find_top, is_header, is_subheader
 from explorer.datasets.reader.labels import unguard
 from explorer.datasets.reader.numerals import is_number
-from explorer.datasets.reader.records import SEPARATORS, Record, Source
+from explorer.datasets.reader.records import SEPARATORS
+from explorer.datasets.reader.source import Record, Source
 from explorer.engine.errors import InputError
-from explorer.engine.table.reading import clean
+from explorer.engine.table.reading import bare_name, clean
 from explorer.engine.wording import listed
 
 T = TypeVar("T")
 
 HEAD = 60  # the header is sought among this many records
 SPARE = 20  # nameless columns kept beyond the last that those records use
+OFFERED = 30  # lines that are offered as the header row
 BATCH = 50_000  # cells held as separate strings at once
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.I)
@@ -37,6 +39,7 @@ class Grid:
     # one string a column, with NULs between the cells.
     batches: list[list[str]] = field(default_factory=list)
     removed: set[int] = field(default_factory=set)
+    outset: dict[int, str] = field(default_factory=dict)  # how the first lines start
 
     def add(self, cells: list[str]) -> None:
         """Add some rows, laid end to end."""
@@ -59,21 +62,37 @@ class Grid:
         )
 
 
-def lay_out(source: Source, limits: Limits, header: bool | None) -> Grid:
-    head = list(islice((r for r in source.records if any(map(clean, r[1]))), HEAD))
+def lay_out(
+    source: Source,
+    limits: Limits,
+    header: bool | None,
+    header_row: int | None = None,
+    wanted: Sequence[str] = (),
+) -> Grid:
+    """`wanted` names the columns that a model needs. Then every row is kept, however empty."""
+    notes = list(source.notes)
+    outset = list(_opening(source.records))
+    records = _from_line(header_row, header, chain(outset, source.records), notes)
+    opening = list(_opening(records))
+    head = [record for record in opening if any(map(clean, record[1]))]
     if not head:
         raise InputError("The file is empty.")
     limits.check_shape(columns=max(_reach(cells) for _, cells in head))
     lines = [line for line, _ in head]
     rows = [[clean(cell) for cell in cells] for _, cells in head]
-    if max(map(filled, rows)) < 2:
+    if max(map(filled, rows)) < 2 and len(wanted) != 1:
         raise InputError(
             "Only one column was found, and a model needs a feature and a target. "
             "Put a comma, a semicolon or a tab between the columns."
         )
 
-    notes = list(source.notes)
-    if top := find_top(rows, lines):
+    needed = set(map(bare_name, wanted))
+    named = [i for i, row in enumerate(rows) if needed and needed <= set(map(bare_name, row))]
+    if header_row or (named and header is not False):
+        top, header = 0 if header_row else named[0], True
+    else:
+        top = find_top(rows, lines)
+    if top:
         notes.append(f"Skipped {_lines(lines[:top])}, above the table.")
     if header is None and not (header := is_header(rows[top], rows[top + 1 :])):
         notes.append("Found no header, so the columns are named by their places.")
@@ -85,8 +104,12 @@ def lay_out(source: Source, limits: Limits, header: bool | None) -> Grid:
     names = _names(rows[top] if header else [], rows[first:])
     limits.check_shape(columns=_reach(names))
     grid = Grid([unguard(" ".join(name.split())) for name in names], source.separator, notes)
+    shown = ((line, ", ".join(filter(None, map(clean, cells[:9])))) for line, cells in outset)
+    grid.outset = dict(islice(((line, text[:200]) for line, text in shown if text), OFFERED))
     headings = {tuple(row[: _reach(row)]) for row in rows[top:first]}
-    if skipped := _fill(grid, chain(head[first:], source.records), headings, limits):
+    start = lines[first - 1] + 1 if header else lines[first]
+    rest = chain((record for record in opening if record[0] >= start), records)
+    if skipped := _fill(grid, rest, headings, limits, every_row=bool(wanted)):
         notes.append(f"Skipped {_lines(skipped)}: headings, remarks or totals, not data.")
     if not grid.lines:
         raise InputError("The file has a header, but no rows of data under it.")
@@ -94,9 +117,35 @@ def lay_out(source: Source, limits: Limits, header: bool | None) -> Grid:
     return grid
 
 
+def _from_line(
+    line: int | None, header: bool | None, records: Iterator[Record], notes: list[str]
+) -> Iterator[Record]:
+    """Return the records from the line that is said to name the columns."""
+    if line is None:
+        return records
+    if header is False:
+        raise InputError("A header row has no effect on a table with no header.")
+    records = dropwhile(lambda record: record[0] < line, records)
+    number, cells = next(records, (0, []))
+    if not any(cells) or number - sum(cell.count("\n") for cell in cells) > line:
+        raise InputError(f"Line {line:,} is empty, so it cannot be the header row.")
+    notes += [f"Skipped all above line {line:,}, the header row."] * (line > 1)
+    return chain([(number, cells)], records)
+
+
+def _opening(records: Iterator[Record]) -> Iterator[Record]:
+    """Yield the first records, until there are enough that are not blank to judge a file by."""
+    seen = 0
+    for record in records:
+        blank = not any(map(clean, record[1]))
+        yield (record[0], record[1][:2]) if blank else record
+        if (seen := seen + (not blank)) == HEAD:
+            return
+
+
 def _names(header: Row, rows: list[Row]) -> Row:
     """Return one name for each column, or "" if it has none."""
-    lengths = Counter(len(row) for row in rows if len(row) > 1)
+    lengths = Counter(len(row) for row in rows if len(row) > 1) or Counter(map(len, rows))
     usual = max(lengths, key=lengths.__getitem__, default=0)
     # R writes the row numbers 1, 2, 3... without a heading over them.
     numbered = len(rows) > 2 and all(row[0] == str(i) for i, row in enumerate(rows, 1))
@@ -108,7 +157,11 @@ def _names(header: Row, rows: list[Row]) -> Row:
 
 
 def _fill(
-    grid: Grid, records: Iterator[Record], headings: set[tuple[str, ...]], limits: Limits
+    grid: Grid,
+    records: Iterator[Record],
+    headings: set[tuple[str, ...]],
+    limits: Limits,
+    every_row: bool,
 ) -> list[int]:
     """Add the rows of data to the grid, and return the lines that are something else."""
     width = len(grid.names)
@@ -116,21 +169,28 @@ def _fill(
     openers = {"", *(heading[0] for heading in headings)}
     skipped: list[int] = []
     lone: list[int] = []  # rows with nothing after their first cell
+    blanks: list[int] = []
     last: deque[Row] = deque(maxlen=10)
     while batch := list(islice(records, BATCH // width + 1)):
         rows = []
         for line, row in batch:
-            if len(row) != width or not row[1] or row[0].strip() in openers:
+            if len(row) != width or width < 2 or not row[1] or row[0].strip() in openers:
                 row = [cell.strip() for cell in row]
                 if not any(row):
+                    if every_row and (len(row) > 1 or width == 1):
+                        blanks.append(line)  # it is a row only if more rows follow
                     continue
-                if tuple(row[: _reach(row)]) in headings or _is_remark(row, width):
+                if tuple(row[: _reach(row)]) in headings or (width > 1 and _is_remark(row, width)):
                     skipped.append(line)
                     continue
                 _check_length(line, row, least, width)
-                if width > 2 and _reach(row) == 1:
+                if width > 2 and _reach(row) == 1 and not every_row:
                     lone.append(len(grid.lines))
                 row = row[:width] + [""] * (width - len(row))
+            if blanks:
+                rows += [[""] * width] * len(blanks)
+                grid.lines += blanks
+                blanks = []
             rows.append(row)
             grid.lines.append(line)
         limits.check_shape(rows=len(grid.lines) + len(skipped) - HEAD)

@@ -6,12 +6,19 @@ from itertools import pairwise
 from statistics import median
 
 from explorer.datasets.reader.numerals import is_number
-from explorer.engine.table.reading import MISSING
+from explorer.engine.table.reading import BLANKS, MISSING
 
 Row = list[str]
 
 LONGEST_PREAMBLE = 30
 REMARK = re.compile(r"#|```|(sources?|notes?)\s*:", re.I)
+# A unit is short, or has a sign or a bracket in it, or is one of the few long ones.
+_UNIT = re.compile(
+    r"(?i).{0,2}|.*[][()%°/$€£¥²³^#].*|[kmµn]?(mol|m|g|l|pa|hz|wh|cal)|mmhg|bpm|pp[mb]|usd|eur|gbp"
+    r"|(sec|min|hr|yr|lb|deg|second|minute|hour|day|week|month|year|degree|unit|count|percent"
+    r"|(kilo|centi|milli)?(gram|met(er|re)|lit(er|re)))s?|inch(es)?|text|number|class|label"
+)
+_DATED = re.compile(r"\b(19|20)\d\d$|^(19|20)\d\d-\d\d")
 _RULE = re.compile(r":?-{3,}:?|={3,}")
 
 
@@ -25,8 +32,10 @@ def find_top(rows: list[Row], lines: list[int]) -> int:
         if lines[i] > lines[i - 1] + 1 and _is_plainly_header(rows[i], rows[i + 1 :]):
             top = i
             break
-    usual = median(filled(row) for row in rows if filled(row) > 1)
+    usual = median([filled(row) for row in rows if filled(row) > 1] or [0])
     while top + 1 < len(rows) and _is_preamble(rows[top], rows[top + 1 :], usual):
+        top += 1
+    while top + 2 < len(rows) and _is_title(rows[top], rows[top + 1], rows[top + 2 :]):
         top += 1
     return top
 
@@ -53,10 +62,17 @@ def is_subheader(row: Row, below: list[Row]) -> bool:
     cells = [cell for cell in row if cell]
     if all(map(_RULE.fullmatch, cells)):
         return True
+    row = ["" if cell.casefold() in BLANKS else cell for cell in row]
     found = _evidence(row, below)
     if found["number"] or found["known label"]:
         return False
+    if any(set(cells) & set(other) - BLANKS - MISSING for other in below if other != row):
+        return False  # headings do not turn up among the data
     words = found["word over numbers"]
+    # Ann, absent, absent: a name, and the reason why it has no numbers.
+    named = found["unsure"] + found["one name among many"] and len(set(cells[1:])) < words
+    if named and not any(map(_UNIT.fullmatch, filter(None, row[1:]))):
+        return False
     one_word = len(set(cells)) == 1 and found["new label"] > 2
     return words > 1 or words == found.total() == 1 or one_word
 
@@ -81,6 +97,19 @@ def _is_preamble(row: Row, below: list[Row], usual: float) -> bool:
     return False
 
 
+def _is_title(row: Row, following: Row, below: list[Row]) -> bool:
+    """A title as wide as the table is wordier than the names under it, and those are no units."""
+    names = set(following) - {""}
+    if len(names) < max(map(filled, below)) or not _is_plainly_header(following, below):
+        return False
+    if any(name.casefold() in BLANKS for name in names) or _is_data(row, below):
+        return False
+    units = sum(bool(_UNIT.fullmatch(name)) for name in names)
+    if any(map(_DATED.search, row)):
+        return 2 * units < len(names) or all(len(name) == 1 for name in names)
+    return not units and len(" ".join(row).split()) > len(" ".join(names).split())
+
+
 def _is_plainly_header(row: Row, below: list[Row]) -> bool:
     found = _evidence(row, below)
     if found["number"] or found["known label"] or filled(row) < 2:
@@ -100,7 +129,7 @@ def _evidence(row: Row, below: list[Row]) -> Counter[str]:
     others = below[:1] + [other for other in below[1:] if other != row]
     for j, cell in enumerate(row[:100]):
         column = [other[j] for other in others if j < len(other) and other[j] not in MISSING]
-        if cell in MISSING or not column:
+        if cell in MISSING or not cell.strip("-–—.") or not column:
             continue
         if 2 * sum(map(is_number, column[-9:])) > len(column[-9:]):
             found["number" if is_number(cell) else "word over numbers"] += 1

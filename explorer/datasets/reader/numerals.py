@@ -1,6 +1,5 @@
 """Numbers as people write them: 1.5 and 1,5; 1,234.5 and 1 234,5; $12, 12 % and 12 mm."""
 
-
 import numpy as np
 
 from explorer.engine.arrays import Floats

@@ -1,0 +1,17 @@
+"""What any kind of file becomes once it is opened."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+Record = tuple[int, list[str]]  # a line's number, counting from 1, and its cells
+
+SAVE_AS = "Save the table as CSV, TSV or xlsx."
+
+
+@dataclass
+class Source:
+    """The records of a file, read as they are asked for."""
+
+    records: Iterator[Record]
+    separator: str | None  # None in a workbook
+    notes: list[str] = field(default_factory=list)
