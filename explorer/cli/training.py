@@ -149,4 +149,5 @@ def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]
     with working("Reading"):
         table = load(args.source, task=recipe["task"], **recipe.shape, **columns, **how)
     recipe.plotted(table)  # refuses an unknown feature
-    return recipe.split(replace(table, name=visible(table.name)))  # a file's name can be any bytes
+    named = replace(table, name=visible(table.name))  # a file's name can be any bytes
+    return recipe.split(named.from_cells(table.written))

@@ -70,7 +70,7 @@ def is_subheader(row: Row, below: list[Row]) -> bool:
         return False  # headings do not turn up among the data
     words = found["word over numbers"]
     # Ann, absent, absent: a name, and the reason why it has no numbers.
-    named = found["unsure"] + found["one name among many"] and len(set(cells[1:])) < words
+    named = found["unsure"] + found["one name among many"] and len(set(cells)) < len(cells)
     if named and not any(map(_UNIT.fullmatch, filter(None, row[1:]))):
         return False
     one_word = len(set(cells)) == 1 and found["new label"] > 2
