@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> None:
     trained = training.trained(args)
     options |= {name: value for name, value in trained.recipe.given.items() if name in OPTIONS}
     options |= {"test": trained.test or None, "stream": trained.stream}
-    with working("Writing"):
-        export(trained.model, args.output, **options)
+    with working("Writing") as progress:
+        export(trained.model, args.output, progress=progress, **options)
     for note in trained.train.notes:
         print(f"Note: {visible(note)}", file=sys.stderr)
     print(f"Wrote {args.output}")

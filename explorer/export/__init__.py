@@ -15,7 +15,7 @@ from explorer.engine.predictor import Predictor
 from explorer.engine.wording import listed
 from explorer.export.options import FORMATS, OPTIONS, Settings
 from explorer.export.saving import save
-from explorer.export.subject import Subject
+from explorer.export.forms import subject_of
 from explorer.export.writers import write
 
 __all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]
@@ -27,6 +27,7 @@ def export(model: Predictor, path: str | os.PathLike[str], **options: Any) -> Pa
     The endings are .svg, .png, .pdf, .dot, .txt (rules), .py (a function) and .html (the whole
     step-through). The options are member, step, order, picture, x, y, direction, levels,
     histograms, row, theme, title and dpi; a page also takes `test` rows, or a tree's `stream`.
+    `progress(done, total)` is called often, and may raise to stop the work.
     If it fails, an existing file stays as it was.
     """
     if not isinstance(path, str | os.PathLike):
@@ -48,6 +49,4 @@ def render(
     """Return what `export` would write, without touching the disk."""
     if format not in FORMATS:
         raise InputError(f"format must be {listed(FORMATS, 'or')}, not {format!r:.60}.")
-    subject = Subject.of(model, Settings.of(options))
-    subject.progress = progress or subject.progress
-    return write(subject, format)
+    return write(subject_of(model, Settings.of(options), progress), format)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -10,14 +9,18 @@ from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.table.columns import Feature
-from explorer.export.look import THEMES, Theme, block, cell, marker, rigid, table, text
+from explorer.engine.wording import amount
+from explorer.export.graph import Edge, Graph, Pen
+from explorer.export.labels import Block, Label, Line, Marker, Table, Words, stack
 from explorer.export.subject import Subject, count
+from explorer.export.themes import THEMES, Theme
 from explorer.story import palette
 from explorer.story.plane import spell
 
 SMALL = 9  # points, for all but a card's first line
 BAR, WIDE_BAR = 64, 120
 PER_LINE = 4  # class counts on one line
+GAP = 2  # between a card's lines
 
 
 @dataclass
@@ -43,50 +46,64 @@ class Cards:
     def colour(self, value: Floats) -> str:
         if self.subject.data.classes is None:
             return str(palette.ramp(value[0], *self.span))
-        return palette.colour(int(first_largest(value)))
+        return self.theme.colour(int(first_largest(value)))
 
-    def small(self, words: str, **style: Any) -> str:
-        return text(words, self.theme.muted, SMALL, **style)
+    def small(self, words: str, bold: bool = False) -> Words:
+        return Words(words, self.theme.muted, SMALL, bold)
 
-    def verdict(self, node: Node, size: float = 0) -> str:
-        words = text(node.verdict(self.subject.data), size=size, bold=True)
+    def more(self, hidden: int, noun: str) -> Words:
+        return Words(f"… {amount(hidden, f'more {noun}')}", self.theme.muted, bold=True)
+
+    def marker(self, index: int, size: float = 11) -> Marker:
+        return Marker(index, self.theme.colour(index), size)
+
+    def verdict(self, node: Node, size: float = 11) -> Line:
+        words = self.subject.verdict(node)
         if self.subject.data.classes is None:
-            return words
-        return f"{marker(int(first_largest(node.value)), size)} {words}"
+            return Line(Words(words, size=size, bold=True))
+        marker = self.marker(int(first_largest(node.value)), size)
+        return Line(marker, Words(f" {words}", size=size, bold=True))
 
-    def bar(self, node: Node, width: int = BAR) -> str:
+    def bar(self, node: Node, width: int = BAR) -> Table:
         """Return the classes' shares or, for numbers, where the mean lies in the target's range."""
         if self.subject.data.classes is None:
             share = np.clip((node.value[0] - self.span[0]) / (np.ptp(self.span) or 1), 0, 1)
             filled = 2 + round(share * (width - 2))
             parts = [(filled, self.colour(node.value)), (width - filled, self.theme.grid)]
         elif node.weight:
-            parts = stacked(width, node.counts)
+            parts = self.stacked(width, node.counts)
         else:
             parts = [(width, self.theme.grid)]
-        return rigid(width, 6, [block(size, 6, colour) for size, colour in parts if size])
+        return Table([[Block(size, 6, colour) for size, colour in parts if size]], width=width)
 
-    def counts(self, node: Node) -> list[str]:
+    def stacked(self, length: int, counts: Array) -> list[tuple[int, str]]:
+        """Return the length and the colour of each class that is present."""
+        present = counts.nonzero()[0].tolist()
+        sizes = divided(length, counts[present]).tolist()
+        return list(zip(sizes, map(self.theme.colour, present), strict=True))
+
+    def counts(self, node: Node) -> list[Line]:
         """Return lines such as "● 50  ▲ 4". Markers repeat among many classes, so names join in."""
         classes = self.subject.data.classes
         if classes is None:
             return []
-        named = len(classes) > len(palette.MARKERS)
-        items = [
-            marker(c, SMALL)
-            + text(f" {f'{classes[c]}: ' * named}{count(node.counts[c])}", size=SMALL)
-            for c in node.counts.nonzero()[0].tolist()
-        ]
-        gap = text("   ", size=SMALL)
-        return [gap.join(items[i : i + PER_LINE]) for i in range(0, len(items), PER_LINE)]
+        named, present = len(classes) > len(palette.MARKERS), node.counts.nonzero()[0].tolist()
+        lines = []
+        for start in range(0, len(present), PER_LINE):
+            parts: list[Words | Marker] = []
+            for c in (own := present[start : start + PER_LINE]):
+                words = f" {f'{classes[c]}: ' * named}{count(node.counts[c])}"
+                parts += [self.marker(c, SMALL), Words(words + "   " * (c != own[-1]), size=SMALL)]
+            lines.append(Line(*parts))
+        return lines
 
-    def facts(self, node: Node) -> str:
+    def facts(self, node: Node) -> Words:
         facts = [self.subject.size(node)]
         if node.impurity > 0:
             facts.append(self.subject.impurity(node))
         return self.small(" · ".join(facts))
 
-    def own_answer(self, question: Question) -> str:
+    def own_answer(self, question: Question) -> Words:
         """Return the lit row's value of what a question asks about."""
         assert self.subject.row is not None
         row, column = self.subject.row, question.column
@@ -94,47 +111,46 @@ class Cards:
             value = spell(Feature(""), question.responses(row[None])[0])
         else:
             value = spell(self.subject.data.features[column], row[column])
-        return text(f"this row: {value}", self.theme.accent, SMALL, bold=True)
+        return Words(f"this row: {value}", self.theme.accent, SMALL, bold=True)
 
-    def card(self, node: Node, *heading: str, wide: bool = False) -> str:
-        mean = text(f"mean {node.verdict(self.subject.data)}", size=SMALL)
-        contents = [mean] if self.subject.data.classes is None else self.counts(node)
-        bar = self.bar(node, WIDE_BAR if wide else BAR)
-        return table(*heading, bar, *contents, self.facts(node), cellspacing="2")
+    def card(self, node: Node, *heading: Label | None, wide: bool = False, note: str = "") -> Table:
+        mean = Words(f"mean {self.subject.verdict(node)}", size=SMALL)
+        contents: list[Label] = [mean] if self.subject.data.classes is None else []
+        return self._card(node, *heading, self.bar(node, WIDE_BAR if wide else BAR), *contents, note=note)
 
-    def leaf(self, node: Node, note: str = "") -> str:
-        lines = self.verdict(node), self.bar(node), *self.counts(node), self.facts(node)
-        return table(*lines, note and self.small(note, bold=True), cellspacing="2")
+    def leaf(self, node: Node, note: str = "") -> Table:
+        return self._card(node, self.verdict(node), self.bar(node), note=note)
 
-    def frame(
-        self, lit: bool, value: Floats | None = None, cut_off: bool = False
-    ) -> dict[str, Any]:
-        """Return a card's outline. Given a `value`, it is a leaf, in that value's colour."""
+    def _card(self, node: Node, *above: Label | None, note: str) -> Table:
+        foot = self.small(note, bold=True) if note else None
+        return stack(*above, *self.counts(node), self.facts(node), foot, gap=GAP)
+
+    def outline(self, lit: bool, value: Floats | None = None, dashed: bool = False) -> Pen:
+        """Return the pen for a card. Given a `value`, it is a leaf, in that value's colour."""
         theme = self.theme
-        colour = theme.faint if value is None else self.colour(value)
-        return {
-            "style": "rounded,filled" + ",dashed" * cut_off,
-            "color": theme.accent if lit else colour,
-            "fillcolor": theme.paper if value is None else theme.washed(colour),
-            "penwidth": 2.6 if lit else 0.9 if value is None else 1.3,
-        }
+        if value is None:
+            pen = Pen(theme.faint, 0.9, theme.paper, dashed)
+        else:
+            pen = Pen(colour := self.colour(value), 1.3, theme.washed(colour), dashed)
+        return pen._replace(colour=theme.accent, width=2.6) if lit else pen
 
-    def line(self, label: str, share: float, lit: bool) -> dict[str, Any]:
-        """Return an edge's looks: as thick as the share of the rows that take it."""
+    def edge(
+        self, tail: str, head: str, label: str, share: float, lit: bool, dashed: bool = False
+    ) -> Edge:
+        """Return an edge as thick as the share of the rows that take it."""
         theme = self.theme
-        words = text(label, theme.accent if lit else theme.ink, 10, bold=lit, line=30)
-        return {
-            "label": table([cell(words, cellpadding=3)]),
-            "color": theme.accent if lit else theme.faint,
-            "penwidth": max(0.9 + 5 * share, 2.6 * lit),
-        }
+        words = Words(label, theme.accent if lit else "", 10, bold=lit, line=30)
+        width = max(0.9 + 5 * share, 2.6 * lit)
+        pen = Pen(theme.accent if lit else theme.faint, width, dashed=dashed)
+        return Edge(tail, head, Table([[words]], padding=(3, 2.5)), pen)
 
-
-def stacked(length: int, counts: Array) -> list[tuple[int, str]]:
-    """Return the length and the colour of each class that is present."""
-    present = counts.nonzero()[0].tolist()
-    sizes = divided(length, counts[present]).tolist()
-    return list(zip(sizes, map(palette.colour, present), strict=True))
+    def framed(self, graph: Graph, name: str, about: str = "") -> Graph:
+        """Make a graph a part of a sheet, under its own heading."""
+        theme = self.theme
+        notes = [Words(note, theme.muted, 10, line=70) for note in (about, graph.left_out) if note]
+        graph.heading = stack(Words(name, size=13, bold=True), *notes)
+        graph.pen = Pen(theme.grid, 1, theme.washed(theme.grid, 2.5 * theme.wash))
+        return graph
 
 
 def divided(length: int, weights: Array) -> Ints:

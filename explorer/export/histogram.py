@@ -4,59 +4,58 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.question import Question
-from explorer.engine.wording import number
-from explorer.export.cards import WIDE_BAR, Cards, divided, stacked
-from explorer.export.look import block, cell, rigid, table, text
+from explorer.engine.wording import apart
+from explorer.export.cards import WIDE_BAR, Cards, divided
+from explorer.export.labels import Block, Label, Table, Words, stack
+from explorer.story.plane import spell
 
 BINS, MOST_CUTS, TALLEST = 20, 7, 30
 
 
-def histogram(cards: Cards, question: Question) -> str:
-    """Return the chart; "" if none is wanted, or the question has no axis to draw it along."""
+def histogram(cards: Cards, question: Question) -> Table | None:
+    """Return the chart, if one is wanted and the question has an axis to draw it along."""
+    if not (cards.histograms and len(question.breaks) <= MOST_CUTS):
+        return None
     subject, rows, column = cards.subject, question.rows, question.column
-    if subject.streaming or not (cards.histograms and len(question.breaks) <= MOST_CUTS):
-        return ""
     values = question.seen if column is None else subject.data.matrix[rows, column]
     weights = subject.model.weights_[rows]
     shown = (weights > 0) & ~np.isnan(values)
     values, weights, outcome = values[shown], weights[shown], cards.outcome[rows[shown]]
-    low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
+    low, high = float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
     if not (cuts := [cut for cut in question.breaks if low < cut <= high]):
-        return ""
-    bins, starts = _binned(values, [low, *cuts, high])
+        return None
+    bins, starts = _binned(values, np.array([low, *cuts, high]))
     totals = np.bincount(bins, weights, BINS)
     heights = np.ceil(totals / totals.max() * (TALLEST - 2)).astype(int).tolist()
     columns = [
         _column(cards, h, outcome[bins == i], weights[bins == i]) for i, h in enumerate(heights)
     ]
     for start in starts[-2:0:-1]:
-        columns.insert(start, block(1, TALLEST, cards.theme.ink))
-    width = WIDE_BAR + len(cuts)
-    chart, floor = rigid(width, TALLEST, columns), [block(width, 1, cards.theme.faint)]
-    return rigid(width, TALLEST + 14, chart, floor, _ends(cards, low, high))
+        columns.insert(start, Block(1, TALLEST, cards.theme.ink))
+    width, names = WIDE_BAR + len(cuts), apart([low, high])
+    if column is not None and (feature := subject.data.features[column]).categories:
+        names = {end: spell(feature, end) for end in names}
+    ends = [Words(names[end], cards.theme.muted, 8, line=24) for end in (low, high)]
+    chart, floor = Table([columns], width=width), Block(width, 1, cards.theme.faint)
+    return Table([[chart], [floor], [ends[0], Block(8, 1), ends[1]]], "lcr", width=width)
 
 
-def _binned(values: Floats, edges: list[float]) -> tuple[Ints, Ints]:
+def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:
     """Return each value's bin, and the first bin after each edge: no bar straddles a cut."""
-    starts = np.append(0, divided(BINS, np.diff(edges)).cumsum())
     piece = np.searchsorted(edges[1:-1], values, side="right")
-    bins = np.interp(values, edges, starts).astype(int)
+    size = np.abs(edges).max()  # so that neither 5e-324 nor 1e308 is out of range
+    starts = np.append(0, divided(BINS, np.diff(edges / size)).cumsum())
+    bins = np.interp(values / size, edges / size, starts).clip(0, BINS).astype(int)
     return bins.clip(starts[piece], starts[piece + 1] - 1), starts
 
 
-def _column(cards: Cards, height: int, outcome: Array, weights: Floats) -> str:
+def _column(cards: Cards, height: int, outcome: Array, weights: Floats) -> Label:
     width = WIDE_BAR // BINS
     if not height:
-        return block(width, TALLEST)
+        return Block(width, TALLEST)
     if cards.subject.data.classes is None:
         parts = [(height, cards.colour(np.average(outcome, weights=weights, keepdims=True)))]
     else:
-        parts = stacked(height, np.bincount(outcome, weights))
-    stack = [(TALLEST - height, ""), *parts[::-1]]
-    return cell(table(*([block(width, size, colour)] for size, colour in stack if size)))
-
-
-def _ends(cards: Cards, low: float, high: float) -> str:
-    digits = next((d for d in range(3, 8) if number(low, d) != number(high, d)), 8)
-    left, right = (text(number(end, digits), cards.theme.muted, 7) for end in (low, high))
-    return table([cell(left, align="left"), cell(right, align="right")])
+        parts = cards.stacked(height, np.bincount(outcome, weights))
+    blocks = [(TALLEST - height, ""), *parts[::-1]]
+    return stack(*(Block(width, size, colour) for size, colour in blocks if size))

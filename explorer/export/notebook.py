@@ -2,23 +2,13 @@
 
 from typing import Any
 
-from explorer.export import render
+from explorer.export.forms import subject_of
 from explorer.export.options import Settings
-from explorer.export.subject import Subject
+from explorer.export.writers import write
 
 FIRST = 6  # members or rounds: a cell's output should be quick, and small enough to read
 
 
 def portrait(model: Any) -> str:
     """Return a fitted model's diagram as SVG."""
-    subject, options = Subject.of(model, Settings()), {}
-    if subject.forest:
-        parts, noun = len(model.votes), "members"
-    else:
-        parts, noun = len(model.history) if subject.form == "boosting" else 0, "rounds"
-    if parts > FIRST:
-        options = {
-            "step": FIRST,
-            "title": f"{subject.title}: the first {FIRST} {noun} of {parts:,}",
-        }
-    return render(model, "svg", **options).decode()
+    return write(subject_of(model, Settings(parts=FIRST)), "svg").decode()

@@ -96,6 +96,7 @@ class Settings(Configured):
     values: Any = None  # a row of the user's own, given as `row`
     test: Any = None  # held-out rows, whose error a stand-alone page shows
     stream: Any = None  # the stream that a stream's tree learnt, for its stand-alone page
+    parts: int | None = None  # the most members or rounds to draw, in a notebook
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> Self:

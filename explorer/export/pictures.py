@@ -1,29 +1,51 @@
-"""A diagram as SVG, PNG, PDF or DOT."""
+"""Any SVG as PNG or PDF, by way of Typst, which needs no system library."""
+
+from functools import cache
+from threading import Lock
+from xml.etree import ElementTree
+
+import typst
 
 from explorer.engine.errors import InputError
-from explorer.export.graph import Graph
-from explorer.export.layout import placed
-from explorer.export.look import FONT, text
-from explorer.export.printer import drawn
+from explorer.engine.model import Progress
 
+POINTS = 72  # in an inch
 SHARP_PIXELS = 7_000_000  # a PNG is drawn as finely as keeps it within this, to stay quick
 MOST_PIXELS, LONGEST_PNG = 100_000_000, 32_000
-LONGEST_PDF = 200  # inches a side, the most that PDF readers open; a larger page is scaled down
+LONGEST_PDF = 200 * POINTS  # the most that PDF readers open; a larger page is scaled down
+
+# What comes from a user is only ever an input to these, so none of it is run.
+PICTURE = b"""#set page(width: auto, height: auto, margin: 0pt)
+#set document(date: none)
+#image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.width) * 1pt)"""
+LETTERS = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
+
+_ONE_AT_A_TIME = Lock()  # a large picture takes hundreds of megabytes while it is made
 
 
-def picture(graph: Graph, format: str, dpi: int | None) -> bytes:
-    if format == "dot":
-        return graph.dot().encode()
-    page = placed(graph)
-    if format != "svg":
-        labelled = [*page.nodes.values(), *(edge[2] for edge in page.edges)]
-        check_letters("".join(looks["label"] for looks in labelled), format)
+def picture(svg: str, format: str, dpi: int | None, progress: Progress) -> bytes:
+    """Return the picture as "png" or "pdf". One unit of its viewBox is a point."""
+    root = ElementTree.fromstring(svg)
+    width, height = map(float, root.attrib["viewBox"].split()[2:])
     if format == "png":
-        paper = page.nodes["paper"]
-        page.attributes["dpi"] = resolution(paper["width"], paper["height"], dpi)
-    elif format == "pdf":
-        page.attributes["size"] = LONGEST_PDF
-    return drawn(page, format)
+        dpi = resolution(width / POINTS, height / POINTS, dpi)
+    else:
+        width *= min(1, LONGEST_PDF / max(width, height))
+    check_letters("".join(root.itertext()), format)
+    del root
+    progress(0, 1)
+    while not _ONE_AT_A_TIME.acquire(timeout=0.1):
+        progress(0, 1)
+    try:
+        return typst.compile(
+            PICTURE,
+            format="png" if format == "png" else "pdf",
+            ppi=dpi,
+            font_paths=_fonts(),
+            sys_inputs={"svg": svg, "width": str(width)},
+        )
+    finally:
+        _ONE_AT_A_TIME.release()
 
 
 def resolution(width: float, height: float, dpi: int | None) -> int:
@@ -40,17 +62,25 @@ def resolution(width: float, height: float, dpi: int | None) -> int:
 
 def check_letters(words: str, format: str) -> None:
     """An SVG leaves its letters to the viewer's fonts, but PNG and PDF need them here and now."""
-    letters = sorted(set(words))
-    if not _drawable(letters):
-        absent = next(letter for letter in letters if not _drawable([letter]))
-        raise InputError(
-            f"No installed font has {absent!r}, so the {format.upper()} would show a box in its "
-            "place. Install a font that has it (Noto covers most scripts), or export SVG."
-        )
+    for letter in sorted(set(words)):
+        if not letter.isascii() and not _drawable(letter):
+            raise InputError(
+                f"No installed font has {letter!r}, so the {format.upper()} would show a box in "
+                "its place. Install a font that has it (Noto covers most scripts), or export SVG."
+            )
 
 
-def _drawable(letters: list[str]) -> bool:
-    # Letters are filled shapes. Only the box that stands in for a missing one is stroked.
-    probe = Graph(attributes={"bgcolor": "transparent"})
-    probe.node("probe", text(" ".join(letters)), shape="plain", pos="0,0", fontname=FONT)
-    return b"stroke-width" not in drawn(probe, "svg:cairo")
+@cache
+def _drawable(letter: str) -> bool:
+    # PDF/A forbids the box that stands in for a missing letter.
+    try:
+        inputs = {"letters": letter}
+        typst.compile(LETTERS, font_paths=_fonts(), sys_inputs=inputs, pdf_standards="a-2b")
+    except typst.TypstError as error:
+        return "could not be displayed" not in str(error)
+    return True
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts()

@@ -1,20 +1,30 @@
-"""A model's whole step-through, as the stand-alone page."""
+"""A model's whole step-through, as the stand-alone page. The views are slow to import."""
 
-from explorer.export.page import page
+from typing import Any
+
 from explorer.export.subject import Subject
-from explorer.views.show import model_reel
-from explorer.views.stream.reel import reel_of
 
 
-def replay(subject: Subject) -> str:
+def model_page(subject: Subject) -> str:
+    from explorer.views.show import model_reel
+
     settings = subject.settings
-    if subject.streaming:
-        # One member saw its own weighting of the rows, so it is shown only as it stands.
-        stream = settings.stream if settings.member is None else None
-        rows = subject.model.rows if stream else None
-        reel = reel_of(subject.model, stream, rows, x=settings.x, y=settings.y)
-    else:
-        shown = {name: getattr(settings, name) for name in ("x", "y", "order", "member", "step")}
-        reel = model_reel(subject.whole, settings.test, **shown)
-    reel.title = settings.title or reel.title
+    shown = {name: getattr(settings, name) for name in ("x", "y", "order", "member", "step")}
+    return _page(subject, model_reel(subject.whole, settings.test, **shown))
+
+
+def stream_page(subject: Subject) -> str:
+    from explorer.views.stream.reel import reel_of
+
+    settings = subject.settings
+    # One member saw its own weighting of the rows, so it is shown only as it stands.
+    stream = settings.stream if settings.member is None else None
+    rows = subject.model.rows if stream else None
+    return _page(subject, reel_of(subject.model, stream, rows, x=settings.x, y=settings.y))
+
+
+def _page(subject: Subject, reel: Any) -> str:
+    from explorer.export.page import page
+
+    reel.title = subject.settings.title or reel.title
     return page(reel)

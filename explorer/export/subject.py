@@ -1,48 +1,55 @@
 """What is being exported: a model, narrowed to one member and one step, and the words for it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 from explorer.engine.arrays import Floats
-from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.options import index_into
-from explorer.engine.predictor import Predictor
-from explorer.engine.streams.learner import Learner
+from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, number
+from explorer.engine.wording import amount, apart, number, quoted
+from explorer.export.graph import Graph
+from explorer.export.labels import visible
 from explorer.export.options import Settings
+from explorer.export.room import Room
 
-NOUNS = {"tree": "tree", "fern": "fern", "trunk": "trunk", "boosting": "boosted chain"}
+__all__ = ["Form", "Subject", "count", "visible"]
+
+DIGITS = 4  # of a mean, unless it takes more to tell it from another
+
+
+@dataclass(frozen=True)
+class Form:
+    """All that an export knows about one shape of model."""
+
+    name: Callable[["Subject"], str]  # "fern"
+    reading: Callable[["Subject"], str]  # how it makes a prediction, if its shape does not say
+    diagram: Callable[["Subject", Room], Graph]
+    rules: Callable[["Subject"], Iterator[str]]
+    page: Callable[["Subject"], str]
+    moment: Callable[["Subject"], str]  # "after step 3"
+    unit: Callable[["Subject"], str]  # what its nodes count: "row"
+    election: str = "Each member votes for one class, and the class with the most votes wins."
 
 
 @dataclass
 class Subject:
-    model: Any  # a sharpener, a stream's tree or a forest
+    model: Any
     whole: Any  # the model that was handed in
     settings: Settings
-    progress: Progress = lambda done, total: None
+    form_of: Callable[[Any], Form]
+    progress: Progress
+    # What a reader needs, besides the labels, to follow by hand each question that has been shown.
+    footnotes: dict[str, None] = field(default_factory=dict)
+    means: dict[float, str] = field(default_factory=dict)  # as `tell_apart` has spelt them
 
-    @classmethod
-    def of(cls, whole: Any, settings: Settings) -> Self:
-        if not isinstance(whole, Predictor):
-            raise InputError(f"Export a fitted model such as a Tree, not {whole!r:.60}.")
-        _ = whole.data  # refuses if it is not fitted
-        model: Any = whole
-        if settings.member is not None:
-            if not _is_forest(model):
-                raise InputError(f"member picks from a forest, and this is one {form(model)}.")
-            model = model.member(settings.member)
-        if settings.step is not None:
-            if not hasattr(model, "at"):
-                raise InputError(
-                    "A stream's tree keeps no past steps. Export it inside a watch loop, learn "
-                    "fewer rows (--rows), or choose the current step in the app's Export menu."
-                )
-            model = model.at(settings.step, settings.order)
-        return cls(model, whole, settings)
+    @property
+    def form(self) -> Form:
+        return self.form_of(self.model)
 
     @property
     def data(self) -> Dataset:
@@ -53,76 +60,26 @@ class Subject:
         """The labels; none for a numeric target."""
         return [] if self.data.classes is None else list(self.data.classes)
 
-    @property
-    def forest(self) -> bool:
-        return _is_forest(self.model)
+    def part(self, model: Any, index: int = 0, among: int = 1) -> Self:
+        """Return a member or a round, with its share of the progress."""
 
-    @property
-    def streaming(self) -> bool:
-        return isinstance(self.model, Learner)
+        def progress(done: float, total: float) -> None:
+            self.progress(index + done / (total or 1), among)
 
-    @property
-    def by_bayes(self) -> bool:
-        """Whether its leaves, being a stream's, may answer by naive Bayes."""
-        return self.streaming and _each(self.model).leaves != "majority"
-
-    @property
-    def form(self) -> str:
-        return form(self.model)
-
-    def member(self, index: int) -> Self:
-        return type(self)(self.model.member(index), self.whole, self.settings)
+        progress(0, 1)
+        return replace(self, model=model, progress=progress, means={})
 
     @property
     def title(self) -> str:
         if self.settings.title is not None:
             return self.settings.title
-        noun, member = "Hoeffding " * self.streaming + NOUNS[self.form], self.settings.member
-        if self.forest:
-            method = "Online bagging" if self.streaming else type(self.model).__name__
-            noun = f"{method} of {amount(len(self.model.votes), noun)}"
-        elif member is not None:
-            noun = f"Member {member + 1} of {len(self.whole.votes):,}: a {noun}"
-        step = "" if self.settings.step is None else f", after step {self.settings.step}"
-        if self.streaming:
-            step = f", after {amount(self.model.rows, 'row')}"
+        name, moment = self.form.name(self), self.form.moment(self)
+        if (member := self.settings.member) is not None:
+            name = f"Member {member + 1} of {len(self.whole.votes):,}: a {name}"
         source = "" if self.data.name == "data" else f" ({self.data.name})"
-        return f"{noun[0].upper()}{noun[1:]} for {self.data.target}{source}{step}"
-
-    @property
-    def reading(self) -> str:
-        """How the parts make one prediction, where the shape alone does not say."""
-        classes = self.data.classes is not None
-        if self.by_bayes:
-            return "Each leaf shows its commonest class, which its naive Bayes model may overrule."
-        if self.streaming and not self.forest:
-            return "A leaf's counts include an estimated share of its parent's."
-        if self.forest and not len(self.model.votes):
-            return "No member has joined yet."
-        if self.forest and not classes:
-            return "The prediction is the mean of the members' predictions."
-        if self.forest and self.form == "fern":
-            return "The ferns' evidence for each class is added up, by Bayes' rule."
-        if self.forest:
-            return "Each member votes for one class, and the class with the most votes wins."
-        if self.form == "boosting" and classes:
-            return "Each round gives its say, α, to one class, and the largest sum wins."
-        return {
-            "boosting": "The prediction is the start plus a share of each round's correction.",
-            "fern": "Every row is asked every question, and its answers pick a line of the table.",
-            "trunk": "A row that exactly one class claims is decided. The others go on.",
-        }.get(self.form, "")
-
-    @property
-    def footnotes(self) -> list[str]:
-        """What a reader needs, besides the labels, to follow every question by hand."""
-        if self.streaming or _each(self.model).pivot.plain:
-            return []
-        members = (
-            map(self.model.member, range(len(self.model.votes))) if self.forest else [self.model]
+        return f"{name[0].upper()}{name[1:]} for {self.data.target}{source}" + (
+            moment and f", {moment}"
         )
-        notes = (note for m in members for question in m.questions for note in question.footnotes)
-        return list(dict.fromkeys(notes))
 
     @cached_property
     def row(self) -> Floats | None:
@@ -134,12 +91,24 @@ class Subject:
             return None
         return self.data.matrix[index_into("row", index, len(self.data))]
 
+    def shows(self, question: Question) -> Question:
+        """Take note that a question is on the page."""
+        self.footnotes |= dict.fromkeys(question.footnotes)
+        return question
+
+    # The words for a node.
+
+    def tell_apart(self, nodes: Iterable[Node]) -> None:
+        """Give the means of the nodes on the page as many digits as it takes."""
+        if self.data.classes is None:
+            self.means = apart((node.value[0] for node in nodes), DIGITS)
+
+    def verdict(self, node: Node) -> str:
+        return self.means.get(float(node.value[0])) or node.verdict(self.data)
+
     @cached_property
     def unit(self) -> str:
-        """What a node's counts count."""
-        if self.streaming:
-            return "draw" if _is_forest(self.whole) else "row"
-        return self.model.noun
+        return self.form.unit(self)
 
     def size(self, node: Node) -> str:
         """Return "150 rows", "4 draws" or "weight 12.5"."""
@@ -150,30 +119,23 @@ class Subject:
     def impurity(self, node: Node) -> str:
         return f"{self.model.impurity.symbol} = {number(node.impurity)}"
 
+    def contents(self, node: Node) -> str:
+        """Return "54 rows: 49 versicolor, 5 virginica"."""
+        classes, size = self.data.classes, self.size(node)
+        if classes is None or not node.weight:
+            return size
+        present = node.counts.nonzero()[0]
+        each = [f"{count(node.counts[c])} {self._of}{quoted(classes[c])}" for c in present]
+        return f"{size}: {', '.join(each)}"
 
-def _is_forest(model: Any) -> bool:
-    return hasattr(model, "sharpener")
+    @cached_property
+    def _of(self) -> str:
+        """What keeps two numbers apart in "3 of class 0"."""
+        return "of class " * any(not str(label)[:1].isalpha() for label in self.classes)
 
-
-def _each(model: Any) -> Any:
-    return getattr(model, "sharpener", model)
-
-
-def form(model: Any) -> str:
-    return getattr(_each(model), "form", "tree")
+    def outcome(self, node: Node) -> str:
+        return f"→ {self.verdict(node)}  ({self.contents(node)})"
 
 
 def count(weight: float) -> str:
     return amount(weight, "").split()[0]
-
-
-def questions_under(node: Node) -> int:
-    return sum(bool(below.children) for below in node.walk())
-
-
-def visible(text: Any) -> str:
-    """Return a user's text on one line, with anything that cannot be printed spelt out."""
-    return "".join(c if c.isprintable() or c in _KEPT else ascii(c)[1:-1] for c in str(text))
-
-
-_KEPT = "\u00a0\u202f\u3000\u200c\u200d"  # spaces and joiners that some scripts need

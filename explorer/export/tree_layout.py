@@ -12,39 +12,39 @@ import numpy as np
 from explorer.engine.arrays import Floats
 from explorer.engine.node import Node
 from explorer.export.graph import Graph
+from explorer.export.labels import Label
 from explorer.story.layout import tidy
 from explorer.story.outline import outline
 
-PADDING = np.array([10, 6])  # inside a card, both sides together
+PADDING = np.array([16, 9])  # inside a card, both sides together
 APART, FALL = 12, 26  # between cards; and the least that an edge descends
 
-Pair = tuple[float, float]
 Family = dict[str, list[str]]  # each node's children, the root first
 
 
 class TreeLayout:
-    def __init__(self, graph: Graph, sizes: dict[str, Pair], down: bool) -> None:
+    def __init__(self, graph: Graph, down: bool) -> None:
         self.turn = slice(None, None, 1 if down else -1)
-        self.card = {n: (sizes[a["label"]] + PADDING)[self.turn] for n, a in graph.nodes.items()}
+        self.card = {n: (_size(box.label) + PADDING)[self.turn] for n, box in graph.boxes.items()}
         root = next(iter(self.card))
         self.tag, self.depth = {root: np.zeros(2)}, {root: 0}  # a tag: the label of a node's edge
         self.children: Family = {name: [] for name in self.card}
-        for tail, head, looks in graph.edges:
-            self.children[tail].append(head)
-            self.tag[head] = np.array(sizes[looks["label"]])[self.turn]
-            self.depth[head] = self.depth[tail] + 1
+        for edge in graph.edges:
+            self.children[edge.tail].append(edge.head)
+            self.tag[edge.head] = _size(edge.label)[self.turn]
+            self.depth[edge.head] = self.depth[edge.tail] + 1
         self._place_across(graph)
         self._place_levels(graph)
 
     def _place_across(self, graph: Graph) -> None:
         widths = {name: max(size[0], self.tag[name][0]) + APART for name, size in self.card.items()}
-        if spine := [name for name, looks in graph.nodes.items() if "group" in looks]:
+        if spine := [name for name, box in graph.boxes.items() if box.spine]:
             self.centre = ladder(self.children, widths, spine)
         else:
             self.centre = spread(self.children, widths)
         self.breadth = max(self.centre[name] + widths[name] / 2 for name in widths)
         # Edges leave a card side by side, like a river that divides.
-        pen = {head: looks["penwidth"] for _, head, looks in graph.edges}
+        pen = {edge.head: edge.pen.width for edge in graph.edges}
         self.aside: dict[str, float] = {}
         for below in filter(None, self.children.values()):
             self.aside |= zip(below, _middles([pen[child] for child in below]), strict=True)
@@ -54,8 +54,9 @@ class TreeLayout:
         for name, level in self.depth.items():
             self.cards[level] = max(self.cards[level], self.card[name][1])
             self.tags[level] = max(self.tags[level], self.tag[name][1])
-        for tail, head, _ in graph.edges:  # a long edge falls further, to stay clear of the next
-            sideways, level = abs(self.centre[head] - self.centre[tail]), self.depth[head]
+        for edge in graph.edges:  # a long edge falls further, to stay clear of the next
+            sideways = abs(self.centre[edge.head] - self.centre[edge.tail])
+            level = self.depth[edge.head]
             fall[level] = max(fall[level], FALL, 2.2 * math.sqrt(sideways))
         self.top = (fall + self.tags + self.cards).cumsum() - self.cards
 
@@ -84,6 +85,10 @@ class TreeLayout:
         points += [(a, leave), (a, middle), (b, middle), (b, arrive)]
         points += [(b, arrive), (b, end), (b, end)] * int(end > arrive + 1)
         return np.array(points)[:, self.turn]
+
+
+def _size(label: Label) -> Floats:
+    return np.array([label.width, label.height])
 
 
 def spread(children: Family, widths: dict[str, float]) -> dict[str, float]:

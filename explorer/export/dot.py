@@ -1,0 +1,103 @@
+"""A diagram as Graphviz source. A user's text is only ever in `Words`, which are escaped."""
+
+import html
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from explorer.engine.model import Progress
+from explorer.export.graph import Graph, Pen
+from explorer.export.labels import Block, Label, Line, Marker, Table, Words
+from explorer.story import palette
+
+GLYPHS = dict(zip(palette.MARKERS, "●▲■◆▼✚★", strict=True))
+ALIGN = {"l": "left", "c": "", "r": "right"}
+
+
+def dot(graph: Graph, down: bool, progress: Progress) -> str:
+    font = {"fontname": "Helvetica,Arial,sans-serif", "fontcolor": graph.pen.colour, "fontsize": 11}
+    page = {"bgcolor": graph.pen.fill, "labelloc": "t", "pad": 0.2, "ordering": "out"}
+    page |= {"rankdir": "TB" if down else "LR", "nodesep": 0.18, "ranksep": 0.3}
+    lines = [
+        "digraph model {",
+        f"\tgraph {_list(graph.heading, **page, **font)}",
+        f"\tnode {_list(shape='box', margin='0.1,0.05', width=0, height=0, **font)}",
+        f"\tedge {_list(arrowhead='none', **font)}",
+    ]
+    for line in _statements(graph, ""):
+        lines.append(f"\t{line}")
+        progress(0, 1)
+    return "\n".join([*lines, "}\n"])
+
+
+def _statements(graph: Graph, prefix: str) -> Iterator[str]:
+    for name, part in graph.parts.items():
+        yield f"subgraph cluster_{prefix}{name} {{"
+        yield f"\tgraph {_list(part.heading, **_pen(part.pen))}"
+        yield from (f"\t{line}" for line in _statements(part, f"{prefix}{name}_"))
+        yield "}"
+    for name, box in graph.boxes.items():
+        group = {"group": f"{prefix}spine"} if box.spine else {}
+        yield f"{prefix}{name} {_list(box.label, **_pen(box.pen), **group)}"
+    for edge in graph.edges:
+        yield f"{prefix}{edge.tail} -> {prefix}{edge.head} {_list(edge.label, **_pen(edge.pen))}"
+
+
+def _list(label: Label | None = None, /, **attributes: Any) -> str:
+    pairs = [f'{name}="{value}"' for name, value in attributes.items()]
+    if label is not None:
+        pairs.insert(0, f"label=<{_markup(label)}>")
+    return f"[{' '.join(pairs)}]"
+
+
+def _pen(pen: Pen) -> dict[str, Any]:
+    look = {"color": pen.colour, "penwidth": round(pen.width, 2)}
+    if pen.fill == "none":
+        return look | ({"style": "dashed"} if pen.dashed else {})
+    return look | {"style": "rounded,filled" + ",dashed" * pen.dashed, "fillcolor": pen.fill}
+
+
+def _markup(label: Label) -> str:
+    """Return one of Graphviz's HTML-like labels."""
+    match label:
+        case Words():
+            # Graphviz reads \N and its kin as escapes even here, and refuses an empty element.
+            lines = (html.escape(line).replace("\\", "\\\\") for line in label.lines)
+            text = "<br/>".join(lines) or " "
+            text = f"<b>{text}</b>" if label.bold else text
+            return _tag("font", text, color=label.colour, point_size=label.size)
+        case Marker():
+            return _markup(Words(GLYPHS[palette.marker(label.index)], label.colour, label.size))
+        case Line():
+            return "".join(map(_markup, label.parts))
+        case Table() if label.rows:
+            return _table(label)
+    return ""
+
+
+def _table(table: Table) -> str:
+    rows = []
+    for row, shade in zip(table.rows, table.shades, strict=True):
+        cells = []
+        for label, columns, align in table.cells(row):
+            span, side = columns.stop - columns.start, ALIGN[align]
+            look = {"colspan": span * (span > 1), "bgcolor": shade, "valign": "top" * table.top}
+            look |= {"align": side, "balign": side}
+            if isinstance(label, Block) and label.width:
+                look |= {"bgcolor": label.colour, **_fixed(label.width, label.height)}
+            cells.append(_tag("td", _markup(label), **look))
+        rows.append(f"<tr>{''.join(cells)}</tr>")
+    plain = {"border": "0", "cellspacing": "0", "cellpadding": str(round(sum(table.padding) / 2))}
+    # Graphviz stretches any other table to fill its cell. Its lines of type are a little taller.
+    lines = sum(isinstance(row[0], Words) for row in table.rows)
+    size = _fixed(table.width, table.height + 4 * lines) if table.rigid else {}
+    return _tag("table", "".join(rows), **plain, **size)
+
+
+def _fixed(width: float, height: float) -> dict[str, Any]:
+    return {"width": math.ceil(round(width, 3)), "height": math.ceil(height), "fixedsize": "true"}
+
+
+def _tag(name: str, content: str, **attributes: Any) -> str:
+    given = "".join(f' {k.replace("_", "-")}="{v}"' for k, v in attributes.items() if v)
+    return f"<{name}{given}>{content}</{name}>"

@@ -1,0 +1,57 @@
+"""A forest: a sheet with one frame a member, each in its own form."""
+
+from collections.abc import Iterator
+
+from explorer.engine.wording import amount, apart
+from explorer.export.cards import Cards
+from explorer.export.graph import Graph
+from explorer.export.room import Room
+from explorer.export.rules import indented
+from explorer.export.subject import Subject
+
+LEAST = 4  # boxes of a member: a stump, and its frame
+
+
+def name(subject: Subject, method: str = "") -> str:
+    each = subject.form_of(subject.model.sharpener).name(subject)
+    return f"{method or type(subject.model).__name__} of {amount(len(subject.model.votes), each)}"
+
+
+def reading(subject: Subject) -> str:
+    if not len(subject.model.votes):
+        return "No member has joined yet."
+    if subject.data.classes is None:
+        return "The prediction is the mean of the members' predictions."
+    return subject.form_of(subject.model.sharpener).election
+
+
+def diagram(subject: Subject, room: Room) -> Graph:
+    graph, cards, weights = Graph(), Cards(subject), _weights(subject)
+    shown = weights[: room.parts]
+    room.check(LEAST * len(shown))
+    room.spend(len(shown))
+    for i, weight in enumerate(shown):
+        member = subject.part(subject.model.member(i), i, len(shown))
+        part = member.form.diagram(member, room.shared(len(shown)))
+        about = amount(member.model.size, "question") + (weight and f" · vote weighs {weight}")
+        graph.parts[f"member{i + 1}"] = cards.framed(part, f"Member {i + 1}", about)
+        graph.scale = part.scale
+    if len(shown) < len(weights):
+        graph.left_out = f"These are the first {len(shown)} members of {len(weights):,}."
+    return graph
+
+
+def rules(subject: Subject) -> Iterator[str]:
+    weights = _weights(subject)
+    for i, weight in enumerate(weights):
+        yield from [""] * (i > 0)
+        yield f"Member {i + 1}" + (weight and f" (its vote weighs {weight})")
+        member = subject.part(subject.model.member(i), i, len(weights))
+        yield from indented(member.form.rules(member))
+
+
+def _weights(subject: Subject) -> list[str]:
+    """Spell each member's vote; as "" if all of them are 1."""
+    votes = subject.model.votes.tolist()
+    spelt = apart(votes) if set(votes) != {1} else {1: ""}
+    return [spelt[vote] for vote in votes]

@@ -1,0 +1,68 @@
+"""A tree that learnt from a stream: how each split was won, who sleeps, and who is on trial."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from explorer.engine.wording import amount
+from explorer.export.forms.forest import name, reading as election
+from explorer.export.forms.tree import draw, write
+from explorer.export.graph import Graph
+from explorer.export.room import Room
+from explorer.export.subject import Subject
+
+WON = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
+BAYES = "Each leaf shows its commonest class, which its naive Bayes model may overrule."
+
+
+def moment(subject: Subject) -> str:
+    return f"after {amount(subject.model.rows, 'row')}"
+
+
+def unit(subject: Subject) -> str:
+    return "row" if subject.model is subject.whole else "draw"
+
+
+def reading(subject: Subject) -> str:
+    inherited = "A leaf's counts include an estimated share of its parent's."
+    trial = " An alternate is on trial, and may take the place of the node that it comes from."
+    words = inherited if subject.model.leaves == "majority" else BAYES
+    return words + trial * bool(_rivals(subject))
+
+
+def forest_name(subject: Subject) -> str:
+    return name(subject, "Online bagging")
+
+
+def forest_reading(subject: Subject) -> str:
+    return election(subject) if subject.model.sharpener.leaves == "majority" else BAYES
+
+
+def diagram(subject: Subject, room: Room) -> Graph:
+    # The rows that a histogram would show are gone.
+    room = replace(room, settings=replace(room.settings, histograms=False))
+    return draw(subject, room, _mark, _below)
+
+
+def rules(subject: Subject) -> Iterator[str]:
+    yield from write(subject, subject.model.root, "all rows", _mark)
+    for rival in _rivals(subject):
+        yield ""
+        yield from write(subject, rival.alternate, f"alternate of node {rival.number}", _mark)
+
+
+def _mark(node: Any) -> str:
+    marks = [f"node {node.number}", WON.get(node.how), "asleep" * node.asleep]
+    return " · ".join(filter(None, marks))
+
+
+def _below(node: Any) -> list[Any]:
+    return [*node.children, *filter(None, [node.alternate])]
+
+
+def _rivals(subject: Subject) -> list[Any]:
+    """Return the nodes that have an alternate."""
+    nodes = [subject.model.root]
+    for node in nodes:
+        nodes += _below(node)
+    return [node for node in nodes if node.alternate]
