@@ -13,9 +13,9 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.engine.predictor import Predictor
 from explorer.engine.wording import listed
+from explorer.export.forms import subject_of
 from explorer.export.options import FORMATS, OPTIONS, Settings
 from explorer.export.saving import save
-from explorer.export.forms import subject_of
 from explorer.export.writers import write
 
 __all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]

@@ -116,7 +116,9 @@ class Cards:
     def card(self, node: Node, *heading: Label | None, wide: bool = False, note: str = "") -> Table:
         mean = Words(f"mean {self.subject.verdict(node)}", size=SMALL)
         contents: list[Label] = [mean] if self.subject.data.classes is None else []
-        return self._card(node, *heading, self.bar(node, WIDE_BAR if wide else BAR), *contents, note=note)
+        return self._card(
+            node, *heading, self.bar(node, WIDE_BAR if wide else BAR), *contents, note=note
+        )
 
     def leaf(self, node: Node, note: str = "") -> Table:
         return self._card(node, self.verdict(node), self.bar(node), note=note)

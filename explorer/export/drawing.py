@@ -64,7 +64,9 @@ def _headed(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
 
 def _sheet(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
     """Return a graph's parts in equal frames, line by line."""
-    pieces = [_headed(part, f"{prefix}{name}_", down, progress) for name, part in graph.parts.items()]
+    pieces = [
+        _headed(part, f"{prefix}{name}_", down, progress) for name, part in graph.parts.items()
+    ]
     sizes = np.array([(piece.width, piece.height) for piece in pieces]) + 2 * MARGIN
     across = _columns(len(pieces), *sizes.mean(axis=0))
     widths = [sizes[i::across, 0].max() for i in range(across)]
@@ -104,7 +106,9 @@ def _tree(graph: Graph, prefix: str, down: bool) -> Piece:
     def put(x: float, y: float) -> Iterator[Markup]:
         origin = np.array([x, y])
         for edge in graph.edges:
-            start, *rest = (f"{a:.1f},{b:.1f}" for a, b in origin + tree.curve(edge.tail, edge.head))
+            start, *rest = (
+                f"{a:.1f},{b:.1f}" for a, b in origin + tree.curve(edge.tail, edge.head)
+            )
             curve = tag("path", d=f"M{start}C{' '.join(rest)}", **_pen(edge.pen))
             words = centred(edge.label, *(origin + tree.label(edge.head)))
             ends = {"data_tail": prefix + edge.tail, "data_head": prefix + edge.head}

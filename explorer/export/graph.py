@@ -13,6 +13,9 @@ class Pen(NamedTuple):
     dashed: bool = False
 
 
+NO_PEN = Pen("none", 0)
+
+
 @dataclass
 class Box:
     label: Label
@@ -37,6 +40,6 @@ class Graph:
     parts: dict[str, "Graph"] = field(default_factory=dict)
     between: Label | None = None  # a sign to set between one part and the next
     heading: Label = field(default_factory=lambda: NOTHING)
-    pen: Pen = Pen("none", 0)  # of its frame
+    pen: Pen = NO_PEN  # of its frame
     left_out: str = ""  # which of its parts are not shown
     scale: tuple[str, str] | None = None  # what the ends of the colour ramp mean, if not the target

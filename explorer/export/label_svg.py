@@ -56,7 +56,11 @@ def _block(x: float, y: float, width: float, height: float, colour: str) -> Mark
 
 def _words(words: Words, x: float, y: float, align: str) -> Iterator[Markup]:
     size, bold = words.size, words.bold
-    font = {"font_size": size, "font_weight": "bold" if bold else None, "fill": words.colour or None}
+    font = {
+        "font_size": size,
+        "font_weight": "bold" if bold else None,
+        "fill": words.colour or None,
+    }
     for i, line in enumerate(words.lines):
         if not (shown := line.strip(" ")):
             continue

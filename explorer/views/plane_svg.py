@@ -1,30 +1,36 @@
 """The plane as a plain picture, for thumbnails, posters and files. It needs no style sheet."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.model import Progress
 from explorer.engine.predictor import Predictor
-from explorer.engine.wording import number
+from explorer.engine.wording import apart
 from explorer.story import palette, surface
 from explorer.story.plane import Plane, point_size, sample
 from explorer.story.regions import Region, region_shades
 from explorer.story.runs import painting
-from explorer.story.text import breadth, shorten, wrap
+from explorer.story.text import breadth, shorten, shortened, wrap
 from explorer.views import svg
 from explorer.views.svg import tag
 
 XMLNS = "http://www.w3.org/2000/svg"
-FONT = "Helvetica, Arial, sans-serif"
+# The first three have the same widths. Typst knows no stand-ins for a font, so they are named.
+FONT = "Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif"
+LEAD = 18  # between the lines of a title
 
 
 @dataclass
 class _Canvas:
     plane: Plane
     side: float
+    colour: Callable[[int], str] = palette.colour
 
     def at(self, points: Floats) -> list[list[float]]:
         across, up = self.plane.rulers
@@ -59,7 +65,7 @@ class _Canvas:
             kinds = palette.ramp(kinds, *self.plane.scale)
         paths = []
         for kind in np.unique(kinds).tolist():
-            colour = kind if data.classes is None else palette.colour(kind)
+            colour = kind if data.classes is None else self.colour(kind)
             own = places[kinds == kind]
             if plain or data.classes is None or palette.marker(kind) == "circle":
                 dots = "".join(f"M{x:.1f},{y:.1f}h0" for x, y in own.tolist())
@@ -97,13 +103,18 @@ def picture(
     model: Predictor | None = None,
     *,
     shading: Sequence[Region] | Array | None = None,
+    title: str = "",
     colours: Mapping[str, str] = palette.LIGHT,
+    colour: Callable[[int], str] = palette.colour,
     side: int = 440,
+    progress: Progress = lambda done, total: None,
 ) -> Markup:
     """Return a whole SVG document: a model's regions (or `shading`), rows, axes and a legend."""
     if shading is None:
         shading = [] if model is None else painting(model, plane, 300)
-    canvas, (across, up) = _Canvas(plane, side), plane.rulers
+    progress(1, 1)
+    canvas, (across, up) = _Canvas(plane, side, colour), plane.rulers
+    names = shortened([across.feature.name, up.feature.name], 60)
     left = 34 + max([breadth(word, 11) for word in up.ticks.values()], default=0)
     parts = [*canvas.shading(shading, colours["muted"])]
     parts += canvas.points(len(plane.shown), point_size(len(plane.shown)) * 0.6)
@@ -117,33 +128,54 @@ def picture(
     for at, word in up.ticks.items():
         parts.append(svg.text(-6, (up.high - at) / up.length * side + 4, word, text_anchor="end"))
     y = side + 34 + slanted * 0.65 * longest
-    parts.append(svg.text(side / 2, y, shorten(across.feature.name, 60), font_size=13))
+    parts.append(svg.text(side / 2, y, names[across.feature.name], font_size=13))
     turned = {"transform": "rotate(-90)", "font_size": 13}
-    parts.append(svg.text(-side / 2, 18 - left, shorten(up.feature.name, 60), **turned))
+    parts.append(svg.text(-side / 2, 18 - left, names[up.feature.name], **turned))
     if plane.caption:
         caption = wrap(plane.caption, int(side / 6), 4)
         parts.append(svg.text(side / 2, y + 18, caption, 14, fill=colours["muted"]))
         y += 4 + 14 * len(caption)
-    legend, wide = _legend(plane, side)
-    width, height = left + side + wide + 26, y + 24
-    paper = tag("rect", width="100%", height="100%", fill=colours["paper"])
-    body = tag("g", *parts, *legend, transform=f"translate({left:.0f} 12)", fill=colours["ink"])
-    font = {"font_family": FONT, "font_size": 11, "text_anchor": "middle"}
-    size = {"width": round(width), "height": round(height), "xmlns": XMLNS}
-    return svg.picture(
-        width, height, f"The plane of {plane.data.name}", paper, body, **size, **font
+    legend, wide = _legend(canvas)
+    width, lines = left + side + wide + 26, wrap(title, 60) if title else []
+    top = (LEAD * len(lines) + 12) * bool(lines)
+    heading = svg.text(width / 2, 26, lines, LEAD, font_size=15, font_weight="bold")
+    body = tag("g", *parts, *legend, transform=f"translate({left:.0f} {top + 12})")
+    label, font = title or f"The plane of {plane.data.name}", {"text_anchor": "middle"}
+    elements = [heading, body] if lines else [body]
+    return document(
+        width, top + y + 24, label, colours["paper"], *elements, fill=colours["ink"], **font
     )
 
 
-def _legend(plane: Plane, side: int) -> tuple[list[Markup], float]:
+def document(
+    width: float,
+    height: float,
+    label: str,
+    paper: str,
+    *elements: Markup,
+    unit: str = "",
+    **more: Any,
+) -> Markup:
+    """Return an SVG file on opaque paper. Even sides make whole pixels, with no pale rim."""
+    width, height = (2 * math.ceil(side / 2) for side in (width, height))
+    size = {"width": f"{width}{unit}", "height": f"{height}{unit}", "xmlns": XMLNS}
+    sheet, font = tag("rect", width=width, height=height, fill=paper), {"font_size": 11}
+    return svg.picture(
+        width, height, label, sheet, *elements, font_family=FONT, **font | size | more
+    )
+
+
+def _legend(canvas: _Canvas) -> tuple[list[Markup], float]:
     """Return the legend, to the right of the plane, and its width."""
+    plane, side = canvas.plane, int(canvas.side)
     data, x, title = plane.data, side + 16, shorten(plane.data.target, 24)
     parts = [svg.text(x, 10, title, text_anchor="start", font_weight="bold")]
     if data.classes is None:
-        values = np.linspace(*plane.scale[::-1], 6)
-        entries = [(0, str(palette.ramp(v, *plane.scale)), number(v)) for v in values]
+        values = apart(np.linspace(*plane.scale[::-1], 6))
+        entries = [(0, str(palette.ramp(v, *plane.scale)), word) for v, word in values.items()]
     else:
-        entries = [(i, palette.colour(i), shorten(str(c), 24)) for i, c in enumerate(data.classes)]
+        names = shortened(labels := [str(label) for label in data.classes], 24)
+        entries = [(i, canvas.colour(i), names[label]) for i, label in enumerate(labels)]
     wide, per_column = max(breadth(word, 11) for *_, word in entries) + 26, (side - 20) // 17
     for i, (index, colour, word) in enumerate(entries):
         left, y = x + i // per_column * wide, 28 + i % per_column * 17

@@ -28,6 +28,63 @@ class Card:
         return " | ".join(self.lines)
 
 
+def glyph(path):
+    """Return the sign that a marker's outline looks like."""
+    corners = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", path.get("d")), dtype=float)
+    x, y = corners.T
+    if len(corners) == 3:
+        sign = "▲" if y.mean() > (y.min() + y.max()) / 2 else "▼"
+    elif len(corners) == 4:
+        sign = "■" if np.ptp(x) > 0.9 * np.ptp(y) else "◆"
+    else:
+        sign = {20: "●", 12: "✚", 10: "★"}[len(corners)]
+    return sign, y.mean() + 2.5
+
+
+def lines_of(element):
+    """Return the text of an element, with a space between the pieces of each line."""
+    lines, baseline = [], None
+    for part in element:
+        if part.tag == f"{SVG}text":
+            words, y = part.text.replace("\xa0", " "), float(part.get("y"))
+        elif part.tag == f"{SVG}path" and not part.get("stroke"):
+            words, y = glyph(part)
+        else:
+            continue
+        if baseline is not None and abs(y - baseline) < 4:
+            lines[-1] += f" {words}"
+        else:
+            lines.append(words)
+        baseline = y
+    return lines
+
+
+def cards(model, **options):
+    return cards_in(render(model, "svg", **options))
+
+
+def cards_in(drawing):
+    """Return every node of an SVG by name, linked by its labelled edges."""
+    groups, found = list(ElementTree.fromstring(drawing).iter(f"{SVG}g")), {}
+    for group in [g for g in groups if g.get("class") == "node"]:
+        name, rects = group.get("data-name"), group.findall(f"{SVG}rect")
+        box, outline = (), next((rect.attrib for rect in rects if rect.get("stroke")), {})
+        if outline:
+            x, y, width, height = (float(outline[key]) for key in ("x", "y", "width", "height"))
+            box = x, y, x + width, y + height
+        fills = [rect.get("fill") for rect in rects if not rect.get("stroke")]
+        found[name] = Card(name, lines_of(group), fills, box, outline)
+    for group in [g for g in groups if g.get("class") == "edge"]:
+        tail, head = group.get("data-tail"), group.get("data-head")
+        found[tail].branches[" ".join(lines_of(group))] = found[head]
+        found[head].lit_edge = group.find(f"{SVG}path").get("stroke") == "#b5208a"
+    return found
+
+
+def words(self):
+        return " | ".join(self.lines)
+
+
 def lines_of(element):
     """Return the text of an element, with the pieces of each line joined."""
     lines, baseline = [], None

@@ -8,7 +8,7 @@ import pytest
 
 import explorer as ex
 from explorer.engine.pivots import PIVOTS
-from explorer.export import diagram, render
+from explorer.export import render, room
 from tests.export.reading import cards, image, overlapping, rules, words
 
 IRIS, PENGUINS, MPG = map(ex.load, ["iris", "penguins", "auto_mpg"])
@@ -29,10 +29,10 @@ def lit(found):
 def test_the_iris_tree_reads_as_in_the_textbook():
     found = cards(ex.Tree(depth=2).fit(IRIS), histograms=False)
     root = found["node1"]
-    assert root.lines == ["petal_length", "● 50   ▲ 50   ■ 50", "150 rows · H = 1.58"]
+    assert root.lines == ["petal_length", "● 50 ▲ 50 ■ 50", "150 rows · H = 1.58"]
     assert list(root.branches) == ["< 2.45", "≥ 2.45"]
     assert root.branches["< 2.45"].lines == ["● setosa", "● 50", "50 rows"]
-    assert root.branches["≥ 2.45"].branches["< 1.75"].lines[:2] == ["▲ versicolor", "▲ 49   ■ 5"]
+    assert root.branches["≥ 2.45"].branches["< 1.75"].lines[:2] == ["▲ versicolor", "▲ 49 ■ 5"]
     assert found["heading"].lines[1].split() == ["●", "setosa", "▲", "versicolor", "■", "virginica"]
 
 
@@ -53,9 +53,11 @@ def test_every_pivot_and_sharpener_draws_without_overlap(pivot, sharpener, direc
 @pytest.mark.parametrize("forest", [False, True])
 @pytest.mark.parametrize("sharpener", SHARPENERS)
 def test_every_step_exports(sharpener, forest, data):
-    if sharpener == "trunk" and data is MPG:
-        return
     model = SHARPENERS[sharpener](ex.Axis())
+    if sharpener == "trunk" and data is MPG:
+        with pytest.raises(ex.InputError, match="class"):
+            model.fit(data)
+        return
     model = (ex.Assessed(model, members=2) if forest else model).fit(data)
     for step in range(len(model.steps()) + 1):
         assert f"after step {step}" in words(model, step=step, row=0)
@@ -63,12 +65,13 @@ def test_every_step_exports(sharpener, forest, data):
 
 
 @pytest.mark.parametrize("model", [ex.Tree(depth=2), ex.Fern(), ex.Trunk(), ex.Boosting(rounds=2)])
-def test_graphviz_reads_the_dot_file_and_keeps_its_edge_labels(model):
+def test_graphviz_reads_the_dot_file_and_keeps_its_edge_labels(model, capfd):
     for fitted in (model.fit(IRIS), ex.Bagging(model, members=2).fit(IRIS)):
         graph = pygraphviz.AGraph(string=render(fitted, "dot").decode())
         drawn = graph.draw(format="svg", prog="dot").decode()
         edges = [part.split("</g>")[0] for part in drawn.split('class="edge"')[1:]]
         assert edges and all("<text" in edge for edge in edges)
+    assert "Warning" not in capfd.readouterr().err.replace("Fontconfig warning", "")
 
 
 def test_a_step_shows_only_what_had_been_decided():
@@ -92,12 +95,12 @@ def test_a_regression_tree_shows_means_and_a_scale():
 def test_a_fern_is_its_questions_and_a_table_of_cells():
     X, y = [[0, 0], [0, 1], [1, 0], [1, 0]], list("abbb")
     found = cards(ex.Fern(search="exhaustive", depth=2).fit(X, y))
-    assert "Q1  x0" in found["questions"].words and "Q2  x1" in found["questions"].words
+    assert "Q1 x0" in found["questions"].words and "Q2 x1" in found["questions"].words
     assert found["table"].lines[1:] == [
-        "0001 row● 1● a",
-        "1012 rows▲ 2▲ b",
-        "0121 row▲ 1▲ b",
-        "1 other cell, with no rows▲ b",
+        "0 0 0 1 row ● 1 ● a",
+        "1 0 1 2 rows ▲ 2 ▲ b",
+        "0 1 2 1 row ▲ 1 ▲ b",
+        "1 other cell, with no rows ▲ b",
     ]
 
 
@@ -189,7 +192,7 @@ def test_dpi_scales_a_png_and_too_much_is_refused():
 
 
 def test_too_many_boxes_are_refused(monkeypatch):
-    monkeypatch.setattr(diagram, "MOST_BOXES", 10)
+    monkeypatch.setattr(room, "MOST_BOXES", 10)
     with pytest.raises(ex.InputError, match="limit of 10 boxes"):
         render(ex.Tree().fit(IRIS), "svg")
 

@@ -65,7 +65,7 @@ def test_every_format_works_with_no_dot_on_the_path_and_prints_nothing(tmp_path)
         capture_output=True,
     )
     assert (run.returncode, run.stderr) == (0, b"")
-    starts = {"svg": b"<?xml", "png": b"\x89PNG", "pdf": b"%PDF", "dot": b"digraph", "txt": b"Tree"}
+    starts = {"svg": b"<svg", "png": b"\x89PNG", "pdf": b"%PDF", "dot": b"digraph", "txt": b"Tree"}
     for ending, start in starts.items():
         assert (tmp_path / f"tree.{ending}").read_bytes().startswith(start)
 
@@ -184,7 +184,7 @@ def test_a_bootstrap_shows_its_draws():
     forest = ex.Bagging(members=300).fit(data)
     member = next(i for i in range(300) if forest.member(i).weights_.tolist() == [3, 0, 0, 1])
     root = cards(forest, member=member, histograms=False)["node1"]
-    assert root.lines[1:] == ["● 3   ▲ 1", "4 draws · H = 0.811"]
+    assert root.lines[1:] == ["● 3 ▲ 1", "4 draws · H = 0.811"]
     assert "4 draws" in rules(forest, member=member)
 
 

@@ -1,4 +1,4 @@
-"""Each shape of model brings its own diagram and rules. Only `form_of` asks which one a model has."""
+"""Each form of model brings its own diagram and rules. Only `form_of` asks which a model has."""
 
 from functools import partial
 from typing import Any
@@ -7,9 +7,9 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.engine.predictor import Predictor
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
-from explorer.export.replay import model_page, stream_page
 from explorer.export.forms import chain, fern, forest, stream, tree, trunk
 from explorer.export.options import Settings
+from explorer.export.replay import model_page, stream_page
 from explorer.export.subject import Form, Subject
 
 
@@ -26,7 +26,9 @@ FORMS = {
     "trunk": _fitted(lambda _: "trunk", trunk.reading, trunk.diagram, trunk.rules),
     "boosting": _fitted(lambda _: "boosted chain", chain.reading, chain.diagram, chain.rules),
     "forest": _fitted(forest.name, forest.reading, forest.diagram, forest.rules),
-    "stream tree": _learnt(lambda _: "Hoeffding tree", stream.reading, stream.diagram, stream.rules),
+    "stream tree": _learnt(
+        lambda _: "Hoeffding tree", stream.reading, stream.diagram, stream.rules
+    ),
     "stream forest": _learnt(
         stream.forest_name, stream.forest_reading, forest.diagram, forest.rules
     ),

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.engine.wording import amount
-from explorer.export.forms.forest import name, reading as election
+from explorer.export.forms.forest import name
+from explorer.export.forms.forest import reading as election
 from explorer.export.forms.tree import draw, write
 from explorer.export.graph import Graph
 from explorer.export.room import Room
