@@ -37,7 +37,7 @@ def histogram(cards: Cards, question: Question) -> Table | None:
         names = {end: spell(feature, end) for end in names}
     ends = [Words(names[end], cards.theme.muted, 8, line=24) for end in (low, high)]
     chart, floor = Table([columns], width=width), Block(width, 1, cards.theme.faint)
-    return Table([[chart], [floor], [ends[0], Block(8, 1), ends[1]]], "lcr", width=width)
+    return stack(chart, floor, Table([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width))
 
 
 def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """Which writer makes which format. Each is imported when it is first asked for."""
 
 from explorer.engine.errors import InputError
+from explorer.export.labels import visible
 from explorer.export.rules import rules
 from explorer.export.subject import Subject
 
@@ -41,7 +42,7 @@ def _text(subject: Subject, format: str) -> str:
         return dot(graph, down, progress)
     from explorer.export.drawing import drawing
 
-    return drawing(graph, subject.title, down, progress)
+    return drawing(graph, visible(subject.title), down, progress)
 
 
 def _half(subject: Subject, which: int) -> Subject:

@@ -81,42 +81,6 @@ def cards_in(drawing):
     return found
 
 
-def words(self):
-        return " | ".join(self.lines)
-
-
-def lines_of(element):
-    """Return the text of an element, with the pieces of each line joined."""
-    lines, baseline = [], None
-    for text in element.iter(f"{SVG}text"):
-        y, words = float(text.get("y")), (text.text or "").replace("\xa0", " ")
-        if baseline is not None and abs(y - baseline) < 3:
-            lines[-1] += words
-        else:
-            lines.append(words)
-        baseline = y
-    return lines
-
-
-def cards(model, **options):
-    """Return every node of the SVG by name, linked by its labelled edges."""
-    groups = list(ElementTree.fromstring(render(model, "svg", **options)).iter(f"{SVG}g"))
-    found = {}
-    for group in [g for g in groups if g.get("class") == "node"]:
-        name, path = group.find(f"{SVG}title").text, group.find(f"{SVG}path")
-        box, outline = (), {} if path is None else path.attrib
-        if outline:
-            corners = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", outline["d"]), dtype=float)
-            box = *corners.min(axis=0), *corners.max(axis=0)
-        fills = [shape.get("fill") for shape in group.iter(f"{SVG}polygon")]
-        found[name] = Card(name, lines_of(group), fills, box, outline)
-    for group in [g for g in groups if g.get("class") == "edge"]:
-        tail, head = group.find(f"{SVG}title").text.split("->")
-        found[tail].branches[" ".join(lines_of(group))] = found[head]
-        found[head].lit_edge = group.find(f"{SVG}path").get("stroke") == "#b5208a"
-    return found
-
-
 def words(model, **options):
     return "\n".join(card.words for card in cards(model, **options).values())
 
