@@ -11,7 +11,8 @@ from explorer.app.screen import Act, File, Patch
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import HandCut
-from explorer.export import FORMATS, OPTIONS, render
+from explorer.export import FORMATS, OPTIONS, Settings, render
+from explorer.export.forms import subject_of
 from explorer.export.sketch import Sketch, grafted
 from explorer.story.plane import Plane
 from explorer.story.runs import Run, form
@@ -28,6 +29,7 @@ MOMENT = Option(
 PART = OPTIONS["member"].but(label="Part", help="The whole forest as one sheet, or one member.")
 USUAL = ("picture", "theme")
 RARE = ("direction", "levels", "histograms", "row", "title", "dpi")
+MOST_QUESTIONS = 100_000  # as rules or Python; the text is kept in memory until it is sent
 AHEAD = "export-"  # before each field's name, to keep it apart from the page's own controls
 
 
@@ -92,8 +94,18 @@ def this_step(act: Act) -> bool:
 def download(act: Act, model: Any, plane: Plane, name: str, **more: Any) -> Patch:
     """Export a model as the menu asks, to a file that is named for its data and then `name`."""
     format, options, _ = asked(act, plane)
+    if format in ("txt", "py"):  # a picture has limits of its own
+        _check_size(subject_of(model, Settings.of(more)).model.size)
     content = render(model, format, progress=act.progress, **options, **more)
     return Patch(download=File(f"{file_stem(plane.data.name)}-{name}.{format}", content))
+
+
+def _check_size(questions: int) -> None:
+    if questions > MOST_QUESTIONS:
+        raise InputError(
+            f"The model has {questions:,} questions, and the app writes out {MOST_QUESTIONS:,} at "
+            "most. Choose one member or an earlier step, or use forest-explorer export."
+        )
 
 
 def file_stem(name: str) -> str:

@@ -111,10 +111,9 @@ def picture(
 ) -> Markup:
     """Return a whole SVG document: a model's regions (or `shading`), rows, axes and a legend."""
     if shading is None:
-        shading = [] if model is None else painting(model, plane, 300)
-    progress(1, 1)
+        shading = [] if model is None else painting(model, plane, 300, progress)
     canvas, (across, up) = _Canvas(plane, side, colour), plane.rulers
-    names = shortened([across.feature.name, up.feature.name], 60)
+    names = [shorten(ruler.feature.name, 60, plane.data.names) for ruler in plane.rulers]
     left = 34 + max([breadth(word, 11) for word in up.ticks.values()], default=0)
     parts = [*canvas.shading(shading, colours["muted"])]
     parts += canvas.points(len(plane.shown), point_size(len(plane.shown)) * 0.6)
@@ -128,9 +127,9 @@ def picture(
     for at, word in up.ticks.items():
         parts.append(svg.text(-6, (up.high - at) / up.length * side + 4, word, text_anchor="end"))
     y = side + 34 + slanted * 0.65 * longest
-    parts.append(svg.text(side / 2, y, names[across.feature.name], font_size=13))
+    parts.append(svg.text(side / 2, y, names[0], font_size=13))
     turned = {"transform": "rotate(-90)", "font_size": 13}
-    parts.append(svg.text(-side / 2, 18 - left, names[up.feature.name], **turned))
+    parts.append(svg.text(-side / 2, 18 - left, names[1], **turned))
     if plane.caption:
         caption = wrap(plane.caption, int(side / 6), 4)
         parts.append(svg.text(side / 2, y + 18, caption, 14, fill=colours["muted"]))
