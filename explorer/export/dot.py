@@ -87,7 +87,11 @@ def _table(table: Table) -> str:
                 look |= {"bgcolor": label.colour, **_fixed(label.width, label.height)}
             cells.append(_tag("td", _markup(label), **look))
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    plain = {"border": "0", "cellspacing": "0", "cellpadding": str(math.ceil(sum(table.padding) / 2))}
+    plain = {
+        "border": "0",
+        "cellspacing": "0",
+        "cellpadding": str(math.ceil(sum(table.padding) / 2)),
+    }
     # Graphviz stretches any other table to fill its cell. Its lines of type are a little taller.
     lines = sum(isinstance(row[0], Words) for row in table.rows)
     size = _fixed(table.width, table.height + 4 * lines) if table.rigid else {}

@@ -1,5 +1,6 @@
 """Any SVG as PNG or PDF, by way of Typst, which needs no system library."""
 
+import json
 from functools import cache
 from threading import Lock
 from xml.etree import ElementTree
@@ -13,11 +14,17 @@ POINTS = 72  # in an inch
 SHARP_PIXELS = 7_000_000  # a PNG is drawn as finely as keeps it within this, to stay quick
 MOST_PIXELS, LONGEST_PNG = 100_000_000, 32_000
 LONGEST_PDF = 200 * POINTS  # the most that PDF readers open; a larger page is scaled down
+# Typst paints an SVG at its size rounded up, and drops a line of pixels if that is one too many.
+# So a PNG's page has a point for each pixel, and its picture falls short of that by a hair.
+HAIR = 0.1
 
 # What comes from a user is only ever an input to these, so none of it is run.
-PICTURE = b"""#set page(width: auto, height: auto, margin: 0pt)
+PICTURE = b"""#let (width, height, short) = json(bytes(sys.inputs.size)).map(n => n * 1pt)
+#set page(width: width, height: height, margin: 0pt)
 #set document(date: none)
-#image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.width) * 1pt)"""
+#image(
+  bytes(sys.inputs.svg), format: "svg", fit: "stretch", width: width - short, height: height - short
+)"""
 LETTERS = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
 
 _ONE_AT_A_TIME = Lock()  # a large picture takes hundreds of megabytes while it is made
@@ -28,10 +35,15 @@ def picture(svg: str, format: str, dpi: int | None, progress: Progress) -> bytes
     root = ElementTree.fromstring(svg)
     width, height = map(float, root.attrib["viewBox"].split()[2:])
     if format == "png":
-        dpi = resolution(width / POINTS, height / POINTS, dpi)
+        scale = resolution(width / POINTS, height / POINTS, dpi) / POINTS
+        size = [round(width * scale), round(height * scale), HAIR]
     else:
-        width *= min(1, LONGEST_PDF / max(width, height))
+        scale = min(1, LONGEST_PDF / max(width, height))
+        size = [width * scale, height * scale, 0]
     check_letters("".join(root.itertext()), format)
+    shape = {"width": str(size[0]), "height": str(size[1] - size[2] / 2)}
+    root.attrib |= shape | {"preserveAspectRatio": "none"}
+    inputs = {"svg": ElementTree.tostring(root, "unicode"), "size": json.dumps(size)}
     del root
     progress(0, 1)
     while not _ONE_AT_A_TIME.acquire(timeout=0.1):
@@ -40,9 +52,9 @@ def picture(svg: str, format: str, dpi: int | None, progress: Progress) -> bytes
         return typst.compile(
             PICTURE,
             format="png" if format == "png" else "pdf",
-            ppi=dpi,
+            ppi=POINTS,
             font_paths=_fonts(),
-            sys_inputs={"svg": svg, "width": str(width)},
+            sys_inputs=inputs,
         )
     finally:
         _ONE_AT_A_TIME.release()
