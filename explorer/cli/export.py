@@ -11,7 +11,7 @@ from explorer.cli.progress import working
 from explorer.engine.errors import InputError
 from explorer.engine.wording import listed
 from explorer.export import FORMATS, OPTIONS, export, format_of
-from explorer.export.subject import visible
+from explorer.export.labels import visible
 from explorer.recipe import OPTIONS as RECIPE
 
 OWN = {name: option for name, option in OPTIONS.items() if name not in RECIPE}

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from itertools import islice
 from typing import Any
 
 from explorer.cli import training
@@ -9,8 +10,10 @@ from explorer.cli.flags import add_options, parsed
 from explorer.cli.progress import working
 from explorer.engine.wording import amount, number, percent
 from explorer.export import OPTIONS, Settings
+from explorer.export.forms import subject_of
+from explorer.export.labels import visible
 from explorer.export.rules import body, heading, rules
-from explorer.export.subject import Subject, visible
+from explorer.export.subject import Subject
 
 SHOWN = {
     "member": OPTIONS["member"].but(help="Print one member of a forest, counting from 0."),
@@ -32,10 +35,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     settings = Settings.of(parsed(args, SHOWN))
     trained = training.trained(args)
-    subject = Subject.of(trained.model, settings)
+    subject = subject_of(trained.model, settings)
     with working("Scoring"):
         facts = summary(trained)
-        lines = [] if args.json else [*_rules(subject), "", *_scores(facts, subject.streaming)]
+        lines = (
+            [] if args.json else [*_rules(subject), "", *_scores(facts, trained.stream is not None)]
+        )
     if args.json:
         print(json.dumps(facts, indent=2, default=str))
         return
@@ -83,11 +88,10 @@ def _rules(subject: Subject) -> list[str]:
     top = heading(subject)
     if subject.settings.levels != "auto" or subject.model.size <= SHORT:
         return rules(subject).splitlines()
-    if subject.forest:
+    if hasattr(subject.model, "votes"):
         return [*top, "Add --member 0 for the first member's rules, or --levels all for all."]
     subject.settings.levels = TOP_LEVELS
-    lines = list(body(subject))
-    return [*top, *lines[:SHORT], "… Add --levels all for the whole model."]
+    return [*top, *islice(body(subject), SHORT), "… Add --levels all for the whole model."]
 
 
 def _scores(facts: dict[str, Any], streaming: bool) -> list[str]:

@@ -10,7 +10,9 @@ def model_page(subject: Subject) -> str:
 
     settings = subject.settings
     shown = {name: getattr(settings, name) for name in ("x", "y", "order", "member", "step")}
-    return _page(subject, model_reel(subject.whole, settings.test, **shown))
+    return _page(
+        subject, model_reel(subject.whole, settings.test, progress=subject.progress, **shown)
+    )
 
 
 def stream_page(subject: Subject) -> str:

@@ -15,9 +15,10 @@ from explorer.engine.wording import amount, apart, number, quoted
 from explorer.export.graph import Graph
 from explorer.export.labels import visible
 from explorer.export.options import Settings
+from explorer.export.program import Program
 from explorer.export.room import Room
 
-__all__ = ["Form", "Subject", "count", "visible"]
+__all__ = ["DIGITS", "Form", "Subject", "count", "visible"]
 
 DIGITS = 4  # of a mean, unless it takes more to tell it from another
 
@@ -30,10 +31,13 @@ class Form:
     reading: Callable[["Subject"], str]  # how it makes a prediction, if its shape does not say
     diagram: Callable[["Subject", Room], Graph]
     rules: Callable[["Subject"], Iterator[str]]
+    # The body of a function of `row`. The names of what it defines start with the last argument.
+    code: Callable[["Subject", Program, str], Iterator[str]]
     page: Callable[["Subject"], str]
     moment: Callable[["Subject"], str]  # "after step 3"
     unit: Callable[["Subject"], str]  # what its nodes count: "row"
-    election: str = "Each member votes for one class, and the class with the most votes wins."
+    # How a forest of them picks a class, in words and as code, if not by a vote.
+    election: tuple[str, Callable[["Subject", Program], Iterator[str]]] | None = None
 
 
 @dataclass

@@ -63,6 +63,10 @@ RANGES += [(-1e150, 1e150), (1e149, 1.0000001e149), (0, 0), (5e-324, 5e-324), (1
 @pytest.mark.parametrize("ends", RANGES, ids=str)
 def test_tiny_huge_and_constant_ranges_export(ends, target):
     low, high = ends
+    if target and 0 < high - low < 1e-150:
+        with pytest.raises(ex.InputError, match="Give it in smaller units"):
+            regressed(ex.Tree(), low, high)
+        return
     if target:
         tree = regressed(ex.Tree(), low, high)
     else:

@@ -1,5 +1,6 @@
-"""Each form of model brings its own diagram and rules. Only `form_of` asks which a model has."""
+"""Each form of model brings its own diagram, rules and code. Only `form_of` asks for the form."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -20,17 +21,26 @@ def _step(subject: Subject) -> str:
 _fitted = partial(Form, page=model_page, moment=_step, unit=lambda own: own.model.noun)
 _learnt = partial(Form, page=stream_page, moment=stream.moment, unit=stream.unit)
 
+
+def _always(words: str) -> Callable[[Subject], str]:
+    return lambda subject: words
+
+
 FORMS = {
-    "tree": _fitted(lambda _: "tree", lambda _: "", tree.diagram, tree.rules),
-    "fern": _fitted(lambda _: "fern", fern.reading, fern.diagram, fern.rules, election=fern.BAYES),
-    "trunk": _fitted(lambda _: "trunk", trunk.reading, trunk.diagram, trunk.rules),
-    "boosting": _fitted(lambda _: "boosted chain", chain.reading, chain.diagram, chain.rules),
-    "forest": _fitted(forest.name, forest.reading, forest.diagram, forest.rules),
+    "tree": _fitted(_always("tree"), _always(""), tree.diagram, tree.rules, tree.code),
+    "fern": _fitted(
+        _always("fern"), fern.reading, fern.diagram, fern.rules, fern.code, election=fern.ELECTION
+    ),
+    "trunk": _fitted(_always("trunk"), trunk.reading, trunk.diagram, trunk.rules, trunk.code),
+    "boosting": _fitted(
+        _always("boosted chain"), chain.reading, chain.diagram, chain.rules, chain.code
+    ),
+    "forest": _fitted(forest.name, forest.reading, forest.diagram, forest.rules, forest.code),
     "stream tree": _learnt(
-        lambda _: "Hoeffding tree", stream.reading, stream.diagram, stream.rules
+        _always("Hoeffding tree"), stream.reading, stream.diagram, stream.rules, stream.code
     ),
     "stream forest": _learnt(
-        stream.forest_name, stream.forest_reading, forest.diagram, forest.rules
+        stream.forest_name, stream.forest_reading, forest.diagram, forest.rules, forest.code
     ),
 }
 

@@ -8,6 +8,7 @@ from explorer.engine.wording import amount, apart, number, percent
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph
 from explorer.export.labels import Words
+from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import indented
 from explorer.export.subject import DIGITS, Subject
@@ -57,6 +58,16 @@ def rules(subject: Subject) -> Iterator[str]:
             yield from ["", f"Round {round.number}: {about}"]
             own = subject.part(round.tree, i, len(history))
             yield from indented(own.form.rules(own))
+
+
+def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    history, ballots = subject.model.history, []
+    for i, round in enumerate(history):
+        if round.vote:
+            own, called = subject.part(round.tree, i, len(history)), f"{name}round_{round.number}"
+            body = own.form.code(own, program, f"{called}_")
+            ballots.append((round.vote, program.function(called, body)))
+    return program.combined(ballots, f"{subject.model.start!r} + {{}}")
 
 
 def _start(subject: Subject) -> str:

@@ -1,10 +1,13 @@
 """A fern: its questions, and the table that their answers index."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from explorer.engine.arrays import Floats
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.wording import amount
@@ -12,10 +15,10 @@ from explorer.export.cards import GAP, Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
 from explorer.export.labels import NOTHING, Label, Line, Table, Words, stack
+from explorer.export.program import VOTE, Program
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 
-BAYES = "The ferns' evidence for each class is added up, by Bayes' rule."
 APART = 13, 5  # round each question, so that two histograms never read as one
 
 
@@ -111,3 +114,45 @@ def rules(subject: Subject) -> Iterator[str]:
         yield f"{' '.join(digits) or 'all rows'} {subject.outcome(node)}"
     if len(cells) < 2 ** len(questions):
         yield f"any other answers {subject.outcome(empty)}"
+
+
+def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    return _looked_up(subject.model, program, name, program.answer)
+
+
+def _looked_up(
+    fern: Any, program: Program, name: str, entry: Callable[[Floats], str]
+) -> Iterator[str]:
+    questions = fern.questions
+    cells = {
+        str(tuple(key >> i & 1 for i in range(len(questions)))): entry(node.value)
+        for key, node in fern.cells.items()
+    }
+    yield "answers = ("
+    yield from (f"    {program.takes(question, 1)}," for question in questions)
+    yield ")"
+    yield f"return {program.table(f'{name}cells', cells)}.get(answers, {entry(fern.empty)})"
+
+
+def _by_bayes(subject: Subject, program: Program) -> Iterator[str]:
+    """Yield the code of a forest of ferns, which starts from the prior and adds up evidence."""
+    forest, votes = subject.model, subject.model.votes.tolist()
+    counts = np.bincount(subject.data.outcome, forest.weights_, len(subject.classes)) + 1
+    yield f"scores = {np.log(counts / counts.sum()).tolist()!r}  # the logarithm of each prior"
+    yield "for weight, evidence in ["
+    for i, vote in enumerate(votes):
+        subject.progress(i, len(votes))
+        fern, name = forest.member(i), f"member_{i + 1}"
+        body = _looked_up(fern, program, f"{name}_", partial(_evidence, fern.empty))
+        yield f"    ({vote * len(votes) / sum(votes)!r}, {program.function(name, body)}),"
+    yield "]:"
+    yield "    scores = [score + weight * e for score, e in zip(scores, evidence)]"
+    program.needs(VOTE)
+    yield "return vote(zip([math.exp(score - max(scores)) for score in scores], CLASSES))"
+
+
+def _evidence(prior: Floats, shares: Floats) -> str:
+    return repr(np.log(shares / prior).tolist())
+
+
+ELECTION = "The ferns' evidence for each class is added up, by Bayes' rule.", _by_bayes

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
+from explorer.engine.sharpeners import Tree
 from explorer.engine.wording import amount, apart
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph
+from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import indented
-from explorer.export.subject import Subject
+from explorer.export.subject import Form, Subject
 
 LEAST = 4  # boxes of a member: a stump, and its frame
 
 
 def name(subject: Subject, method: str = "") -> str:
-    each = subject.form_of(subject.model.sharpener).name(subject)
+    each = _each(subject).name(subject)
     return f"{method or type(subject.model).__name__} of {amount(len(subject.model.votes), each)}"
 
 
@@ -22,7 +24,9 @@ def reading(subject: Subject) -> str:
         return "No member has joined yet."
     if subject.data.classes is None:
         return "The prediction is the mean of the members' predictions."
-    return subject.form_of(subject.model.sharpener).election
+    if election := _each(subject).election:
+        return election[0]
+    return "Each member votes for one class, and the class with the most votes wins."
 
 
 def diagram(subject: Subject, room: Room) -> Graph:
@@ -48,6 +52,25 @@ def rules(subject: Subject) -> Iterator[str]:
         yield f"Member {i + 1}" + (weight and f" (its vote weighs {weight})")
         member = subject.part(subject.model.member(i), i, len(weights))
         yield from indented(member.form.rules(member))
+
+
+def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    forest, votes = subject.model, subject.model.votes.tolist()
+    if not votes:
+        leaf = subject.part(Tree(depth=0).fit(subject.data, sample_weight=forest.weights_))
+        return leaf.form.code(leaf, program, name)
+    if (election := _each(subject).election) and subject.classes:
+        return election[1](subject, program)
+    ballots = []
+    for i, vote in enumerate(votes):
+        member, called = subject.part(forest.member(i), i, len(votes)), f"{name}member_{i + 1}"
+        body = member.form.code(member, program, f"{called}_")
+        ballots.append((vote, program.function(called, body)))
+    return program.combined(ballots, f"{{}} / {sum(votes)!r}")
+
+
+def _each(subject: Subject) -> Form:
+    return subject.form_of(subject.model.sharpener)
 
 
 def _weights(subject: Subject) -> list[str]:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from explorer.engine.node import Node
 from explorer.engine.wording import amount
+from explorer.export.bayes import NAIVE_BAYES, leaf_model
 from explorer.export.forms.forest import name
 from explorer.export.forms.forest import reading as election
-from explorer.export.forms.tree import draw, write
+from explorer.export.forms.tree import branches, draw, write
 from explorer.export.graph import Graph
+from explorer.export.program import Program, literal
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 
@@ -67,3 +70,16 @@ def _rivals(subject: Subject) -> list[Any]:
     for node in nodes:
         nodes += _below(node)
     return [node for node in nodes if node.alternate]
+
+
+def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    def answer(leaf: Node) -> str:
+        if subject.model.leaves == "majority" or not (
+            own := leaf_model(subject.model, leaf.number)
+        ):
+            return program.answer(leaf.value)
+        program.needs(NAIVE_BAYES)
+        entries = {literal(subject.classes[c]): literal(model) for c, model in own.items()}
+        return f"naive_bayes(row, {program.table(f'{name}leaf_{leaf.number}', entries)})"
+
+    return branches(subject, program, answer)

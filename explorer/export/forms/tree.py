@@ -1,7 +1,7 @@
 """A tree: questions in plain cards, and leaves in the colour of what they predict."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, count
 
 from explorer.engine.node import Node
 from explorer.engine.wording import amount, number
@@ -9,6 +9,7 @@ from explorer.export.cards import Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
 from explorer.export.labels import Words
+from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import deepest
 from explorer.export.subject import Subject
@@ -119,3 +120,30 @@ def write(subject: Subject, root: Node, rows: str, note: Callable[[Node], str]) 
                 for b, child in reversed(list(enumerate(node.children))):
                     fork, stem = ("└─ ", "   ") if child is node.children[-1] else ("├─ ", "│  ")
                     stack.append((child, question.condition(b), margin + fork, margin + stem))
+
+
+def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    return branches(subject, program, lambda leaf: program.answer(leaf.value))
+
+
+def branches(subject: Subject, program: Program, answer: Callable[[Node], str]) -> Iterator[str]:
+    """Only the smaller branches are indented, so the deepest tree nests a few levels."""
+    root, done = subject.model.root, count()
+    sizes: dict[Node, int] = {}
+    for node in reversed(list(root.walk())):
+        sizes[node] = 1 + sum(sizes[child] for child in node.children)
+
+    def subtree(node: Node, margin: str) -> Iterator[str]:
+        while (question := node.question) is not None:
+            subject.progress(2 * next(done), len(sizes))
+            # Between equals, the default branch is left to last, which spares it a condition.
+            rank = {c: (sizes[c], b == question.missing) for b, c in enumerate(node.children)}
+            largest = max(rank, key=rank.__getitem__)
+            for branch, child in enumerate(node.children):
+                if child is not largest:
+                    yield f"{margin}if {program.takes(question, branch)}:"
+                    yield from subtree(child, margin + "    ")
+            node = largest
+        yield f"{margin}return {answer(node)}"
+
+    return subtree(root, "")

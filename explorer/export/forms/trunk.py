@@ -9,6 +9,7 @@ from explorer.export.cards import Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
 from explorer.export.labels import NOTHING, Label, Line, Table, Words
+from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import deepest
 from explorer.export.subject import Subject
@@ -78,3 +79,14 @@ def rules(subject: Subject) -> Iterator[str]:
             decides = subject.contents(decided)
             yield f"    {subject.verdict(decided)} claims {claim}  (decides {decides})"
     yield f"All that is left {subject.outcome(subject.model.rest)}"
+
+
+def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    for rung in subject.model.levels:
+        yield f"claims = []  # level {rung.level}"
+        for claim in rung.claims:
+            yield f"if {program.takes(claim.question, claim.side)}:"
+            yield f"    claims.append({program.answer(claim.claimed.value)})"
+        yield "if len(claims) == 1:"
+        yield "    return claims[0]"
+    yield f"return {program.answer(subject.model.rest.value)}"
