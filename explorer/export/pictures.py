@@ -16,15 +16,14 @@ MOST_PIXELS, LONGEST_PNG = 100_000_000, 32_000
 LONGEST_PDF = 200 * POINTS  # the most that PDF readers open; a larger page is scaled down
 # Typst paints an SVG at its size rounded up, and drops a line of pixels if that is one too many.
 # So a PNG's page has a point for each pixel, and its picture falls short of that by a hair.
-HAIR = 0.1
+HAIR = 2e-6  # of a side
 
 # What comes from a user is only ever an input to these, so none of it is run.
-PICTURE = b"""#let (width, height, short) = json(bytes(sys.inputs.size)).map(n => n * 1pt)
-#set page(width: width, height: height, margin: 0pt)
+PICTURE = b"""#let (width, height, share) = json(bytes(sys.inputs.size))
+#set page(width: width * 1pt, height: height * 1pt, margin: 0pt)
 #set document(date: none)
-#image(
-  bytes(sys.inputs.svg), format: "svg", fit: "stretch", width: width - short, height: height - short
-)"""
+#let side = share * 100%
+#image(bytes(sys.inputs.svg), format: "svg", fit: "stretch", width: side, height: side)"""
 LETTERS = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
 
 _ONE_AT_A_TIME = Lock()  # a large picture takes hundreds of megabytes while it is made
@@ -35,15 +34,16 @@ def picture(svg: str, format: str, dpi: int | None, progress: Progress) -> bytes
     root = ElementTree.fromstring(svg)
     width, height = map(float, root.attrib["viewBox"].split()[2:])
     if format == "png":
-        scale = resolution(width / POINTS, height / POINTS, dpi) / POINTS
-        size = [round(width * scale), round(height * scale), HAIR]
+        scale, hair = resolution(width / POINTS, height / POINTS, dpi) / POINTS, HAIR
+        width, height = round(width * scale), round(height * scale)
     else:
-        scale = min(1, LONGEST_PDF / max(width, height))
-        size = [width * scale, height * scale, 0]
+        scale, hair = min(1, LONGEST_PDF / max(width, height)), 0
+        width, height = width * scale, height * scale
     check_letters("".join(root.itertext()), format)
-    shape = {"width": str(size[0]), "height": str(size[1] - size[2] / 2)}
-    root.attrib |= shape | {"preserveAspectRatio": "none"}
-    inputs = {"svg": ElementTree.tostring(root, "unicode"), "size": json.dumps(size)}
+    root.attrib |= {"width": str(width), "height": str(height * (1 - hair / 2))}
+    root.set("preserveAspectRatio", "none")
+    size = json.dumps([width, height, 1 - hair])
+    inputs = {"svg": ElementTree.tostring(root, "unicode"), "size": size}
     del root
     progress(0, 1)
     while not _ONE_AT_A_TIME.acquire(timeout=0.1):

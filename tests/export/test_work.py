@@ -9,6 +9,7 @@ import pytest
 
 import explorer as ex
 from explorer.export import FORMATS, render
+from explorer.story import surface
 
 MOONS = ex.load("moons")
 
@@ -20,7 +21,8 @@ class Stop(BaseException):
 @pytest.mark.parametrize(
     ("format", "options"), [*((format, {}) for format in FORMATS), ("png", {"picture": "plane"})]
 )
-def test_progress_is_reported_and_may_stop_the_work(format, options, tmp_path):
+def test_progress_is_reported_and_may_stop_the_work(format, options, tmp_path, monkeypatch):
+    monkeypatch.setattr(surface, "SLICE", 100_000)  # as if the forest were large
     forest = ex.Bagging(ex.Tree(ex.Oblique(), depth=2), members=20).fit(MOONS)
     shares = []
     render(forest, format, progress=lambda done, total: shares.append(done / total), **options)
