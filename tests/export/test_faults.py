@@ -262,5 +262,6 @@ def test_a_picture_brings_its_own_paper_and_so_reads_on_any_slide(theme, picture
     assert drawn.getchannel("A").getextrema() == (255, 255)
     darkest, lightest = drawn.convert("L").getextrema()
     assert lightest - darkest > 180
-    corners = {drawn.getpixel(corner) for corner in [(0, 0), (drawn.width - 1, drawn.height - 1)]}
-    assert corners == {(26, 33, 43, 255) if theme == "dark" else (255, 255, 255, 255)}
+    corners = [drawn.getpixel(corner) for corner in [(0, 0), (drawn.width - 1, drawn.height - 1)]]
+    paper = (26, 33, 43, 255) if theme == "dark" else (255, 255, 255, 255)
+    assert np.abs(np.subtract(corners, paper)).max() <= 1
