@@ -22,6 +22,7 @@ from explorer.story import palette
 from explorer.story.plane import round_ticks
 from explorer.story.text import breadth
 from explorer.views import svg
+from explorer.views.plane_svg import FONT, XMLNS
 from explorer.views.svg import tag
 
 Point = tuple[float, float]
@@ -29,7 +30,7 @@ Point = tuple[float, float]
 EM = 11  # a chart's lengths are in pixels beside type of this size, and grow with the type
 ROOMS = (4, 6, 9, 13, 18, 26, 40)  # in em: the plot sizes below which chart.css can drop a tick
 DASHES = ("none", "6 3", "2 3")  # so that colour is not all that tells lines apart
-STYLE = f"""text {{ font: {EM}px sans-serif; fill: {palette.INK}; text-anchor: middle }}
+STYLE = f"""text {{ font-size: {EM}px; fill: {palette.INK}; text-anchor: middle }}
 .end {{ text-anchor: end }} .start {{ text-anchor: start }} path {{ fill: none }}
 .grid {{ stroke: {palette.GRID} }} .rule {{ stroke: {palette.MUTED} }}
 .line {{ stroke-width: 1.8; stroke-linejoin: round }}"""
@@ -62,7 +63,7 @@ class Scale:
             powers = range(math.ceil(math.log10(self.low)), int(math.log10(self.high) + 1e-9) + 1)
             return {10**power: brief(10**power) for power in powers}
         ticks = [self.low]
-        if self.high > self.low:
+        if not math.isclose(self.low, self.high, rel_tol=1e-12, abs_tol=1e-300):
             ticks = [*round_ticks(self.low, self.high, self.count)]
         if self.share:
             return apart(ticks, 1, percent)
@@ -158,7 +159,8 @@ class Chart:
             svg.text(5, 5 + EM, self.y.label, class_="start"),
             tag("svg", _axes(self), *parts, x=left, y=top, overflow="visible", **size),
             svg.text(left + self.width / 2, height - 7, self.x.label),
-            xmlns="http://www.w3.org/2000/svg",
+            xmlns=XMLNS,
+            font_family=FONT,
             width=1.3 * width,
             height=1.3 * height,
         )

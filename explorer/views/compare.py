@@ -79,23 +79,20 @@ class SideBySide:
     def picture(self) -> Markup:
         """Return the two finished planes, each under its name and scores, as an SVG document."""
         pair, parts, x, height = self.pair, [], 0, 0
-        for side in pair:
+        last = [side.error(pair.shared, side.last) for side in pair if pair.shared]
+        errors = spell_errors(last, pair.data)
+        for place, side in enumerate(pair):
             plane = plane_svg.picture(side.run.plane, side.run.model)
             size = ElementTree.fromstring(plane).attrib
             facts = amount(side.size(side.last), "question")
             if pair.shared:
-                error = spell_errors([own.error(pair.shared, own.last) for own in pair], pair.data)[
-                    side is pair.right
-                ]
-                facts += f", {error_name(pair.shared, pair.data)} {error}"
+                facts += f", {error_name(pair.shared, pair.data)} {errors[place]}"
             title = svg.text(x + 60, 28, side.title, font_size=18, font_weight="bold")
             parts += [title, svg.text(x + 60, 48, facts, font_size=14)]
             parts.append(tag("g", plane, transform=f"translate({x} 52)"))
             x, height = x + int(size["width"]), max(height, int(size["height"]) + 52)
-        paper = tag("rect", width="100%", height="100%", fill=palette.PAPER)
-        look = {"font_family": plane_svg.FONT, "fill": palette.INK, "xmlns": plane_svg.XMLNS}
         label = f"{pair.left.title} beside {pair.right.title}"
-        return svg.picture(x, height, label, paper, *parts, width=x, height=height, **look)
+        return plane_svg.document(x, height, label, palette.PAPER, *parts, fill=palette.INK)
 
 
 def _said(side: Side) -> Steps:

@@ -9,7 +9,7 @@ from explorer.views.structure import Room, Structure
 
 
 @dataclass(frozen=True)
-class Form:
+class Pictures:
     """Each function takes the form's own kind of run."""
 
     title: str  # of the picture of its structure
@@ -21,13 +21,13 @@ class Form:
 
 
 FORMS = {
-    "tree": Form("Tree", structure.of_tree),
-    "fern": Form("Fern", structure.of_fern),
-    "trunk": Form("Trunk", structure.of_trunk),
-    "boosting": Form(
+    "tree": Pictures("Tree", structure.of_tree),
+    "fern": Pictures("Fern", structure.of_fern),
+    "trunk": Pictures("Trunk", structure.of_trunk),
+    "boosting": Pictures(
         "Rounds", structure.of_chain, close_up=("This round's tree", structure.round_trees)
     ),
-    "forest": Form(
+    "forest": Pictures(
         "Members",
         structure.of_forest,
         invitation="Click a member to step through it",

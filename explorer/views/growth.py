@@ -23,7 +23,7 @@ from explorer.story.regions import Region
 from explorer.story.runs import Run, run_of
 from explorer.views import errors, plane_svg, points, sums, tree
 from explorer.views import plane as planes
-from explorer.views.forms import FORMS, Form
+from explorer.views.forms import FORMS, Pictures
 from explorer.views.markup import WAITING, html
 from explorer.views.player import asset
 from explorer.views.reel import Cases, Reel, Steps, merge
@@ -67,7 +67,7 @@ class Growth:
         return f"{self.prefix}plane"
 
     @property
-    def form(self) -> Form:
+    def form(self) -> Pictures:
         return FORMS[self.run.form]
 
     @cached_property

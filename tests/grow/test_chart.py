@@ -33,6 +33,12 @@ def test_ticks_differ_however_close_they_are(low, span):
     assert len({*ticks.values()}) == len(ticks) >= 2
 
 
+@pytest.mark.parametrize(("low", "high"), [(1, 1), (1, 1 + 2**-52), (0, 5e-324)])
+def test_a_scale_too_short_to_divide_has_one_tick(low, high):
+    scale = Scale("", low, high)
+    assert [*scale.ticks] == [low] and "nan" not in Chart(scale, scale).picture("")
+
+
 def test_a_document_stands_alone():
     drawn = line_chart(np.arange(3), {"a": np.ones(3), "b": np.zeros(3)}, "depth", "error")
     assert {"a", "b", "depth", "error"} <= {*ElementTree.fromstring(drawn).itertext()}
