@@ -33,9 +33,7 @@ class Preset:
 
     def describes(self, recipe: Recipe, train: Dataset) -> bool:
         own = self.applied(recipe)
-        keys = [key for key in DEFINING if not own.idle(key)]
-        if train.classes is None and "measure" in keys:  # numbers are scored by variance
-            keys.remove("measure")
+        keys = [key for key in DEFINING if not own.idle(key, train)]
         return not self.misfit(train) and all(recipe[key] == own[key] for key in keys)
 
 

@@ -4,21 +4,25 @@ Fitting keeps only the winner. A node has its own dice, so running its search ag
 winner, and this time all that was tried can be kept.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.asker import Asker, Record
-from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.lineup import LineUp
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Questions
 from explorer.engine.goals import Goal
+from explorer.engine.listing import Listing
 from explorer.engine.question import Question
+from explorer.engine.searches.candidates import Candidates
 from explorer.engine.searches.exhaustive import Exhaustive
+from explorer.engine.searches.menu import Menu, Watcher
+from explorer.engine.searches.response import Response
 from explorer.engine.searches.search import Search
-from explorer.engine.searches.thresholds import midpoint, missing_last, scan
-from explorer.engine.searches.trial import Trial
+from explorer.engine.searches.thresholds import midpoint
 from explorer.engine.wording import amount
 
 
@@ -30,32 +34,54 @@ class Curve:
     scores: Floats
 
 
+class Record(Watcher):
+    counts = True
+
+    def __init__(self) -> None:
+        self.rounds: list[Questions] = []
+        self.cuts = 0
+
+    def scored(self, cuts: Floats) -> None:
+        self.cuts += int(np.isfinite(cuts).sum())
+
+    def compared(self, questions: Questions) -> None:
+        self.rounds.append(questions.take(np.isfinite(questions.score).nonzero()[0]))
+
+
 @dataclass(eq=False, repr=False)
 class Audit:
-    asker: Asker
-    batch: Batch  # the one node
+    used: Search  # the model's
     goal: Goal
-
-    def __post_init__(self) -> None:
-        if (search := self.asker.search.at(self.asker, self.batch)) is not self.asker.search:
-            self.asker = replace(self.asker, search=search)
+    node: Callable[[], Nodes]  # made when it is wanted: a deep tree's nodes would fill the memory
+    given: bool = False  # whether the model's question came from elsewhere, with no search
 
     @property
+    def menu(self) -> Menu:
+        return self.used.menu
+
+    @cached_property
     def search(self) -> Search:
-        return self.asker.search
+        """The search that decided this node."""
+        return self.used.at(self.node())
+
+    @property
+    def code(self) -> Listing:
+        return self.search.code
 
     @property
     def rows(self) -> Ints:
-        return self.batch.rows
+        return self.node().rows
 
     @property
     def tie(self) -> float:
-        return float(self.batch.tie[0])
+        """How close two scores must be to count as equal."""
+        return float(self.node().tie[0])
 
     @cached_property
     def _record(self) -> Record:
         record = Record()
-        replace(self.asker, record=record).ask(self.batch, self.goal)
+        search = self.search.adapted(replace(self.menu, watcher=record))
+        search.best_question(self.node(), self.goal)
         return record
 
     @cached_property
@@ -73,56 +99,57 @@ class Audit:
     @property
     def count(self) -> int:
         """How many candidate questions were scored."""
-        if self.asker.search.scans:
-            return self._record.scored
-        return sum(map(len, self._record.rounds))
+        return self._record.cuts if self.search.scans else sum(map(len, self._record.rounds))
 
     @property
     def how(self) -> str:
         """How the winner was found: "Best of 166 questions"."""
-        if self.count == 1 and self.asker.search.scans:
+        if self.given:
+            return "Its question was given"
+        if self.count == 1 and self.search.scans:
             return "The only question possible"
-        if self.count == 1 and "{count}" in self.asker.search.how:
+        if self.count == 1 and "{count}" in self.search.how:
             return "The only question tried"
-        return self.asker.search.how.format(count=amount(self.count, "question"))
+        return self.search.how.format(count=amount(self.count, "question"))
+
+    @property
+    def chosen(self) -> Question:
+        """What the search itself finds."""
+        search = self.search.adapted(self.menu)
+        return self._each(search.best_question(self.node(), self.goal).questions)[0]
 
     @cached_property
     def best(self) -> Question | None:
         """What an exhaustive search finds, among every response offered or drawn."""
-        asker = replace(self.asker, search=Exhaustive(), features="all")
-        found = self._each(asker.ask(self.batch, self.goal)[0])
-        if asker.pivot.by_chance:  # other searches may have drawn or bred other responses
+        search = Exhaustive().adapted(replace(self.menu, features="all"))
+        found = self._each(search.best_question(self.node(), self.goal).questions)
+        if self.menu.pivot.by_chance:  # other searches may have drawn or bred other responses
             found += [self.best_on(question.parameters) for question in self.tried]
         return max((q for q in found if np.isfinite(q.score)), key=lambda q: q.score, default=None)
 
     def best_on(self, parameters: Array) -> Question:
         """Return the best question about one response. Its score is −∞ if there is none."""
-        return self._each(Exhaustive().cut(self._trial(parameters)))[0]
+        menu = replace(self.menu, fixed=np.array([[parameters]]))
+        only = Candidates(menu, self.node(), np.zeros((1, 1), dtype=int), by_chance=False)
+        return self._each(Exhaustive().choose(only, self.goal))[0]
 
     def curve(self, parameters: Array) -> Curve:
         """Return the score of every cut of one numeric response; for `Axis`, of `[column]`."""
-        trial = self._trial(parameters)
-        ranks = self.asker.pivot.ranks(trial)
-        known = int((ranks > 0).sum())
+        response = Response(self.menu, self.node(), np.array([parameters]))
+        values = np.sort(response.values)
+        known = int(np.count_nonzero(response.ranks))
         if known < 2:
             return Curve(np.zeros(0), np.zeros(0))
-        # Row i of `table` is for the cut that leaves i known values on the left.
-        table, gaps = np.full(len(ranks) + 1, -np.inf), len(ranks) - known
-        order, after, scores, _ = scan(trial, ranks, every_cut=True)
-        table[after + 1 - gaps] = scores
-        if gaps:
-            _, after, scores, _ = scan(trial, missing_last(ranks), every_cut=True)
-            np.maximum.at(table, after + 1, scores)
-        values, cuts = trial.responses[order[gaps:]], np.isfinite(table[1:known]).nonzero()[0]
+        # Entry i is for the cut that leaves i known values on the left.
+        table, missing = np.full(len(values) + 1, -np.inf), len(values) - known
+        sides = [(response, missing), (response.missing_last(), 0)] if missing else [(response, 0)]
+        for side, missing_on_left in sides:
+            line = LineUp(side.nodes, side.ranks)
+            scores = line.real(self.goal.along(side.nodes, line.order, line.gaps))
+            np.maximum.at(table, line.gaps + 1 - missing_on_left, scores)
+        cuts = np.isfinite(table[1:known]).nonzero()[0]
         return Curve(midpoint(values[cuts], values[cuts + 1]), table[cuts + 1].clip(0))
 
-    def _trial(self, parameters: Array) -> Trial:
-        return Trial(self.asker, self.batch, self.goal, np.array([parameters]))
-
     def _each(self, questions: Questions) -> list[Question]:
-        questions.missing = questions.missing.clip(0)
-        return [self.question(questions, i, self.batch.rows) for i in range(len(questions))]
-
-    def question(self, questions: Questions, index: int, rows: Ints) -> Question:
-        pivot = self.asker.pivot
-        return pivot.question(pivot, questions, index, self.asker.inputs, rows)
+        questions.missing, rows = questions.missing.clip(0), self.rows
+        return [self.menu.question(questions, i, rows) for i in range(len(questions))]

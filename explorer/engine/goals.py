@@ -1,47 +1,58 @@
 """What a sharpener wants of a question. A search only ever compares the scores given here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.runs import Runs
-from explorer.engine.batch.tallies import TIE
+from explorer.engine.batch.tallies import TIE, Tallied
 from explorer.engine.measures import Measure
 
 
 class Goal:
-    """Scores ways of dividing nodes. A way that is not allowed scores −∞."""
+    """To make your own, write `score`. A split that is not allowed scores −∞."""
 
-    ratio = False
+    ratio = False  # whether questions are ranked by gain ratio
+    wants_purity = False  # whether a pure node has nothing left to gain
     at_borders = False  # whether the best cut never parts two rows of the same class
 
-    def score(self, batch: Batch, node: Ints, left: Array, right: Array) -> Floats:
+    def score(self, nodes: Nodes, node: Ints, left: Array, right: Array) -> Floats:
         """Score two-way splits, given the node and the two tallies of each."""
         raise NotImplementedError
 
-    def along(self, batch: Batch, order: Ints, after: Ints) -> Floats:
-        """Line each node's items up in this order, and score a cut after each of some places."""
-        so_far = batch.running(batch.tallies.take(order, axis=1), batch.totals)
-        node, left = batch.owner.take(after), so_far.take(after, axis=1)
-        return self.score(batch, node, left, batch.totals.take(node, axis=1) - left)
+    def is_met(self, nodes: Tallied) -> Bools:
+        return nodes.pure if self.wants_purity else np.zeros(len(nodes), dtype=bool)
 
-    def among(self, batch: Batch, part: Ints, subsets: Bools) -> Floats:
-        """Score sending each subset of parts right, given each item's part: nodes × subsets."""
+    @property
+    def unrestricted(self) -> "Goal | None":
+        """The same goal without its rule on the size of a branch; None if it has no such rule."""
+        return None
+
+    # The ways in which a search comes by the two tallies.
+
+    def along(self, nodes: Nodes, order: Ints, gaps: Ints) -> Floats:
+        """Line each node's rows up in this order, and score a cut after each of some places."""
+        so_far = nodes.running(nodes.tallies.take(order, axis=1), nodes.totals)
+        node, left = nodes.owner.take(gaps), so_far.take(gaps, axis=1)
+        return self.score(nodes, node, left, nodes.totals.take(node, axis=1) - left)
+
+    def among(self, nodes: Nodes, part: Ints, subsets: Bools) -> Floats:
+        """Score sending each subset of parts right, given each row's part: nodes × subsets."""
         count, parts = subsets.shape
-        tallies = batch.tally(batch.owner * parts + part, len(batch) * parts)
+        tallies = nodes.tally(nodes.owner * parts + part, len(nodes) * parts)
         right = (tallies.reshape(-1, parts) @ subsets.T).reshape(len(tallies), -1)
-        node = np.arange(len(batch)).repeat(count)
-        left = batch.totals.take(node, axis=1) - right
-        return self.score(batch, node, left, right).reshape(-1, count)
+        node = np.arange(len(nodes)).repeat(count)
+        left = nodes.totals.take(node, axis=1) - right
+        return self.score(nodes, node, left, right).reshape(-1, count)
 
-    def of(self, batch: Batch, branch: Ints) -> Floats:
-        """Score one two-way split of each node, given each item's branch."""
-        right = batch.each(np.add, batch.tallies * branch)
-        return self.score(batch, np.arange(len(batch)), batch.totals - right, right)
+    def of(self, nodes: Nodes, branch: Ints) -> Floats:
+        """Score one two-way split of each node, given each row's branch."""
+        right = nodes.sum(nodes.tallies * branch)
+        return self.score(nodes, np.arange(len(nodes)), nodes.totals - right, right)
 
-    def of_many(self, batch: Batch, branch: Ints, branches: Runs) -> Floats:
+    def of_many(self, nodes: Nodes, branch: Ints, branches: Runs) -> Floats:
         """Score one split of each node into any number of branches, numbered through all nodes."""
         raise NotImplementedError
 
@@ -53,30 +64,59 @@ class Gain(Goal):
     measure: Measure
     min_leaf: float = 1
 
+    wants_purity = True
+
     def __post_init__(self) -> None:
         self.ratio = self.measure.ratio
         self.at_borders = self.min_leaf <= 1  # Fayyad and Irani, 1992
 
-    def score(self, batch: Batch, node: Ints, left: Array, right: Array) -> Floats:
-        gain = self._gain(batch, node, self.measure.cost(left) + self.measure.cost(right))
+    def score(self, nodes: Nodes, node: Ints, left: Array, right: Array) -> Floats:
+        before = self.measure.cost(nodes.totals).take(node)
+        after = self.measure.cost(left) + self.measure.cost(right)
+        gain = (before - after) * (nodes.scale / nodes.total).take(node)
         if self.min_leaf > 1:
             gain[self._too_small(left) | self._too_small(right)] = -np.inf
         return gain
 
-    def of_many(self, batch: Batch, branch: Ints, branches: Runs) -> Floats:
-        tallies = batch.tally(branch, len(branches.owner))
-        cost = branches.each(np.add, self.measure.cost(tallies))
-        gain = self._gain(batch, np.arange(len(batch)), cost)
+    def of_many(self, nodes: Nodes, branch: Ints, branches: Runs) -> Floats:
+        tallies = nodes.tally(branch, len(branches.owner))
+        after = branches.each(np.add, self.measure.cost(tallies))
+        gain = (self.measure.cost(nodes.totals) - after) * (nodes.scale / nodes.total)
         if self.min_leaf > 1:
             gain[~self.large_enough(~self._too_small(tallies), branches)] = -np.inf
         return gain
 
+    @property
+    def unrestricted(self) -> "Gain | None":
+        return replace(self, min_leaf=1) if self.min_leaf > 1 else None
+
     def large_enough(self, large: Bools, branches: Runs) -> Bools:
         return branches.each(np.logical_and, large)
 
-    def _gain(self, batch: Batch, node: Ints, cost: Floats) -> Floats:
-        before = self.measure.cost(batch.totals)
-        return (before.take(node) - cost) * (batch.scale / batch.total).take(node)
-
     def _too_small(self, tally: Array) -> Bools:
         return self.measure.weight(tally) < self.min_leaf - TIE
+
+
+class GainOverCells(Goal):
+    """A fern's question splits every cell at once, so its gain is the cells' weighted mean gain."""
+
+    def __init__(self, gain: Gain) -> None:
+        self.gain, self.ratio = gain, gain.ratio
+
+    def along(self, nodes: Nodes, order: Ints, gaps: Ints) -> Floats:
+        # Moving the cut past one row changes the gain in that row's cell alone. Add the changes up.
+        cells, node, by_cell = nodes.cells(order)
+        places = np.arange(len(order))
+        gains = self.gain.along(cells, places, places)
+        gains *= cells.to_rows(cells.total / nodes.total[node])
+        changes = np.empty(len(order))
+        changes[by_cell] = np.diff(gains, prepend=0)
+        return nodes.running(changes).take(gaps)
+
+    def of(self, nodes: Nodes, branch: Ints) -> Floats:
+        return self.among(nodes, branch, np.array([[False, True]]))[:, 0]
+
+    def among(self, nodes: Nodes, part: Ints, subsets: Bools) -> Floats:
+        cells, node, by_cell = nodes.cells()
+        removed = self.gain.among(cells, part[by_cell], subsets).T * cells.total
+        return (Runs(np.bincount(node)).each(np.add, removed) / nodes.total).T

@@ -26,7 +26,8 @@ def x_log_x(x: Array) -> Floats:
 
 @cache
 def _table(bits: int) -> Floats:
-    return x_log_x(np.arange(2.0**bits))
+    x = np.arange(2.0**bits)
+    return x * np.log2(np.maximum(x, TINY))
 
 
 class Measure:
@@ -110,6 +111,11 @@ def gini(counts: Array | list[float]) -> float:
 def information_gain(*branches: Array | list[float]) -> float:
     """Return the entropy that a split removes, in bits, given each branch's class counts."""
     return max(0.0, float(Entropy().gain(*_counts(*branches))))
+
+
+def prior(counts: Floats) -> Floats:
+    """Return class shares with one imaginary row of each class, so that none is 0."""
+    return (counts + 1) / (counts.sum(axis=-1, keepdims=True) + counts.shape[-1])
 
 
 def variance(y: Floats, weights: Array) -> float:

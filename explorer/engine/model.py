@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from explorer.engine.arrays import Array
 from explorer.engine.errors import InputError
@@ -23,10 +23,14 @@ ORDER = Option(
     "Which open node of a tree comes next: level by level, branch by branch, or the most useful.",
     choices=("breadth", "depth", "best"),
 )
+ONE_ORDER = "order has no effect unless the sharpener is a tree."
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Model(Predictor):
+    form: ClassVar[str]  # "tree", "fern", "trunk", "boosting" or "forest": how it is drawn
+    any_order: ClassVar[bool] = False  # whether its steps can be taken in another order
+
     seed: int = declared(SEED)
     task: str | None = declared(TASK)
     class_weight: Mapping[Any, float] | str | None = None  # {label: weight}, or "balanced"
@@ -37,7 +41,28 @@ class Model(Predictor):
         raise NotImplementedError
 
     def check_data(self, data: Dataset) -> None:
-        """Refuse a table that it cannot learn from."""
+        """Refuse a table that it cannot learn from, or on which a setting would do nothing."""
+        self._refuse_idle(data)
+
+    def check(self) -> None:
+        super().check()
+        self._refuse_idle(None)
+
+    def idle(self, data: Dataset | None = None) -> dict[str, str]:
+        """Return the settings that can have no effect, each with the reason."""
+        return {}
+
+    def _refuse_idle(self, data: Dataset | None) -> None:
+        for name, reason in self.idle(data).items():
+            if self.was_set(name):
+                raise InputError(reason)
+
+    def was_set(self, name: str) -> bool:
+        return bool(getattr(self, name) != self.options()[name].default)
+
+    def check_order(self, order: str) -> None:
+        if ORDER.check("order", order) != ORDER.default and not self.any_order:
+            raise InputError(ONE_ORDER)
 
     def steps(self, order: str = "breadth") -> list[Step]:
         """Return the decisions that built the fitted model, in order."""
@@ -67,17 +92,24 @@ class Model(Predictor):
         executor: Executor | None = None,
     ) -> Self:
         """Learn from a `Dataset`, or from rows X and their targets y. Return the model."""
+        # Learn on a copy, so that a fit that fails or is cancelled leaves this model as it was.
+        model = self.unlearnt(X, y, sample_weight)
+        model.learn_from(model.data, model.weights_, progress or (lambda *_: None), executor)
+        vars(self).update(vars(model))
+        return self
+
+    def unlearnt(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Return a new model that has read and checked its rows, but has learnt nothing yet."""
         self.check()
         if isinstance(X, Dataset) != (y is None):
             raise InputError("Call fit(data) with a Dataset, or fit(X, y) with rows and targets.")
-        task = self.inherited("task")
+        task = self.inherited("task") or self.promised_task(y)
         data = X.for_task(task) if y is None else Dataset.of(X, y, task=task)
         if not len(data):
             raise InputError("There are no rows to learn from.")
         if data.classes is not None:
             check_repeats(data.outcome, data.target)
         self.check_data(data)
-        # Learn on a copy, so that a fit that fails or is cancelled leaves this model as it was.
         model = type(self)(**self.get_params(deep=False))
         model.data_ = data
         model.sample_weight_ = sample_weights(sample_weight, len(data))
@@ -85,16 +117,14 @@ class Model(Predictor):
         if not weights.any():
             raise InputError("Every row has weight 0, so there is nothing to learn from.")
         model.weights_ = as_counts(weights)
-        model.learn_from(data, model.weights_, progress or (lambda done, total: None), executor)
-        vars(self).update(vars(model))
         self.data_: Dataset
         self.sample_weight_: Array
         self.weights_: Array  # sample weight × class weight
-        return self
+        return model
 
     def grow(self, X: Any, y: Any = None, order: str = "breadth", **fit: Any) -> Iterator[Step]:
         """Fit, and go through the decisions one by one. Each prints as a sentence."""
-        ORDER.check("order", order)
+        self.check_order(order)
         return iter(self.fit(X, y, **fit).steps(order))
 
     def inherited(self, name: str) -> Any:

@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import number
+from explorer.engine.wording import apart, number
+
+
+@dataclass(eq=False)
+class Values:
+    """The numbers that a model's nodes predict, spelt so that different ones print differently."""
+
+    numbers: Floats
+
+    @cached_property
+    def spelt(self) -> dict[float, str]:
+        return apart(self.numbers.ravel().tolist(), 4)
 
 
 @dataclass(eq=False, repr=False)
@@ -17,11 +29,17 @@ class Node:
     counts: Floats  # the weight of each class; in regression, just the total
     value: Floats  # its prediction: class shares, or just the mean
     impurity: float
-    rows: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))  # also those of weight 0
+    reached_by: Ints = field(default_factory=lambda: np.zeros(0, dtype=int))  # `rows`, in any order
     depth: int = 0
     question: Question | None = None
     children: list["Node"] = field(default_factory=list)
     reason: str = ""  # why it is a leaf
+    values: Values | None = field(default=None, kw_only=True)  # those of the whole model
+
+    @property
+    def rows(self) -> Ints:
+        """The training rows that reach it, those of weight 0 too."""
+        return np.sort(self.reached_by)
 
     @property
     def weight(self) -> float:
@@ -31,13 +49,14 @@ class Node:
     def gain(self) -> float:
         """Its impurity minus the weighted mean impurity of its children; 0 for a leaf."""
         after = sum(child.weight * child.impurity for child in self.children)
-        gain = self.impurity - after / self.weight if self.children else 0.0
+        gain = self.impurity - after / self.weight if self.children and self.weight else 0.0
         return gain if gain > 1e-12 * self.impurity else 0.0
 
     def verdict(self, data: Dataset) -> str:
         """Return what it predicts, in words."""
         if data.classes is None:
-            return number(self.value[0], 4)
+            spelt = self.values.spelt if self.values else {}
+            return spelt.get(float(self.value[0])) or number(self.value[0], 4)
         return str(data.classes[first_largest(self.value)])
 
     def walk(self) -> Iterator["Node"]:

@@ -2,52 +2,40 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.questions import Questions
 from explorer.engine.batch.runs import Runs
+from explorer.engine.batch.stored import Stored
+from explorer.engine.batch.trees import Trees
 from explorer.engine.pivots import Pivot
-from explorer.engine.sharpeners.tree_grove import TreeGrove
+
+# Each one's voter, its bounds as (across, up) × (first pixel, last pixel + 1), and its ballot.
+Rectangles = tuple[Ints, Ints, Floats]
 
 
-def rectangles(model: Any, diagonal: Floats, up: int | None) -> tuple[Ints, Ints, Floats] | None:
-    """Return each rectangle's voter, bounds and ballot; None unless all leaves are rectangles.
+def rectangles(
+    teams: list[tuple[Stored, int]], pivot: Pivot, diagonal: Floats, up: int | None
+) -> Rectangles | None:
+    """Return the leaves of the first so many members of each team; None unless all are rectangles.
 
     Row i of `diagonal` lies at pixel i of both axes, and `up` is the upright axis's feature.
-    Bounds are rectangles × (across, up) × (first pixel, last pixel + 1).
     """
-    learner, teams = _teams(model)
-    pivot, inputs = learner.pivot_, learner.pivot_.inputs(diagonal)
-    parts, first = [], 0
-    for grove, members in teams:
-        if not isinstance(grove, TreeGrove):
+    inputs, parts, first = pivot.inputs(diagonal), [], 0
+    for trees, members in teams:
+        if not isinstance(trees, Trees):
             return None
-        node, bounds = np.array(members), np.tile([0, len(diagonal)], (len(members), 2, 1))
-        if grove.questions is not None:
-            if (stripes := _Stripes.of(grove.questions, pivot, inputs, up)) is None:
+        node, bounds = np.arange(members), np.tile([0, len(diagonal)], (members, 2, 1))
+        if len(trees.questions):
+            if (stripes := _Stripes.of(trees.questions, pivot, inputs, up)) is None:
                 return None
-            node, bounds = stripes.carve(grove, node, bounds)
-        voter = first + grove.member[node] - members.start
-        parts.append((voter, bounds, grove.as_ballots(grove.value[node])))
-        first += len(members)
+            node, bounds = stripes.carve(trees, node, bounds)
+        parts.append((first + trees.member[node], bounds, trees.as_ballots(trees.value[node])))
+        first += members
     return tuple(map(np.concatenate, zip(*parts, strict=True))) if parts else None
-
-
-def _teams(model: Any) -> tuple[Any, list[tuple[Any, range]]]:
-    """Return the sharpener that reads the rows, and each grove with the voters' places in it."""
-    if model.form == "boosting":
-        chain, seat = model.grove, model.index_
-        return model, [
-            (trees, range(seat, seat + 1)) for trees in chain.trees[: chain.length(seat)]
-        ]
-    teams, left = [], len(model.votes)
-    for grove in model.groves_:
-        teams += [(grove, range(min(grove.members, left)))] * (left > 0)
-        left -= grove.members
-    return model.sharpener_, teams
 
 
 @dataclass(eq=False, repr=False)
@@ -81,18 +69,18 @@ class _Stripes(Runs):
         keys = np.sort(np.concatenate(starts))
         question, first = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], size)
         end = np.append(first[1:], 0)
-        branch = pivot.branch(questions, inputs, first, question)
+        branch = pivot.branch(inputs, questions, first, question)
         return cls(np.bincount(question), axis, first, np.where(end, end, size), branch)
 
-    def carve(self, grove: TreeGrove, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+    def carve(self, trees: Trees, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
         """Send rectangles down from these nodes, and return the leaves and the pieces there."""
         leaves, pieces, size = [], [], self.end.max()
         places = self.owner * size + self.first  # rising, so a rectangle's stripes can be looked up
         while len(node):
-            asks = grove.asks[node]
+            asks = trees.asks[node]
             leaves.append(node[~asks])
             pieces.append(bounds[~asks])
-            question = grove.question[node[asks]]
+            question = trees.question[node[asks]]
             low, high = question * size + bounds[asks.nonzero()[0], self.axis[question]].T
             start = places.searchsorted(low, side="right") - 1
             crossed = places.searchsorted(high) - start
@@ -101,7 +89,7 @@ class _Stripes(Runs):
             bounds = bounds[owner]
             along = np.arange(len(owner)), self.axis[self.owner[stripe]]
             bounds[along] = bounds[along].clip(self.first[stripe, None], self.end[stripe, None])
-            node = grove.first_child[node[owner]] + self.branch[stripe]
+            node = trees.first_child[node[owner]] + self.branch[stripe]
         return np.concatenate(leaves), np.concatenate(pieces)
 
 

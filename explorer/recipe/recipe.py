@@ -6,17 +6,30 @@ from typing import Any, Self
 
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.errors import InputError
-from explorer.engine.model import Model
+from explorer.engine.model import ONE_ORDER, ORDER, Model
 from explorer.engine.options import Option
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
 from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.sharpeners import SHARPENERS, Sharpener
 from explorer.engine.table.dataset import Dataset
-from explorer.recipe import mending, program
 from explorer.recipe.class_weights import read_class_weights
 from explorer.recipe.limits import check_work, work_of
-from explorer.recipe.options import LAYERS, OPTIONS, TEXTBOOK, option_for, owners_of, settings_of
+from explorer.recipe.options import (
+    LAYERS,
+    MODEL_OPTIONS,
+    OPTIONS,
+    TEXTBOOK,
+    option_for,
+    owners_of,
+    settings_of,
+)
+
+# When a recipe is refused, the values that fall back to their defaults, in turn.
+_FIRST_TO_GO = (
+    *("cuts", "measure", "class-weight", "prune", "members"),
+    *("conditioner", "pivot", "search", "sharpener"),
+)
 
 
 @dataclass(frozen=True)
@@ -85,21 +98,28 @@ class Recipe:
         sharpener = self.given.get("sharpener", OPTIONS["sharpener"].default)
         return option_for(key, sharpener, self.app)
 
-    def idle(self, key: str) -> str:
-        """Return why a key has no effect on this recipe, or "" if it has one."""
+    def idle(self, key: str, train: Dataset | None = None) -> str:
+        """Return why a key has no effect on this recipe, or on these rows; "" if it has one."""
+        sharpener = SHARPENERS[self["sharpener"]]
         if key == "prune":
-            prunable = "prune" in SHARPENERS[self["sharpener"]].__dataclass_fields__
+            prunable = "prune" in sharpener.__dataclass_fields__
             return "" if prunable else "Only a tree has subtrees to prune."
-        if key == "measure" and not SHARPENERS[self["sharpener"]].measured:
-            return f"A {self['sharpener']} scores its questions in its own way, not by a measure."
+        if key == "order":
+            return "" if sharpener.any_order else ONE_ORDER
         if key in ("cuts", "uncut"):
-            if SHARPENERS[self["sharpener"]].form != "tree" or self.kind("conditioner"):
+            if sharpener.form != "tree" or self.kind("conditioner"):
                 return "Cuts by hand are for a single tree, with no conditioner."
             return "" if PIVOTS[self["pivot"]].plain else NOT_PLAIN
         for layer, owners in owners_of(key).items():
             if self[layer] not in owners or self.idle(layer):
                 return f"{key} has no effect unless {layer} is {' or '.join(owners)}."
+        if key in settings_of(sharpener):
+            return sharpener(search=self._build("search")).idle(train).get(key, "")
         return ""
+
+    @property
+    def order(self) -> str:
+        return ORDER.default if self.idle("order") else self["order"]
 
     # The data.
 
@@ -129,9 +149,10 @@ class Recipe:
 
     # The model.
 
-    def _build(self, layer: str, *inner: Any, **extra: Any) -> Any:
+    def _build(self, layer: str, *inner: Any, train: Dataset | None = None, **extra: Any) -> Any:
         kind = self.kind(layer)
-        values = {k.replace("-", "_"): self[k] for k in self.settings(layer) if not self.idle(k)}
+        acting = [key for key in self.settings(layer) if not self.idle(key, train)]
+        values = {key.replace("-", "_"): self[key] for key in acting}
         return kind(*inner, **values, **extra) if kind else None
 
     @property
@@ -152,7 +173,9 @@ class Recipe:
             inner["search"] = search
         if not self.idle("prune"):
             inner["prune"] = self._build("prune")
-        sharpener: Sharpener[Any] = self._build("sharpener", self._build("pivot"), **inner)
+        sharpener: Sharpener[Any] = self._build(
+            "sharpener", self._build("pivot"), train=train, **inner
+        )
         model: Model = self._build("conditioner", sharpener, **outer) or sharpener
         if train is not None:
             model.check_data(train)
@@ -164,6 +187,51 @@ class Recipe:
         sharpener = self._build("sharpener", self._build("pivot"), search=self._build("search"))
         return work_of(sharpener, self["members"] if self.kind("conditioner") else 1, train)
 
-    refusal = mending.refusal
-    mended = mending.mended
-    code = program.code
+    def code(self, table: Dataset, source: str | None = None) -> str:
+        """Return a program that builds the same model. `source` is Python for a user's table."""
+        if source is None:
+            arguments = self.shape if CATALOGUE[self["data"]].generated else {}
+            arguments |= {"task": self["task"]} if self["task"] else {}
+            listed = "".join(f", {name}={value!r}" for name, value in arguments.items())
+            source = f"ex.load({self['data']!r}{listed})"
+        train = self.split(table)[0]
+        if train.names != table.names:
+            source += f".select({', '.join(map(repr, train.names))})"
+        lines = ["import explorer as ex", "", f"data = {source}"]
+        lines += [f"train, test = data.split(test={self['test']}, seed={self['data-seed']})"]
+        lines += [f"model = {self.model(train).python('ex.')}", "model.fit(train)"]
+        return "\n".join([*lines, f"print(model.error({'test' if self['test'] else 'train'}))", ""])
+
+    # When it cannot learn a table.
+
+    def refusal(self, train: Dataset, changes: Mapping[str, Any] | None = None) -> str:
+        """Return why a recipe, with some changes, cannot learn these rows; "" if it can."""
+        # A setting that the new layer cannot take falls back, as it would in a link.
+        changed = self.but(changes or {})
+        stale = [k for k, v in self.given.items() if not changed.option(k).accepts(v)]
+        try:
+            changed.without(*(key for key in stale if key in MODEL_OPTIONS)).model(train)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def mended(self, table: Dataset) -> tuple[Self, list[str]]:
+        """Return a recipe that works on this table, and a note for each value that fell back."""
+        recipe, notes = self, []
+        for key in "xy":
+            if recipe[key] is not None and recipe[key] not in table.names:
+                notes.append(f"{key} names no feature of this table: {recipe[key]!r:.60}.")
+                recipe = recipe.without(key)
+        train = recipe.split(table)[0]
+        while reason := recipe.refusal(train):
+            suspects = [key for key in _FIRST_TO_GO if key in recipe.given]
+            # The one value whose default lifts this objection; failing that, the first in line.
+            cures = [k for k in suspects if not recipe.without(k).refusal(train)]
+            cures += [k for k in suspects if recipe.without(k).refusal(train) != reason]
+            if not suspects:
+                raise InputError(reason)
+            key = (cures or suspects)[0]
+            recipe = recipe.without(key)
+            recipe, _ = recipe.from_link(recipe.link()) if recipe.app else (recipe, [])
+            notes.append(f"{reason} Using {key} = {Option.spell(recipe[key])}.")
+        return recipe, notes

@@ -9,7 +9,6 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.model import Progress
-from explorer.engine.rectangles import rectangles
 from explorer.story import palette
 from explorer.story.plane import Plane
 from explorer.story.regions import NUMERIC, opacity
@@ -81,7 +80,7 @@ class Tiles:
     def of(cls, model: Any, plane: Plane, size: int) -> "Tiles | None":
         """Return the ballots of a model's voters; None unless they are rectangles."""
         diagonal = plane.rows(plane.across.pixels(size), plane.up.pixels(size))
-        found = rectangles(model, diagonal, plane.up.column)
+        found = model.rectangles(diagonal, plane.up.column)
         return found and cls(size, *found)
 
     @property

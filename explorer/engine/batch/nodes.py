@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.batch.dice import Dice
-from explorer.engine.batch.runs import Runs, stable_order
+from explorer.engine.batch.runs import Runs, group, stable_order
 from explorer.engine.batch.tallies import Tallied
+
+CELL_BITS = 16  # in the number of a fern's cell
 
 
 @dataclass(eq=False, repr=False)
-class Batch(Runs, Tallied):
+class Nodes(Runs, Tallied):
     """One run of items for each node."""
 
     member: Ints  # for each node: which member of the forest it belongs to
@@ -22,37 +24,88 @@ class Batch(Runs, Tallied):
     outcome: Array
     classes: int
     cell: Ints | None = None  # in a fern, the cell that the item is in so far
+    picked: Ints | None = None  # after `where`: which of the earlier nodes each one is
 
     def sum(self, values: Array) -> Array:
         return self.each(np.add, values)
 
-    def regroup(self, items: Ints, sizes: Ints, parent: Ints) -> "Batch":
+    def any(self, values: Bools) -> Bools:
+        return self.each(np.logical_or, values)
+
+    def extent(self, values: Floats) -> tuple[Floats, Floats]:
+        """Return the least and the greatest known value in each node."""
+        return self.each(np.fmin, values), self.each(np.fmax, values)
+
+    def to_rows(self, values: Array) -> Array:
+        """Given a value for each node, return it for each of that node's rows."""
+        return values.take(self.owner)
+
+    def first_best_of(self, scores: Floats) -> Ints:
+        """Given a column of scores for each node, return the flat index of its first best."""
+        best = (scores >= scores.max(axis=0) - self.tie).argmax(axis=0)
+        return best * len(self) + np.arange(len(self))
+
+    def random_item(self, dice: Dice, among: Bools | bool = True) -> Ints:
+        """Return an item of each node, drawn in proportion to its weight."""
+        weight = self.exact(self.weight * among)
+        point = dice.uniform() * self.sum(weight)
+        passed = self.running(weight) <= self.to_rows(point)
+        return self.starts + self.sum(passed.astype(np.int64)) - 1
+
+    # Some of the nodes, or some of their rows.
+
+    def regroup(self, items: Ints, sizes: Ints, parent: Ints) -> "Nodes":
         """Return new nodes with these items, each with the member and dice of its `parent`."""
         cell = None if self.cell is None else self.cell.take(items)
         per_item = self.rows.take(items), self.weight.take(items), self.outcome.take(items)
         per_node = sizes, self.member.take(parent), self.dice[parent]
-        return Batch(*per_node, *per_item, self.classes, cell)
+        return Nodes(*per_node, *per_item, self.classes, cell)
 
-    def take(self, nodes: Ints) -> "Batch":
-        batch = self.regroup(self.items(nodes), self.sizes.take(nodes), nodes)
-        self.hand_down(batch, nodes)
-        return batch
+    def take(self, which: Ints) -> "Nodes":
+        nodes = self.regroup(self.items(which), self.sizes.take(which), which)
+        self.hand_down(nodes, which)
+        return nodes
 
-    def gather(self, keep: Bools) -> tuple["Batch", Ints]:
-        """Return the nodes for which `keep` is true, and which node each of them is."""
-        return self.where(keep), keep.nonzero()[0]
-
-    def where(self, keep: Bools) -> "Batch":
+    def where(self, keep: Bools) -> "Nodes":
         """Return the nodes for which `keep` is true."""
-        return self if keep.all() else self.take(keep.nonzero()[0])
+        picked = keep.nonzero()[0]
+        nodes = self.rolled(self.dice) if len(picked) == len(self) else self.take(picked)
+        nodes.picked = picked
+        return nodes
 
-    def filter(self, keep: Bools) -> "Batch":
+    def rows_where(self, keep: Bools) -> "Nodes":
         """Return the items for which `keep` is true. A node left with none is dropped."""
         sizes = np.bincount(self.owner[keep], minlength=len(self))
         nodes = sizes.nonzero()[0]
         return self.regroup(keep.nonzero()[0], sizes[nodes], nodes)
 
-    def copies(self, count: int) -> "Batch":
+    def parts(self, items: int) -> Iterator["Nodes"]:
+        """Yield the nodes in turn, in batches of at most so many items (or of one larger node)."""
+        if len(self.rows) <= items:
+            yield self
+            return
+        first = 0
+        while first < len(self):
+            start = self.starts[first]
+            last = max(first + 1, int(self.ends.searchsorted(start + items, side="right")))
+            which, part = slice(first, last), slice(start, self.ends[last - 1])
+            per_node = self.sizes[which], self.member[which], self.dice[which]
+            per_item = self.rows[part], self.weight[part], self.outcome[part]
+            cell = None if self.cell is None else self.cell[part]
+            nodes = Nodes(*per_node, *per_item, self.classes, cell)
+            self.hand_down(nodes, which)
+            yield nodes
+            first = last
+
+    # The same nodes again.
+
+    def rolled(self, dice: Dice) -> "Nodes":
+        """Return the same nodes with other dice, sharing all that has been worked out."""
+        twin = Nodes.__new__(Nodes)
+        twin.__dict__ = self.__dict__ | {"dice": dice}
+        return twin
+
+    def copies(self, count: int) -> "Nodes":
         """Return all the nodes, `count` times over."""
 
         def again(values: Array) -> Array:
@@ -63,66 +116,53 @@ class Batch(Runs, Tallied):
             return self
         per_node = again(self.sizes), again(self.member), Dice(again(self.dice.keys))
         per_item = again(self.rows), again(self.weight), again(self.outcome)
-        batch = Batch(*per_node, *per_item, self.classes)
-        batch.cell = None if self.cell is None else again(self.cell)
+        nodes = Nodes(*per_node, *per_item, self.classes)
+        nodes.cell = None if self.cell is None else again(self.cell)
         for name in self.worked_out() | {"tallies"}:
-            setattr(batch, name, again(getattr(self, name)))
-        return batch
+            setattr(nodes, name, again(getattr(self, name)))
+        return nodes
 
-    def parts(self, items: int) -> Iterator["Batch"]:
-        """Yield the nodes in turn, in batches of at most so many items (or of one larger node)."""
-        if len(self.rows) <= items:
-            yield self
-            return
-        first = 0
-        while first < len(self):
-            start = self.starts[first]
-            last = max(first + 1, int(self.ends.searchsorted(start + items, side="right")))
-            nodes, part = slice(first, last), slice(start, self.ends[last - 1])
-            per_node = self.sizes[nodes], self.member[nodes], self.dice[nodes]
-            per_item = self.rows[part], self.weight[part], self.outcome[part]
-            cell = None if self.cell is None else self.cell[part]
-            batch = Batch(*per_node, *per_item, self.classes, cell)
-            self.hand_down(batch, nodes)
-            yield batch
-            first = last
+    def one_against_rest(self, level: int) -> "Nodes":
+        """Return each node once for each class, its rows relabelled 1 if of that class, else 0."""
+        label, node = np.divmod(np.arange(self.classes * len(self)), len(self))
+        copies = self.take(node)
+        outcome = (copies.outcome == copies.to_rows(label)).astype(np.int64)
+        return replace(copies, outcome=outcome, classes=2, dice=copies.dice.fork(level).fork(label))
 
-    def split(self, branch: Ints, branches: Ints, seats: Ints) -> "Children":
-        """Return the children, given each item's branch and each node's number of branches.
+    # A fern's cells.
 
-        The families come in the order of their parents' `seats`.
-        """
-        if branches.all():
-            return Children(self, branch, branches, seats)
-        nodes = branches.nonzero()[0]
-        return Children(self.take(nodes), branch[self.items(nodes)], branches[nodes], seats[nodes])
+    def in_cells(self, cell: Ints, level: int = 0) -> "Nodes":
+        """Return the same nodes with each item in a cell, and with that level's dice."""
+        nodes = self.rolled(self.dice.fork(level))
+        nodes.cell = cell
+        return nodes
 
-    def rolled(self, dice: Dice) -> "Batch":
-        """Return the same nodes with other dice, sharing all that has been worked out."""
-        twin = replace(self)
-        twin.__dict__ = self.__dict__ | {"dice": dice}
-        return twin
-
-    def random_item(self, dice: Dice, among: Bools | bool = True) -> Ints:
-        """Return an item of each node, drawn in proportion to its weight."""
-        weight = self.exact(self.weight * among)
-        point = dice.uniform() * self.each(np.add, weight)
-        passed = self.running(weight) <= point.take(self.owner)
-        return self.starts + self.each(np.add, passed.astype(np.int64)) - 1
+    def cells(self, order: Ints | None = None) -> tuple["Nodes", Ints, Ints]:
+        """Return the occupied cells as nodes, the node of each, and the order of their items."""
+        assert self.cell is not None
+        keys = self.owner << CELL_BITS | self.cell
+        keys, by_cell, runs = group(keys if order is None else keys[order])
+        items, node = by_cell if order is None else order[by_cell], keys >> CELL_BITS
+        return self.regroup(items, runs.sizes, node), node, by_cell
 
 
 class Children(Tallied):
-    """The children of a batch, siblings side by side. Their items are still where they were.
+    """The children of some nodes, siblings side by side. Their items are still where they were.
 
     Moving items is slow, so it waits until we know which children are leaves, and need none.
     """
 
-    def __init__(self, parents: Batch, branch: Ints, branches: Ints, seats: Ints) -> None:
-        seated = seats.argsort(kind="stable")
-        families, first_child = Runs(branches.take(seated)), np.empty_like(seated)
-        first_child[seated] = families.starts
+    def __init__(self, parents: Nodes, branch: Ints, branches: Ints, rank: Ints) -> None:
+        """Take each item's branch, and each parent's number of branches and `rank` among them."""
+        if not branches.all():
+            split = branches.nonzero()[0]
+            branch, branches, rank = branch[parents.items(split)], branches[split], rank[split]
+            parents = parents.take(split)
+        ranked = rank.argsort(kind="stable")
+        families, first_child = Runs(branches.take(ranked)), np.empty_like(ranked)
+        first_child[ranked] = families.starts
         self.parents = parents
-        self.parent, self.branch = seated.take(families.owner), families.place
+        self.parent, self.branch = ranked.take(families.owner), families.place
         self.member = parents.member.take(self.parent)
         self.dice = parents.dice[self.parent].fork(self.branch)
         self.owner = first_child.repeat(parents.sizes) + branch
@@ -131,16 +171,16 @@ class Children(Tallied):
     def __len__(self) -> int:
         return len(self.member)
 
-    def gather(self, keep: Bools) -> tuple[Batch, Ints]:
-        """Return the children for which `keep` is true, and which child each of them is."""
+    def where(self, keep: Bools) -> Nodes:
+        """Return the children for which `keep` is true."""
         # Putting all first children before all second ones needs no sort, just a pass for each.
         passes = int(self.branch.max()) + 1
         turn = np.where(keep, self.branch, passes).astype(np.min_scalar_type(passes))
         items = stable_order(turn.take(self.owner), below=passes)
         owner = self.owner.take(items)
         runs = Runs.of_equal(owner)
-        nodes = owner.take(runs.starts)
-        batch = self.parents.regroup(items, runs.sizes, self.parent.take(nodes))
-        batch.dice = self.dice[nodes]
-        self.hand_down(batch, nodes)
-        return batch, nodes
+        picked = owner.take(runs.starts)
+        nodes = self.parents.regroup(items, runs.sizes, self.parent.take(picked))
+        nodes.dice, nodes.picked = self.dice[picked], picked
+        self.hand_down(nodes, picked)
+        return nodes

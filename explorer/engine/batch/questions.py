@@ -1,6 +1,6 @@
 """Many questions in one table, so that many rows can each be asked their own at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,6 +54,12 @@ class Questions:
     ) -> "Questions":
         return cls(parameters, score, threshold, missing, np.full(len(score), 2))
 
+    @classmethod
+    def none(cls, count: int) -> "Questions":
+        """Return so many questions that cannot be used."""
+        zero = np.zeros((2, count), dtype=int)
+        return cls(zero[0, :, None].copy(), zero[0] - np.inf, zero[0] + np.inf, *zero)
+
     def __len__(self) -> int:
         return len(self.score)
 
@@ -82,14 +88,17 @@ class Questions:
         which[where] = len(self) + np.arange(len(others))
         return Questions.join([self, others]).take(which)
 
-    def silenced(self, where: Bools, which: Ints | None = None) -> "Questions":
-        """Return these questions, or those in `which`, with some sending everything to branch 0."""
+    def dropped(self, where: Bools, which: Ints | None = None) -> "Questions":
+        """Return these questions, or those in `which`, with some asking nothing.
+
+        A dropped question has no branches, and answers 0 for every row.
+        """
         which = np.arange(len(self)) if which is None else which
         p, s, t, m, b = (column.take(which, axis=0) for column in self._columns)
         t[where], m[where], b[where] = np.inf, 0, 0
         if self.routes is None:
             return Questions(p, s, t, m, b)
-        # A silent question needs no routes, and each copy of them would hold every category.
+        # A dropped question needs no routes, and each copy of them would hold every category.
         sizes, kept = self.routes.sizes.take(which) * ~where, self.routes.take(which[~where])
         return Questions(p, s, t, m, b, Routes(sizes, kept.codes, kept.branch))
 
@@ -104,3 +113,23 @@ class Questions:
             which = which[routed]
             branch[routed] = self.routes.follow(which, responses[routed], self.missing[which])
         return branch
+
+
+@dataclass(eq=False, repr=False)
+class Answered:
+    """A question for each of some nodes, and the branch that each of their rows takes."""
+
+    questions: Questions
+    answer: Ints
+
+    @property
+    def score(self) -> Floats:
+        return self.questions.score
+
+    @staticmethod
+    def join(parts: Sequence["Answered"]) -> "Answered":
+        questions = Questions.join([part.questions for part in parts])
+        return Answered(questions, np.concatenate([part.answer for part in parts]))
+
+
+Ask = Callable[[Questions, Ints, Ints], Ints]  # (questions, rows, which question) → branches

@@ -19,6 +19,10 @@ class Runs:
 
     sizes: Ints
 
+    def __post_init__(self) -> None:
+        self.ends: Ints = self.sizes.cumsum()
+        self.starts: Ints = self.ends - self.sizes
+
     @staticmethod
     def of_equal(keys: Array) -> "Runs":
         """Return the runs of equal neighbours."""
@@ -27,14 +31,6 @@ class Runs:
 
     def __len__(self) -> int:
         return len(self.sizes)
-
-    @cached_property
-    def ends(self) -> Ints:
-        return self.sizes.cumsum()
-
-    @cached_property
-    def starts(self) -> Ints:
-        return self.ends - self.sizes
 
     @cached_property
     def owner(self) -> Ints:

@@ -34,6 +34,10 @@ class Tallied:
         """The weight of each node."""
         return self.sum(self.weight)
 
+    def fewer_than(self, rows: int) -> Bools:
+        """Return which nodes weigh less than so many rows. Two, however light, can be parted."""
+        return self.total < rows - TIE if rows > 2 else np.zeros(len(self), dtype=bool)
+
     @cached_property
     def totals(self) -> Array:
         """Each node's tally, as a column."""
@@ -93,6 +97,11 @@ class Tallied:
             return np.ones(len(self))
         deviation = self.outcome - self.mean.take(self.owner)
         return self.sum(self.weight * deviation**2) / self.total
+
+    @property
+    def slack(self) -> Floats:
+        """How far rounding may have put a gain below its true value."""
+        return TIE * self.scale
 
     @cached_property
     def tie(self) -> Floats:

@@ -6,9 +6,9 @@ from itertools import chain
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.batch.stored import for_each
 from explorer.engine.conditioners.bagging import Bagging
 from explorer.engine.measures import variance
-from explorer.engine.sharpeners.grove import for_each
 
 # Next to any real vote this is nothing; if all members are useless, it makes them equals.
 WHISPER = 1e-30
@@ -22,7 +22,7 @@ class Assessed(Bagging):
         data, votes = self.data, []
         ask = self.sharpener_.asking(data.matrix)
         each = chain.from_iterable(
-            for_each(grove.outputs, ask, range(grove.members), len(data)) for grove in self.groves_
+            for_each(team.outputs, ask, team.members, len(data)) for team in self.stored_
         )
         for outputs, unseen in zip(each, self.out_of_bag(), strict=True):
             if not unseen.any():

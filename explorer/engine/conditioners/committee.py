@@ -18,8 +18,9 @@ class Committee(Conditioner):
                 "Add chance first: a random search, or fewer features per node."
             )
 
-    def vary(self, samples: Samples) -> Samples:
-        return samples
+    def vary(self, rows: Samples) -> Samples:
+        """Change nothing: only the dice differ."""
+        return rows
 
     def describe(self, sample: Samples) -> str:
         return "sees the same rows as all others but throws its own dice"

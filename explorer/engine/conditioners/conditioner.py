@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine import arrays
-from explorer.engine.arrays import Array, Bools, Floats, first_largest
+from explorer.engine.arrays import Array, Bools, Floats
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.samples import Samples
-from explorer.engine.conditioners import inside
+from explorer.engine.batch.stored import Stored
+from explorer.engine.conditioners.inside import Inspectable
 from explorer.engine.errors import InputError
-from explorer.engine.model import Model, Progress, check_step
+from explorer.engine.listing import Listing
+from explorer.engine.model import Progress, check_step
 from explorer.engine.options import index_into, setting
+from explorer.engine.searches import Search
 from explorer.engine.sharpeners import Sharpener, Tree
-from explorer.engine.sharpeners.grove import Grove, for_each
 from explorer.engine.steps.forest import MemberStep
 from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
@@ -27,8 +28,15 @@ JOBS = 16  # at least so many jobs for an executor, to keep its workers busy
 
 
 @dataclass(repr=False, eq=False)
-class Conditioner(Model):
+class Conditioner(Inspectable):
     """To make your own, write `vary`."""
+
+    def grow_members(self, members: range, progress: Progress | None = None) -> Stored:
+        """Give each member its own view of the rows, and build it."""
+        rows = self.whole_table(members)
+        rows = self.vary(rows)
+        search = self.search_for(rows, members, progress)
+        return self.sharpener_.sharpen(rows, search)
 
     form = "forest"
 
@@ -36,7 +44,7 @@ class Conditioner(Model):
     _: KW_ONLY
     members: int = setting(100, "Members", "How many models vote.", int, low=1, high=1_000_000)
 
-    def vary(self, samples: Samples) -> Samples:
+    def vary(self, rows: Samples) -> Samples:
         """Given the whole table for each member, return each one's own weights and columns."""
         raise NotImplementedError
 
@@ -44,18 +52,30 @@ class Conditioner(Model):
         """Return what one member was given, to follow "Member 3"."""
         return "gets its own view of the rows"
 
+    def code(self, sample: Samples) -> Listing:
+        return Listing(type(self).vary)
+
     def weigh_votes(self) -> Floats:
         return np.ones(self.members)
 
+    # Its settings.
+
     def check(self) -> None:
-        super().check()
         if not isinstance(self.sharpener, Sharpener):
             raise InputError(
                 f"A conditioner holds a sharpener such as Tree(), not {self.sharpener}."
             )
+        super().check()
+        for name in ("task", "class_weight"):
+            outer, inner = getattr(self, name), getattr(self.sharpener, name)
+            if outer is not None and inner is not None and np.any(outer != inner):
+                raise InputError(f"The sharpener's {name} has no effect: the forest has its own.")
 
     def check_data(self, data: Dataset) -> None:
         self.sharpener.check_data(data)
+
+    def check_order(self, order: str) -> None:
+        self.sharpener.check_order(order)  # it is the order in which a member is opened
 
     def inherited(self, name: str) -> Any:
         own = getattr(self, name)
@@ -71,14 +91,12 @@ class Conditioner(Model):
         )
         self.sharpener_.prepare(data, weights)
         teams = self._teams(self.members, JOBS if executor else 1)
-        self.groves_: list[Grove] = []
-        groves: Iterator[Grove]
-        if executor is None:
-            groves = (self._build(team, progress) for team in teams)
-        else:
-            groves = executor.map(self.with_state(groves_=[])._build, teams)
-        for team, grove in zip(teams, groves, strict=True):
-            self.groves_.append(grove)
+        built: Iterator[Stored] = (self.grow_members(team, progress) for team in teams)
+        if executor is not None:
+            built = executor.map(self.with_state().grow_members, teams)
+        self.stored_ = []
+        for team, stored in zip(teams, built, strict=True):
+            self.stored_.append(stored)
             progress(team.stop, self.members)
         self.votes_ = np.ones(self.members)  # while they are being weighed
         self.votes_ = self.weigh_votes()
@@ -89,99 +107,41 @@ class Conditioner(Model):
         size = max(1, min(16 * arrays.BATCH // width, members // at_least))
         return [range(first, min(first + size, members)) for first in range(0, members, size)]
 
-    def _build(self, team: range, progress: Progress | None = None) -> Grove:
+    def whole_table(self, members: range) -> Samples:
+        dice = Dice.seeded(self.seed).fork(self.sharpener.seed).fork(np.array(members))
+        return self.sharpener_.whole(self.weights_, dice)
+
+    def search_for(self, rows: Samples, members: range, progress: Progress | None) -> Search:
         def report(done: float) -> None:
             if progress is not None:
-                progress(team.start + done * len(team), self.members)
+                progress(members.start + done * len(members), self.members)
 
-        return self.sharpener_.build(self.samples(team), report)
+        return self.sharpener_.searching(self.sharpener_.menu(rows), report)
 
-    def samples(self, members: range) -> Samples:
-        """Return what these members learn from. It follows from the seed, so it is never stored."""
-        dice = Dice.seeded(self.seed).fork(self.sharpener.seed).fork(np.array(members))
-        return self.vary(Samples.whole(self.data, self.weights_, dice))
+    # Looking at the fitted forest.
 
-    # Voting.
+    def sample(self, index: int) -> Samples:
+        """Return what a member learnt from. It follows from the seed, so it is never stored."""
+        return self.vary(self.whole_table(range(index, index + 1)))
 
-    @property
-    def votes(self) -> Floats:
-        """The weight of each member's vote."""
-        _ = self.data  # refuses if it is not fitted
-        return self.votes_
-
-    def seats(self) -> Iterator[tuple[Grove, int]]:
-        """Yield where each member is kept."""
-        everyone = ((grove, i) for grove in self.groves_ for i in range(grove.members))
-        return islice(everyone, len(self.votes))
+    def out_of_bag(self) -> Iterator[Bools]:
+        for team in self._teams(len(self.votes)):
+            yield from (self.vary(self.whole_table(team)).weights == 0) & (self.weights_ > 0)
 
     def member(self, index: int) -> Sharpener[Any]:
         """Return one member, counting from 0, as a fitted model of its own."""
         index = index_into("member", index, len(self.votes))
-        team, place = divmod(index, self.groves_[0].members)
-        return self.sharpener_.member(
-            self.groves_[team], place, self.samples(range(index, index + 1))
-        )
-
-    def ballots(self, matrix: Floats) -> Iterator[Floats]:
-        """Yield each member's ballot on every row: rows × classes, or one column of numbers."""
-        ask, left = self.sharpener_.asking(matrix), len(self.votes)
-        for grove in self.groves_:
-            yield from for_each(grove.ballots, ask, range(min(grove.members, left)), len(matrix))
-            left -= grove.members
-
-    def elect(self, total: Floats, votes: Array, voters: Array) -> Floats:
-        """Return `outputs`, given the sum of vote × ballot, of the votes, and of the voters."""
-        class_weights: Array = np.zeros(0)
-        if self.classes_ is not None:
-            class_weights = np.bincount(self.data.outcome, self.weights_, len(self.classes_))
-        return self.groves_[0].elect(total / votes, voters, class_weights)
-
-    def outputs(self, matrix: Floats) -> Floats:
-        if not len(self.votes):  # before the first member, there is only the table as a whole
-            return Tree(depth=0).fit(self.data, sample_weight=self.weights_).outputs(matrix)
-        total = np.zeros((len(matrix), self.groves_[0].classes or 1))
-        for vote, ballot in zip(self.votes, self.ballots(matrix), strict=True):
-            total += ballot if vote == 1 else vote * ballot
-        return self.elect(total, self.votes.sum(), np.array(len(self.votes)))
-
-    def stages(self, matrix: Floats) -> Iterator[Floats]:
-        """Yield the `outputs` of the first member, then of the first two, and so on."""
-        total: Any = 0
-        for i, ballot in enumerate(self.ballots(matrix)):
-            total = total + self.votes[i] * ballot
-            yield self.elect(total, self.votes[: i + 1].sum(), np.array(i + 1))
-
-    # Looking inside.
-
-    def out_of_bag(self) -> Iterator[Bools]:
-        """Yield, for each member, which training rows it never saw."""
-        for team in self._teams(len(self.votes)):
-            yield from (self.samples(team).weights == 0) & (self.weights_ > 0)
-
-    def losses(self, outputs: Floats, outcome: Array) -> Floats:
-        """Return 1 for each wrong class, or each squared error."""
-        if self.classes_ is None:
-            return (outputs[:, 0] - outcome) ** 2
-        return 1.0 * (first_largest(outputs) != outcome)
-
-    @property
-    def oob_error(self) -> float | None:
-        return inside.oob_error(self)
-
-    errors = inside.errors
-    disagreement = inside.disagreement
-    importance = inside.importance
-    proximity = inside.proximity
-    dissimilarity = inside.dissimilarity
-
-    @property
-    def size(self) -> int:
-        return sum(grove.size(i) for grove, i in self.seats())
+        team, place = divmod(index, self.stored_[0].members)
+        return self.sharpener_.member(self.stored_[team].only(place), self.sample(index))
 
     def steps(self, order: str = "breadth") -> list[Step]:
+        self.check_order(order)
+        sizes = (int(stored.sizes[i]) for stored, i in self.each_member())
+        numbers = enumerate(zip(sizes, self.errors().tolist(), strict=True), 1)
         about = self.data, self.sharpener_.impurity, self
-        return [MemberStep(*about, i + 1, error) for i, error in enumerate(self.errors().tolist())]
+        return [MemberStep(*about, number, size, error) for number, (size, error) in numbers]
 
     def at(self, step: int, order: str = "breadth") -> Self:
+        self.check_order(order)
         check_step(step, len(self.votes))
         return self.with_state(votes_=self.votes[:step])

@@ -1,6 +1,6 @@
 """The Bayesian bootstrap (Rubin, 1981): every member sees all rows, with weights of its own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from explorer.engine.wording import number
 
 @dataclass(repr=False, eq=False)
 class Reweighting(Conditioner):
-    def vary(self, samples: Samples) -> Samples:
-        uniform = samples.dice.fork("weights").uniform(samples.weights.shape[1])
-        return replace(samples, weights=samples.weights * -np.log1p(-uniform))  # Exponential(1)
+    def vary(self, rows: Samples) -> Samples:
+        """Give each row a random weight, Exponential(1)."""
+        uniform = rows.dice.fork("weights").uniform(rows.weights.shape[1])
+        return rows.times(-np.log1p(-uniform))
 
     def describe(self, sample: Samples) -> str:
         weights = sample.weights[sample.weights > 0]

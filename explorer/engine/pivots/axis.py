@@ -1,17 +1,14 @@
 """The classic pivots, whose response is simply one feature's value."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.samples import Samples
-from explorer.engine.pivots.pivot import Menu, Pivot
+from explorer.engine.pivots.pivot import Pivot, Responses
 from explorer.engine.table.dataset import Dataset
-
-if TYPE_CHECKING:
-    from explorer.engine.searches.trial import Trial
 
 
 @dataclass(repr=False, eq=False)
@@ -28,17 +25,16 @@ class Axis(Pivot):
     def effort(self, data: Dataset) -> tuple[int, float]:
         return len(data.features), 1
 
-    def menu(self, inputs: Array, samples: Samples) -> Menu:
+    def menu(self, inputs: Array, samples: Samples) -> Responses:
         columns = np.arange(inputs.shape[1])[:, None]
-        return Menu(samples.columns, np.broadcast_to(columns, (len(samples), *columns.shape)))
+        return samples.columns, np.broadcast_to(columns, (len(samples), *columns.shape))
 
     def responses(self, inputs: Array, rows: Ints, parameters: Array, which: Ints) -> Floats:
         return inputs.take(rows * inputs.shape[1] + parameters.take(which))
 
-    def ranks(self, trial: "Trial") -> Array:
+    def ranks(self, data: Dataset, inputs: Array, nodes: Nodes, parameters: Array) -> Array:
         # A column's order is the same in every node, so it is worked out once.
-        ranks, batch = trial.asker.data.ranks, trial.batch
-        return ranks.take((trial.parameters * ranks.shape[1]).take(batch.owner) + batch.rows)
+        return data.ranks.take(nodes.to_rows(parameters * len(data)) + nodes.rows)
 
     def categorical(self, parameters: Array) -> Bools:
         return ~self.data.numeric.take(parameters[:, 0])

@@ -1,11 +1,11 @@
 """The pivot of "Compacting Decision Trees": ask about one bit of a feature's quantile bucket."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.samples import Samples
 from explorer.engine.bits.buckets import BITS
 from explorer.engine.bits.codes import CODE
@@ -13,11 +13,8 @@ from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
 from explorer.engine.bits.question import BitQuestion
 from explorer.engine.options import declared
-from explorer.engine.pivots.pivot import Menu, Pivot
+from explorer.engine.pivots.pivot import Pivot, Responses
 from explorer.engine.table.dataset import Dataset
-
-if TYPE_CHECKING:
-    from explorer.engine.searches.trial import Trial
 
 
 @dataclass(repr=False, eq=False)
@@ -46,24 +43,26 @@ class Bit(Pivot):
 
     def effort(self, data: Dataset) -> tuple[int, float]:
         each = self.bits if self.yes_or_no else 1
-        widths = [len(f.categories).bit_length() if f.categories else each for f in data.features]
+        widths = [
+            each if f.numeric else len(f.categories or ()).bit_length() for f in data.features
+        ]
         return sum(widths), 0.5 if self.yes_or_no else 1
 
     def inputs(self, matrix: Floats) -> Array:
         parts = zip(self.encoder.fields, self.tables, matrix.T, strict=True)
         return np.hstack([table.take(field.bucket(x), axis=0) for field, table, x in parts])
 
-    def menu(self, inputs: Array, samples: Samples) -> Menu:
+    def menu(self, inputs: Array, samples: Samples) -> Responses:
         # A conditioner hands out features: a member gets all of a feature's bits, or none.
         varies = np.concatenate([table.any(axis=0) for table in self.tables])
-        slots = np.broadcast_to(np.arange(len(varies))[:, None], (len(samples), len(varies), 1))
-        return Menu(samples.columns[:, self.columns] & varies, slots)
+        bits = np.broadcast_to(np.arange(len(varies))[:, None], (len(samples), len(varies), 1))
+        return samples.columns[:, self.columns] & varies, bits
 
     def responses(self, inputs: Array, rows: Ints, parameters: Array, which: Ints) -> Floats:
         return inputs.take(rows * inputs.shape[1] + parameters.take(which)).astype(float)
 
-    def ranks(self, trial: "Trial") -> Array:
-        return trial.responses.astype(np.int64) + 1
+    def ranks(self, data: Dataset, inputs: Array, nodes: Nodes, parameters: Array) -> Array:
+        return self.responses(inputs, nodes.rows, parameters, nodes.owner).astype(np.int64) + 1
 
     def column(self, parameters: Array) -> int:
         return int(self.columns[parameters[0]])
@@ -88,7 +87,7 @@ class Bit(Pivot):
         field, value = self.encoder.fields[column], x[column]
         responses = self.by_bucket(parameters).astype(int)
         known, otherwise = responses[: field.buckets], responses[field.missing]
-        if field.feature.categories is not None:
+        if not field.feature.numeric:
             names = field.feature.decode(field.examples[: field.buckets])
             others = tuple(names[known != otherwise].tolist())
             return f"int({value} {'not in' if otherwise else 'in'} {others!r})"

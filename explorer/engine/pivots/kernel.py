@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
-from explorer.engine.pivots.pivot import Nodes
+from explorer.engine.pivots.pivot import Chance
 from explorer.engine.pivots.scaled import Scaled
 from explorer.engine.wording import number
 
@@ -19,7 +19,7 @@ class Kernel(Scaled):
     Similarity is exp(−d²/p), d being the distance in standard deviations over p features.
     """
 
-    def draw(self, nodes: Nodes) -> Array:
+    def draw(self, nodes: Chance) -> Array:
         return nodes.random_row()
 
     def respond(self, X: Floats, parameters: Array) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
-from explorer.engine.pivots.pivot import Nodes
+from explorer.engine.pivots.pivot import Chance
 from explorer.engine.pivots.scaled import Linear
 from explorer.engine.table.dataset import Dataset
 
@@ -45,7 +45,7 @@ class Oblique(Linear):
         width = max(map(len, groups))
         self.table = np.array([group + [-1] * (width - len(group)) for group in groups])
 
-    def draw(self, nodes: Nodes) -> Array:
+    def draw(self, nodes: Chance) -> Array:
         usable = nodes.columns[:, self.table] & (self.table >= 0) & (self.per_sd[self.table] > 0)
         lots = nodes.uniform(size=len(self.table)) + ~usable.any(axis=2)
         pair = np.argsort(lots, axis=1)[:, :2]

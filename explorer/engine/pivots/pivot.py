@@ -3,12 +3,13 @@
 from copy import copy
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
-from explorer.engine.batch.nodes import Batch
+from explorer.engine import arrays
+from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Questions
 from explorer.engine.batch.samples import Samples
 from explorer.engine.configured import Configured
@@ -16,32 +17,25 @@ from explorer.engine.errors import InputError
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset, rank
 
-if TYPE_CHECKING:
-    from explorer.engine.searches.trial import Trial
+# Which responses each member may try (members × responses), and their parameters
+# (members × responses × parameters), or None if those are drawn afresh at each node.
+Responses = tuple[Bools, Array | None]
 
 
-@dataclass(frozen=True)
-class Menu:
-    """The responses that each member may try, one in each slot."""
-
-    open: Bools  # members × slots
-    parameters: Array | None = None  # members × slots × parameters; None if drawn at each node
-
-
-class Nodes:
+class Chance:
     """The nodes for which a pivot draws responses. Every method returns one row for each node."""
 
-    def __init__(self, batch: Batch, inputs: Array, columns: Bools) -> None:
+    def __init__(self, nodes: Nodes, inputs: Array, columns: Bools) -> None:
         self.columns = columns  # the numeric columns that each node may use
-        self._batch, self._inputs = batch, inputs
-        self._dice = (batch.dice.fork("draw").fork(throw) for throw in count())
+        self._nodes, self._inputs = nodes, inputs
+        self._dice = (nodes.dice.fork("draw").fork(throw) for throw in count())
 
     def uniform(self, low: float = 0, high: float = 1, size: int = 1) -> Floats:
         return low + (high - low) * next(self._dice).uniform(size)
 
     def random_row(self) -> Floats:
         """Return one of the node's own rows, with NaN in the columns that it may not use."""
-        rows = self._batch.rows[self._batch.random_item(next(self._dice))]
+        rows = self._nodes.rows[self._nodes.random_item(next(self._dice))]
         return np.where(self.columns, self._inputs[rows], np.nan)
 
 
@@ -59,7 +53,7 @@ class Pivot(Configured):
     plain: ClassVar[bool] = False  # whether a response is just the column that its parameter names
     question: ClassVar[type[Question]] = Question
 
-    def draw(self, nodes: Nodes) -> Array:
+    def draw(self, nodes: Chance) -> Array:
         """Return a row of random parameters for each node."""
         raise NotImplementedError
 
@@ -104,14 +98,14 @@ class Pivot(Configured):
         """Return rows in the form that `respond` reads."""
         return np.ascontiguousarray(matrix)
 
-    def menu(self, inputs: Array, samples: Samples) -> Menu:
+    def menu(self, inputs: Array, samples: Samples) -> Responses:
         usable = (samples.columns & self.data.numeric).any(axis=1, keepdims=True)
-        return Menu(usable.repeat(self.draws, axis=1))
+        return usable.repeat(self.draws, axis=1), None
 
     def responses(self, inputs: Array, rows: Ints, parameters: Array, which: Ints) -> Floats:
         """Return the response of each of `rows` under `parameters[which]`."""
         responses = np.empty(len(rows))
-        step = max(1, 8 * BATCH // inputs.shape[1])
+        step = max(1, 8 * arrays.BATCH // inputs.shape[1])
         for start in range(0, len(rows), step):
             part = slice(start, start + step)
             X, own = inputs.take(rows[part], axis=0), parameters.take(which[part], axis=0)
@@ -119,13 +113,13 @@ class Pivot(Configured):
         # An infinite response would leave no midpoint to cut at.
         return responses.clip(-1e300, 1e300)
 
-    def branch(self, questions: Questions, inputs: Array, rows: Ints, which: Ints) -> Ints:
+    def branch(self, inputs: Array, questions: Questions, rows: Ints, which: Ints) -> Ints:
         """Put question `which` to each of `rows`."""
         return questions.branch(which, self.responses(inputs, rows, questions.parameters, which))
 
-    def ranks(self, trial: "Trial") -> Array:
-        """Return whole numbers in the order of the trial's responses, with 0 for missing."""
-        return rank(trial.responses)
+    def ranks(self, data: Dataset, inputs: Array, nodes: Nodes, parameters: Array) -> Array:
+        """Return whole numbers in the order of the nodes' responses, with 0 for missing."""
+        return rank(self.responses(inputs, nodes.rows, parameters, nodes.owner))
 
     def categorical(self, parameters: Array) -> Bools:
         """Return which of these responses are category codes."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.batch.samples import Samples
-from explorer.engine.pivots.pivot import Menu
+from explorer.engine.pivots.pivot import Responses
 from explorer.engine.pivots.scaled import Linear
 from explorer.engine.table.dataset import Dataset
 
@@ -21,10 +21,10 @@ class Rotation(Linear):
     def effort(self, data: Dataset) -> tuple[int, float]:
         return int(data.numeric.sum()), 2
 
-    def menu(self, inputs: Array, samples: Samples) -> Menu:
+    def menu(self, inputs: Array, samples: Samples) -> Responses:
         usable = samples.columns & (self.per_sd > 0)
-        slots = max(1, int(usable.sum(axis=1).max()))
-        columns = np.zeros((len(samples), slots, GROUP), dtype=int)
+        most = max(1, int(usable.sum(axis=1).max()))
+        columns = np.zeros((len(samples), most, GROUP), dtype=int)
         loadings = np.zeros(columns.shape)
         for i, rng in enumerate(samples.dice.fork("rotation").generators()):
             shuffled = rng.permutation(usable[i].nonzero()[0])
@@ -34,9 +34,9 @@ class Rotation(Linear):
                 place = i, slice(first, first + len(group)), slice(len(group))
                 columns[place] = group
                 loadings[place] = components(inputs[np.ix_(rows, group)] * self.per_sd[group])
-        width = min(slots, GROUP, inputs.shape[1])
+        width = min(most, GROUP, inputs.shape[1])
         parameters = self._parameters(columns[..., :width], loadings[..., :width])
-        return Menu(np.arange(slots) < usable.sum(axis=1, keepdims=True), parameters)
+        return np.arange(most) < usable.sum(axis=1, keepdims=True), parameters
 
     def _some_rows(self, samples: Samples, member: int, rng: np.random.Generator) -> Ints:
         """Return a bootstrap of some of the classes: this is what makes rotations differ."""

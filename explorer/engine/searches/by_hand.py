@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import isfinite
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Ints
-from explorer.engine.batch.dice import Dice
-from explorer.engine.batch.nodes import Batch
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Questions
 from explorer.engine.errors import InputError
 from explorer.engine.goals import Goal
+from explorer.engine.searches.candidates import Candidates
 from explorer.engine.searches.exhaustive import Exhaustive
+from explorer.engine.searches.menu import Menu
+from explorer.engine.searches.response import Response
 from explorer.engine.searches.search import Search
-from explorer.engine.searches.subsets import Values, one_branch_each
-from explorer.engine.searches.trial import Trial
+from explorer.engine.searches.subsets import one_branch_each
 from explorer.engine.table.dataset import Dataset
-
-if TYPE_CHECKING:
-    from explorer.engine.asker import Asker
 
 # A feature and a threshold; or and the categories that go right; or and None, for a branch each.
 HandCut = tuple[str, float | Collection[Any] | None]
@@ -60,6 +58,20 @@ class ByHand(Search):
     A stopping rule comes first: a pure node, or one at the depth limit, is never cut.
     """
 
+    def choose(self, candidates: Candidates, goal: Goal) -> Questions:
+        """Make the cuts that were given, and search at the other nodes."""
+        menu, nodes = candidates.menu, candidates.nodes
+        paths = self._paths(menu, nodes)
+        if self.then is None or len(paths) == len(nodes):
+            questions = Questions.none(len(nodes))
+        else:
+            questions = self.then.choose(candidates, goal)
+        for node, path in paths.items():
+            at = np.array([node])
+            cut = self._made(menu, nodes.take(at), goal, path)
+            questions = questions.replaced(at, cut)
+        return questions
+
     how = "Cut by hand"
 
     cuts: Mapping[str, HandCut] = field(default_factory=dict)
@@ -81,19 +93,7 @@ class ByHand(Search):
         if not sharpener.pivot.plain:
             raise InputError(NOT_PLAIN)
         for name, where in self.cuts.values():
-            feature = data.features[data.column(name)]
-            if feature.categories is None:
-                if not (isinstance(where, Real) and isfinite(where)):
-                    raise InputError(f"{name!r} holds numbers, so its cut needs a threshold.")
-            elif where is None:
-                if not sharpener.pivot.multiway:
-                    raise InputError(
-                        f"A branch for each value of {name!r} needs the multiway pivot."
-                    )
-            elif isinstance(where, str) or not isinstance(where, Collection):
-                raise InputError(f"{name!r} holds categories, so its cut needs a list of them.")
-            elif unknown := sorted(set(map(str, where)) - set(map(str, feature.categories))):
-                raise InputError(f"{name!r} has no category {unknown[0]!r:.60}.")
+            check_cut(name, where, data, sharpener.pivot.multiway)
 
     @property
     def by_chance(self) -> bool:
@@ -109,38 +109,25 @@ class ByHand(Search):
     def effort(self, allowed: int) -> int:
         return 1 if self.then is None else self.then.effort(allowed)
 
-    def at(self, asker: "Asker", node: Batch) -> Search:
-        return self if self.then is None or self._paths(asker, node) else self.then
+    def at(self, node: Nodes) -> Search:
+        return self if self.then is None or self._paths(self.menu, node) else self.then
 
-    def choose(self, asker: "Asker", batch: Batch, goal: Goal, slots: Ints) -> Questions:
-        paths = self._paths(asker, batch)
-        if self.then is None or len(paths) == len(batch):
-            none = np.zeros(len(batch), dtype=int)
-            questions = Questions.cuts(none[:, None], none - np.inf, none + np.inf, none)
-        else:
-            questions = self.then.choose(replace(asker, search=self.then), batch, goal, slots)
-        if not paths:
-            return questions
-        made = [self._made(asker, batch.take(np.array([i])), goal, p) for i, p in paths.items()]
-        asker.note(Questions.join(made))
-        return questions.replaced(np.array(list(paths)), Questions.join(made))
-
-    def _paths(self, asker: "Asker", batch: Batch) -> dict[int, str]:
+    def _paths(self, menu: Menu, nodes: Nodes) -> dict[int, str]:
         """Return the nodes that have a cut, and their paths.
 
         A node's die is its parent's, forked by the branch between them. So a path leads to one die.
         """
         paths: dict[int, str] = {}
         for path in self.cuts:
-            dice: Dice = asker.roots
+            dice = menu.rows.dice
             for branch in branches(path):
                 dice = dice.fork(branch)
-            found = (dice.keys[batch.member] == batch.dice.keys).nonzero()[0]
+            found = (dice.keys[nodes.member] == nodes.dice.keys).nonzero()[0]
             paths |= dict.fromkeys(found.tolist(), path)
         return paths
 
-    def _made(self, asker: "Asker", node: Batch, goal: Goal, path: str) -> Questions:
-        question = scored_cut(asker, node, goal, self.cuts[path])
+    def _made(self, menu: Menu, node: Nodes, goal: Goal, path: str) -> Questions:
+        question = scored_cut(menu, node, goal, self.cuts[path])
         if np.isinf(question.score[0]):
             place = f"node {path}" if path else "the root"
             error = IdleCutError(
@@ -148,19 +135,35 @@ class ByHand(Search):
             )
             error.path = path
             raise error
+        menu.watcher.compared(question)
         return question
 
 
-def scored_cut(asker: "Asker", node: Batch, goal: Goal, cut: HandCut) -> Questions:
+def check_cut(name: str, where: Any, data: Dataset, multiway: bool) -> None:
+    feature = data.features[data.column(name)]
+    if feature.numeric:
+        if not (isinstance(where, Real) and isfinite(where)):
+            held = "numbers" if feature.categories is None else "categories in order"
+            raise InputError(f"{name!r} holds {held}, so its cut needs a threshold.")
+    elif where is None:
+        if not multiway:
+            raise InputError(f"A branch for each value of {name!r} needs the multiway pivot.")
+    elif isinstance(where, str) or not isinstance(where, Collection):
+        raise InputError(f"{name!r} holds categories, so its cut needs a list of them.")
+    elif unknown := sorted(set(map(str, where)) - set(map(str, feature.categories or ()))):
+        raise InputError(f"{name!r} has no category {unknown[0]!r:.60}.")
+
+
+def scored_cut(menu: Menu, node: Nodes, goal: Goal, cut: HandCut) -> Questions:
     """Return a cut of one node as a question. Missing values go to the side that gains more."""
-    column, where = asker.data.column(cut[0]), cut[1]
-    trial = Trial(asker, node, goal, np.array([[column]]))
+    column, where = menu.data.column(cut[0]), cut[1]
+    response = Response(menu, node, np.array([[column]]))
     if where is None:
-        return one_branch_each(trial)
+        return one_branch_each(response, goal)
     if not isinstance(where, Collection):
-        threshold, zero = np.array([where], dtype=float), np.zeros(1, dtype=int)
-        return trial.scored(Questions.cuts(trial.parameters, np.zeros(1), threshold, zero))
-    right, categories = set(map(str, where)), asker.data.features[column].categories or ()
-    codes = [code for code, category in enumerate(categories) if str(category) in right]
-    values = Values(trial)
-    return trial.scored(values.questions(np.isin(values.code, codes) & values.known, np.zeros(1)))
+        return response.scored(response.at_least(np.array([where], dtype=float)), goal)
+    right, names = set(map(str, where)), menu.data.features[column].categories or ()
+    codes = [code for code, name in enumerate(names) if str(name) in right]
+    present = response.categories
+    question = present.questions(np.isin(present.code, codes) & present.known, np.zeros(1))
+    return response.scored(question, goal)

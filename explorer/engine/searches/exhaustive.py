@@ -3,22 +3,28 @@
 from dataclasses import dataclass
 
 from explorer.engine.batch.questions import Questions
+from explorer.engine.goals import Goal
+from explorer.engine.searches.candidates import Candidates
 from explorer.engine.searches.search import Search
 from explorer.engine.searches.subsets import best_subset, one_branch_each
-from explorer.engine.searches.thresholds import best_threshold
-from explorer.engine.searches.trial import Trial
-from explorer.engine.searches.yes_or_no import only_cut
+from explorer.engine.searches.thresholds import best_threshold, only_cut
 
 
 @dataclass(repr=False, eq=False)
 class Exhaustive(Search):
-    """Score every cut of every response, and keep the best."""
+    def choose(self, candidates: Candidates, goal: Goal) -> Questions:
+        """Score every cut of every response, and keep the best."""
+        pivot, questions = candidates.menu.pivot, []
+        for response in candidates:
+            if pivot.yes_or_no:
+                questions.append(only_cut(response, goal))
+            elif not response.is_category:
+                questions.append(best_threshold(response, goal))
+            elif pivot.multiway:
+                questions.append(one_branch_each(response, goal))
+            else:
+                questions.append(best_subset(response, goal))
+        return candidates.best(questions, goal)
 
     by_chance = False
     scans = True
-
-    def cut(self, trial: Trial) -> Questions:
-        if trial.asker.pivot.yes_or_no:
-            return only_cut(trial)
-        categories = one_branch_each if trial.asker.pivot.multiway else best_subset
-        return trial.by_kind(best_threshold, categories)

@@ -28,6 +28,7 @@ class C45(Tree):
         return _TwoLargeBranches(self.impurity, self.min_leaf)
 
 
+@dataclass
 class _TwoLargeBranches(Gain):
     """One rare value must not rule out a question about its whole category."""
 

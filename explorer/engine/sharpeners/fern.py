@@ -1,130 +1,155 @@
 """The fern (Özuysal and others, 2007): the same few questions for every row, and a table."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
-from explorer.engine.asker import Asker
-from explorer.engine.audit import Audit
-from explorer.engine.batch.nodes import Batch
-from explorer.engine.batch.runs import Runs
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.batch.ferns import Ferns
+from explorer.engine.batch.nodes import CELL_BITS, Nodes
+from explorer.engine.batch.questions import Questions
 from explorer.engine.batch.samples import Samples
-from explorer.engine.goals import Gain, Goal
+from explorer.engine.goals import Gain, GainOverCells, Goal
+from explorer.engine.measures import Measure, prior
 from explorer.engine.model import check_step
-from explorer.engine.node import Node
-from explorer.engine.options import declared
+from explorer.engine.node import Node, Values
+from explorer.engine.options import declared, index_into
 from explorer.engine.question import Question
-from explorer.engine.searches import Random
-from explorer.engine.sharpeners.fern_grove import DEEPEST, FernGrove, cells_of
+from explorer.engine.searches import Random, Search
+from explorer.engine.sharpeners.given import GivenCut, given_question, given_value
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.steps.fern import BareStep, FernStep
 from explorer.engine.steps.step import Step
+from explorer.engine.table.dataset import Dataset
 
 USUAL = 5
 
+Level = tuple[Questions, Ints]
+
+
+def grow_fern(root: Nodes, search: Search, goal: Goal, depth: int) -> Iterator[Level]:
+    """Ask every row the same questions. Its answers spell its cell."""
+    cell = np.zeros(len(root.rows), dtype=int)
+    for level in range(depth):
+        cells = root.in_cells(cell, level)
+        question = search.best_question(cells, goal)
+        cell = cell + question.answer * 2**level
+        yield question.questions, cell
+
+
+def tabulate(levels: list[Questions], root: Nodes, cell: Ints, measure: Measure) -> Ferns:
+    """Work out what each cell predicts. One with no rows says what the whole sample does."""
+    cells, member, _ = root.in_cells(cell).cells()
+    counts, table, _ = cells.summary(measure)
+    all_counts, empty, _ = root.summary(measure)
+    if K := root.classes:
+        # Each cell gets K imaginary rows, in the proportions of the whole sample.
+        empty = prior(all_counts)
+        table = (counts + K * empty[member]) / (counts.sum(axis=1, keepdims=True) + K)
+    assert cells.cell is not None
+    return Ferns(len(root), K, levels, member << CELL_BITS | cells.cell[cells.starts], table, empty)
+
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Fern(Sharpener[FernGrove]):
+class Fern(Sharpener[Ferns]):
     """A row's answers, read as a binary number with the first answer lowest, are its *cell*."""
 
     form = "fern"
     binary = "A fern reads its answers as binary digits"
     usual_search = Random("rows")
 
-    depth: int | None = declared(DEPTH.but(default=USUAL, low=1, high=DEEPEST))
+    depth: int | None = declared(DEPTH.but(default=USUAL, low=1, high=CELL_BITS))
+
+    def sharpen(self, rows: Samples, search: Search) -> Ferns:
+        root, levels = rows.roots(), []
+        going, size = ~root.pure, np.zeros(len(root), dtype=int)
+        for questions, cell in grow_fern(root, search, self.goal, self.depth or USUAL):  # noqa: B007
+            going &= questions.branches > 0  # a member ends when it has nothing left to ask
+            levels.append(questions.dropped(~going))
+            size += going
+        return tabulate(levels, root, cell % root.to_rows(2**size), self.impurity)
 
     @property
     def goal(self) -> Goal:
         return GainOverCells(Gain(self.impurity))
 
-    def passes(self, full_depth: float, classes: int) -> float:
-        return 2 * (self.depth or USUAL)  # a pass by cell, and one by response
+    def given(
+        self, data: Dataset, cuts: Sequence[GivenCut], values: Mapping[int, Any] | None = None
+    ) -> Self:
+        """Return a fitted fern with these questions, and these cells' values. None is searched."""
+        fern = replace(self, depth=len(cuts), search="exhaustive").unlearnt(data)
+        fern.prepare_alone(fern.data, fern.weights_)
+        levels = [given_question(fern.menu_, cut) for cut in cuts]
+        root, cell = fern.sample_.roots(), 0
+        for level, question in enumerate(levels):
+            cell += fern.sample_.ask(question, root.rows, root.owner) * 2**level
+        stored = tabulate(levels, root, np.asarray(cell), fern.impurity)
+        table = dict(zip(stored.keys.tolist(), stored.table, strict=True))
+        for key, value in (values or {}).items():
+            table[index_into("A cell", key, 2 ** len(cuts))] = given_value(value, data)
+        stored.keys, stored.table = map(np.array, zip(*sorted(table.items()), strict=True))
+        return fern.with_state(stored_=stored, given_=True)
 
-    def sharpen(self, asker: Asker, samples: Samples) -> FernGrove:
-        batch = samples.roots()
-        batch.cell = np.zeros(len(batch.rows), dtype=int)
-        depth, levels, done = self.depth or USUAL, [], batch.pure
-        for level in range(depth):
-            questions, branch = asker.ask(batch.rolled(samples.dice.fork(level)), self.goal)
-            done = done | (questions.branches == 0)
-            levels.append(questions.silenced(done))
-            batch.cell = batch.cell | (branch * ~done[batch.owner]) << level
-            asker.settled((level + 1) / depth)
-        return FernGrove.of(levels, batch, self.impurity)
+    def in_force(self, classes: bool) -> dict[str, float]:
+        return {"depth": self.depth or USUAL}
+
+    def passes(self, full_depth: float, classes: int) -> float:
+        return self.depth or USUAL
+
+    def effort(self, data: Dataset) -> float:
+        return 2 * super().effort(data)  # a pass by cell, and one by response
 
     # Looking at the fitted fern.
 
     @property
     def questions(self) -> list[Question]:
         everyone = np.arange(len(self.data))
-        return [self.question(q, self.index_, everyone) for q in self.grove.levels[: self.size]]
+        return [self.menu_.question(q, 0, everyone) for q in self.stored.levels[: self.size]]
 
     @property
     def cells(self) -> dict[int, Node]:
-        """The cells that hold rows, by number. Each one's `value` is what the fern predicts."""
-        batch = self._filed()
-        keys, cells = cells_of(batch)[:2]
-        nodes = self.nodes(cells, keys.tolist())
-        for node, value in zip(
-            nodes, self.outputs(self.data.matrix[cells.rows[cells.starts]]), strict=True
-        ):
-            node.value, node.depth = value, self.size
-        return {node.number: node for node in nodes}
+        """The cells that hold rows or were given a value, by number, with what each predicts."""
+        fern, cells = self.stored, self._root(self.size).cells()[0]
+        assert cells.cell is not None
+        held = {node.number: node for node in self.nodes(cells, cells.cell[cells.starts].tolist())}
+        values = Values(np.concatenate([fern.table, fern.empty]))
+        for key, value in zip(fern.keys.tolist(), fern.table, strict=True):
+            node = held.setdefault(key, Node(key, 0 * value, value, 0))
+            node.value, node.depth, node.values = value, self.size, values
+        return dict(sorted(held.items()))
 
     @property
     def empty(self) -> Floats:
         """What a cell with no rows predicts: the smoothed class shares, or the mean."""
-        return self.grove.fallback[self.index_]
+        return self.stored.empty[0]
 
-    def leaves(self, matrix: Floats) -> Ints:
-        return super().leaves(matrix) % 2**DEEPEST
-
-    def _filed(self, depth: int = DEEPEST) -> Batch:
-        """Return its rows, each in the cell that the first `depth` questions give it."""
-        cells, batch = self.leaves(self.data.matrix), self.sample_.roots()
-        batch.cell = cells[batch.rows] % 2**depth
-        return batch
+    def _root(self, level: int) -> Nodes:
+        """Return its rows, each in the cell that the questions before a level give it."""
+        root = self.sample_.roots()
+        cell = self.stored.leaves(self.sample_.ask, root.owner, root.rows)
+        return root.in_cells(cell % 2**level, level)
 
     def steps(self, order: str = "breadth") -> list[Step]:
-        about = self.data, self.impurity
-        stages = [self.at(level).cells for level in range(self.size + 1)]
+        self.check_order(order)
+        about, audit_of = (self.data, self.impurity), self.audits(self.goal)
+        cells = [self.at(level).cells for level in range(self.size + 1)]
+        method = None if self.given_ else grow_fern
         steps: list[Step] = []
         for level, question in enumerate(self.questions):
-            batch = self._filed(level).rolled(self.sample_.dice.fork(level))
-            audit = Audit(self.asker_, batch, self.goal)
-            steps.append(
-                FernStep(*about, level + 1, question, stages[level], stages[level + 1], audit)
-            )
-        return steps or [BareStep(*about, stages[0][0], noun=self.noun)]
+            parts = question, cells[level], cells[level + 1], audit_of(partial(self._root, level))
+            steps.append(FernStep(*about, level + 1, *parts, method=method))
+        return steps or [BareStep(*about, cells[0][0], noun=self.noun, method=method)]
 
     def at(self, step: int, order: str = "breadth") -> Self:
+        self.check_order(order)
         check_step(step, max(self.size, 1))
-        own = [questions.take(np.array([self.index_])) for questions in self.grove.levels[:step]]
-        return self.with_state(grove_=FernGrove.of(own, self._filed(step), self.impurity), index_=0)
-
-
-class GainOverCells(Goal):
-    """A fern's question splits every cell at once, so its gain is the cells' weighted mean gain."""
-
-    def __init__(self, gain: Gain) -> None:
-        self.gain, self.ratio = gain, gain.ratio
-
-    def along(self, batch: Batch, order: Ints, after: Ints) -> Floats:
-        # Moving the cut past one row changes the gain in that row's cell alone. Add the changes up.
-        keys, cells, by_cell = cells_of(batch, order)
-        share = cells.total / batch.total[keys >> DEEPEST]
-        places = np.arange(len(order))
-        gains = self.gain.along(cells, places, places) * share[cells.owner]
-        changes = np.empty(len(order))
-        changes[by_cell] = np.diff(gains, prepend=0)
-        return batch.running(changes).take(after)
-
-    def of(self, batch: Batch, branch: Ints) -> Floats:
-        return self.among(batch, branch, np.array([[False, True]]))[:, 0]
-
-    def among(self, batch: Batch, part: Ints, subsets: Bools) -> Floats:
-        keys, cells, by_cell = cells_of(batch)
-        removed = self.gain.among(cells, part[by_cell], subsets).T * cells.total
-        return (Runs(np.bincount(keys >> DEEPEST)).each(np.add, removed) / batch.total).T
+        if step >= self.size:
+            return self.with_state()
+        root = self._root(step)
+        assert root.cell is not None
+        return self.with_state(
+            stored_=tabulate(self.stored.levels[:step], root, root.cell, self.impurity)
+        )

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
+from math import log2
 from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.asker import Asker, allowance
+from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.audit import Audit
 from explorer.engine.batch.dice import Dice
-from explorer.engine.batch.nodes import Batch
-from explorer.engine.batch.questions import Questions
+from explorer.engine.batch.nodes import Nodes
+from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.stored import Stored, for_each
 from explorer.engine.errors import InputError
+from explorer.engine.goals import Goal
 from explorer.engine.measures import MEASURES, VARIANCE, Measure
 from explorer.engine.model import Model, Progress
 from explorer.engine.node import Node
@@ -21,31 +25,26 @@ from explorer.engine.options import Option, declared, setting
 from explorer.engine.pivots import Axis, Pivot
 from explorer.engine.question import Question
 from explorer.engine.searches import SEARCHES, Exhaustive, Search
-from explorer.engine.sharpeners.grove import Ask, Grove, for_each
+from explorer.engine.searches.menu import Menu, ProgressWatcher, how_many
 from explorer.engine.table.dataset import Dataset
 
-G = TypeVar("G", bound=Grove)
+S = TypeVar("S", bound=Stored)
 
 DEPTH = Option(None, "Depth", "The most questions that a row is asked.", int, low=0, optional=True)
 
 
 @dataclass(repr=False, eq=False)
-class Sharpener(Model, Generic[G]):
-    """To make your own, write `sharpen`, which returns a `Grove`, and then `steps` and `at`."""
+class Sharpener(Model, Generic[S]):
+    """To make your own, write `sharpen`, and then `questions`, `steps` and `at`."""
 
-    form: ClassVar[str]  # "tree", "fern", "trunk" or "boosting": how it is drawn
     binary: ClassVar[str] = ""  # why its questions must have two answers, if they must
-    measured: ClassVar[bool] = True  # whether `measure` steers its choice of questions
     usual_search: ClassVar[Search] = Exhaustive()
 
     pivot: Pivot = field(default_factory=Axis)
     _: KW_ONLY
     search: Search | str | None = None
     measure: str = setting(
-        "entropy",
-        "Measure",
-        "How to score mixed classes. A numeric target is always scored by its variance.",
-        choices=tuple(MEASURES),
+        "entropy", "Measure", "How to score mixed classes.", choices=tuple(MEASURES)
     )
     features: int | str = setting(
         "all",
@@ -57,24 +56,79 @@ class Sharpener(Model, Generic[G]):
     )
     depth: int | None = declared(DEPTH)
 
-    def sharpen(self, asker: Asker, samples: Samples) -> G:
-        """Build one member for each sample."""
+    def sharpen(self, rows: Samples, search: Search) -> S:
+        """Build one member for each sample of the rows."""
         raise NotImplementedError
 
+    # Building, alone or for a conditioner.
+
+    def learn_from(
+        self, data: Dataset, weights: Array, progress: Progress, executor: Executor | None
+    ) -> None:
+        self.prepare_alone(data, weights)
+        search = self.searching(self.menu_, lambda done: progress(done, 1))
+        self.stored_ = self.sharpen(self.sample_, search)
+        progress(1, 1)
+
+    def prepare(self, data: Dataset, weights: Array) -> None:
+        """Do the work that all members share."""
+        self.data_, self.given_ = data, False
+        self.pivot_ = self.pivot.adapted(data if weights.all() else data.take(weights > 0))
+        self.inputs_ = self.pivot_.inputs(data.matrix)
+
+    def prepare_alone(self, data: Dataset, weights: Array) -> None:
+        self.prepare(data, weights)
+        self.sample_ = self.whole(weights, Dice.seeded(self.seed))
+        self.menu_ = self.menu(self.sample_)
+
+    def whole(self, weights: Array, dice: Dice) -> Samples:
+        return Samples.whole(self.data, weights, dice, partial(self.pivot_.branch, self.inputs_))
+
+    def menu(self, rows: Samples) -> Menu:
+        responses = self.pivot_.menu(self.inputs_, rows)
+        return Menu(self.pivot_, self.data, self.inputs_, rows, *responses, self.features)
+
+    def searching(self, menu: Menu, report: Callable[[float], None]) -> Search:
+        """Return the search, ready for work. It reports the share that is done."""
+        passes = self.passes(1.3 * log2(len(self.data) + 1), menu.rows.classes)
+        watcher = ProgressWatcher(report, passes * np.count_nonzero(menu.rows.weights))
+        return self.searcher.adapted(replace(menu, watcher=watcher))
+
+    def member(self, stored: S, sample: Samples) -> Self:
+        """Return a forest's member as a fitted model of its own."""
+        state = {"sample_": sample, "weights_": sample.weights[0], "menu_": self.menu(sample)}
+        return self.with_state(stored_=stored, **state)
+
+    # Its settings.
+
     def check(self) -> None:
-        super().check()
         if not isinstance(self.pivot, Pivot):
             raise InputError(f"The pivot must be one such as Axis(), not {self.pivot!r}.")
         if not (isinstance(self.search, Search) or self.search in (None, *SEARCHES)):
             raise InputError(f"The search must be one such as Random(), not {self.search!r}.")
+        super().check()
         if self.binary and self.pivot.multiway:
             raise InputError(
                 f"{self.binary}, and a multiway question has an answer for each value."
             )
+        if self.was_set("measure") and MEASURES[self.measure].ratio and not self.searcher.ranks:
+            raise InputError(
+                "Gain ratio ranks the best questions about several features, and a "
+                f"{type(self.searcher).__name__.lower()} search has none to rank."
+            )
 
     def check_data(self, data: Dataset) -> None:
+        super().check_data(data)
         self.pivot.check_data(data)
         self.searcher.check_use(self, data)
+
+    def idle(self, data: Dataset | None = None) -> dict[str, str]:
+        idle = {}
+        if data is not None and data.classes is None:
+            idle["measure"] = "measure has no effect on a numeric target: its variance is used."
+        if self.searcher.wants(np.array(2)) < 2:
+            idle["features"] = "features has no effect on a search that tries only one."
+        return idle
 
     @property
     def searcher(self) -> Search:
@@ -93,6 +147,10 @@ class Sharpener(Model, Generic[G]):
     def impurity(self) -> Measure:
         return VARIANCE if self.data.classes is None else MEASURES[self.measure]
 
+    def in_force(self, classes: bool) -> dict[str, float]:
+        """Return what the settings that were left at None stand for, with such a target."""
+        return {}
+
     def passes(self, full_depth: float, classes: int) -> float:
         """Return roughly how many questions are searched for on behalf of each row."""
         return full_depth if self.depth is None else min(self.depth, full_depth)
@@ -100,65 +158,30 @@ class Sharpener(Model, Generic[G]):
     def effort(self, data: Dataset) -> float:
         """Return roughly how many responses of a row are worked out in the search for one."""
         offered, each = self.pivot.effort(data)
-        allowed = allowance(self.features, np.array([offered]), data.classes is not None)
+        allowed = how_many(self.features, np.array([offered]), data.classes is not None)
         return each * self.searcher.effort(int(allowed[0]))
-
-    # Building, alone or for a conditioner.
-
-    def learn_from(
-        self, data: Dataset, weights: Array, progress: Progress, executor: Executor | None
-    ) -> None:
-        self.prepare(data, weights)
-        self.sample_ = Samples.whole(data, weights, Dice.seeded(self.seed))
-        self.asker_ = self.asker(self.sample_)
-        asker = replace(self.asker_, report=lambda done: progress(done, 1))
-        self.grove_, self.index_ = self.sharpen(asker, self.sample_), 0
-        progress(1, 1)
-
-    def prepare(self, data: Dataset, weights: Array) -> Self:
-        """Do the work that all members share."""
-        self.data_ = data
-        self.pivot_ = self.pivot.adapted(data if weights.all() else data.take(weights > 0))
-        self.inputs_ = self.pivot_.inputs(data.matrix)
-        return self
-
-    def asker(self, samples: Samples, report: Callable[[float], None] | None = None) -> Asker:
-        menu = self.pivot_.menu(self.inputs_, samples)
-        layers = self.pivot_, menu, samples.columns, self.searcher, self.features
-        return Asker(self.data, self.inputs_, *layers, samples.dice, report)
-
-    def build(self, samples: Samples, report: Callable[[float], None] | None = None) -> G:
-        return self.sharpen(self.asker(samples, report), samples)
-
-    def member(self, grove: G, index: int, sample: Samples) -> Self:
-        """Return one member of a grove as a fitted model of its own."""
-        state = {"grove_": grove, "index_": index, "sample_": sample, "weights_": sample.weights[0]}
-        return self.with_state(asker_=self.asker(sample), **state)
 
     # Using and showing what was built.
 
     def asking(self, matrix: Floats) -> Ask:
-        """Return the function by which a grove puts its questions to these rows."""
-        pivot, inputs = self.pivot_, self.pivot_.inputs(matrix)
-        return lambda questions, rows, which: pivot.branch(questions, inputs, rows, which)
+        """Return the function that puts questions to these rows."""
+        return partial(self.pivot_.branch, self.pivot_.inputs(matrix))
 
     @property
-    def grove(self) -> G:
+    def stored(self) -> S:
         _ = self.data  # refuses if it is not fitted
-        return self.grove_
+        return self.stored_
 
     def outputs(self, matrix: Floats) -> Floats:
-        own = range(self.index_, self.index_ + 1)
-        return next(for_each(self.grove.outputs, self.asking(matrix), own, len(matrix)))
+        return next(for_each(self.stored.outputs, self.asking(matrix), 1, len(matrix)))
 
     def leaves(self, matrix: Floats) -> Ints:
         """Return where each row ends: its tree node's number, fern cell or trunk verdict."""
-        rows = np.arange(len(matrix))
-        return self.grove.leaves(self.asking(matrix), np.full(len(rows), self.index_), rows)
+        return next(for_each(self.stored.leaves, self.asking(matrix), 1, len(matrix)))
 
     @property
     def size(self) -> int:
-        return self.grove.size(self.index_)
+        return int(self.stored.sizes[0])
 
     @property
     def questions(self) -> list[Question]:
@@ -166,9 +189,14 @@ class Sharpener(Model, Generic[G]):
         raise NotImplementedError
 
     @property
-    def columns(self) -> Array:
+    def columns(self) -> Bools:
         """Which features it was allowed to ask about."""
         return self.sample_.columns[0]
+
+    @property
+    def targets(self) -> Array:
+        """What it learnt of each row: a class's index, a number or, in boosting, a residual."""
+        return self.sample_.outcome[0]
 
     @property
     def noun(self) -> str:
@@ -179,11 +207,12 @@ class Sharpener(Model, Generic[G]):
         repeated = (weights == np.rint(weights)).all() and self.class_weight is None
         return "draw" if repeated else "weighted row"
 
-    def question(self, questions: Questions, index: int, rows: Ints) -> Question:
-        return self.pivot_.question(self.pivot_, questions, int(index), self.inputs_, rows)
+    def audits(self, goal: Goal) -> Callable[[Callable[[], Nodes]], Audit]:
+        """Return what runs the search again, given how to make one of its nodes."""
+        return partial(Audit, self.searcher.adapted(self.menu_), goal, given=self.given_)
 
-    def nodes(self, batch: Batch, numbers: list[int]) -> list[Node]:
-        """Return the nodes of a batch as objects to look at."""
-        counts, values, impurities = batch.summary(self.impurity)
-        rows = np.split(batch.rows, batch.ends[:-1])
+    def nodes(self, nodes: Nodes, numbers: list[int]) -> list[Node]:
+        """Return nodes as objects to look at."""
+        counts, values, impurities = nodes.summary(self.impurity)
+        rows = np.split(nodes.rows, nodes.ends[:-1])
         return list(map(Node, numbers, counts, values, impurities.tolist(), rows))

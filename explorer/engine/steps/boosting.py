@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from math import exp, inf
+from typing import Any
 
 import numpy as np
 
 from explorer.engine.batch.samples import Samples
-from explorer.engine.sharpeners.tree import Tree
+from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step, in_brief
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.wording import amount, apart, number, percent
 
 
 @dataclass(eq=False, repr=False)
@@ -16,12 +17,27 @@ class RoundStep(Step):
     kind = "round"
 
     number: int  # from 1
-    tree: Tree
+    tree: Any  # a fitted Tree
     before: Samples  # what the tree learnt from: `.weights[0]`, and the residuals `.outcome[0]`
     after: Samples  # what the next one will
     error: float  # the tree's weighted error; for numbers, the chain's mean squared error so far
     say: float  # α, or the learning rate; ∞ if the tree is perfect, and 0 if it is useless
     vote: float  # how much it counts in the end: its say, unless some round ended the chain
+    rate: float
+
+    @property
+    def code(self) -> Listing | None:
+        question, size = self.tree.root.question, self.tree.size
+        values = {"tree": question if size == 1 else amount(size, "question"), "rate": self.rate}
+        if self.data.classes is None:
+            return self.method and Listing(
+                self.method, "rate * tree", values | {"error": self.error}
+            )
+        K, weights = max(self.before.classes, 2), self.before.weights[0]
+        wrong = self.tree.stored.predict(self.before)[0] != self.before.outcome[0]
+        values |= {"K": K, "wrong": amount(int(np.count_nonzero(weights[wrong])), "row")}
+        values |= {"error": self.error, "alpha": self.say}
+        return self.method and Listing(self.method, "alpha =", values)
 
     def __str__(self) -> str:
         root, size = self.tree.root, self.tree.size
@@ -35,7 +51,7 @@ class RoundStep(Step):
         return f"{opening}. {self._numbers() if self.data.classes is None else self._classes()}"
 
     def _classes(self) -> str:
-        error = f"Its weighted error is {percent(self.error)}"
+        error = f"Its weighted error is {apart([0, self.error], 1, percent)[self.error]}"
         if self.say == inf:
             return "It makes no mistake, so it stands alone, and boosting ends."
         if self.say == 0:
@@ -50,7 +66,8 @@ class RoundStep(Step):
         if self.say == 0:
             return "No tree can shrink the residuals any further, so boosting ends."
         before = float(np.average(self.before.outcome[0] ** 2, weights=self.before.weights[0]))
+        spelt = apart([before, self.error], 4)
         return (
             f"It is fitted to the residuals, and {percent(self.say)} of its correction is added: "
-            f"the mean squared error goes from {number(before, 4)} to {number(self.error, 4)}."
+            f"the mean squared error goes from {spelt[before]} to {spelt[self.error]}."
         )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from explorer.engine.audit import Audit
+from explorer.engine.listing import Listing
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.steps.step import Step, in_brief, inseparable
@@ -32,6 +33,12 @@ class FernStep(Step):
     def gain(self) -> float:
         before, after = self.impurities
         return before - after if before - after > 1e-12 * before else 0.0
+
+    @property
+    def code(self) -> Listing | None:
+        values: dict[str, object] = {"level": self.level - 1, "question": self.question}
+        values["cells"] = f"{len(self.before):,} with rows"
+        return self.method and Listing(self.method, "cell = cell", values, self.audit.code)
 
     def __str__(self) -> str:
         empty = 2**self.level - len(self.after)

@@ -1,11 +1,13 @@
 """One decision in the making of a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from explorer.engine.listing import Listing
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
-from explorer.engine.question import Question
+from explorer.engine.question import Question, quoted
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, counted, listed, number
 
@@ -23,6 +25,12 @@ class Step:
     data: Dataset
     measure: Measure
     noun: str = field(default="row", kw_only=True)  # what its counts count
+    method: Callable[..., Any] | None = field(default=None, kw_only=True)  # the loop that took it
+
+    @property
+    def code(self) -> Listing | None:
+        """Where it stands in that loop, and what the loop's names stand for."""
+        return self.method and Listing(self.method)
 
     def __repr__(self) -> str:
         return f"<Step: {self}>"
@@ -54,7 +62,7 @@ def in_brief(question: Question, branch: int | None = None) -> str:
     if question.column is None or question.pivot.data.numeric[question.column]:
         return text
     side = 1 if branch is None else branch
-    names = question.categories(side)
+    names = list(map(quoted, question.categories(side)))
     if len(names) <= 3 or (len(names) <= LISTED and sum(map(len, names)) <= LETTERS):
         return text
     # The last name follows "or", unless "missing" or "any other" comes after it.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from explorer.engine.audit import Audit
+from explorer.engine.listing import Listing
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.steps.step import NAMED, Step, in_brief
@@ -37,6 +38,14 @@ class TrunkStep(Step):
     decided: dict[int, Node]  # for each class with a claim, the rows that it alone claims
     rest: Node  # the undecided rows after
 
+    @property
+    def code(self) -> Listing | None:
+        decided = sum(node.weight for node in self.decided.values())
+        rows = {"node": self.node.weight, "decided": decided, "rest": self.rest.weight}
+        values = {name: amount(count, self.noun) for name, count in rows.items()}
+        values |= {"level": str(self.level - 1), "question": amount(len(self.claims), "claim")}
+        return self.method and Listing(self.method, "decided =", values, self.claims[0].audit.code)
+
     def __str__(self) -> str:
         claims = [
             f"“{claim.claimed.verdict(self.data)}” claims {claim.brief} "
@@ -57,6 +66,12 @@ class RestStep(Step):
     kind = "rest"
 
     node: Node
+
+    @property
+    def code(self) -> Listing | None:
+        values = {"level": self.node.depth, "rest": amount(self.node.weight, self.noun)}
+        line = "for level" if "limit" in self.node.reason else "break"
+        return self.method and Listing(self.method, line, values)
 
     def __str__(self) -> str:
         node = self.node

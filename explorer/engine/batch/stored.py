@@ -1,21 +1,32 @@
-"""What a sharpener builds: several members at once, in shared arrays."""
+"""What a sharpener builds: the questions and numbers of several members, in shared arrays."""
 
 from collections.abc import Callable, Iterator
+from typing import Self
 
 import numpy as np
 
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
-from explorer.engine.batch.questions import Questions
-
-Ask = Callable[[Questions, Ints, Ints], Ints]  # (questions, rows, which question) → branches
+from explorer.engine.batch.questions import Ask
 
 
-class Grove:
-    """Its methods take pairs: row `rows[i]` is given to member `member[i]`."""
+class Stored:
+    """A new form writes `sizes`, `only`, `leaves` and `outputs`.
+
+    The last two take pairs: row `rows[i]` is given to member `member[i]`.
+    """
 
     members: int
     classes: int  # 0 for a numeric target
+
+    @property
+    def sizes(self) -> Ints:
+        """How many questions each member holds."""
+        raise NotImplementedError
+
+    def only(self, member: int) -> Self:
+        """Return one member by itself."""
+        raise NotImplementedError
 
     def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
         """Return a number that is the same for two rows only if they end in the same place."""
@@ -23,10 +34,6 @@ class Grove:
 
     def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
         """Return class probabilities, or one column of numbers."""
-        raise NotImplementedError
-
-    def size(self, member: int) -> int:
-        """Return how many questions a member holds."""
         raise NotImplementedError
 
     def places(self, ask: Ask, member: int, rows: Ints) -> list[Ints]:
@@ -54,12 +61,12 @@ class Grove:
 
 
 def for_each(
-    method: Callable[[Ask, Ints, Ints], Array], ask: Ask, members: range, rows: int
+    method: Callable[[Ask, Ints, Ints], Array], ask: Ask, members: int, rows: int
 ) -> Iterator[Array]:
-    """Yield what a grove's method gives on all the rows, for one member after another."""
+    """Yield what a method of `Stored` gives on all the rows, for one member after another."""
     together = max(1, arrays.BATCH // max(rows, 1))
-    for first in range(0, len(members), together):
-        some = np.array(members[first : first + together])
+    for first in range(0, members, together):
+        some = np.arange(first, min(first + together, members))
         member, row = some.repeat(rows), np.concatenate([np.arange(rows)] * len(some))
         starts = range(0, max(len(row), 1), arrays.BATCH)
         parts = [

@@ -1,0 +1,70 @@
+"""Fitted ferns as arrays: a few questions each, and a table of the cells that hold rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.nodes import CELL_BITS
+from explorer.engine.batch.questions import Ask, Questions
+from explorer.engine.batch.stored import Stored
+from explorer.engine.measures import prior
+
+
+@dataclass(eq=False, repr=False)
+class Ferns(Stored):
+    members: int
+    classes: int
+    levels: list[Questions]  # each holds one question for each member
+    keys: Ints  # member × 2¹⁶ + cell, for the occupied cells only
+    table: Floats  # the prediction of each of those
+    empty: Floats  # for each member, the prediction of an empty cell
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return sum((level.branches > 0 for level in self.levels), np.zeros(self.members, int))
+
+    def only(self, member: int) -> Self:
+        own, one = self.keys >> CELL_BITS == member, np.array([member])
+        levels = [questions.take(one) for questions in self.levels]
+        cells, table = self.keys[own] % 2**CELL_BITS, self.table[own]
+        return replace(
+            self, members=1, levels=levels, keys=cells, table=table, empty=self.empty[one]
+        )
+
+    def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
+        keys = member << CELL_BITS
+        for level, questions in enumerate(self.levels):
+            keys |= ask(questions, rows, member) << level
+        return keys
+
+    def _entries(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
+        keys = self.leaves(ask, member, rows)
+        found = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
+        return np.where(self.keys.take(found) == keys, found, len(self.keys) + member)
+
+    @cached_property
+    def _outputs(self) -> Floats:
+        return np.concatenate([self.table, self.empty])
+
+    @cached_property
+    def _scores(self) -> Floats:
+        """ln(P(class | cell) / P(class)): the evidence of each cell, 0 if it is empty."""
+        member = np.append(self.keys >> CELL_BITS, np.arange(self.members))
+        return np.log(self._outputs / self.empty[member]) if self.classes else self._outputs
+
+    def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
+        return self._outputs.take(self._entries(ask, member, rows), axis=0)
+
+    def ballots(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
+        return self._scores.take(self._entries(ask, member, rows), axis=0)
+
+    def elect(self, mean_ballot: Floats, voters: Array, class_weights: Floats) -> Floats:
+        """Bayes' rule, as if the ferns were independent: their evidence adds to one prior."""
+        if not self.classes:
+            return mean_ballot
+        log_odds = mean_ballot * voters + np.log(prior(class_weights))
+        odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
+        return odds / odds.sum(axis=-1, keepdims=True)

@@ -1,0 +1,46 @@
+"""What every way of pruning has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.trees import Cut, Trees
+from explorer.engine.configured import Configured
+from explorer.engine.listing import Listing
+from explorer.engine.table.dataset import Dataset
+
+
+@dataclass(repr=False, eq=False)
+class Pruning(Configured):
+    """To make your own, write `prune` and `explain`."""
+
+    by_chance: ClassVar[bool] = False
+    cuts_root: ClassVar[bool] = True
+    compares: ClassVar[tuple[str, str]] = ("", "")  # what `prune` calls a cut's cost and its limit
+
+    def prune(self, tree: Trees, rows: Samples) -> Iterator[Cut]:
+        """Yield the nodes to turn into leaves, in order."""
+        raise NotImplementedError
+
+    def explain(self, cut: Cut, data: Dataset) -> str:
+        raise NotImplementedError
+
+    def code(self, cut: Cut) -> Listing:
+        values = dict(zip(self.compares, (cut.cost, cut.limit), strict=True))
+        return Listing(type(self).prune, "yield", values)
+
+    def check_data(self, data: Dataset) -> None:
+        """Refuse a table whose trees it cannot prune."""
+
+    def growing_rows(self, rows: Samples) -> Samples:
+        """Return the rows to grow on. Any others are kept back for validation."""
+        return rows
+
+
+def cuts(nodes: Ints, cost: Floats, limit: Floats | float, where: Bools) -> Iterator[Cut]:
+    numbers = (np.broadcast_to(part, where.shape)[where].tolist() for part in (nodes, cost, limit))
+    return map(Cut, *numbers)
