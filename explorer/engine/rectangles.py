@@ -35,7 +35,10 @@ def rectangles(
             node, bounds = stripes.carve(trees, node, bounds)
         parts.append((first + trees.member[node], bounds, trees.as_ballots(trees.value[node])))
         first += members
-    return tuple(map(np.concatenate, zip(*parts, strict=True))) if parts else None
+    if not parts:
+        return None
+    voter, bounds, ballot = map(np.concatenate, zip(*parts, strict=True))
+    return voter, bounds, ballot
 
 
 @dataclass(eq=False, repr=False)

@@ -156,7 +156,7 @@ def test_counts_add_up_and_the_audit_finds_the_same_question(choices):
         assert node.counts.tolist() == drawn.tolist()
         if step.kind == "split":
             assert sum(child.counts for child in node.children).tolist() == node.counts.tolist()
-            rows = PENGUINS.matrix[step.audit.batch.rows]
+            rows = PENGUINS.matrix[step.audit.rows]
             ways = [question.branch(rows).tolist() for question in step.audit.tried]
             assert node.question.branch(rows).tolist() in ways
             assert step.audit.best.score >= node.gain - 1e-9
@@ -177,7 +177,7 @@ def test_no_pivot_depends_on_units(pivot, search):
 def test_a_subspace_member_is_blind_to_its_other_features(choices):
     if forest := build(choices | {"conditioner": "subspace"}):
         member = forest.fit(PENGUINS).member(1)
-        seen = member.sample_.columns[0]
+        seen = member.columns
         assert seen.sum() == 4
         scrambled = np.where(seen, PENGUINS.matrix, PENGUINS.matrix[::-1])
         assert np.array_equal(member.outputs(scrambled), outputs(member))

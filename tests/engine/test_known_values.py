@@ -7,7 +7,7 @@ from sklearn import datasets, ensemble
 from sklearn import tree as sktree
 
 import explorer as ex
-from explorer.engine.pruning import upper_error
+from explorer.engine.pruning.pessimistic import upper_error
 
 
 def close(value):

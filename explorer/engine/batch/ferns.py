@@ -24,7 +24,8 @@ class Ferns(Stored):
 
     @cached_property
     def sizes(self) -> Ints:
-        return sum((level.branches > 0 for level in self.levels), np.zeros(self.members, int))
+        asks = [level.branches > 0 for level in self.levels]
+        return np.reshape(asks, (-1, self.members)).sum(axis=0)
 
     def only(self, member: int) -> Self:
         own, one = self.keys >> CELL_BITS == member, np.array([member])

@@ -49,7 +49,7 @@ class Samples:
     def reweighed(self, factors: Floats) -> "Samples":
         """Multiply the weights, and scale them back to their old sum."""
         # A member whose boosting has ended gives factors that are no numbers. It stays as it is.
-        weights = self.weights * np.where(np.isfinite(factors).all(axis=1)[:, None], factors, 1)
+        weights = self.weights * np.where(np.isfinite(factors).all(1, keepdims=True), factors, 1)
         weights *= (self.weights.sum(axis=1) / weights.sum(axis=1))[:, None]
         # After hundreds of rounds an easy row's weight would underflow to 0, and drop the row.
         return replace(self, weights=np.maximum(weights, 1e-100 * (self.weights > 0)))

@@ -100,7 +100,7 @@ class Trees(Stored):
     def bottom_up(self) -> Iterator[Ints]:
         return reversed(self.top_down())
 
-    def over_children(self, values: Array, nodes: Ints) -> Floats:
+    def over_children(self, values: Array, nodes: Ints) -> Array:
         """Return the sum of each one's children's values, for the nodes of some whole levels."""
         owner = np.arange(len(nodes)).repeat(self.branches[nodes])
         first = self.first_child[nodes[:1]].sum()

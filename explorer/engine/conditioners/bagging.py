@@ -22,7 +22,7 @@ class Bagging(Conditioner):
         """Draw N rows with replacement. A row counts once for each draw."""
         if not self.replace:
             return rows.times(rows.lottery("bag", IN_BAG))
-        N = np.count_nonzero(rows.weights[0])
+        N = int(np.count_nonzero(rows.weights[0]))
         drawn = (rows.dice.fork("bag").uniform(N) * N).astype(int)
         return rows.times(rows.times_drawn(drawn))
 

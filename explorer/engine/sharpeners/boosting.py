@@ -136,7 +136,8 @@ class Boosting(Sharpener[Chains]):
     @property
     def history(self) -> list[RoundStep]:
         """Every round, the last perhaps one that ended the chain. Each has its `tree`."""
-        chain, learner, trees = self.stored, self._learner(), []
+        chain, learner = self.stored, self._learner()
+        trees: list[Tree] = []
 
         def recall(sample: Samples) -> Trees:
             sample = replace(sample, dice=self.sample_.dice.fork(len(trees)))

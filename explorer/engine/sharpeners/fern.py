@@ -139,8 +139,9 @@ class Fern(Sharpener[Ferns]):
         method = None if self.given_ else grow_fern
         steps: list[Step] = []
         for level, question in enumerate(self.questions):
-            parts = question, cells[level], cells[level + 1], audit_of(partial(self._root, level))
-            steps.append(FernStep(*about, level + 1, *parts, method=method))
+            before, after = cells[level : level + 2]
+            audit = audit_of(partial(self._root, level))
+            steps.append(FernStep(*about, level + 1, question, before, after, audit, method=method))
         return steps or [BareStep(*about, cells[0][0], noun=self.noun, method=method)]
 
     def at(self, step: int, order: str = "breadth") -> Self:

@@ -103,7 +103,7 @@ class NodeStep(Step):
     def listing(self, line: str, **values: Any) -> Listing | None:
         pure, small = self.rules.pure(self.node, self.data), self.rules.small(self.node)
         known = {"depth": self.node.depth, "pure": pure, "small": small, "leaf": not self.searched}
-        search = self.audit and self.audit.code
+        search = self.audit.code if self.audit else None
         return self.method and Listing(self.method, line, known | values, search)
 
 
@@ -135,7 +135,7 @@ class LeafStep(NodeStep):
     def code(self) -> Listing | None:
         if not self.searched:
             return self.listing("leaf =")
-        found = self.audit and self.audit.chosen
+        found = self.audit.chosen if self.audit else None
         gain = max(found.score, 0) if found else None
         return self.listing("useful =", question=found, gain=gain, useful=False)
 
