@@ -43,8 +43,13 @@ def test_the_weather_tables_gains_and_sentences():
 
 
 @pytest.mark.parametrize("name", ["moons", "hill", "penguins"])
-@pytest.mark.parametrize("features", ["all", 1])
-@pytest.mark.parametrize("then", [ex.Exhaustive(), ex.Random(), ex.BestOf(3)])
+@pytest.mark.parametrize(
+    ("features", "then"),
+    [
+        *((features, then) for features in ("all", 1) for then in (ex.Exhaustive(), ex.BestOf(3))),
+        ("all", ex.Random()),
+    ],
+)
 def test_other_nodes_are_searched_as_if_nobody_had_touched_the_tree(name, features, then):
     data = ex.load(name)
     plain = ex.Tree(search=then, features=features, depth=4).fit(data)

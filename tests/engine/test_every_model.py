@@ -30,8 +30,26 @@ def name(choices):
 
 def build(choices, data=PENGUINS, **more):
     chance = {"features": 3} if choices.get("conditioner") == "committee" else {}
-    recipe = Recipe(SMALL | chance | choices | more)
-    return None if recipe.refusal(data) else recipe.model(data)
+    return Recipe(SMALL | chance | choices | more).model(data)
+
+
+def refusal(choices, data=PENGUINS):
+    """Return some words of the reason why a combination makes no sense; None if it does."""
+    if choices.get("pivot") == "multiway" and choices.get("sharpener") in ("fern", "trunk"):
+        return "an answer for each value"
+    if data.classes is None and choices.get("sharpener") == "trunk":
+        return "cannot predict a number"
+    if data.classes is None and choices.get("prune") == "pessimistic":
+        return "the target is a number"
+    return None
+
+
+def fits(choices, data=PENGUINS):
+    """Return whether it can learn the table, having checked that it is refused if it cannot."""
+    if reason := refusal(choices, data):
+        with pytest.raises(ex.InputError, match=reason):
+            build(choices, data)
+    return not reason
 
 
 PAIRS = (
@@ -41,8 +59,19 @@ PAIRS = (
     + recipes("pivot", "conditioner")
     + recipes("prune", "conditioner")
 )
-MODELS = {repr(build(choices)): choices for choices in PAIRS if build(choices)}
+MODELS = {repr(build(choices)): choices for choices in PAIRS if not refusal(choices)}
 every_model = pytest.mark.parametrize("choices", MODELS.values(), ids=name)
+
+
+def check_listing(code):
+    """A step's line is in the method's source, and its values have names that the method uses."""
+    assert code.current is not None or not code.line
+    assert set(code.values) <= set(code.function.__code__.co_varnames) | set(
+        code.function.__code__.co_cellvars
+    )
+    assert len(code.lines) <= 18
+    if code.inside:
+        check_listing(code.inside)
 
 
 def outputs(model, data=PENGUINS):
@@ -55,7 +84,12 @@ def test_every_combination_fits_and_steps_or_gives_a_reason(choices, data):
     for conditioner in ["none", *LAYERS["conditioner"]]:
         recipe = Recipe(SMALL | choices | {"conditioner": conditioner, "members": 2})
         recipe = recipe if choices["sharpener"] == "null" else recipe.but({"depth": 2})
-        if reason := recipe.refusal(data):
+        reason, expected = recipe.refusal(data), refusal(choices, data)
+        if conditioner == "committee" and not expected and not Recipe(choices).model().by_chance:
+            expected = "all be alike"
+        assert bool(reason) == bool(expected)
+        if reason:
+            assert expected in reason
             with pytest.raises(ex.InputError) as refused:
                 recipe.model().fit(data)
             assert str(refused.value) == reason
@@ -65,6 +99,8 @@ def test_every_combination_fits_and_steps_or_gives_a_reason(choices, data):
         assert steps
         assert all(str(step).endswith(".") and "nan" not in str(step) for step in steps)
         assert np.isfinite(outputs(model, data)).all()
+        for step in steps:
+            check_listing(step.code)
 
 
 @every_model
@@ -72,6 +108,14 @@ def test_the_seed_decides_the_model_whatever_the_batch_size(choices, monkeypatch
     first = outputs(build(choices).fit(PENGUINS))
     monkeypatch.setattr(arrays, "BATCH", 60)
     assert np.array_equal(outputs(build(choices).fit(PENGUINS)), first)
+
+
+def test_a_small_batch_size_reaches_a_pivots_own_responses(monkeypatch):
+    sizes, respond = [], ex.Kernel.respond
+    monkeypatch.setattr(arrays, "BATCH", 20)
+    monkeypatch.setattr(ex.Kernel, "respond", lambda *a: sizes.append(a[1].size) or respond(*a))
+    ex.Tree(ex.Kernel(), depth=2).fit(PENGUINS)
+    assert max(sizes) <= 8 * 20 < PENGUINS.matrix.size
 
 
 @every_model
@@ -88,13 +132,16 @@ def test_probabilities_sum_to_one_and_labels_come_back(choices):
 @every_model
 @pytest.mark.parametrize("data", [PENGUINS, CARS], ids=["classes", "numbers"])
 def test_stepping_ends_at_the_fitted_model(choices, data):
-    if (model := build(choices, data)) is None:
+    if not fits(choices, data):
         return
+    model = build(choices, data)
     steps = list(model.grow(data))
     fitted = outputs(build(choices, data).fit(data), data)
     assert np.array_equal(outputs(model, data), fitted)
     assert outputs(model.at(len(steps)), data) == approx(fitted)
     assert model.at(0).size == 0
+    for step in steps:
+        check_listing(step.code)
     assert len(np.unique(outputs(model.at(0), data), axis=0)) == 1
 
 
@@ -139,7 +186,8 @@ def test_rows_of_weight_zero_have_no_say(choices):
 @pytest.mark.parametrize("search", ["exhaustive", "random", "best-of", "genetic"])
 def test_weights_equal_repeated_rows(sharpener, pivot, search):
     for data in (PENGUINS, CARS):
-        if model := build({"sharpener": sharpener, "pivot": pivot, "search": search}, data):
+        if fits(choices := {"sharpener": sharpener, "pivot": pivot, "search": search}, data):
+            model = build(choices, data)
             weights = np.random.default_rng(0).integers(0, 4, len(data))
             weighted = outputs(model.fit(data, sample_weight=weights), data)
             repeated = data.take(np.arange(len(data)).repeat(weights))
@@ -175,8 +223,8 @@ def test_no_pivot_depends_on_units(pivot, search):
 
 @pytest.mark.parametrize("choices", recipes("pivot", "sharpener"), ids=name)
 def test_a_subspace_member_is_blind_to_its_other_features(choices):
-    if forest := build(choices | {"conditioner": "subspace"}):
-        member = forest.fit(PENGUINS).member(1)
+    if fits(choices):
+        member = build(choices | {"conditioner": "subspace"}).fit(PENGUINS).member(1)
         seen = member.columns
         assert seen.sum() == 4
         scrambled = np.where(seen, PENGUINS.matrix, PENGUINS.matrix[::-1])

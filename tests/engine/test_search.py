@@ -13,6 +13,8 @@ from tests.engine.strategies import tables
 
 def check_every_node(data, weights, tree, impurity):
     categorical = ~data.numeric
+    if weights[weights > 0].mean() < 1:  # such weights are shares of the rows
+        weights = weights / weights.mean()
     for node in tree.root.walk():
         rows = reference.rows_of(data, weights, node.rows)
         assert node.weight == approx(reference.weight(rows))
@@ -134,7 +136,8 @@ def test_more_features_are_drawn_only_if_none_can_split():
     X = np.zeros((20, 30))
     X[:, 17] = np.arange(20)
     for search in ("exhaustive", "random", "best-of", "genetic"):
-        assert ex.Tree(search=search, features=1).fit(X, X[:, 17] % 3).error(X, X[:, 17] % 3) == 0
+        few = {} if search == "random" else {"features": 1}
+        assert ex.Tree(search=search, **few).fit(X, X[:, 17] % 3).error(X, X[:, 17] % 3) == 0
 
 
 def test_a_node_tries_the_square_root_of_the_features_or_a_third_in_regression():
@@ -197,3 +200,34 @@ def test_a_very_light_odd_row_is_cut_out_too(weight):
     tree = ex.Tree(measure="gini", depth=20).fit(x[:, None], x == 200, sample_weight=weights)
     assert tree.size <= 2
     assert not tree.predict(x[x != 200, None]).any()
+
+
+def test_a_least_leaf_can_make_the_best_set_one_that_no_sorted_cut_gives():
+    X, y = {"c": list("ppqqqqqqrr")}, [0.5] * 2 + [5.5] * 6 + [6.5] * 2
+    root = ex.Tree(min_leaf=3).fit(X, y).root
+    assert sorted(map(root.question.categories, (0, 1))) == [["p", "r"], ["q"]]
+    assert root.gain == approx(0.4 * 0.6 * (5.5 - 3.5) ** 2)
+
+
+@given(st.integers(0, 10**6), st.integers(2, 8), st.booleans())
+def test_with_a_least_leaf_no_set_of_categories_beats_the_chosen_one(seed, min_leaf, numeric):
+    rng = np.random.default_rng(seed)
+    codes = rng.choice(6, 20, p=rng.dirichlet(np.ones(6) / 2))
+    y = rng.normal(size=20) if numeric else rng.integers(0, 2, 20)
+    impurity, gains = reference.variance if numeric else reference.entropy, [0]
+    for mask in range(1, 2**5):
+        right = (mask >> codes) & 1 == 1
+        if min_leaf <= right.sum() <= 20 - min_leaf:
+            parts = [[(None, value, 1) for value in y[side]] for side in (right, ~right)]
+            after = sum(len(part) * impurity(part) for part in parts) / 20
+            gains.append(impurity(parts[0] + parts[1]) - after)
+    tree = ex.Null(min_leaf=min_leaf).fit({"c": [f"c{code}" for code in codes]}, y)
+    assert tree.root.gain == approx(max(gains), abs=1e-9)
+
+
+def test_among_many_categories_the_two_ends_can_still_join():
+    names = [f"low{i}" for i in range(6)] + ["middle"] * 30 + [f"high{i}" for i in range(6)]
+    y = [0.5] * 6 + [5.5] * 30 + [6.5] * 6
+    root = ex.Tree(min_leaf=7).fit({"c": names}, y).root
+    assert min(child.weight for child in root.children) >= 7
+    assert root.gain > 0

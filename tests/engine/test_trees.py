@@ -1,11 +1,14 @@
 """Stopping, order, pruning, and the words on a tree's edges."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
 from pytest import approx
 
 import explorer as ex
+from explorer.engine.goals import Goal
 from tests.engine.strategies import tables
 
 MOONS = ex.load("moons", noise=0.5)
@@ -204,3 +207,36 @@ def test_a_trunk_predicts_what_its_ladder_shows():
     for node in ends:
         assert set(trunk.predict(trunk.data.X[node.rows])) <= {node.verdict(trunk.data)}
         assert set(trunk.leaves(trunk.data.matrix[node.rows])) <= {node.number}
+
+
+def test_a_goal_that_ignores_the_target_goes_on_through_pure_nodes():
+    class Evenness(Goal):
+        def score(self, nodes, node, left, right):
+            return np.minimum(left.sum(axis=0), right.sum(axis=0)) / nodes.total[node]
+
+    class MedianTree(ex.Tree):
+        goal = Evenness()
+
+    root = MedianTree(depth=5).fit(ex.load("moons", rows=128)).root
+    assert [node.weight for node in root.walk() if not node.children] == [4] * 32
+
+
+def test_the_steps_of_a_deep_tree_take_memory_in_proportion_to_its_nodes():
+    def peak(rows):
+        tree = ex.Tree().fit(np.arange(rows)[:, None], np.arange(rows) % 2)
+        tracemalloc.start()
+        steps = tree.steps()
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert len(steps) == 2 * rows - 1
+        return used
+
+    assert peak(2000) < 5 * peak(500)
+
+
+def test_leaves_that_differ_print_differently():
+    data = ex.Dataset.of([[1], [2], [3], [4]], [51.501, 51.501, 51.503, 51.503])
+    leaves = ex.Tree().fit(data).root.children
+    assert [leaf.verdict(data) for leaf in leaves] == ["51.501", "51.503"]
+    cells = ex.Fern(search="exhaustive", depth=1).fit(data).cells
+    assert [cell.verdict(data) for cell in cells.values()] == ["51.501", "51.503"]

@@ -116,7 +116,8 @@ class Tallied:
         if not self.classes:
             return self.total[:, None].astype(float), self.mean[:, None], self.scale
         counts = self.totals.T.astype(float)
-        return counts, counts / counts.sum(axis=1, keepdims=True), measure.impurity(self.totals)
+        impurity = measure.impurity(self.totals) * ~self.pure  # not 1e-16
+        return counts, counts / counts.sum(axis=1, keepdims=True), impurity
 
     def worked_out(self) -> set[str]:
         """Name what is known of each node. It passes on together, or sums would not be exact."""

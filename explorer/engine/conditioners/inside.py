@@ -13,6 +13,7 @@ from explorer.engine.batch.dice import Dice
 from explorer.engine.conditioners.forest import Forest
 from explorer.engine.errors import InputError
 from explorer.engine.options import index_into
+from explorer.engine.predictor import losses
 from explorer.engine.table.dataset import Dataset
 
 MOST_FOR_A_MATRIX = 10_000  # rows; their dissimilarities take 800 MB
@@ -27,7 +28,7 @@ class Inspectable(Forest):
     def losses(self, outputs: Floats, outcome: Array) -> Floats:
         """Return 1 for each wrong class, or each squared error."""
         if self.classes_ is None:
-            return (outputs[:, 0] - outcome) ** 2
+            return losses(outputs[:, 0], outcome)
         return 1.0 * (first_largest(outputs) != outcome)
 
     def _oob_polls(self) -> Iterator[tuple[Floats, Floats, Floats]]:

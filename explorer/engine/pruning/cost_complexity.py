@@ -27,6 +27,7 @@ class CostComplexity(Pruning):
             subtrees.cut(node)
             yield Cut(node, worth, alpha)
 
+    priced = True
     compares = "worth", "alpha"
 
     alpha: float = setting(

@@ -20,6 +20,8 @@ class Pruning(Configured):
 
     by_chance: ClassVar[bool] = False
     cuts_root: ClassVar[bool] = True
+    doomed: ClassVar[str] = "do not earn their keep"  # the subtrees that it cuts
+    priced: ClassVar[bool] = False  # whether it follows the tree's `pruning_path`
     compares: ClassVar[tuple[str, str]] = ("", "")  # what `prune` calls a cut's cost and its limit
 
     def prune(self, tree: Trees, rows: Samples) -> Iterator[Cut]:

@@ -25,6 +25,7 @@ class RandomPruning(Pruning):
 
     by_chance = True
     cuts_root = False
+    doomed = "are drawn by lot"
     compares = "lot", "chance"
 
     chance: float = setting(

@@ -59,6 +59,7 @@ class Fern(Sharpener[Ferns]):
 
     form = "fern"
     binary = "A fern reads its answers as binary digits"
+    by_bayes = True
     usual_search = Random("rows")
 
     depth: int | None = declared(DEPTH.but(default=USUAL, low=1, high=CELL_BITS))

@@ -38,6 +38,7 @@ class Sharpener(Model, Generic[S]):
     """To make your own, write `sharpen`, and then `questions`, `steps` and `at`."""
 
     binary: ClassVar[str] = ""  # why its questions must have two answers, if they must
+    by_bayes: ClassVar[bool] = False  # whether a forest adds up its evidence, not its votes
     usual_search: ClassVar[Search] = Exhaustive()
 
     pivot: Pivot = field(default_factory=Axis)

@@ -38,7 +38,7 @@ class ChainRun(VoteRun):
         )
 
     def votes(self, voters: int) -> Floats:
-        return self.model.at(voters).grove.votes()[:, self.model.index_]
+        return self.model.at(voters).votes
 
     def tally(self, total: Floats, voters: int) -> Floats:
         return total + self.model.start if self.numeric else total / total[0].sum()

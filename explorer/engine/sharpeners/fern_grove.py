@@ -1,3 +1,0 @@
-from explorer.engine.measures import prior
-
-__all__ = ["prior"]
