@@ -27,8 +27,10 @@ SAMPLE = 100  # items weighed of a long list
 class Keeper(Protocol):
     """What the server keeps for one page."""
 
-    pinned: int  # bytes
-    droppable: int
+    droppable: int  # bytes
+
+    @property
+    def pinned(self) -> int: ...
 
     def drop(self) -> None: ...
 

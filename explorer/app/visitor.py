@@ -209,9 +209,14 @@ class Request:
         return reply
 
     def _act(self, own: dict[str, Any]) -> Message:
-        message, screens = self.message, self.visitor.screens
-        actions = screens.get(message["screen"], ACTIONS if message["action"] in ACTIONS else None)
+        message, visitor = self.message, self.visitor
+        actions = visitor.screens.get(message["screen"])
+        if actions is None and message["action"] in ACTIONS:  # these need no model
+            return replies.act(message, ACTIONS, own, self.progress)
         if actions is None:  # it was dropped
             actions = replies.screen_of(Visit(dict(message["link"]), own, self.progress)).actions
-            self.visitor.screens[message["screen"]] = actions
-        return replies.act(message, actions, own, self.progress)
+        try:
+            return replies.act(message, actions, own, self.progress)
+        finally:
+            if visitor.newest == self.newest:  # a long action may have made room by dropping it
+                visitor.screens[message["screen"]] = actions

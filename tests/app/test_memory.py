@@ -4,6 +4,7 @@ import json
 import sys
 import threading
 from queue import Queue
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -14,6 +15,9 @@ from explorer.app import memory, replies, scheduler, visitor
 from explorer.app.memory import Budget, sizes_of
 from explorer.app.scheduler import MOST_LONG, Job, Scheduler
 from explorer.app.visitor import Visitor
+from explorer.engine.errors import InputError
+from explorer.recipe import Recipe
+from explorer.recipe.limits import APP_WORK, check_work
 
 FOREST = {"view": "grow", "data": "hill", "rows": "500", "conditioner": "bagging", "members": "20"}
 TABLE = "x,y\n" + "".join(f"{i}.5,{'ab'[i > 9000]}\n" for i in range(20_000))  # 189 kB
@@ -170,3 +174,36 @@ def test_a_long_list_is_weighed_from_a_sample_that_counts_what_is_shared_once():
     each = sys.getsizeof(items[0]) + sys.getsizeof(items[0][1])
     expected = sys.getsizeof(items) + len(items) * each + shared.nbytes
     assert sizes_of(items) == [pytest.approx(expected, rel=0.01)]
+
+
+def test_a_long_action_that_makes_room_keeps_its_own_model(pages, monkeypatch):
+    first, second, _ = pages
+    first.open(FOREST), second.open(FOREST)
+    monkeypatch.setattr(memory, "CROWDED", 0)
+    monkeypatch.setattr(memory, "KEPT_WHEN_CROWDED", 0)
+    monkeypatch.setattr(scheduler, "MOMENT", 0.001)
+    second.visitor.scheduler = Scheduler(second.visitor.budget.make_room)
+    assert "download" in second.act("save-page")
+    assert (bool(first.visitor.screens), bool(second.visitor.screens)) == (False, True)
+    monkeypatch.setattr(memory, "FULL", 0)
+    assert "more memory than is left" in second.open(FOREST)["error"]
+
+
+@pytest.mark.parametrize(
+    ("link", "fits"),
+    [
+        ("rows=5000&members=1000", True),
+        ("rows=8000&members=1000", False),  # quick enough, but 1.3 GB
+        ("rows=8000&members=1000&depth=6", True),
+        ("rows=60&sharpener=boosting&rounds=500&members=1000", False),
+    ],
+)
+def test_a_link_is_judged_by_its_size_as_well_as_its_time(link, fits):
+    recipe, _ = Recipe.from_link(dict(parse_qsl(f"data=hill&conditioner=bagging&{link}")))
+    assert (recipe.work(recipe.split(recipe.table())[0]) <= APP_WORK) == fits
+
+
+@pytest.mark.parametrize(("share", "spelt"), [(1.004, "1.004"), (1.04, "1.04"), (2.34, "2.3")])
+def test_a_refusal_just_past_the_limit_shows_the_excess(share, spelt):
+    with pytest.raises(InputError, match=f"about {spelt} times"):
+        check_work(share * APP_WORK)

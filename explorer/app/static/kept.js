@@ -32,7 +32,10 @@ class Kept {
       if (!Object.values(this.shown).every((id) => this.safe.has(id))) event.preventDefault();
     });
     document.addEventListener("click", ({ target }) => target.dataset?.saves && this.save(target.dataset));
-    keepPastedText();
+    // A preview that was closed with Esc would go on taking the server's room.
+    const dialog = document.getElementById("dialog");
+    dialog.addEventListener("close", () => dialog.querySelector(".preview") && page.act("own-close", {}));
+    keepPastedText(dialog);
   }
 
   // An entry of the history names the data that it showed.
@@ -104,7 +107,7 @@ class Kept {
 }
 
 // What was typed or pasted is there again when the box is next opened, selected, so that a new paste replaces it.
-function keepPastedText() {
+function keepPastedText(dialog) {
   const key = `${KEPT}pasted`;
   let text = stored((storage) => storage[key]) ?? "";
   document.addEventListener("input", ({ target }) => target.id === "own-text" && (text = target.value));
@@ -114,5 +117,5 @@ function keepPastedText() {
   new MutationObserver(() => {
     const box = document.getElementById("own-text");
     if (box && !box.value) Object.assign(box, { value: text }).select();
-  }).observe(document.getElementById("dialog"), { childList: true, subtree: true, attributeFilter: ["open"] });
+  }).observe(dialog, { childList: true, subtree: true, attributeFilter: ["open"] });
 }
