@@ -11,9 +11,10 @@ from explorer.app.screen import Act, File, Patch
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import HandCut
-from explorer.export import FORMATS, OPTIONS, Settings, render
+from explorer.export import FORMATS, OPTIONS, Settings
 from explorer.export.forms import subject_of
 from explorer.export.sketch import Sketch, grafted
+from explorer.export.writers import write
 from explorer.story.plane import Plane
 from explorer.story.runs import Run, form
 from explorer.story.turn import Turn
@@ -29,7 +30,9 @@ MOMENT = Option(
 PART = OPTIONS["member"].but(label="Part", help="The whole forest as one sheet, or one member.")
 USUAL = ("picture", "theme")
 RARE = ("direction", "levels", "histograms", "row", "title", "dpi")
-MOST_QUESTIONS = 100_000  # as rules or Python; the text is kept in memory until it is sent
+# A server has others to think of. Python and the command line may go further.
+MOST_QUESTIONS = 100_000  # as rules or Python
+MOST_PIXELS = 30_000_000
 AHEAD = "export-"  # before each field's name, to keep it apart from the page's own controls
 
 
@@ -94,9 +97,10 @@ def this_step(act: Act) -> bool:
 def download(act: Act, model: Any, plane: Plane, name: str, **more: Any) -> Patch:
     """Export a model as the menu asks, to a file that is named for its data and then `name`."""
     format, options, _ = asked(act, plane)
-    if format in ("txt", "py"):  # a picture has limits of its own
-        _check_size(subject_of(model, Settings.of(more)).model.size)
-    content = render(model, format, progress=act.progress, **options, **more)
+    subject = subject_of(model, Settings(**options, **more, pixels=MOST_PIXELS), act.progress)
+    if format in ("txt", "py"):
+        _check_size(subject.model.size)
+    content = write(subject, format)
     return Patch(download=File(f"{file_stem(plane.data.name)}-{name}.{format}", content))
 
 

@@ -97,6 +97,7 @@ class Settings(Configured):
     test: Any = None  # held-out rows, whose error a stand-alone page shows
     stream: Any = None  # the stream that a stream's tree learnt, for its stand-alone page
     parts: int | None = None  # the most members or rounds to draw, in a notebook
+    pixels: int = 100_000_000  # the most in a PNG
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> Self:

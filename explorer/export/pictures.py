@@ -9,14 +9,16 @@ import typst
 
 from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
+from explorer.export.options import Settings
 
 POINTS = 72  # in an inch
 SHARP_PIXELS = 7_000_000  # a PNG is drawn as finely as keeps it within this, to stay quick
-MOST_PIXELS, LONGEST_PNG = 100_000_000, 32_000
+LONGEST_PNG = 32_000
 LONGEST_PDF = 200 * POINTS  # the most that PDF readers open; a larger page is scaled down
 # Typst paints an SVG at its size rounded up, and drops a line of pixels if that is one too many.
 # So a PNG's page has a point for each pixel, and its picture falls short of that by a hair.
 HAIR = 2e-6  # of a side
+REMEMBERED = 10  # Typst keeps all of its last so many jobs, pixels included, so we crowd them out
 
 # What comes from a user is only ever an input to these, so none of it is run.
 PICTURE = b"""#let (width, height, share) = json(bytes(sys.inputs.size))
@@ -29,12 +31,12 @@ LETTERS = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.in
 _ONE_AT_A_TIME = Lock()  # a large picture takes hundreds of megabytes while it is made
 
 
-def picture(svg: str, format: str, dpi: int | None, progress: Progress) -> bytes:
+def picture(svg: str, format: str, settings: Settings, progress: Progress) -> bytes:
     """Return the picture as "png" or "pdf". One unit of its viewBox is a point."""
     root = ElementTree.fromstring(svg)
     width, height = map(float, root.attrib["viewBox"].split()[2:])
     if format == "png":
-        scale, hair = resolution(width / POINTS, height / POINTS, dpi) / POINTS, HAIR
+        scale, hair = resolution(width / POINTS, height / POINTS, settings) / POINTS, HAIR
         width, height = round(width * scale), round(height * scale)
     else:
         scale, hair = min(1, LONGEST_PDF / max(width, height)), 0
@@ -49,24 +51,28 @@ def picture(svg: str, format: str, dpi: int | None, progress: Progress) -> bytes
     while not _ONE_AT_A_TIME.acquire(timeout=0.1):
         progress(0, 1)
     try:
-        return typst.compile(
+        made = typst.compile(
             PICTURE,
             format="png" if format == "png" else "pdf",
             ppi=POINTS,
             font_paths=_fonts(),
             sys_inputs=inputs,
         )
+        for _ in range(REMEMBERED + 1):
+            typst.compile(b"", font_paths=_fonts())
+        return made
     finally:
         _ONE_AT_A_TIME.release()
 
 
-def resolution(width: float, height: float, dpi: int | None) -> int:
+def resolution(width: float, height: float, settings: Settings) -> int:
     """Return the pixels per inch for a page of so many inches."""
-    dpi = dpi or next((d for d in (216, 144, 108) if width * height * d**2 <= SHARP_PIXELS), 72)
-    if width * height * dpi**2 > MOST_PIXELS or max(width, height) * dpi > LONGEST_PNG:
+    sharp = (dpi for dpi in (216, 144, 108) if width * height * dpi**2 <= SHARP_PIXELS)
+    dpi, most = settings.dpi or next(sharp, 72), settings.pixels
+    if width * height * dpi**2 > most or max(width, height) * dpi > LONGEST_PNG:
         raise InputError(
             f"The PNG would be {width * dpi:,.0f} by {height * dpi:,.0f} pixels, over the limit of "
-            f"{LONGEST_PNG:,} a side or {MOST_PIXELS:,} in all. "
+            f"{LONGEST_PNG:,} a side or {most:,} in all. "
             "Export SVG or PDF, or choose fewer levels or a lower dpi."
         )
     return dpi

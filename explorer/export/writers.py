@@ -15,7 +15,7 @@ def write(subject: Subject, format: str) -> bytes:
         from explorer.export.pictures import picture
 
         drawing = _text(_half(subject, 0), "svg")
-        return picture(drawing, format, subject.settings.dpi, _half(subject, 1).progress)
+        return picture(drawing, format, subject.settings, _half(subject, 1).progress)
     return _text(subject, format).encode()
 
 

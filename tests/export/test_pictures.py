@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 import typst
 from hypothesis import given, settings
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import explorer as ex
-from explorer.export import pictures, render
+from explorer.export import Settings, pictures, render
 from explorer.export.letters import width_of
 from explorer.export.themes import THEMES
 from tests.export.reading import cards, image
@@ -24,7 +25,7 @@ IRIS = ex.load("iris")
 
 def converted(width, height, body, format="png", dpi=72):
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">{body}</svg>'
-    return pictures.picture(svg, format, dpi, lambda done, total: None)
+    return pictures.picture(svg, format, Settings(dpi=dpi), lambda done, total: None)
 
 
 def grey(png):
@@ -103,3 +104,11 @@ def test_a_ferns_histograms_stand_apart():
     drawing = render(ex.Fern(depth=4).fit(IRIS), "svg").decode()
     floors = re.findall(r'<rect x="([\d.]+)" y="[\d.]+" width="121" height="1"', drawing)
     assert len(floors) == 4 and np.diff([float(x) for x in floors]).min() >= 121 + 24
+
+
+def test_a_pictures_pixels_are_not_kept():
+    held = []
+    for i in range(4):  # 64 MB each
+        converted(4000, 4000, f'<rect width="{i + 1}" height="9"/>')
+        held.append(psutil.Process().memory_info().rss)
+    assert held[-1] - held[0] < 100e6

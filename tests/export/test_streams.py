@@ -56,3 +56,29 @@ def test_leaves_that_may_overrule_their_majority_say_so():
 def test_past_steps_are_refused():
     with pytest.raises(ex.InputError, match="keeps no past steps"):
         render(learnt("moons"), "svg", step=1)
+
+
+def test_a_diagram_marks_each_split_and_shows_an_alternate_on_trial():
+    tree = ex.HoeffdingTree(drift=True)
+    for _ in tree.watch(ex.Stream("moons", change="abrupt", seed=34).take(10_000)):
+        if rivals := [node for node in tree.root.walk() if node.alternate]:
+            break
+    found = cards(tree, levels="all")
+    for node in tree.root.walk():
+        mark = {"bound": " · ✓ bound", "tie": " · ≈ tie", "": ""}[node.how]
+        assert found[f"node{node.number}"].lines[-1] == f"node {node.number}{mark}"
+    rival = rivals[0]
+    assert (
+        found[f"node{rival.number}"].branches["alternate"].name == f"node{rival.alternate.number}"
+    )
+    assert f"alternate of node {rival.number}" in rules(tree) and overlapping(found) == 0
+
+
+def test_a_sleeping_leaf_says_so():
+    tree = learnt("random-tree", max_active=2)
+    asleep = sum(node.asleep for node in tree.root.walk())
+    assert rules(tree).count("asleep") == asleep > 0
+
+
+def test_a_notebook_shows_the_first_members_of_an_online_forest():
+    assert "first 6 members of 7" in learnt("moons", 100, members=7)._repr_svg_()
