@@ -18,7 +18,7 @@ from explorer.export import render
 
 
 def peer(tree, format):
-    """scikit-learn's export. Its DOT is drawn by the same Graphviz."""
+    """scikit-learn's export. Its DOT is drawn by the Graphviz inside pygraphviz."""
     if format == "txt":
         return export_text(tree, max_depth=100)
     dot = export_graphviz(tree, filled=True, rounded=True)

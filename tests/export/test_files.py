@@ -116,6 +116,6 @@ def test_export_is_the_function_whatever_was_imported_first(first):
     script = (
         f"{first}\nimport explorer as ex, sys\nfrom explorer.export.saving import save\n"
         "from explorer.export import render, rules\nassert ex.export.__name__ == 'export'\n"
-        "assert not {'panel', 'bokeh', 'pandas', 'pygraphviz', 'typst'} & set(sys.modules)"
+        "assert not {'panel', 'bokeh', 'pandas', 'typst'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -23,14 +23,14 @@ def now(link, format="txt", step=0, **fields):
     return saved(link, format, step, moment="this-step", **fields).content
 
 
-KEPT = "data=iris&test=0&cuts=sepal_width>=3"
+KEPT = "data=iris&columns=all&test=0&cuts=sepal_width>=3"
 
 
 @pytest.mark.parametrize(
     ("link", "cuts"),
     [
-        ("data=iris&test=0&turn=root", []),  # the best cut is not given away
-        ("data=iris&test=0&turn=root&try=sepal_length>=6", ["sepal_length ≥ 6"]),
+        ("data=iris&columns=all&test=0&turn=root", []),  # the best cut is not given away
+        ("data=iris&columns=all&test=0&turn=root&try=sepal_length>=6", ["sepal_length ≥ 6"]),
         (f"{KEPT}&turn=root", ["sepal_width ≥ 3"]),
         (f"{KEPT}&turn=L", ["sepal_width ≥ 3"]),
         (f"{KEPT}&turn=L&try=petal_width>=1.5", ["petal_width ≥ 1.5", "sepal_width ≥ 3"]),
@@ -40,7 +40,7 @@ def test_this_step_in_your_turn_is_the_tree_so_far(link, cuts):
     assert re.findall(r"\w+ ≥ [\d.]+", now(link).decode()) == cuts
     assert len(cards_in(now(link, "svg", row="0"))) == 2 + 2 * len(cuts)
     assert now(link, "py").count(b"if row[") + now(link, "py").count(b"if not row[") == len(cuts)
-    plane = now(link, "svg", picture="plane", x="").decode()
+    plane = now(link, "svg", picture="plane").decode()
     assert 1 <= plane.count("fill-opacity") <= len(cuts) + 2
 
 

@@ -1,5 +1,6 @@
 """A tree that learnt from a stream exports as any other does."""
 
+import numpy as np
 import pytest
 
 import explorer as ex
@@ -60,7 +61,8 @@ def test_past_steps_are_refused():
 
 def test_a_diagram_marks_each_split_and_shows_an_alternate_on_trial():
     tree = ex.HoeffdingTree(drift=True)
-    for _ in tree.watch(ex.Stream("moons", change="abrupt", seed=34).take(10_000)):
+    x = np.random.default_rng(0).random(6000)
+    for _ in tree.watch({"x": x}, np.where((x > 0.5) == (np.arange(6000) < 3000), "a", "b")):
         if rivals := [node for node in tree.root.walk() if node.alternate]:
             break
     found = cards(tree, levels="all")
