@@ -15,7 +15,7 @@ from explorer.datasets.writing import guarded
 from explorer.engine.errors import InputError
 from explorer.engine.wording import number, percent
 from explorer.export.saving import save
-from explorer.export.subject import visible
+from explorer.export.labels import visible
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

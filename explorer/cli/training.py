@@ -13,7 +13,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed
-from explorer.export.subject import visible
+from explorer.export.labels import visible
 from explorer.presets import PRESETS
 from explorer.recipe import DATA_OPTIONS, LAYERS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.recipe.options import owners_of

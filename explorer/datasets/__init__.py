@@ -1,6 +1,6 @@
 """Data to learn from: toy shapes, bundled tables and users' own files."""
 
-from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED, Entry
+from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED, BuiltIn
 from explorer.datasets.column import KIND, Column
 from explorer.datasets.limits import APP_LIMITS, LIMITS, Limits
 from explorer.datasets.loading import load
@@ -21,8 +21,8 @@ __all__ = [
     "ROWS",
     "SEED",
     "SHEET",
+    "BuiltIn",
     "Column",
-    "Entry",
     "Limits",
     "Table",
     "load",

@@ -21,7 +21,7 @@ UCI = "UCI Machine Learning Repository, whose usual licence is CC BY 4.0."
 
 
 @dataclass(frozen=True)
-class Entry:
+class BuiltIn:
     """One built-in data set."""
 
     name: str
@@ -40,17 +40,19 @@ def _in_the_plane(sample: shapes.Sample, task: str) -> Dataset:
     return Dataset.of(*sample, names=("x", "y"), task=task, target=target)
 
 
-def _toy(title: str, description: str, shape: shapes.Shape, task: str = "classification") -> Entry:
+def _toy(
+    title: str, description: str, shape: shapes.Shape, task: str = "classification"
+) -> BuiltIn:
     def make(rows: int, noise: float, seed: int) -> Dataset:
         return _in_the_plane(shape(np.random.default_rng(seed), rows, noise), task)
 
     name = shape.__name__.replace("_", "-")
-    return Entry(name, title, description, make, task=task, generated=True, shape=shape)
+    return BuiltIn(name, title, description, make, task=task, generated=True, shape=shape)
 
 
 def _table(
     name: str, title: str, description: str, plotted: str, credit: str, task: str = "classification"
-) -> Entry:
+) -> BuiltIn:
     def make(rows: int, noise: float, seed: int) -> Dataset:
         with (TABLES / f"{name}.csv").open(encoding="utf-8", newline="") as file:
             columns = {head: _tidy(cells) for head, *cells in zip(*csv.reader(file), strict=True)}
@@ -58,7 +60,7 @@ def _table(
         return Dataset.of(columns, y, task=task, target=target)
 
     across, up = plotted.split()
-    return Entry(name, title, description, make, (across, up), task, credit)
+    return BuiltIn(name, title, description, make, (across, up), task, credit)
 
 
 def _tidy(cells: list[str]) -> Array:
@@ -79,7 +81,7 @@ _ENTRIES = (
     _toy("Diagonal", "One slanted line, which axis cuts turn into a staircase.", shapes.diagonal),
     _toy("Three classes", "Three clusters, so entropy can pass 1 bit.", shapes.three_classes),
     _toy("Unbalanced", "One point in ten is B: always saying A looks good.", shapes.unbalanced),
-    Entry(
+    BuiltIn(
         "dozen",
         "A dozen points",
         "Twelve fixed points, few enough to work by hand.",
@@ -183,7 +185,7 @@ _ENTRIES = (
         f"StatLib, Carnegie Mellon University; R. Quinlan (1993). {UCI}",
         "regression",
     ),
-    Entry(
+    BuiltIn(
         "kidney",
         "Kidney injury (synthetic)",
         "14,000 invented patients: find the injured from their creatinine samples.",

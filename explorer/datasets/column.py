@@ -132,7 +132,8 @@ class Column:
             return "no values"
         if not self.named and 10 * known < len(self.values):
             return "no name and few values"
-        if self.feature.ordered and not self.feature.times:  # somebody took care to order it
+        if self.feature.ordered and self.feature.month_first is False and not self.feature.times:
+            # Somebody took care to put these in order.
             return ""
         called_id = bool(ID_NAME.search(self.name))
         if self.kind == "category" and not self.doubt:

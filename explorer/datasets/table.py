@@ -119,6 +119,12 @@ class Table:
             if c.name not in left_out
         }
         goal = used.pop(target).unordered()
+        notes += [
+            f"The dates in {name!r} could have the day or the month first, so they have no order. "
+            "Write them as 2024-12-31."
+            for name, column in used.items()
+            if column.feature.month_first is None and not column.feature.numeric
+        ]
         if not used:
             raise InputError(f"No column is left to predict {target!r} from.")
         if not goal.distinct:
@@ -171,9 +177,7 @@ class Table:
                 "named": column.named,
                 "numbers": None if column.numbers is None else _listed(column.numbers),
                 "doubt": column.doubt,
-                "reading": {
-                    key: value for key in READING if (value := getattr(column.feature, key))
-                },
+                "reading": {key: getattr(column.feature, key) for key in READING},
             }
             for column in self.columns
         ]
@@ -231,8 +235,10 @@ def _restored(saved: dict[str, Any], rows: int) -> Column:
     )
     if values is None or any(v is not None and v.shape != (rows,) for v in (values, numbers)):
         raise ValueError(f"{name} does not have {rows} values")
-    reading: dict[str, Any] = {k: READING[k](v) for k, v in dict(saved.get("reading", {})).items()}
-    feature = Feature(name, mended=True, **reading)
+    reading: dict[str, Any] = {
+        k: v and READING[k](v) for k, v in dict(saved.get("reading", {})).items()
+    }
+    feature = Feature(name, mended=True, **reading | {"unit": reading.get("unit") or ""})
     column = Column(feature, values, bool(saved["named"]), numbers, str(saved["doubt"]))
     if (categories := saved["categories"]) is None:
         return column.reading(ordered=False)

@@ -87,6 +87,8 @@ def test_a_column_that_a_short_second_file_would_leave_out_is_still_read():
         ("2024-01-05", "2024-06-01", "2023-12-31", "2025-01-01"),
         ("30/01/2024", "02/06/2024", "01/02/2024", "01/07/2024"),
         ("9:30", "14:00", "10:00", "13:00:00"),
+        ("9:30 AM", "2:00 pm", "10:00 AM", "1:00 PM"),
+        ("5 Feb 2024", "1 Aug 2024", "March 3, 2024", "01-Jul-24"),
     ],
 )
 def test_what_was_done_in_training_is_done_again(low, high, second_low, second_high):

@@ -8,8 +8,8 @@ from typing import Any
 from explorer.datasets.limits import LIMITS, Limits
 from explorer.datasets.reader.cells import read_frame, read_grid
 from explorer.datasets.reader.grid import lay_out
+from explorer.datasets.reader.opened import Opened
 from explorer.datasets.reader.records import CODE_PAGES, open_bytes, open_text
-from explorer.datasets.reader.source import Source
 from explorer.datasets.table import Table
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -85,7 +85,7 @@ def read_text(
 
 
 def _table(
-    source: Source,
+    source: Opened,
     name: str,
     limits: Limits,
     header: bool | None,

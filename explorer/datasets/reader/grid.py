@@ -11,8 +11,8 @@ from explorer.datasets.limits import Limits
 from explorer.datasets.reader.header import REMARK, Row, filled, find_top, is_header, is_subheader
 from explorer.datasets.reader.labels import unguard
 from explorer.datasets.reader.numerals import is_number
+from explorer.datasets.reader.opened import Opened, Record
 from explorer.datasets.reader.records import SEPARATORS
-from explorer.datasets.reader.source import Record, Source
 from explorer.engine.errors import InputError
 from explorer.engine.table.reading import bare_name, clean
 from explorer.engine.wording import listed
@@ -63,7 +63,7 @@ class Grid:
 
 
 def lay_out(
-    source: Source,
+    source: Opened,
     limits: Limits,
     header: bool | None,
     header_row: int | None = None,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from explorer.datasets.limits import Limits
-from explorer.datasets.reader.source import SAVE_AS, Record, Source
+from explorer.datasets.reader.opened import SAVE_AS, Opened, Record
 from explorer.datasets.reader.workbook import ZIP, open_workbook
 from explorer.engine.errors import InputError
 
@@ -52,7 +52,7 @@ class UnsettledError(InputError):
 
 def open_bytes(
     data: bytes, name: str, limits: Limits, sheet: str | None, encoding: str | None
-) -> Source:
+) -> Opened:
     limits.check_size(len(data))
     ending = PurePath(name).suffix.lower()
     is_zip = data.startswith(ZIP)
@@ -76,7 +76,7 @@ def open_bytes(
     return source
 
 
-def open_text(data: bytes, encoding: str | None) -> Source:
+def open_text(data: bytes, encoding: str | None) -> Opened:
     import clevercsv
 
     for what, (_, start) in FOREIGN.items():
@@ -94,7 +94,7 @@ def open_text(data: bytes, encoding: str | None) -> Source:
     tried = [SEPARATORS, *[" "] * all(" " in line for line in sample.split("\n") if line)]
     dialects = (clevercsv.Sniffer().sniff(sample, list(marks)) for marks in tried)
     separator = next((d.delimiter for d in dialects if d and d.delimiter), ",")
-    return Source(_csv_records(data, encoding, separator), separator)
+    return Opened(_csv_records(data, encoding, separator), separator)
 
 
 def _csv_records(data: bytes, encoding: str, separator: str) -> Iterator[Record]:

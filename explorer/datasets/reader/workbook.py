@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from explorer.datasets.limits import Limits
-from explorer.datasets.reader.source import SAVE_AS, Record, Source
+from explorer.datasets.reader.opened import SAVE_AS, Opened, Record
 from explorer.datasets.reader.survey import Survey
 from explorer.engine.errors import InputError
 
@@ -55,7 +55,7 @@ def _damage_refused() -> Iterator[None]:
         raise InputError(f"The workbook is damaged, and cannot be read: {error}.") from None
 
 
-def open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Source:
+def open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Opened:
     notes: list[str] = []
     with _workbook(data, limits) as (book, names):
         if wanted is not None and wanted not in book.sheet_names:
@@ -67,7 +67,7 @@ def open_workbook(data: bytes, limits: Limits, wanted: str | None) -> Source:
             if sheet.height > 1 and sheet.width > 1:
                 if others := [repr(other) for other in names if other != name]:
                     notes.insert(0, f"Read the sheet {name!r}, and not {', '.join(others)}.")
-                return Source(_sheet_records(sheet, survey), None, notes)
+                return Opened(_sheet_records(sheet, survey), None, notes)
     why = "".join(f" {note}" for note in notes)
     if wanted is not None:
         raise InputError(f"The sheet {wanted!r} has no table: two columns and two rows.{why}")

@@ -56,16 +56,17 @@ class Feature(Reading):
         labels = self.categories or ()
         if self.ordered or not labels:
             return self
-        ways = {
-            month_first: {label: seconds(str(label), month_first) or 0 for label in labels}
-            for month_first in (False, True)
-            if all(seconds(str(label), month_first) is not None for label in labels)
-        }
-        if len(ways) == 2 and ways[False] != ways[True]:
-            return self  # text such as 01/02/2024, which does not say which comes first
-        for month_first, times in ways.items():
-            order = tuple(sorted(labels, key=times.__getitem__))
-            return replace(self, categories=order, ordered=True, month_first=month_first)
+        year_first = all(str(label)[:4].isdigit() for label in labels)
+        tried = (False,) if year_first else (False, True)
+        ways = {way: times for way in tried if (times := _in_seconds(labels, way))}
+        orders = {tuple(sorted(labels, key=times.__getitem__)) for times in ways.values()}
+        if len(orders) == 1:
+            # Text such as 01/02/2024 may not tell whether the day or the month comes first.
+            sure = len(ways) == 1 or ways[False] == ways[True]
+            first = min(ways) if sure else None
+            return replace(self, categories=orders.pop(), ordered=True, month_first=first)
+        if orders:
+            return replace(self, month_first=None)
         return replace(self, ordered=all(map(is_time, labels)))  # their text sorts in order
 
     def encode(self, values: Array) -> Floats:
@@ -146,6 +147,16 @@ def labels_of(name: str, values: Array) -> tuple[Any, ...]:
         return tuple(in_order(v for v in set(values.tolist()) if not is_missing(v)))
     except TypeError as error:
         raise InputError(f"Column {name!r} must hold one value in each row: {error}.") from None
+
+
+def _in_seconds(labels: tuple[Any, ...], month_first: bool) -> dict[Any, float]:
+    """Return the time of each label; nothing, unless they are all times."""
+    times = {}
+    for label in labels:
+        if (moment := seconds(str(label), month_first)) is None:
+            return {}
+        times[label] = moment
+    return times
 
 
 def is_time(value: Any) -> bool:

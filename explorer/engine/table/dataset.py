@@ -11,7 +11,7 @@ from explorer.engine.arrays import Array, Bools, Floats
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option
 from explorer.engine.table.cells import as_column, as_columns
-from explorer.engine.table.columns import Feature
+from explorer.engine.table.columns import LARGEST, Feature
 from explorer.engine.table.frames import declared, named_columns
 from explorer.engine.table.reading import bare_name
 from explorer.engine.table.target import TASK, read_target, read_truth
@@ -86,8 +86,12 @@ class Dataset:
         return np.array([feature.numeric for feature in self.features])
 
     @cached_property
+    def _only_numbers(self) -> bool:
+        return all(feature.categories is None for feature in self.features)
+
+    @cached_property
     def X(self) -> Array:
-        if all(feature.categories is None for feature in self.features):
+        if self._only_numbers:
             return self.matrix
         return np.column_stack(list(map(Feature.decode, self.features, self.matrix.T)))
 
@@ -147,6 +151,11 @@ class Dataset:
         """Return new rows as a matrix like ours, read as our own rows were."""
         if isinstance(X, Dataset) and self.trusts(X):
             return X.matrix
+        # A call for each of ten thousand columns would cost far more than the prediction.
+        if self._only_numbers and type(X) is np.ndarray and X.dtype.kind in "iuf":
+            matrix = X.astype(float, order="C")
+            if matrix.shape[1:] == self.matrix.shape[1:] and not (np.abs(matrix) > LARGEST).any():
+                return matrix
         columns = self.columns_in(X)
         encoded = list(map(Feature.encode, self.features, columns))
         for feature, cells, codes in zip(self.features, columns, encoded, strict=True):

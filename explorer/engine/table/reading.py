@@ -33,7 +33,12 @@ _GROUPED = {
     for decimal, mark, other in (("point", ".", ","), ("comma", ",", "."))
 }
 _DURATION = re.compile(r"(?:(-?\d{1,9}) days?,? \+?)?(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
-_DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?:[ T](\d\d?)(:.*))?")
+_MOMENT = re.compile(
+    r"(?:(\d{1,4}|[A-Za-z]{3,9})([-/. ])(\w{1,9})(?:[-/., ]+(\d{1,4}))?)?"
+    r"(?:(?:^|[ T])(\d\d?)(:\d\d[-+:.\dZ]*) ?([AaPp][Mm])?)?"
+)
+_YEAR = "january february march april may june july august september october november december"
+_MONTHS = {name[:n]: i for i, name in enumerate(_YEAR.split(), 1) for n in (3, 4, 9)}
 
 
 def is_missing(cell: Any) -> bool:
@@ -94,18 +99,31 @@ def seconds(text: str, month_first: bool = False) -> float | None:
     if match := _DURATION.fullmatch(text):
         days, hours, minutes, rest = map(float, match.groups("0"))
         return ((days * 24 + hours) * 60 + minutes) * 60 + rest
-    if not (match := _DATE.fullmatch(text + "-01" * bool(re.fullmatch(r"\d{4}-\d\d", text)))):
+    if not (text and (match := _MOMENT.fullmatch(text))):
         return None
-    year, mark, month, day, hour, clock = match.groups()
-    if len(year) < 4:
-        year, day = day, year
-        month, day = (day, month) if month_first and mark != "." else (month, day)
+    a, mark, b, c, hour, rest, half = match.groups("")
     try:
-        iso = f"{year}-{month:0>2}-{day:0>2} {hour or 0:0>2}{clock or ':00'}"
-        moment = datetime.datetime.fromisoformat(iso)
-    except ValueError:
+        year, month, day = _date(a, b, c, mark, month_first) if a else (1970, 1, 1)
+        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour or 0)
+        moment = datetime.datetime.fromisoformat(f"{year:04}-{month:02}-{day:02} {hours:02}{rest}")
+    except (ValueError, KeyError):
         return None
     return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
+
+
+def _date(a: str, b: str, c: str, mark: str, month_first: bool) -> tuple[int, int, int]:
+    """Return the year, month and day that a date's two or three parts spell."""
+    if len(a) == 4 and a.isdigit() and (c or (mark == "-" and len(b) == 2)):
+        year, month, day = a, b, c or "1"
+    elif a.isalpha():
+        year, month, day = (c, a, b) if c else (b, a, "1")
+    else:
+        year, month, day = (c, a, b) if month_first and mark != "." and b.isdigit() else (c, b, a)
+    short = len(c) == 2 and (mark != "." or len(a + b) == 4)  # 1.2.10 is more likely a version
+    if len(year) != 4 and not short:
+        raise ValueError(year)
+    century = 0 if len(year) == 4 else 1900 if int(year) > 68 else 2000
+    return century + int(year), int(month) if month.isdigit() else _MONTHS[month.lower()], int(day)
 
 
 @dataclass(frozen=True)
@@ -119,7 +137,7 @@ class Reading:
     unit: str = field(default="", compare=False)  # dropped from its numbers
     decimal: str | None = field(default=None, compare=False)  # "point" or "comma", if it showed
     wordy: bool = field(default=False, compare=False)  # whether words among numbers are missing
-    month_first: bool = field(default=False, compare=False)  # whether 01/02/2024 is in January
+    month_first: bool | None = field(default=False, compare=False)  # as in 12/31; None if unsure
 
     @property
     def numeric(self) -> bool:
@@ -158,7 +176,7 @@ class Reading:
         return numeral(digits, other) if math.isnan(number) else number
 
     def time(self, cell: Any) -> float | None:
-        return seconds(clean(str(cell)), self.month_first)
+        return None if self.month_first is None else seconds(clean(str(cell)), self.month_first)
 
     def _code(self, cell: Any) -> float:
         if cell in self.codes:
@@ -198,7 +216,7 @@ class Reading:
     @cached_property
     def times(self) -> list[float]:
         """The categories in seconds, if they are times in order."""
-        times = [self.time(category) for category in self.codes if self.ordered]
+        times = [self.time(category) for category in self.codes] if self.ordered else []
         known = [time for time in times if time is not None]
         return known if times == sorted(known) else []
 

@@ -9,7 +9,7 @@ SAVE_AS = "Save the table as CSV, TSV or xlsx."
 
 
 @dataclass
-class Source:
+class Opened:
     """The records of a file, read as they are asked for."""
 
     records: Iterator[Record]
