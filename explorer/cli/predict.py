@@ -14,8 +14,8 @@ from explorer.datasets.unlabelled import Unlabelled
 from explorer.datasets.writing import guarded
 from explorer.engine.errors import InputError
 from explorer.engine.wording import number, percent
-from explorer.export.saving import save
 from explorer.export.labels import visible
+from explorer.export.saving import save
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "new",
         metavar="NEW",
         help="A CSV, TSV or xlsx file with the columns that the model learnt from. It needs no "
-        "target. Unless --test is given, the model learns from every row of DATA.",
+        "target.",
     )
     parser.add_argument(
         "-o", "--output", metavar="FILE.csv", help="Where to write. By default, standard output."
@@ -36,7 +36,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check_paths(args)
-    vars(args).setdefault("test", "0")
     trained = training.trained(args)
     model, data = trained.model, trained.model.data
     with working("Predicting"):
@@ -55,8 +54,8 @@ def run(args: argparse.Namespace) -> None:
 
     notes = [*trained.train.notes, *(f"In {args.new}: {note}" for note in new.notes)]
     if len(trained.test):
-        error = model.error(trained.test)
-        spelt = f"{number(error, 4)} (mean squared)" if data.classes is None else percent(error)
+        wrong = model.error(trained.test)
+        spelt = f"{number(wrong, 4)} (mean squared)" if data.classes is None else percent(wrong)
         notes.append(f"The error on the rows that were held out is {spelt}.")
     for note in notes:
         print(visible(f"Note: {note}"), file=sys.stderr)

@@ -17,7 +17,13 @@ from explorer.engine.table.written import Written
 from explorer.engine.wording import amount, listed
 
 # What a saved column keeps of its feature, besides its name and its categories.
-READING = {"ordered": bool, "unit": str, "decimal": str, "wordy": bool, "month_first": bool}
+READING: dict[str, Any] = {
+    "ordered": bool,
+    "unit": str,
+    "decimal": str,
+    "wordy": bool,
+    "month_first": bool | None,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -177,7 +183,7 @@ class Table:
                 "named": column.named,
                 "numbers": None if column.numbers is None else _listed(column.numbers),
                 "doubt": column.doubt,
-                "reading": {key: getattr(column.feature, key) for key in READING},
+                **_saved_reading(column.feature),
             }
             for column in self.columns
         ]
@@ -220,6 +226,12 @@ def _left_out_notes(left_out: dict[str, str]) -> list[str]:
     return [f"Left out {listed(names[reason], most=12)} ({reason})." for reason in names]
 
 
+def _saved_reading(feature: Feature) -> dict[str, Any]:
+    plain = Feature(feature.name)
+    given = {k: getattr(feature, k) for k in READING if getattr(feature, k) != getattr(plain, k)}
+    return {"reading": given} if given else {}
+
+
 def _listed(values: Floats) -> list[float | None]:
     return [
         None if v != v else int(v) if v.is_integer() and abs(v) < 2**53 else v
@@ -235,10 +247,10 @@ def _restored(saved: dict[str, Any], rows: int) -> Column:
     )
     if values is None or any(v is not None and v.shape != (rows,) for v in (values, numbers)):
         raise ValueError(f"{name} does not have {rows} values")
-    reading: dict[str, Any] = {
-        k: v and READING[k](v) for k, v in dict(saved.get("reading", {})).items()
-    }
-    feature = Feature(name, mended=True, **reading | {"unit": reading.get("unit") or ""})
+    reading: dict[str, Any] = dict(saved.get("reading", {}))
+    if not all(isinstance(value, READING[key]) for key, value in reading.items()):
+        raise ValueError(f"{name} has a reading that makes no sense")
+    feature = Feature(name, mended=True, **reading)
     column = Column(feature, values, bool(saved["named"]), numbers, str(saved["doubt"]))
     if (categories := saved["categories"]) is None:
         return column.reading(ordered=False)

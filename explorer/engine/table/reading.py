@@ -97,8 +97,8 @@ def singular(unit: str) -> str:
 def seconds(text: str, month_first: bool = False) -> float | None:
     """Return a duration, a time of day or a date (counted from 1970) in seconds."""
     if match := _DURATION.fullmatch(text):
-        days, hours, minutes, rest = map(float, match.groups("0"))
-        return ((days * 24 + hours) * 60 + minutes) * 60 + rest
+        days, hours, minutes, last = map(float, match.groups("0"))
+        return ((days * 24 + hours) * 60 + minutes) * 60 + last
     if not (text and (match := _MOMENT.fullmatch(text))):
         return None
     a, mark, b, c, hour, rest, half = match.groups("")
