@@ -28,20 +28,20 @@ Action = Callable[[Act], Patch | None]
 
 def screen(visit: Visit) -> Screen:
     name = visit.read({"tour": TOUR})["tour"]
-    return _contents() if name is None else _tour(visit, units()[name])
+    return _contents(visit) if name is None else _tour(visit, units()[name])
 
 
-def _contents() -> Screen:
+def _contents(visit: Visit) -> Screen:
+    sheet = visit.read({"sheet": SEED})["sheet"]
     stage = html(
         asset("learn-contents.html", "explorer.app"),
         units=units().values(),
-        number=controls.entry("seed", SEED, SEED.default),
+        number=controls.entry("sheet", SEED, sheet),
     )
 
     def download(act: Act) -> Patch:
-        seed = SEED.parse("The sheet number", str(act.values.get("seed")))
         key = act.values.get("paper") == "key"
-        return Patch(download=File(f"worksheet-{seed}{'-key' * key}.html", worksheet(seed)[key]))
+        return Patch(download=File(f"worksheet-{sheet}{'-key' * key}.html", worksheet(sheet)[key]))
 
     reel = Reel(stage, style=asset("learn.css", "explorer.app"), title="Learn")
     return Screen(reel, actions={"worksheet": download})

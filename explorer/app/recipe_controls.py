@@ -9,7 +9,6 @@ from explorer.app import controls, own
 from explorer.app.recipes import STALE, Setup
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.options import Option
-from explorer.engine.sharpeners import Boosting
 from explorer.recipe import Recipe
 from explorer.story.glossary import LAYERS
 from explorer.story.plane import Plane
@@ -36,6 +35,7 @@ STOPS: dict[str, list[Any]] = {
     "test": [0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 0.9],
     "depth": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, None],
     "rounds": [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500],
+    "rate": [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0],
     "members": [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000],
     "min-gain": [0.0, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5],
     "gain": [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0],
@@ -153,22 +153,18 @@ def _refusal(setup: Setup, key: str, value: str) -> str:
 
 def _setting(setup: Setup, key: str, prefix: str) -> Markup:
     recipe, details = setup.recipe, dict[str, Any]()
-    numeric, option = setup.train.classes is None, recipe.option(key)
-    off = recipe.idle(key)
-    if key == "measure" and numeric:
-        off = "A numeric target is always scored by its variance."
-    elif key == "rate" and not numeric:
-        off = "Only boosting for a numeric target has a learning rate."
-    elif key == "features":
+    option, off = recipe.option(key), recipe.idle(key, setup.train)
+    # Some settings stand, when unset, for a value that depends on the target: show that value.
+    in_force = recipe.sharpener().in_force(setup.train.classes is not None)
+    if key == "features":
         count = len(setup.train.features)
         details["stops"] = [
             *[n for n in (1, 2, 3, 4, 5, 7, 10, 20, 50) if n < max(count, 3)],
             "sqrt",
             "all",
         ]
-    elif key in ("depth", "rounds") and recipe["sharpener"] == "boosting":
-        chain = Boosting(rounds=recipe["rounds"], depth=recipe["depth"])
-        recipe = recipe.but(dict(zip(("rounds", "depth"), chain.length(not numeric), strict=True)))
+    elif key in in_force:
+        recipe = recipe.but(in_force)
         details["stops"] = [stop for stop in STOPS[key] if stop]
     elif key == "depth":
         details["labels"] = {None: "any"}

@@ -20,10 +20,10 @@ from explorer.story import palette
 from explorer.story.areas import Area, Line
 from explorer.story.palette import ACCENT, MUTED
 from explorer.story.plane import Plane, sample
-from explorer.story.runs.run import Choice
+from explorer.story.runs.scene import Choice
 from explorer.story.text import shorten
 
-MARGIN = 0.18  # a margin's depth, as a share of the plane's side
+MARGIN = 0.2  # a margin's depth, as a share of the plane's side
 FOOT, PEAK = 0.012, 0.13  # where within it the least and the greatest score are drawn
 CLEAR = 0.02  # from a curve to the middle of the words above it
 MOST_POINTS, MOST_DOTS, MOST_CHOICES, MOST_TRACED = 240, 60, 4, 10
@@ -99,7 +99,7 @@ class Margins:
         self.top = max(scores + [q.score for c in choices for q in c.tried]) or 1
         for (choice, side), curve in curves.items():
             self._hill(side, curve.thresholds, curve.scores, choice)
-        scanned = choices[0].audit.asker.search.scans
+        scanned = choices[0].audit.search.scans
         for side, ruler in enumerate(self.plane.rulers):
             if ruler.column is None:
                 continue

@@ -15,7 +15,7 @@ from explorer.story.compare import error_heading, spell_errors
 from explorer.story.margins import Margins
 from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
-from explorer.story.runs.run import Choice
+from explorer.story.runs.scene import Choice
 from explorer.story.turn import Turn, as_large_as
 from explorer.views import plane as planes
 from explorer.views import sums, tree

@@ -18,7 +18,7 @@
       const sideways = left < edge.left - 1.5 || right > edge.right + 1.5;
       const upright = top < edge.top - 2.5 || bottom > edge.bottom + 2.5;
       const list = up.matches(".scroll, .reading, .controls, .course, .probe, .classes, .brushes");
-      if ((sideways && !up.querySelector(":scope > .atlas")) || (upright && !list)) faults.add(`clipped in ${where(element)}: ${words}`);
+      if (sideways || (upright && !list)) faults.add(`clipped in ${where(element)}: ${words}`);
       [left, right] = [Math.max(left, edge.left), Math.min(right, edge.right)];
       [top, bottom] = [Math.max(top, edge.top), Math.min(bottom, edge.bottom)];
       if (left >= right || top >= bottom) return null;

@@ -32,8 +32,8 @@ function panesOf(cards, fits) {
   for (const card of cards) {
     const [column, row] = card.dataset.at.split(" ").map(Number);
     const beside = panes.filter(({ at }) => at[0] === column);
-    const places = [[column, row]];
-    if (panes.length && !beside.length) places.push([panes.at(-1).at[0], 100 + panes.length]);
+    // Where it asked to be; or else just under that or, if its column has no room, under the last.
+    const places = [[column, row], beside.length ? [column, row + 0.5] : [panes.at(-1)?.at[0], 100 + panes.length]];
     const [main, ...others] = panes;
     const joined = (host) => panes.map((pane) => (pane === host ? { ...pane, cards: [...pane.cards, card] } : pane));
     const alone = places.map((at) => [...panes, { at, cards: [card] }]);

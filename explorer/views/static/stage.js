@@ -11,11 +11,12 @@ class Stage {
     this.hover = null; // {group, range}
     this.folds = new Set();
     this.layout = new Layout(element);
-    this.windows = new ResizeObserver(() => this.aim());
+    this.windows = new ResizeObserver(() => this.resized());
   }
 
   // Lay out a reel's stage, keeping the figures that it shares with the last one.
   async build(reel) {
+    this.drawn = false;
     this.folds.clear();
     this.hover = null;
     if (reel.stage !== this.html) {
@@ -24,7 +25,7 @@ class Stage {
       this.marked = null;
       this.layout.adopt();
       this.windows.disconnect();
-      for (const box of all(this.element, "[data-zoom]")) this.windows.observe(box);
+      for (const box of all(this.element, "[data-zoom], [data-figure]")) this.windows.observe(box);
     }
     this.layout.prepare(reel);
     const [old, { look }] = [this.figures, theme];
@@ -46,7 +47,7 @@ class Stage {
   }
 
   draw(reel, state) {
-    Object.assign(this, { reel, state });
+    Object.assign(this, { reel, state, drawn: true });
     for (const panel of all(this.element, "[data-panel]")) {
       const html = resolve(reel.panels[panel.dataset.panel], state);
       if (this.panels.get(panel) === html) continue;
@@ -64,6 +65,11 @@ class Stage {
     }
     this.feed(false);
     this.light();
+    this.aim();
+  }
+
+  resized() {
+    if (this.drawn) this.feed(false);
     this.aim();
   }
 
@@ -117,7 +123,9 @@ class Stage {
         const table = resolveFields(this.reel.tables[`${slot}.${source.name.replace(/:lit$/, "")}`], this.state);
         const [born, gone] = [cells(table.born, 0), cells(table.gone, Infinity)];
         const [key, last] = [cells(table.key, -1), cells(table.last ?? table.key, -1)];
-        const alive = (i) => born(i) <= step && step < gone(i);
+        // A label may say, in the column `needs`, how wide a figure it takes to have room for it.
+        const [needs, width] = [cells(table.needs, 0), table.needs ? figure.element.clientWidth / theme.scale : 0];
+        const alive = (i) => born(i) <= step && step < gone(i) && needs(i) <= width;
         figure.feed(source, table, lit ? (i) => range && alive(i) && overlaps(range, key(i), last(i)) : alive);
       }
     }

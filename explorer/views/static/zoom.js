@@ -37,7 +37,8 @@ function aim(box, following) {
     const open = showing(drawing, ".ring, .node.hot").map((shape) => shape.closest(".node") ?? shape);
     const family = open.slice(0, 1).flatMap(({ dataset }) => grown.filter(({ dataset: { key } }) => +dataset.key <= key && key <= +dataset.last));
     const subjects = [grown, family, open].filter((shapes) => shapes.length).map(boxOf);
-    subject = subjects.find((one) => scaleFor(box, one) >= least) ?? subjects.at(-1) ?? { ...subject, x: 0, y: 0, width: 0, height: 0 };
+    const top = grown.length ? boxOf([grown.find((shape) => shape.matches(".node")) ?? grown[0]]) : { x: 0, y: 0, width: 0, height: 0 };
+    subject = subjects.find((one) => scaleFor(box, one) >= least) ?? (open.length ? subjects.at(-1) : top);
   }
   const x = box.clientWidth / 2 - scale * (subject.x + subject.width / 2);
   // What lies below is still to come, so spare room goes to what lies above.
