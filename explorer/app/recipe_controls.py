@@ -9,6 +9,7 @@ from explorer.app import controls, own
 from explorer.app.recipes import STALE, Setup
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.options import Option
+from explorer.engine.sharpeners import SHARPENERS
 from explorer.recipe import Recipe
 from explorer.story.glossary import LAYERS
 from explorer.story.plane import Plane
@@ -155,7 +156,7 @@ def _setting(setup: Setup, key: str, prefix: str) -> Markup:
     recipe, details = setup.recipe, dict[str, Any]()
     option, off = recipe.option(key), recipe.idle(key, setup.train)
     # Some settings stand, when unset, for a value that depends on the target: show that value.
-    in_force = recipe.sharpener().in_force(setup.train.classes is not None)
+    in_force = SHARPENERS[recipe["sharpener"]]().in_force(setup.train.classes is not None)
     if key == "features":
         count = len(setup.train.features)
         details["stops"] = [
@@ -164,8 +165,8 @@ def _setting(setup: Setup, key: str, prefix: str) -> Markup:
             "all",
         ]
     elif key in in_force:
-        recipe = recipe.but(in_force)
-        details["stops"] = [stop for stop in STOPS[key] if stop]
+        recipe = recipe.but({key: recipe[key] or in_force[key]})
+        details["stops"] = [stop for stop in STOPS[key] if stop and option.accepts(stop)]
     elif key == "depth":
         details["labels"] = {None: "any"}
     if option.low == option.high:
@@ -178,10 +179,7 @@ def recipe_field(recipe: Recipe, key: str, prefix: str = "", **details: Any) -> 
     if key.endswith("seed"):
         return controls.entry(prefix + key, option, recipe[key])
     if key in STOPS and "stops" not in details:
-        usual = key == "depth" and option.default is not None  # then "none" would only repeat it
-        details["stops"] = [
-            s for s in STOPS[key] if option.accepts(s) and not (usual and s is None)
-        ]
+        details["stops"] = [stop for stop in STOPS[key] if option.accepts(stop)]
     if key == "test":
         details["labels"] = {share: f"{share:.0%}" for share in [*STOPS[key], recipe[key]]}
     return controls.field(prefix + key, option, recipe[key], **details)
