@@ -12,8 +12,10 @@ from sklearn.tree import DecisionTreeClassifier
 import explorer as ex
 from explorer.recipe import LAYERS, Recipe
 
+PENGUINS = ex.load("penguins").take(slice(0, None, 3))
 TABLES = {
-    "classes": ex.load("penguins").take(slice(0, None, 3)),
+    # With some labels wrong, no one question is so good that every method finds it.
+    "classes": replace(PENGUINS, outcome=(PENGUINS.outcome + (np.arange(115) % 4 == 0)) % 3),
     "numbers": ex.load("auto_mpg").take(slice(2, None, 5)),
 }
 
