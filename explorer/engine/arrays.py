@@ -1,4 +1,4 @@
-"""Array types, and two small helpers."""
+"""Array types, and three small helpers."""
 
 from typing import Any
 
@@ -12,6 +12,16 @@ Bools = NDArray[np.bool_]
 
 # How many items to treat in one call: enough to outweigh the call, few enough to stay in cache.
 BATCH = 2**16
+
+
+def make_room(items: int) -> None:
+    """Ask for a fit's scratch memory in one piece, and give it back untouched.
+
+    Linux returns freed memory to the system at once, only to fetch it again for the next batch,
+    until it has seen a block of that size freed (mallopt(3), "dynamic mmap threshold"). Any array
+    as large does the same. Without it a large forest takes up to twice as long.
+    """
+    np.empty(16 * min(items, BATCH))
 
 
 def one_hot(y: Array, weight: Array, classes: int) -> Array:

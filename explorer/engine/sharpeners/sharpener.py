@@ -9,7 +9,7 @@ from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints, make_room
 from explorer.engine.audit import Audit
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.nodes import Nodes
@@ -92,7 +92,9 @@ class Sharpener(Model, Generic[S]):
     def searching(self, menu: Menu, report: Callable[[float], None]) -> Search:
         """Return the search, ready for work. It reports the share that is done."""
         passes = self.passes(1.3 * log2(len(self.data) + 1), menu.rows.classes)
-        watcher = ProgressWatcher(report, passes * np.count_nonzero(menu.rows.weights))
+        items = int(np.count_nonzero(menu.rows.weights))
+        make_room(items)
+        watcher = ProgressWatcher(report, passes * items)
         return self.searcher.adapted(replace(menu, watcher=watcher))
 
     def member(self, stored: S, sample: Samples) -> Self:
