@@ -93,6 +93,9 @@ def trained(args: argparse.Namespace) -> Trained:
     method = {name: Option.spell(value) for name, value in preset.values.items()} if preset else {}
     recipe = Recipe.from_flags(method | given(args, TABLE | MODEL_OPTIONS))
     train, test = _tables(args, recipe)
+    for key in given(args, MODEL_OPTIONS):
+        if reason := recipe.idle(key, train):
+            raise InputError(reason)
     if preset and (misfit := preset.misfit(train)):
         raise InputError(misfit)
     with working("Fitting") as progress:

@@ -92,7 +92,7 @@ def confusion(truth: Any, predicted: Any, positive: Any = None) -> Confusion:
         raise InputError(f"Scoring needs two lists of labels of the same length, not {sizes}.")
     if any(map(is_missing, {*columns[0].tolist(), *columns[1].tolist()})):
         raise InputError("A label is missing, so its row cannot be scored.")
-    columns = _respelt(columns[0], columns[1]), columns[1]
+    columns = _spelt_alike(*columns)
     labels = {*columns[0].tolist(), *columns[1].tolist()}
     if positive is not None and not np.isnan(code := Feature("y", (*labels,)).read(positive)):
         positive = [*labels][int(code)]
@@ -107,16 +107,26 @@ def confusion(truth: Any, predicted: Any, positive: Any = None) -> Confusion:
     return Confusion.count(true, said, classes, positive)
 
 
-def _respelt(truth: Array, said: Array) -> Array:
-    """Return the true labels, spelt as the predicted ones are: True as "TRUE", "1" as 1."""
-    spelling = Feature("y", labels_of("y", said))
-    codes = spelling.encode(truth)
-    if np.isnan(codes).all() and holds_numbers(truth) != holds_numbers(said):
+def _spelt_alike(truth: Array, said: Array) -> tuple[Array, Array]:
+    """Return both in one spelling: True beside "TRUE", or "1" beside 1, is no mistake."""
+
+    def variety(pair: tuple[Array, Array]) -> tuple[int, int]:
+        labels = {*pair[0].tolist(), *pair[1].tolist()}
+        return len(labels), len(set(map(type, labels)))
+
+    pair = min([(_respelt(truth, said), said), (truth, _respelt(said, truth))], key=variety)
+    if holds_numbers(truth) != holds_numbers(said) and set(pair[0]).isdisjoint(pair[1]):
         one, other = truth.tolist()[0], said.tolist()[0]
         raise InputError(
             f"The true labels are such as {one!r}, but those predicted such as {other!r}."
         )
-    return np.where(np.isnan(codes), truth.astype(object), spelling.decode(codes))
+    return pair
+
+
+def _respelt(labels: Array, like: Array) -> Array:
+    spelling = Feature("y", labels_of("y", like))
+    codes = spelling.encode(labels)
+    return np.where(np.isnan(codes), labels.astype(object), spelling.decode(codes))
 
 
 def recall(truth: Any, predicted: Any, positive: Any = None) -> float:

@@ -57,6 +57,7 @@ def test_the_target_is_read_as_in_training():
     assert tree.score(frame, frame.ok) == tree.score(frame, pl.Series(frame.ok.tolist())) == 1
     assert ex.confusion(frame.ok, tree.predict(frame), positive=True).tp == 2
     assert ex.Tree().fit(frame[["x"]], frame.ok).score(ex.load(data)) == 1
+    assert ex.confusion([True, False], ["FALSE", "FALSE"]).fn == 1
     prices = ex.Tree().fit(ex.load(file("x;price / 1;1,5 € / 2;1.200,5 €")))
     assert prices.error({"x": [1, 2]}, ["1,5 €", "1.200,5 €"]) == 0
 
