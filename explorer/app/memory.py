@@ -15,11 +15,10 @@ import psutil
 from explorer.datasets.limits import MB
 from explorer.engine.errors import InputError
 
-KEPT = 900 * MB  # by all pages together
-PINNED = 400 * MB  # the part of that which could not be had again, and so is never dropped
-CROWDED = 800 * MB  # a process this large runs one long job at a time,
-KEPT_WHEN_CROWDED = 150 * MB  # and keeps only this much beside it
-FULL = 1600 * MB  # a process this large stops the long job that made it so
+KEPT = 200 * MB  # in models and tables, by all pages together but the one that keeps most
+PINNED = 300 * MB  # in what could not be had again, and so is never dropped
+CROWDED = 500 * MB  # a process this large runs one long job at a time, and spares no page
+FULL = 1700 * MB  # a process this large stops a long job that makes it larger
 WORTH_COLLECTING = 50 * MB
 SAMPLE = 100  # items weighed of a long list
 
@@ -66,13 +65,20 @@ class Budget:
                 "has for them. Try again in a moment, or with a smaller table."
             )
 
-    def trim(self, most: int | None = None, spare: Keeper | None = None) -> None:
-        """Drop what idle pages keep, until all of them together keep no more than `most`."""
+    def trim(self, spare_largest: bool = True) -> None:
+        """Drop what pages keep, the idlest first, until it is within the budget.
+
+        One model may be larger than the whole budget. It is spared until long work needs its room,
+        or each click on it would fit it again.
+        """
         with self._lock:
             self._most = max(self._most, self.kept)
-            excess = self.kept - (KEPT if most is None else most)
-            for page in self._pages:
-                if excess > 0 and page is not spare:
+            pages = list(self._pages)
+            if pages and spare_largest:
+                pages.remove(max(pages, key=lambda page: page.droppable))
+            excess = sum(page.droppable for page in pages) - KEPT
+            for page in pages:
+                if excess > 0:
                     excess -= page.droppable
                     page.drop()
             if self._most > self.kept + WORTH_COLLECTING:
@@ -81,14 +87,16 @@ class Budget:
 
     def make_room(self) -> bool:
         """For a long job, free memory if it is short. Return whether there was plenty."""
-        if self._process.memory_info().rss <= CROWDED:
-            return True
-        self.trim(KEPT_WHEN_CROWDED + sum(page.pinned for page in list(self._pages)))
-        return False
+        if crowded := self.process_size() > CROWDED:
+            self.trim(spare_largest=False)
+        return not crowded
 
-    def check_process(self) -> None:
-        """The last defence, against work that no estimate foresaw."""
-        if self._process.memory_info().rss > FULL:
+    def process_size(self) -> int:
+        return int(self._process.memory_info().rss)
+
+    def check_process(self, before: int) -> None:
+        """Stop work that no estimate foresaw. Freed memory may count too, so it must grow."""
+        if self.process_size() > max(FULL, before + WORTH_COLLECTING):
             raise InputError(
                 f"That takes more memory than is left of the {FULL / MB:,.0f} MB that the app "
                 "allows itself. Choose something smaller, or run it on the command line."

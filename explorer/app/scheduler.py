@@ -2,8 +2,11 @@
 
 Threads that compute at once all slow down. So jobs start one at a time, and each has the
 interpreter to itself for a moment. One that needs longer goes on in the gaps that others leave.
-If there is no room for it, it is unwound and starts again later: a job that waited half done
-would hold on to its memory, and a hundred may be waiting.
+
+The first thread takes every job that it can, and alone may finish one when memory is short: what
+a thread has freed is often kept for that thread, so large jobs on several would add up. A job that
+a helping thread cannot finish is unwound, and starts again on the first. Left to wait half done,
+it would hold on to its memory, and a hundred may be waiting.
 """
 
 from collections import deque
@@ -15,7 +18,7 @@ from time import monotonic, thread_time
 MOMENT = 0.5  # seconds
 STRETCH = 0.01  # seconds that a long job computes between two looks at the others
 MOST_LONG = 3  # jobs that go on past their moment at once
-THREADS = MOST_LONG + 3  # the spare ones serve light jobs, even beside some that never give way
+THREADS = MOST_LONG + 1  # so that one is always there for light jobs
 
 
 class Postponed(BaseException):
@@ -27,7 +30,6 @@ class Job:
     # It is given `give_way` to call now and then, which says whether it looked at the others.
     run: Callable[[Callable[[], bool]], object]
     given_up: Callable[[], bool]  # if so, it does not wait, as it will end at once
-    alone: bool = False  # memory was short for it, so it waits until no other long job runs
 
 
 class Scheduler:
@@ -37,34 +39,34 @@ class Scheduler:
         self._changed = Condition()
         self._new: deque[Job] = deque()
         self._postponed: deque[Job] = deque()
-        self._long: list[Job] = []  # those that are running, the eldest first
+        self._first_is_busy = False
+        self._long: set[Job] = set()  # on the helping threads
         self._newest: Job | None = None  # while it runs
         self._moment_ends = 0.0
-        for _ in range(THREADS):  # daemons, so that Ctrl+C does not wait for anyone's forest
-            Thread(target=self._work, daemon=True).start()
+        for n in range(THREADS):  # daemons, so that Ctrl+C does not wait for anyone's forest
+            Thread(target=self._work, args=[n == 0], daemon=True).start()
 
     def submit(self, job: Job) -> None:
         with self._changed:
             self._new.append(job)
             self._changed.notify_all()
 
-    def _work(self) -> None:
+    def _work(self, first: bool) -> None:
         while True:
             with self._changed:
-                while not (job := self._next()):
+                while not (job := self._next(first)):
                     self._changed.wait(self._moment_left() or MOMENT)
-            self._run(job)
+                self._first_is_busy |= first
+                self._changed.notify_all()
+            self._run(job, first)
             del job  # or an idle thread would keep its visitor
 
-    def _next(self) -> Job | None:
+    def _next(self, first: bool) -> Job | None:
         for job in self._postponed:
-            if job.given_up():
+            if first or job.given_up():
                 self._postponed.remove(job)
                 return job
-        if self._postponed and len(self._long) < (1 if self._postponed[0].alone else MOST_LONG):
-            self._long.append(self._postponed.popleft())
-            return self._long[-1]
-        if self._new and not self._moment_left():
+        if self._new and (first or self._first_is_busy) and not self._moment_left():
             self._newest, self._moment_ends = self._new.popleft(), monotonic() + MOMENT
             return self._newest
         return None
@@ -72,14 +74,14 @@ class Scheduler:
     def _moment_left(self) -> float:
         return max(self._moment_ends - monotonic(), 0) if self._newest else 0
 
-    def _run(self, job: Job) -> None:
-        due, postponed = thread_time() + (0 if job in self._long else MOMENT), False
+    def _run(self, job: Job, first: bool) -> None:
+        due, postponed = thread_time() + (MOMENT if job is self._newest else 0), False
 
         def give_way() -> bool:
             nonlocal due
             if thread_time() < due:
                 return False
-            self._go_on(job)
+            self._go_on(job, first)
             due = thread_time() + STRETCH
             return True
 
@@ -88,24 +90,22 @@ class Scheduler:
         except Postponed:
             postponed = True
         with self._changed:
-            if job in self._long:
-                self._long.remove(job)
+            self._long.discard(job)
+            self._first_is_busy &= not first
             if job is self._newest:
                 self._newest = None
             if postponed:
                 self._postponed.append(job)
             self._changed.notify_all()
 
-    def _go_on(self, job: Job) -> None:
+    def _go_on(self, job: Job, first: bool) -> None:
         """Let a long job go on, after the newest has had its moment, or else postpone it."""
         roomy = self._make_room()
         with self._changed:
-            if job not in self._long:
-                if self._postponed or len(self._long) >= MOST_LONG:
+            if not first:
+                self._long.add(job)
+                if not roomy or len(self._long) >= MOST_LONG:
+                    self._long.remove(job)
                     raise Postponed
-                self._long.append(job)
-            if not roomy and job is not self._long[0]:
-                job.alone = True
-                raise Postponed
             if (newest := self._newest) not in (None, job):
                 self._changed.wait_for(lambda: self._newest is not newest, self._moment_left())

@@ -95,7 +95,7 @@ class Visitor:
     def weigh(self) -> None:
         kept = [self.screens, self.copies.uploads]
         self.weighed, self.droppable = sizes_of(self.copies.pinned, kept, without=(Request,))
-        self.budget.trim(spare=self)
+        self.budget.trim()
 
 
 class Incoming:
@@ -143,6 +143,7 @@ class Request:
 
     def answer(self, give_way: Callable[[], bool]) -> None:
         self.give_way, self.began = give_way, time.thread_time()
+        self.size_before = self.visitor.budget.process_size()
         try:
             self._reply()
         except Postponed:
@@ -168,7 +169,7 @@ class Request:
                 "Choose something smaller, or run it on the command line."
             )
         if self.give_way():
-            self.visitor.budget.check_process()
+            self.visitor.budget.check_process(self.size_before)
         if time.monotonic() > self.reported + PROGRESS_INTERVAL:
             self.reported = time.monotonic()
             self._send({"progress": float(done / (total or 1))})

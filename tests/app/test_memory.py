@@ -3,6 +3,7 @@
 import json
 import sys
 import threading
+from itertools import count
 from queue import Queue
 from urllib.parse import parse_qsl
 
@@ -67,23 +68,23 @@ def test_past_the_budget_the_idlest_page_is_dropped_and_built_again_when_needed(
     first, second, third = pages
     first.open(FOREST)
     probed = first.act("probe", x=0.1, y=0.2)["reel"]
-    monkeypatch.setattr(memory, "KEPT", 2.5 * first.visitor.droppable)
+    monkeypatch.setattr(memory, "KEPT", 1.5 * first.visitor.droppable)
     second.open(FOREST)
-    third.open(FOREST)
+    third.open(FOREST | {"members": "40"})  # the largest is spared
     assert [bool(page.visitor.screens) for page in pages] == [False, True, True]
     assert first.act("probe", x=0.1, y=0.2)["reel"] == probed
     assert [bool(page.visitor.screens) for page in pages] == [True, False, True]
-    assert first.visitor.budget.kept <= memory.KEPT
 
 
-def test_a_dropped_upload_is_asked_of_the_page(pages):
+def test_a_dropped_upload_is_asked_of_the_page(pages, monkeypatch):
     page = pages[0]
     page.open({})
     page.act("own-upload", TABLE)
     copy = page.act("own-choose")["keep"]
     shown = page.open({"data": "own"})["reel"]
     page.act("own-close")
-    page.visitor.budget.trim(0)
+    monkeypatch.setattr(memory, "KEPT", 0)
+    page.visitor.budget.trim(spare_largest=False)
     assert page.visitor.budget.kept < 10_000
     assert page.open({"data": "own"})["wanted"] == list(copy)
     assert page.open({"data": "own"}, restore=copy)["reel"] == shown
@@ -135,7 +136,7 @@ def test_a_request_that_waits_too_long_is_told_that_the_server_is_full(pages, mo
 @pytest.mark.parametrize(("roomy", "most"), [(True, MOST_LONG), (False, 1)])
 def test_long_jobs_with_no_room_are_unwound_and_finish_later(monkeypatch, roomy, most):
     monkeypatch.setattr(scheduler, "MOMENT", 0.01)
-    monkeypatch.setattr(scheduler, "thread_time", iter(range(10**6)).__next__)
+    monkeypatch.setattr(scheduler, "thread_time", count().__next__)
     jobs, events, release = Scheduler(lambda: roomy), Queue(), threading.Event()
 
     def run(give_way):
@@ -180,12 +181,12 @@ def test_a_long_action_that_makes_room_keeps_its_own_model(pages, monkeypatch):
     first, second, _ = pages
     first.open(FOREST), second.open(FOREST)
     monkeypatch.setattr(memory, "CROWDED", 0)
-    monkeypatch.setattr(memory, "KEPT_WHEN_CROWDED", 0)
+    monkeypatch.setattr(memory, "KEPT", 0)
     monkeypatch.setattr(scheduler, "MOMENT", 0.001)
     second.visitor.scheduler = Scheduler(second.visitor.budget.make_room)
     assert "download" in second.act("save-page")
     assert (bool(first.visitor.screens), bool(second.visitor.screens)) == (False, True)
-    monkeypatch.setattr(memory, "FULL", 0)
+    monkeypatch.setattr(second.visitor.budget, "process_size", count(0, memory.FULL).__next__)
     assert "more memory than is left" in second.open(FOREST)["error"]
 
 
