@@ -34,11 +34,11 @@ HEAVY = {"data": "spiral", "rows": "5000", "conditioner": "bagging", "members": 
 
 # Each is at a limit of the app, and keeps the most memory of its kind.
 COSTLIEST = [
-    "data=hill&rows=5300&conditioner=bagging&members=1000",
+    "data=hill&rows=5200&conditioner=bagging&members=1000",
     "data=hill&rows=200000&noise=1",
-    "data=hill&rows=5300&conditioner=committee&search=random&members=1000",
+    "data=hill&rows=3300&conditioner=committee&search=random&members=1000",
     "data=moons&rows=200000&noise=1&conditioner=bagging&members=25",
-    "data=hill&rows=1300&sharpener=boosting&depth=8&rounds=100&conditioner=bagging&members=150",
+    "data=hill&rows=1300&sharpener=boosting&depth=8&rounds=100&conditioner=bagging&members=95",
 ]
 PASTERS = 10  # of the class, who paste 20 MB instead
 

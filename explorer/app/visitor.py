@@ -23,7 +23,7 @@ from explorer.views.packing import dumps
 
 LONGEST_MESSAGE = LONGEST_COPY + 1_000_000
 SHORT_MESSAGE = 100_000  # bytes; one this short is taken even when the server is full
-SWELLING = 8  # about how many times its size a file takes, once it is read as a table
+SWELLING = 5  # about how many times its size a file takes, once it is read as a table
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 LONGEST_WAIT = 120  # seconds for which a request may be kept from starting
 PROGRESS_INTERVAL = 0.15

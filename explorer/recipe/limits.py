@@ -3,6 +3,7 @@
 from math import log2
 from typing import Any
 
+from explorer.engine.conditioners.bagging import IN_BAG
 from explorer.engine.errors import InputError
 from explorer.engine.sharpeners import Sharpener
 from explorer.engine.table.dataset import Dataset
@@ -25,10 +26,10 @@ APP_CEILINGS = {
     "alpha": 1e9,
 }
 APP_WORK = 300_000_000  # see `work_of`
-APP_NODES = 8_000_000  # as `work_of` counts them; a bagged forest of so many keeps about 900 MB
+APP_NODES = 5_000_000  # a forest of so many keeps about 900 MB
 
 
-def work_of(sharpener: Sharpener[Any], members: int, train: Dataset) -> float:
+def work_of(sharpener: Sharpener[Any], members: int, train: Dataset, bagged: bool) -> float:
     """Return roughly how many times fitting handles one row under one response.
 
     A model that is quick to fit but large to keep counts by its size instead, on the same scale.
@@ -38,8 +39,11 @@ def work_of(sharpener: Sharpener[Any], members: int, train: Dataset) -> float:
     # However few its rows, a member costs as much as 100 of them, and a pass as much as 2,000.
     rows = members * (len(train) * max(1, classes / 4) + 100) + 2000
     # Numbers are cut down to single rows. Classes come apart sooner, the fewer they are.
-    leaves = min(2 ** min(passes, 64), len(train) * min(1, classes / 6 or 1))
-    return max(passes * sharpener.effort(train) * rows, 2 * leaves * members / APP_NODES * APP_WORK)
+    most = len(train) * (IN_BAG if bagged else 1) * min(1, classes / 6 or 1)
+    settings = sharpener.in_force(classes > 0)
+    leaves = min(most, 2 ** min(settings.get("depth", sharpener.depth or 64), 64))
+    nodes = 2 * leaves * settings.get("rounds", 1) * members
+    return max(passes * sharpener.effort(train) * rows, nodes / APP_NODES * APP_WORK)
 
 
 def check_work(work: float) -> None:

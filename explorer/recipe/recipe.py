@@ -185,7 +185,8 @@ class Recipe:
 
     def work(self, train: Dataset) -> float:
         sharpener = self._build("sharpener", self._build("pivot"), search=self._build("search"))
-        return work_of(sharpener, self["members"] if self.kind("conditioner") else 1, train)
+        members = self["members"] if self.kind("conditioner") else 1
+        return work_of(sharpener, members, train, bagged=self["conditioner"] == "bagging")
 
     def code(self, table: Dataset, source: str | None = None) -> str:
         """Return a program that builds the same model. `source` is Python for a user's table."""

@@ -15,6 +15,7 @@ from explorer.views import plane as planes
 from explorer.views import tree
 from explorer.views.forms import FORMS
 from explorer.views.markup import html
+from explorer.views.overview import briefs
 from explorer.views.player import asset
 from explorer.views.reel import Reel, Steps, merge
 
@@ -107,7 +108,8 @@ def _diagram(model: Any, plane: Plane) -> Any:
     if isinstance(model, str):
         return Markup('<p class="muted">It will appear here as you paint.</p>')
     if hasattr(model, "root"):
-        return tree.TreePicture(outline(model.root), model.data, room=ROOM).svg
+        picture = tree.TreePicture(outline(model.root), model.data, room=ROOM)
+        return Markup().join([picture.svg, *briefs(picture)])  # the first that fits will show
     if not hasattr(model, "steps"):
         return Markup('<p class="muted">Press Done to look inside it.</p>')
     run = run_of(model, plane)

@@ -96,7 +96,7 @@ def test_an_upload_that_does_not_fit_is_refused_until_there_is_room(pages, monke
     first.open({}), second.open({})
     assert "dialog" in first.act("own-upload", TABLE)
     assert (
-        "The server is full: this table needs about 2 MB"
+        "The server is full: this table needs about 1 MB"
         in (second.act("own-upload", TABLE)["error"])
     )
     assert "reel" in second.open({"data": "iris"})
