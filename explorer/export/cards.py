@@ -35,8 +35,7 @@ class Cards:
     @cached_property
     def outcome(self) -> Floats:
         """What the model learnt from. A later round of boosting learns residuals."""
-        sample = getattr(self.subject.model, "sample_", None)
-        return self.subject.data.outcome if sample is None else sample.outcome[0]
+        return getattr(self.subject.model, "targets", self.subject.data.outcome)
 
     @cached_property
     def span(self) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import explorer as ex
 from explorer.export import render
-from explorer.export.subject import visible
+from explorer.export.labels import visible
 from explorer.story import palette
 from tests.export.reading import cards, image, module, overlapping, rules, words
 
