@@ -79,11 +79,10 @@ def _value(recipe: Recipe, run: Run, key: str) -> str:
     if key == "cuts":
         cuts = spell_cuts(read_cuts(recipe[key] or ""))
         return cuts.replace(">=", " ≥ ").replace(",", ", ") or "none"
-    if key in ("depth", "rounds") and recipe[key] is None:
-        if recipe.idle("rounds"):
-            return word(recipe.option(key).default or "any")
-        rounds, depth = run.learner.length(run.data.classes is not None)
-        return str(depth if key == "depth" else rounds)
+    if recipe[key] is None and key in (usual := run.learner.in_force(run.data.classes is not None)):
+        return word(usual[key])
+    if key == "depth" and recipe[key] is None:
+        return "any"
     return str(recipe[key] or "none") if key == "class-weight" else word(recipe[key])
 
 

@@ -180,7 +180,7 @@ def _round(run: Run, step: Any) -> list[Markup]:
     wrong = arithmetic.share_sum(step.error * root.weight, root.weight, number, 3)
     parts = [_result("e = weight of the wrong rows / all weight", wrong)]
     if isfinite(step.say) and step.say:
-        say = arithmetic.say_sum(step.error, classes, getattr(step, "rate", 1), step.say)
+        say = arithmetic.say_sum(step.error, classes, step.rate, step.say)
         growth = arithmetic.growth_sum(step.say)
         parts += [_result("α", say), _result("wrong rows grow by exp(α)", growth)]
     sides = _sides(root)
@@ -192,11 +192,9 @@ def _round(run: Run, step: Any) -> list[Markup]:
 
 
 def _member(run: Run, step: Any) -> list[Markup]:
-    weights, data = step.member.weights_, run.data
+    weights, data = step.sample.weights[0], run.data
     parts = [
-        _line(
-            tag("b", f"Member {step.number}"), "", f" asks {amount(step.member.size, 'question')}."
-        )
+        _line(tag("b", f"Member {step.number}"), "", f" asks {amount(step.size, 'question')}.")
     ]
     if run.noun == "draw":
         times = np.bincount(weights.clip(max=4), minlength=5)
@@ -218,7 +216,7 @@ def _member(run: Run, step: Any) -> list[Markup]:
             shares(dict(zip(names, counts, strict=True)), max(counts)),
             _line("Every row has some weight, so none is out of bag."),
         ]
-    used = int(step.member.columns.sum())
+    used = int(step.sample.columns[0].sum())
     seen = {
         "rows that it sees": int(np.count_nonzero(weights)),
         "out of bag": int((weights == 0).sum()),

@@ -133,7 +133,7 @@ def test_errors_by_step_are_those_of_the_model_at_that_step(model, order):
     run = run_of(model.fit(train), Plane.of(train), test=test, order=order)
     for name, rows in (("training", train), ("test", test)):
         assert run.errors[name] == pytest.approx(
-            [model.at(k, order).error(rows) for k in run.marks]
+            [model.at(k, run.order).error(rows) for k in run.marks]
         )
 
 

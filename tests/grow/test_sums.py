@@ -3,6 +3,7 @@
 from importlib import import_module
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
 
 import explorer as ex
@@ -59,6 +60,7 @@ def test_grow(data, sharpener, measure):
         "view=grow&data=glass&columns=all&prune=cost-complexity",
         "view=grow&data=weather&columns=all&pivot=multiway",
         "view=grow&data=three-classes&sharpener=boosting&rate=0.3&rounds=12",
+        "view=grow&data=three-classes&measure=gini&class-weight=balanced&search=random&seed=3",
         "view=grow&conditioner=bagging&members=4",
         "view=grow&conditioner=bagging&members=4&member=1&sharpener=trunk",
         "view=grow&conditioner=reweighting&members=4&member=1&sharpener=trunk",
@@ -124,7 +126,8 @@ def test_a_probe_on_a_fern_shows_the_smoothing():
 def test_a_probe_on_boosting_shows_the_sums_of_alpha():
     # The stumps err on 1/3, 1/4 and 1/6 of the weight, so α is ln 2, ln 3 and ln 5.
     chain = ex.Boosting(rounds=3).fit([[0], [1], [2]], list("aba"))
-    said = probed(chain, 0, 0)[-1]
+    start, *_, said = probed(chain, 0, 0)
+    assert "predicts a (66.7%)" in start
     assert all(alpha in said for alpha in ("Σα for a", "0.693", "1.1", "1.6"))
 
 
@@ -132,6 +135,19 @@ def test_a_probe_in_a_trunks_undecided_band_says_why():
     trunk = ex.Trunk().fit([[0], [1], [2], [3], [4]], list("aabbb"))
     start = probed(trunk, 0, 0)[0]
     assert "predicts b" in start and "still undecided, 5 rows: 2 a, 3 b" in start
+
+
+def test_boosting_starts_from_the_majoritys_error():
+    train, test = ex.load("circles").split(0.25, 0)
+    run = Growth.of(ex.Boosting(rounds=2).fit(train), test).run
+    counts = np.bincount(train.outcome)
+    assert run.errors["training"][0] == pytest.approx(counts.min() / counts.sum())
+
+
+@pytest.mark.parametrize("sharpener", ["tree", "fern", "trunk", "boosting"])
+def test_a_bagged_member_opens_on_its_draws(sharpener):
+    said = printed(f"view=grow&sharpener={sharpener}&conditioner=bagging&members=2&member=1")
+    assert "225 draws" in said[1] and "225 rows" not in said[2]
 
 
 def test_close_values_and_long_names_are_told_apart_in_the_panels():

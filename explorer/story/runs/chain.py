@@ -43,17 +43,14 @@ class ChainRun(VoteRun):
     def tally(self, total: Floats, voters: int) -> Floats:
         return total + self.model.start if self.numeric else total / total[0].sum()
 
-    def ballots(self, matrix: Floats) -> Iterator[Floats]:
-        for step in self.steps:
-            outputs = step.tree.outputs(matrix)
-            yield outputs if self.numeric else np.eye(outputs.shape[1])[self.decide(outputs)]
-
     def stages(self, matrix: Floats) -> Iterator[Floats]:
         # Only the last round can change the say of those before it, by being perfect.
         yield self.model.at(0).outputs(matrix)
         votes, marks = self.votes(len(self.steps) - 1), set(self.marks)
         total: Any = 0
-        for voters, (vote, ballot) in enumerate(zip(votes, self.ballots(matrix), strict=False), 1):
+        for voters, (vote, ballot) in enumerate(
+            zip(votes, self.model.ballots(matrix), strict=False), 1
+        ):
             total = total + vote * ballot
             if voters in marks:
                 yield self.tally(total, voters)
@@ -104,7 +101,7 @@ class ChainRun(VoteRun):
         return Scene(2, None, area, choices, weights, first.node, not self.numeric)
 
     def reasons(self, row: Floats) -> list[list[str]]:
-        ballots = np.array([ballot[0] for ballot in self.ballots(row[None])])
+        ballots = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
         everyone = self.votes(len(self.steps))
         # Only the last round can change the say of those before it.
         earlier = self.votes(len(self.steps) - 1)

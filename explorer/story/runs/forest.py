@@ -14,8 +14,6 @@ from explorer.story.runs.run import OUT, Run
 from explorer.story.runs.scene import Scene
 from explorer.story.runs.votes import VoteRun
 
-BY_BAYES = ("fern",)  # the forms whose forests add up evidence
-
 
 class ForestRun(VoteRun):
     form, name, unit = "forest", "forest", "member"
@@ -36,9 +34,6 @@ class ForestRun(VoteRun):
 
     def tally(self, total: Floats, voters: int) -> Floats:
         return self.model.elect(total, self.model.votes[:voters].sum(), np.array(voters))
-
-    def ballots(self, matrix: Floats) -> Iterator[Floats]:
-        return self.model.ballots(matrix)
 
     def alone(self, ballot: Floats) -> Floats:
         return self.model.elect(ballot, np.array(1), np.array(1))
@@ -71,16 +66,16 @@ class ForestRun(VoteRun):
 
     def scene(self, frame: int) -> Scene:
         line = 2 + (frame == len(self.marks) - 1)
-        return Scene(line, weights=self.step(frame).member.weights_) if frame else Scene(0)
+        return Scene(line, weights=self.step(frame).sample.weights[0]) if frame else Scene(0)
 
     @property
     def by_bayes(self) -> bool:
         """Whether its members' ballots are evidence to add to a prior, and not votes."""
-        return self.data.classes is not None and self.learner.form in BY_BAYES
+        return self.data.classes is not None and self.learner.by_bayes
 
     def reasons(self, row: Floats) -> list[list[str]]:
         votes = self.model.votes
-        ballots = np.array([ballot[0] for ballot in self.ballots(row[None])])
+        ballots = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
         totals, found = (votes[:, None] * ballots).cumsum(axis=0), []
         for k in self.marks[1:]:
             total, cast = totals[k - 1], votes[:k].sum()

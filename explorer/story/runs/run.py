@@ -53,6 +53,10 @@ class Run:
     score: ClassVar[str] = "gain"  # what its searches compare
     least_score: ClassVar[float] = 0  # below which a question is of no use
 
+    def __post_init__(self) -> None:
+        if not self.ordered:  # a link keeps its order while another form is on show
+            self.order = "breadth"
+
     @property
     def data(self) -> Dataset:
         return self.model.data

@@ -30,15 +30,13 @@ class TreeRun(Run):
 
     @property
     def code(self) -> list[str]:
-        doomed = (
-            "are drawn by lot" if hasattr(self.model.prune, "chance") else "do not earn their keep"
-        )
+        pruning = [f"prune the subtrees that {prune.doomed}"] if (prune := self.model.prune) else []
         return [
             "put all the rows in one open node",
             f"while some node is open, take {NEXT[self.order]}:",
             "    if it is pure, or a rule says stop: make it a leaf",
             "    else: pick a question, and open a child for each answer",
-            *[f"prune the subtrees that {doomed}"] * (self.model.prune is not None),
+            *pruning,
         ]
 
     @cached_property
@@ -119,7 +117,7 @@ class TreeRun(Run):
             return Scene(0, choices=choices, node=node)
         line = {"leaf": 2, "split": 3, "prune": 4}[step.kind]
         # The last frame shows the finished tree, so it dims no rows.
-        rows = node.rows if frame < len(self.marks) - 1 else None
+        rows = node.reached_by if frame < len(self.marks) - 1 else None
         return Scene(line, rows, self.area(self.entry[node]), choices, node=node)
 
     def keys(self, matrix: Floats) -> Ints:
@@ -130,7 +128,7 @@ class TreeRun(Run):
     @cached_property
     def pruning_path(self) -> list[tuple[float, int]]:
         """Each price of a leaf, and the leaves that it leaves; none unless it prunes by a price."""
-        return self.model.pruning_path() if hasattr(self.model.prune, "alpha") else []
+        return self.model.pruning_path() if self.model.prune.priced else []
 
     @cached_property
     def _unpruned(self) -> Tree:

@@ -108,7 +108,7 @@ class TrunkRun(Run):
         if step.kind == "rest":
             return Scene(4, None, band, node=step.node)
         choices = [Choice(claim.audit, claim.question, claim.label) for claim in step.claims]
-        return Scene(2, step.node.rows, band, choices)
+        return Scene(2, step.node.reached_by, band, choices)
 
     @property
     def impurities(self) -> list[float]:

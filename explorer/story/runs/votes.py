@@ -14,9 +14,6 @@ QUICK = 4_000_000  # questions that can be put to pixels without a noticeable wa
 
 
 class VoteRun(Run):
-    def ballots(self, matrix: Floats) -> Iterator[Floats]:
-        raise NotImplementedError
-
     def tally(self, total: Floats, voters: int) -> Floats:
         """Return outputs, given the sum of vote × ballot over the first so many voters."""
         raise NotImplementedError
@@ -76,7 +73,7 @@ class VoteRun(Run):
             ballots = self.tiles.coarser(FINEST // THUMBNAIL).each(sorted(wanted)[1:])
         else:
             size = min(size, self.affordable(1))
-            everyone = enumerate(self.ballots(self.plane.grid(size)))
+            everyone = enumerate(self.model.ballots(self.plane.grid(size)))
             ballots = (ballot for i, ballot in everyone if i in wanted)
         return [surface.pixels(self.plane, self.alone(ballot)) for ballot in ballots]
 
