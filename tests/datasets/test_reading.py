@@ -258,6 +258,15 @@ def test_a_title_as_wide_as_the_table_is_skipped(title):
     assert (table.names, len(table)) == (["water", "light", "grew"], 4)
 
 
+def test_a_dated_title_over_a_short_table_of_words_is_skipped():
+    table = read_text("Beans, Class 7b, March 2024\nwater,light,grew\nlots,sun,yes\nno,shade,no\n")
+    assert table.names == ["water", "light", "grew"]
+
+
+def test_a_first_row_of_dashes_is_no_header():
+    assert len(read_text("Ann,-,-,absent\nBo,1,2,pass\nCy,2,2,fail\nDi,3,4,pass\n")) == 4
+
+
 def test_names_over_units_are_no_title():
     table = read_text("Plant height,Leaf mass,Grew in 2024\ncm,grams,yes/no\n1,5,a\n2,6,b\n3,7,a\n")
     assert (table.names[0], len(table)) == ("Plant height", 3)

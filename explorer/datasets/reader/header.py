@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from explorer.datasets.reader.numerals import is_number
-from explorer.engine.table.reading import BLANKS, MISSING
+from explorer.engine.table.reading import BLANKS, MISSING, seconds
 
 Row = list[str]
 
@@ -100,7 +100,11 @@ def _is_preamble(row: Row, below: list[Row], usual: float) -> bool:
 def _is_title(row: Row, following: Row, below: list[Row]) -> bool:
     """A title as wide as the table is wordier than the names under it, and those are no units."""
     names = set(following) - {""}
-    if len(names) < max(map(filled, below)) or not _is_plainly_header(following, below):
+    found = _evidence(following, below)
+    if len(names) < max(map(filled, below)) or found["number"] or found["known label"]:
+        return False
+    # In a short table of words nothing tells names from data, but a date tells a title.
+    if not (_is_plainly_header(following, below) or sum(seconds(c) is not None for c in row) == 1):
         return False
     if any(name.casefold() in BLANKS for name in names) or _is_data(row, below):
         return False
@@ -129,10 +133,11 @@ def _evidence(row: Row, below: list[Row]) -> Counter[str]:
     others = below[:1] + [other for other in below[1:] if other != row]
     for j, cell in enumerate(row[:100]):
         column = [other[j] for other in others if j < len(other) and other[j] not in MISSING]
-        if cell in MISSING or not cell.strip("-–—.") or not column:
+        if cell in MISSING or not column:
             continue
         if 2 * sum(map(is_number, column[-9:])) > len(column[-9:]):
-            found["number" if is_number(cell) else "word over numbers"] += 1
+            dash = not cell.strip("-–—.")  # stands for a number, and names nothing
+            found["number" if dash or is_number(cell) else "word over numbers"] += 1
         elif cell in column:
             found["known label"] += 1
         elif 2 * len(set(column)) <= len(column):
