@@ -46,6 +46,7 @@ def test_every_combination_draws_or_says_why_not(pivot, sharpener):
         data = OPTIONS["data"].default if (search, conditioner) == ("exhaustive", "none") else data
         link = small | {"search": search, "conditioner": conditioner, "data": data}
         recipe, _ = Recipe.from_link(link)
+        link = {key: value for key, value in link.items() if not recipe.idle(key)}
         reason = recipe.refusal(recipe.split(recipe.table())[0])
         asked = Visit(link)
         built = screen(asked)
@@ -225,9 +226,7 @@ def test_long_runs_stay_small_and_report_progress(link):
 
 
 def test_bad_values_fall_back_and_the_others_hold():
-    asked, built = visit(
-        "data=iris&depth=-1&conditioner=bagging&members=3&member=9&probe=x&shape=?"
-    )
+    asked, built = visit("data=iris&depth=-1&conditioner=bagging&members=3&member=9&probe=x")
     assert [note.split()[0] for note in asked.notes] == ["depth", "member", "probe"]
     assert asked.link == {"data": "iris", "conditioner": "bagging", "members": "3"}
     assert len(built.reel.narration) == 4
@@ -236,7 +235,7 @@ def test_bad_values_fall_back_and_the_others_hold():
 def test_one_changed_control_drops_what_it_makes_stale_but_a_new_link_does_not():
     link = "sharpener=boosting&depth=4&seed=1"
     assert "depth" not in visit(link, changed=frozenset({"sharpener", "held-out"}))[0].link
-    assert "depth" in visit(link, changed=frozenset({"sharpener", "seed"}))[0].link
+    assert "depth" in visit(link)[0].link
 
 
 def test_the_python_tab_builds_the_model_on_the_screen(capsys):

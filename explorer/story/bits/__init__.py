@@ -15,4 +15,4 @@ def axis_label(data: Dataset, feature: str) -> str:
     """The cohort's short names leave out what they measure."""
     if data.credit == kidney.SYNTHETIC and feature in kidney.IN_MICROMOLES:
         return f"creatinine: {feature}, µmol/L"
-    return shorten(feature, 60, data.names)
+    return shorten(feature, 28, data.names)

@@ -18,7 +18,6 @@ from explorer.story import surface
 from explorer.story.arithmetic import rounding, spell_errors
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
-from explorer.story.runs.scene import Choice as Choice
 from explorer.story.runs.scene import Scene
 
 OUT = "out of bag"

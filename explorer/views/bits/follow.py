@@ -101,7 +101,7 @@ def follow(journey: Journey) -> Reel:
     every = -(-field.buckets // 8)
     beyond = len(field.known) - int(np.diff(field.known.searchsorted(cuts[[0, -1]]))[0])
     label = axis_label(journey.encoder.data_, field.name)
-    label += f"   ({amount(beyond, 'row')} beyond the picture)" * (beyond > 0)
+    label += f" (+{beyond:,} off the edge)" * (beyond > 0)
     return Reel(
         stage=html(player.asset("bits-follow.html")),
         narration=narration,

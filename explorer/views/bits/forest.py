@@ -20,7 +20,7 @@ from explorer.views.reel import Reel
 SIDES = "left", "right", "top", "bottom"
 GAP = 0.06  # between members, each of which is 1 by 1
 HEADING = 0.11
-LETTERS = 180  # that fit across the picture
+LETTER, WIDEST = 6.2, 1600  # in pixels: a letter of a label, and the picture at its largest
 TIPPED = 0.01  # narrower blocks cannot be pointed at, so their questions need no words
 USED = 16  # how many of the most useful bits are listed
 
@@ -62,7 +62,7 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
     boxes, words = [], []
     for i, member in enumerate(members):
         x, y = i % columns * (1 + GAP), -(i // columns) * (1 + HEADING)
-        words.append((x + 0.5, y + HEADING / 2.5, f"Tree {i + 1}", palette.MUTED))
+        words.append((x + 0.5, y + HEADING / 2.5, f"Tree {i + 1}", palette.MUTED, 0.0))
         for block in member:
             node, name = block.node, ""
             if question := block.question:
@@ -75,8 +75,10 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
             if name:
                 asked[name] += 1
                 gains[name] = gains.get(name, 0) + node.gain * node.weight
-            if name and roomy and len(name) < width * LETTERS / columns - 2:
-                words.append((x + block.left + width / 2, (top + bottom) / 2, name, "#111111"))
+            needs = (LETTER * len(name) + 6) * columns * (1 + GAP) / width
+            if name and roomy and needs < WIDEST:
+                middle = x + block.left + width / 2, (top + bottom) / 2
+                words.append((*middle, name, "#111111", needs))
     injured = np.array([block.node.value[1] for member in members for block in member])
     useful = sorted(gains, key=gains.__getitem__, reverse=True)
     total = sum(gains.values()) or 1
@@ -98,7 +100,7 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
         figures={"forest": picture},
         tables={
             "forest.blocks": table,
-            "forest.words": _table(["x", "y", "text", "colour"], words),
+            "forest.words": _table(["x", "y", "text", "colour", "needs"], words),
         },
         props=axes("forest", x=(0, columns * (1 + GAP) - GAP), y=(y - 1, HEADING)),
         panels={"use": html(USE, rows=rows)},
