@@ -7,49 +7,19 @@ from functools import cache
 from unicodedata import combining, east_asian_width, normalize
 
 # The letters of each width, in hundredths of the font's size.
+# fmt: off
 _REGULAR = {
-    19: "'",
-    22: "ijl’",
-    26: "|",
-    28: " \xa0!,./:;I[\\]ft·",
-    33: "()-`r{}“”",
-    35: '"',
-    39: "*",
-    47: "^",
-    50: "Jcksvxyz",
-    55: "≤≥≈",
-    56: "#$0123456789?L_abdeghnopqu–",
-    58: "+<=>~×−α",
-    61: "FTZ",
-    67: "&ABEKPSVXY",
-    72: "CDHNRUw",
-    78: "GOQ",
-    83: "Mm",
-    89: "%",
-    94: "W",
-    100: "…",
-    102: "@",
+    19: "'", 22: "ijl’", 26: "|", 28: " \xa0!,./:;I[\\]ft·", 33: "()-`r{}“”", 35: '"', 39: "*",
+    47: "^", 50: "Jcksvxyz", 55: "≤≥≈", 56: "#$0123456789?L_abdeghnopqu–", 58: "+<=>~×−α",
+    61: "FTZ", 67: "&ABEKPSVXY", 72: "CDHNRUw", 78: "GOQ", 83: "Mm", 89: "%", 94: "W",
+    100: "…", 102: "@",
 }
 _BOLD = {
-    24: "'",
-    28: " \xa0,./I\\ijl|·’",
-    33: "!()-:;[]`ft",
-    39: "*r{}",
-    47: '"',
-    50: "z“”",
-    55: "≤≥≈",
-    56: "#$0123456789J_aceksvxy–",
-    58: "+<=>^~×−",
-    61: "?FLTZbdghnopquα",
-    67: "EPSVXY",
-    72: "&ABCDHKNRU",
-    78: "GOQw",
-    83: "M",
-    89: "%m",
-    94: "W",
-    98: "@",
-    100: "…",
+    24: "'", 28: " \xa0,./I\\ijl|·’", 33: "!()-:;[]`ft", 39: "*r{}", 47: '"', 50: "z“”",
+    55: "≤≥≈", 56: "#$0123456789J_aceksvxy–", 58: "+<=>^~×−", 61: "?FLTZbdghnopquα",
+    67: "EPSVXY", 72: "&ABCDHKNRU", 78: "GOQw", 83: "M", 89: "%m", 94: "W", 98: "@", 100: "…",
 }
+# fmt: on
 _WIDTHS = [
     {letter: width / 100 for width, letters in table.items() for letter in letters}
     for table in (_REGULAR, _BOLD)

@@ -11,7 +11,7 @@ from explorer.engine.node import Node
 from explorer.engine.options import index_into
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, apart, number, quoted
+from explorer.engine.wording import NOISE, amount, apart, number, quoted
 from explorer.export.graph import Graph
 from explorer.export.labels import visible
 from explorer.export.options import Settings
@@ -105,10 +105,10 @@ class Subject:
     def tell_apart(self, nodes: Iterable[Node]) -> None:
         """Give the means of the nodes on the page as many digits as it takes."""
         if self.data.classes is None:
-            self.means = apart((node.value[0] for node in nodes), DIGITS)
+            self.means = apart(map(_mean, nodes), DIGITS)
 
     def verdict(self, node: Node) -> str:
-        return self.means.get(float(node.value[0])) or node.verdict(self.data)
+        return self.means.get(_mean(node)) or node.verdict(self.data)
 
     @cached_property
     def unit(self) -> str:
@@ -139,6 +139,12 @@ class Subject:
 
     def outcome(self, node: Node) -> str:
         return f"→ {self.verdict(node)}  ({self.contents(node)})"
+
+
+def _mean(node: Node) -> float:
+    """Return a node's mean. That of residuals is often 0 but for rounding, as in 2e-16."""
+    mean = float(node.value[0])
+    return 0.0 if abs(mean) < NOISE * max(node.impurity, 0) ** 0.5 else mean
 
 
 def count(weight: float) -> str:

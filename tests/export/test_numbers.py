@@ -75,3 +75,8 @@ def test_tiny_huge_and_constant_ranges_export(ends, target):
     for format, picture in [("svg", "diagram"), ("svg", "plane"), ("txt", "diagram")]:
         text = render(tree, format, picture=picture, row=0).decode()
         assert "for y" in text and not re.search(r"\b(nan|inf)\b", text)
+
+
+def test_residuals_that_cancel_have_a_mean_of_0():
+    found = cards(ex.Boosting(rounds=4).fit(ex.load("hill")))
+    assert all("mean 0" in found[f"round{n}_node1"].lines for n in (1, 2, 3, 4))
