@@ -2,12 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
-from explorer.engine.streams.gaussian import bell
-from explorer.engine.streams.leaves import ASLEEP
-from explorer.engine.streams.looking import look_at
-
 NAIVE_BAYES = '''
 def naive_bayes(row, leaf):
     """Return the likeliest class. For each, a leaf holds its prior and a model of each feature.
@@ -19,7 +13,7 @@ def naive_bayes(row, leaf):
         score = math.log(prior)
         for name, model in features.items():
             value = row[name]
-            if FEATURES[name] == "category":
+            if isinstance(model, dict):
                 score += math.log(model.get(value, 1))
             elif not math.isnan(value):
                 mean, variance = model
@@ -31,26 +25,4 @@ def naive_bayes(row, leaf):
 
 
 def leaf_model(tree: Any, number: int) -> dict[int, tuple[float, dict[str, Any]]]:
-    """Return a leaf's model for each class's index; nothing if it answers with its majority."""
-    leaves, features = tree.leaves_, tree.data.features
-    page = leaves.page[look_at(tree.top_, number).seat]
-    if page == ASLEEP or leaves.lead[page] < 0:
-        return {}
-    counts = leaves.counted[page]
-    present = counts.nonzero()[0].tolist()
-    models: dict[int, dict[str, Any]] = {c: {} for c in present}
-    for column in (~leaves.dropped[page]).nonzero()[0]:
-        name, categories = features[column].name, features[column].categories
-        if categories == ():
-            continue
-        observer, j = leaves.observer_of(column)
-        if categories is None:
-            n, mean, variance = bell(observer.sums[page, j], observer.origin[page, j])
-            for c in present if (n[present] >= 2).all() else ():
-                models[c][name] = float(mean[c]), float(variance[c])
-        else:
-            values = max(leaves.seen.values(column), 1)
-            shares = (observer.branches(page, j, np.nan) + 1) / (counts + values)
-            for c in present:
-                models[c][name] = dict(zip(categories, shares[:, c].tolist(), strict=True))
-    return {c: (float(counts[c]) + 1, models[c]) for c in present}
+    return tree.naive_bayes(number)

@@ -1,4 +1,4 @@
-"""Trees that learn from a stream, seeing each row once. Start reading at `bound` and `race`."""
+"""Trees that learn from a stream, seeing each row once. Start reading at `hoeffding`."""
 
 from explorer.engine.streams.adwin import Adwin
 from explorer.engine.streams.bagging import OnlineBagging

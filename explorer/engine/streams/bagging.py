@@ -5,14 +5,14 @@ end to be bagged: each member simply counts each row a Poisson(1) number of time
 """
 
 import math
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import BATCH, Floats, first_largest
+from explorer.engine.arrays import BATCH, Floats, Ints, first_largest, one_hot
 from explorer.engine.batch.dice import Dice
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, declared, index_into, setting
@@ -20,9 +20,21 @@ from explorer.engine.steps.step import Step
 from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.learner import Learner
 from explorer.engine.streams.rows import Rows
+from explorer.engine.streams.statistics import leader
 from explorer.engine.table.dataset import Dataset
 
 POISSON = np.cumsum([math.exp(-1) / math.factorial(k) for k in range(18)])  # P(at most k)
+
+
+def online_bagging(
+    trees: list[HoeffdingTree], rows: Dataset, poisson: Callable[[int], Floats]
+) -> Ints:
+    votes = np.zeros((len(np.asarray(rows.classes)), len(rows)))
+    for member, tree in enumerate(trees):
+        k = poisson(member)  # how many times it counts each row
+        guess = tree.test_then_train(rows, k)
+        votes += one_hot(guess, np.ones(len(rows)), len(votes))
+    return leader(votes)
 
 
 @dataclass(repr=False, eq=False)
@@ -52,14 +64,12 @@ class OnlineBagging(Learner):
 
     def digest(self, rows: Rows, pause: bool = True) -> Iterator[Step]:
         for start in range(0, len(rows), BATCH):
+            if self.stopping_:
+                break
             some = rows[start : start + BATCH]
             table = replace(self.known_, matrix=some.X, outcome=some.y)
-            votes = np.zeros((len(some), len(np.asarray(table.classes)) + 1))  # the last: no guess
-            for i, tree in enumerate(self.trees_):
-                own = tree.admit(table, self.weights(i, range(self.rows_, self.rows_ + len(some))))
-                deque(tree.digest(own, pause=False), maxlen=0)
-                votes[np.arange(len(some)), own.guess] += 1
-            some.guess[:] = np.where(votes[:, :-1].any(axis=1), first_largest(votes[:, :-1]), -1)
+            poisson = partial(self.weights, rows=range(self.rows_, self.rows_ + len(some)))
+            some.guess[:] = online_bagging(self.trees_, table, poisson)
             self.note(some)
         yield from ()
 

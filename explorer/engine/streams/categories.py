@@ -1,84 +1,102 @@
 """The n_ijk counters: how many rows of class k had value j of feature i."""
 
-from copy import copy
-from typing import Self
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, one_hot
+from explorer.engine.arrays import Floats, Ints, one_hot
 from explorer.engine.batch.runs import Runs, group
 from explorer.engine.measures import TINY, Measure
-from explorer.engine.streams.legs import Legs, before
-from explorer.engine.streams.observer import Observer
-from explorer.engine.streams.rows import Arrivals
+from explorer.engine.streams.rows import Rows, running
 from explorer.engine.streams.schema import Seen
-from explorer.engine.streams.shelf import Pages, Shelf
 from explorer.engine.table.dataset import Dataset
 
 
-class Categories(Observer):
-    paged = ("n",)
+@dataclass(eq=False, repr=False)
+class Categories:
+    columns: Ints
+    values: Runs  # those of all its features, end to end
+    n: Floats  # classes × values
 
-    def __init__(self) -> None:
-        self.columns = np.zeros(0, dtype=int)
-        self.values = Runs(np.zeros(0, dtype=int))  # the values of all features, end to end
-        self.n: Pages = Shelf(0)  # pages × values × classes
+    @classmethod
+    def empty(cls, known: Dataset, dropped: Collection[int] = ()) -> "Categories":
+        sizes = {
+            j: len(feature.categories)
+            for j, feature in enumerate(known.features)
+            if feature.categories and not feature.numeric and j not in dropped
+        }
+        n = np.zeros((len(np.asarray(known.classes)), sum(sizes.values())))
+        return cls(np.fromiter(sizes, int), Runs(np.fromiter(sizes.values(), int)), n)
 
-    def adapt(self, known: Dataset, moved: Ints) -> None:
-        columns = np.array([j for j, f in enumerate(known.features) if f.categories], dtype=int)
-        values = Runs(np.array([len(known.features[j].categories or ()) for j in columns], int))
-        starts = values.starts[columns.searchsorted(self.columns)]
-        self.n.widen(values.sizes.sum(), starts[self.values.owner] + self.values.place)
-        self.n.reclass(len(np.asarray(known.classes)), moved)
-        self.columns, self.values = columns, values
+    def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Categories":
+        new, old = Categories.empty(known, dropped), self.values
+        kept = np.isin(self.columns, new.columns)[old.owner]
+        starts = new.values.starts[new.columns.searchsorted(self.columns[old.owner[kept]])]
+        new.n[moved[:, None], starts + old.place[kept]] = self.n[:, kept]
+        return new
 
-    def forget(self, page: int, features: Bools) -> None:
-        super().forget(page, features.repeat(self.values.sizes))
+    def running(self, rows: Rows) -> "CategoryTotals":
+        return CategoryTotals(self, rows)
 
-    def numbers(self, seen: Seen) -> Ints:
-        return np.array([seen.values(j) * seen.classes for j in self.columns], dtype=int)
+    def numbers(self, seen: Seen) -> list[int]:
+        return [seen.values(j) * seen.classes for j in self.columns.tolist()]
 
-    def _lines(self, rows: Arrivals, page: Ints) -> tuple[Bools, Ints]:
-        """Return which values are known, and their lines, pages end to end: features × rows."""
-        codes = rows.of(self.columns)
-        lines = np.fmax(codes, 0).astype(int) + self.values.starts[:, None]
-        return ~np.isnan(codes), lines + page * self.values.ends[-1]
+    def branches(self, feature: int, threshold: float = np.nan) -> Floats:
+        return self.n[:, self.values.starts[feature] : self.values.ends[feature]].T
 
-    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        ahead, (known, lines) = copy(self), self._lines(rows, legs.rows.owner)
-        ahead.n = legs.afresh(self.n)
-        cells = lines * ahead.n.shape[2] + rows.y
-        np.add.at(ahead.n.reshape(-1), cells.ravel(), (known * rows.weight).ravel())
-        legs.chain(ahead.n)
-        return ahead
+    def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
+        categories = known.features[self.columns[feature]].categories or ()
+        return list(map(str, categories)), self.branches(feature)
 
-    def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+    def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
+        column = int(self.columns[feature])
+        chances = laplace(self.branches(feature), counts, seen.values(column)).T.tolist()
+        categories = known.features[column].categories or ()
+        return [dict(zip(categories, own, strict=True)) for own in chances]
+
+
+def laplace(n_vc: Floats, n_c: Floats, values: Any) -> Floats:
+    """Return P(value | class) = (n_vc + 1) / (n_c + number of values)."""
+    return (n_vc + 1) / (n_c + np.maximum(values, 1))
+
+
+class CategoryTotals:
+    def __init__(self, before: Categories, rows: Rows) -> None:
+        codes = rows.X.T.take(before.columns, axis=0)  # features × rows, as are the next three
+        self.before, self.y, self.known = before, rows.y, ~np.isnan(codes)
+        self.value = np.fmax(codes, 0).astype(int) + before.values.starts[:, None]
+        self.weight = rows.weight * self.known
+
+    def _counters(self, ends: Ints) -> Floats:
+        """Return n after so many rows: classes × ends × values."""
+        (classes, values), rows = self.before.n.shape, ends[-1]
+        part = ends.searchsorted(np.arange(rows), side="right")
+        cells = (self.y[:rows] * len(ends) + part) * values + self.value[:, :rows]
+        n = np.bincount(cells.ravel(), self.weight[:, :rows].ravel(), classes * len(ends) * values)
+        return self.before.n[:, None] + n.reshape(classes, -1, values).cumsum(axis=1)
+
+    def after(self, rows: int) -> Categories:
+        n = self._counters(np.array([rows]))[:, 0]
+        return Categories(self.before.columns, self.before.values, n)
+
+    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """A category has just one split: a branch for every value."""
-        branches = np.ascontiguousarray(self.n[pages].transpose(2, 0, 1))
-        whole = self.values.each(np.add, branches)
-        removed = measure.cost(whole) - self.values.each(np.add, measure.cost(branches))
+        branches, values = self._counters(ends), self.before.values
+        whole = values.each(np.add, branches)
+        removed = measure.cost(whole) - values.each(np.add, measure.cost(branches))
         rows = measure.weight(whole)
         return removed / np.maximum(rows, TINY), np.full(rows.shape, np.nan), rows
 
-    def branches(self, page: int, feature: int, threshold: float) -> Floats:
-        return self.n[page, self.values.starts[feature] : self.values.ends[feature]]
-
-    def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
-        """P(value | class) = (n_vc + 1) / (n_c + number of values)."""
-        known, lines = self._lines(rows, rows.pages.repeat(rows.runs.sizes))
-        if rows.weight.any():
-            distinct, order, runs = group(lines.ravel())
-            n = self.n[divmod(distinct, self.values.ends[-1])].T
-            ones = one_hot(rows.y, rows.weight, len(counts))[:, None] * known
-            n_vc = np.empty((len(counts), lines.size))
-            n_vc[:, order] = before(runs, n, ones.reshape(len(counts), -1)[:, order])
-        else:
-            n_vc = self.n[divmod(lines.ravel(), self.values.ends[-1])].T
-        values = np.array([[max(seen.values(j), 1)] for j in self.columns])
-        likelihood = (n_vc.reshape(-1, *lines.shape) + 1) / (counts[:, None] + values)
-        return (np.log(likelihood) * known).sum(axis=1)
-
-    def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
-        about = known.features[self.columns[feature]]
-        labels = list(map(str, about.categories or ()))
-        return labels, self.branches(page, feature, np.nan)
+    def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
+        value = self.value.ravel()
+        n_vc = self.before.n[:, value]
+        if self.weight.any():  # add the earlier rows with the same value
+            _, order, runs = group(value)
+            ones = one_hot(np.tile(self.y, len(self.value)), self.weight.ravel(), len(counts))
+            earlier = running(ones[:, order])
+            n_vc[:, order] += earlier[:, :-1] - earlier[:, runs.starts[runs.owner]]
+        values = [[seen.values(j)] for j in self.before.columns.tolist()]
+        chances = laplace(n_vc.reshape(-1, *self.value.shape), counts[:, None], values)
+        return (np.log(chances) * self.known).sum(axis=1)

@@ -1,71 +1,157 @@
 """Concept drift: where the error rises, grow an alternate subtree, and swap it in if it wins.
 
-Each inner node watches the errors of its own subtree, so only the region that changed is relearnt.
+The root and each inner node watch the errors of their own subtrees, so only the region that changed
+is relearnt.
 """
 
-import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import log, sqrt
 
 import numpy as np
 
+from explorer.engine.arrays import Bools, Ints
+from explorer.engine.listing import Listing
+from explorer.engine.measures import Measure
 from explorer.engine.steps.step import Step
 from explorer.engine.streams.adwin import Adwin
-from explorer.engine.streams.events import Alarm, Discarded, Swapped
+from explorer.engine.streams.events import Event
+from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.rows import Rows
-from explorer.engine.streams.sprout import Sprout
-
-if TYPE_CHECKING:
-    from explorer.engine.streams.hoeffding import HoeffdingTree
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.wording import apart, percent
 
 EVERY = 100  # rows between two reviews
 FAIR_TRIAL = 300  # rows on which both rivals must have been tested
 
 
-def margin(main: Adwin, alternate: Adwin) -> float:
-    """Return how far apart the two error rates must be for the difference to count."""
-    e = main.mean
-    return math.sqrt(2 * e * (1 - e) * math.log(40) * (1 / main.width + 1 / alternate.width))
-
-
-def review(tree: "HoeffdingTree", rows: Rows, pause: bool) -> Iterator[Step]:
-    """Go over the latest rows, which the main tree has guessed and learnt already."""
-    for node, reached in tree.top_.sort(rows.X, np.arange(len(rows))):
-        if not node.children:
-            continue
-        # Rows that came while it was still a leaf say nothing about its subtree.
-        if node.errors is None:
-            reached = reached[len(rows) - reached <= tree.rows_ - node.children[0].born]
-        node.errors = errors = node.errors or Adwin()
+def follow_drift(review: "Review") -> Iterator[Step]:
+    for node, errors, rows in review.nodes():  # with the latest rows that reached it
         was = errors.mean
-        changed = errors.add(rows.guess[reached] != rows.y[reached])
-        if node.alternate is None and changed and errors.mean > was:
-            node.alternate, node.trial = tree.leaves_.sprout(tree.rows_), Adwin()
-            tree.leaves_.wake(node.alternate.seat)
-            rationed = tree.ration()
-            yield Alarm(*tree.now, node.number, node.alternate.number, was, errors.mean)
-            yield from rationed
-            reached = reached[-errors.width :]  # the window has kept the rows since the change
-        if node.alternate is not None:
-            own = Rows.of(rows.X[reached], rows.y[reached], rows.weight[reached])
-            yield from tree.feed(node.alternate, own, "alternate", pause)
-            rows.mark(reached, own.newest)
-            yield from _judge(tree, node, own)
+        changed = errors.add(review.wrong[rows])  # ADWIN
+        error = errors.mean
+        if changed and error > was and not node.alternate:
+            yield review.start_alternate(node, was, error)
+            rows = rows[-errors.width :]  # those since the change
+        if node.alternate and node.trial:
+            yield from review.test_then_train(node, rows)
+            rival, w, w_rival = node.trial.mean, errors.width, node.trial.width
+            margin = sqrt(2 * error * (1 - error) * log(40) * (1 / w + 1 / w_rival))
+            if min(w, w_rival) <= FAIR_TRIAL:
+                continue
+            if error - rival > margin:
+                yield review.swap(node, error, rival, margin)
+            elif rival - error > margin:
+                yield review.discard(node, error, rival, margin)
 
 
-def _judge(tree: "HoeffdingTree", node: Sprout, rows: Rows) -> Iterator[Step]:
-    main, trial, alternate = node.errors, node.trial, node.alternate
-    assert main is not None and trial is not None and alternate is not None
-    trial.add(rows.guess != rows.y)
-    if min(main.width, trial.width) <= FAIR_TRIAL:
-        return
-    about = *tree.now, node.number, alternate.number, main.mean, trial.mean
-    if main.mean - trial.mean > margin(main, trial):
-        node.alternate = None
-        tree.replace(node, alternate)
-        node.errors = trial if node.children else None
-        yield Swapped(*about)
-    elif trial.mean - main.mean > margin(main, trial):
+@dataclass(eq=False, repr=False)
+class Review:
+    """A look back over the latest rows, which the main tree has guessed and learnt already."""
+
+    top: GrowingNode
+    rows: Rows
+    now: tuple[Dataset, Measure, int]  # what every event starts with
+    new_leaf: Callable[[], GrowingNode]
+    learn: Callable[[GrowingNode, Rows], Iterator[Step]]
+
+    def __post_init__(self) -> None:
+        self.wrong: Bools = self.rows.guess != self.rows.y
+
+    def nodes(self) -> Iterator[tuple[GrowingNode, Adwin, Ints]]:
+        first = self.now[2] - len(self.rows)  # how many rows came before these
+        stack = [(self.top, np.arange(len(self.rows)))]
+        while stack:
+            node, rows = stack.pop()
+            if node.errors:
+                yield node, node.errors, rows
+            if node.watched_as_leaf and node.children and not node.alternate:
+                node.errors = None  # a leaf's errors say nothing about its subtree
+            if node.errors is None and (node.children or node is self.top):
+                node.errors, split = Adwin(), node.children[0].born if node.children else 0
+                yield node, node.errors, rows[first + rows >= split]
+            node.watched_as_leaf = not node.children
+            if node.children:
+                stack += [pair for pair in node.divide(self.rows.X, rows) if pair[0].children]
+
+    def start_alternate(self, node: GrowingNode, was: float, error: float) -> "Alarm":
+        node.alternate, node.trial = self.new_leaf(), Adwin()
+        return Alarm(*self.now, node.number, node.alternate.number, was, error)
+
+    def test_then_train(self, node: GrowingNode, rows: Ints) -> Iterator[Step]:
+        assert node.alternate is not None and node.trial is not None
+        own = Rows.of(self.rows.X[rows], self.rows.y[rows], self.rows.weight[rows])
+        yield from self.learn(node.alternate, own)
+        self.rows.mark(rows, own.newest)
+        node.trial.add(own.guess != own.y)
+
+    def swap(self, node: GrowingNode, *errors: float) -> "Swapped":
+        assert node.alternate is not None
+        event, trial = Swapped(*self.now, node.number, node.alternate.number, *errors), node.trial
+        node.become(node.alternate)
+        node.errors = trial if node.children or node is self.top else None
+        return event
+
+    def discard(self, node: GrowingNode, *errors: float) -> "Discarded":
+        assert node.alternate is not None
+        event = Discarded(*self.now, node.number, node.alternate.number, *errors)
         node.alternate = node.trial = None
-        tree.leaves_.fell(alternate)
-        yield Discarded(*about)
+        return event
+
+
+@dataclass(eq=False, repr=False)
+class Alarm(Event):
+    kind = "alarm"
+
+    node: int
+    alternate: int
+    was: float
+    now: float
+
+    @property
+    def news(self) -> str:
+        said = apart([self.was, self.now], 1, percent)
+        return (
+            f"the error below node {self.node} has risen from {said[self.was]} to "
+            f"{said[self.now]}. Leaf {self.alternate} starts an alternate subtree beside it"
+        )
+
+    @property
+    def code(self) -> Listing:
+        values = {"node": self.node, "was": self.was, "changed": True, "error": self.now}
+        return Listing(follow_drift, "start_alternate", values)
+
+
+@dataclass(eq=False, repr=False)
+class Judged(Event):
+    node: int
+    alternate: int
+    error: float
+    rival: float  # the alternate's error
+    margin: float  # how far apart they had to be
+
+    @property
+    def errors(self) -> str:
+        said = apart([self.rival, self.error], 1, percent)
+        return f"errs on {said[self.rival]} of rows, against {said[self.error]}"
+
+    @property
+    def code(self) -> Listing:
+        values = {name: getattr(self, name) for name in ("node", "error", "rival", "margin")}
+        return Listing(follow_drift, f"review.{self.kind}", values)
+
+
+class Swapped(Judged):
+    kind = "swap"
+
+    @property
+    def news(self) -> str:
+        return f"the alternate {self.errors}, so it replaces the subtree of node {self.node}"
+
+
+class Discarded(Judged):
+    kind = "discard"
+
+    @property
+    def news(self) -> str:
+        return f"the alternate beside node {self.node} {self.errors}, so it is thrown away"

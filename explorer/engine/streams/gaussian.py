@@ -1,134 +1,140 @@
 """Numbers, remembered as one bell curve for each feature and class."""
 
 import math
-from copy import copy
-from typing import ClassVar, Self
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.measures import Measure
-from explorer.engine.streams.history import History
-from explorer.engine.streams.legs import Legs
-from explorer.engine.streams.observer import Observer, best_cuts, tidy
-from explorer.engine.streams.rows import Arrivals
+from explorer.engine.streams.observer import best_cuts, tidy
+from explorer.engine.streams.rows import Rows, running, widened
 from explorer.engine.streams.schema import Seen
-from explorer.engine.streams.shelf import Pages, Shelf
 from explorer.engine.table.dataset import Dataset
 
 CUTS = 10
 LEAST_VARIANCE = 1e-9
 
 
-def normal_cdf(z: Floats) -> Floats:
-    """Return Φ(z), the share of a standard bell curve that lies below z."""
-    erf = np.fromiter(map(math.erf, (z / math.sqrt(2)).ravel().tolist()), float, z.size)
-    return (1 + erf.reshape(z.shape)) / 2
-
-
 def bell(sums: Floats, origin: Floats) -> tuple[Floats, Floats, Floats]:
     """Return count, mean and sample variance from the sums of w, w·d and w·d², d = x − origin."""
-    n, total, squares = sums[..., 0, :], sums[..., 1, :], sums[..., 2, :]
-    # In place, as naive Bayes needs this for every row.
-    shift, variance = np.maximum(n, 1), n - 1
-    np.divide(total, shift, out=shift)
-    np.divide(squares - total * shift, np.maximum(variance, 1, out=variance), out=variance)
-    shift += origin
-    return n, shift, np.maximum(variance, LEAST_VARIANCE, out=variance)
+    n, total, squares = sums[:3]
+    shift = total / np.maximum(n, 1)
+    variance = (squares - total * shift) / np.maximum(n - 1, 1)
+    return n, origin + shift, np.maximum(variance, LEAST_VARIANCE)
 
 
-def _by_class(array: Floats) -> Floats:
-    """Bring the last axis first: NumPy is slow along a short last axis."""
-    return np.ascontiguousarray(array.transpose(2, 0, 1))
+def below(cuts: Floats, sums: Floats, origin: Floats) -> Floats:
+    """Return how many rows each bell curve puts below each cut, along a new last axis."""
+    n, mean, variance = (part[..., None] for part in bell(sums, origin))
+    low, high = sums[3, ..., None], -sums[4, ..., None]
+    share, inside = 1.0 * (cuts > high), (low < cuts) & (cuts <= high)
+    z = ((cuts - mean) / np.sqrt(variance))[inside] / math.sqrt(2)
+    share[inside] = (1 + np.fromiter(map(math.erf, z.tolist()), float, len(z))) / 2
+    return n * share
 
 
-class Gaussian(Observer):
-    paged: ClassVar[tuple[str, ...]] = ("sums", "origin", "low", "high")
+@dataclass(eq=False, repr=False)
+class Gaussian:
+    columns: Ints
+    sums: Floats  # (Σw, Σw·d, Σw·d², min x, min −x) × features × classes
+    origin: Floats  # features × classes: the first value. Measuring from it keeps d² small
 
-    def __init__(self) -> None:
-        self.columns = np.zeros(0, dtype=int)
-        self.sums: Pages = Shelf(3, 0)  # pages × features × (w, w·d, w·d²) × classes
-        self.origin: Pages = Shelf(0)  # pages × features × classes, as are the next two
-        self.low: Pages = Shelf(0, blank=np.inf)
-        self.high: Pages = Shelf(0, blank=-np.inf)
+    @classmethod
+    def empty(cls, known: Dataset) -> "Gaussian":
+        columns = known.numeric.nonzero()[0]
+        sums = np.zeros((5, len(columns), len(np.asarray(known.classes))))
+        sums[3:] = np.inf
+        return Gaussian(columns, sums, sums[0].copy())
 
-    def adapt(self, known: Dataset, moved: Ints) -> None:
-        still = known.numeric[self.columns]  # a column with no value yet may turn out to be text
-        self.columns = known.numeric.nonzero()[0]
-        for shelf in self.shelves:
-            shelf.widen(len(self.columns), np.arange(still.sum()), kept=still)
-        for shelf in (self.sums, self.origin, self.low, self.high):
-            shelf.reclass(len(np.asarray(known.classes)), moved)
+    def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Gaussian":
+        # A column that has had no value yet may turn out to hold text.
+        kept = known.numeric[self.columns] & ~np.isin(self.columns, list(dropped))
+        sums = Gaussian.empty(known).sums[:, : kept.sum()].copy()
+        sums[..., moved] = self.sums[:, kept]
+        return Gaussian(self.columns[kept], sums, widened(self.origin[kept], sums.shape[2], moved))
 
-    def numbers(self, seen: Seen) -> Ints:
-        return np.array([6 * seen.classes * seen.values(j) for j in self.columns], dtype=int)
+    def running(self, rows: Rows) -> "GaussianTotals":
+        return GaussianTotals(self, rows)
 
-    def _history(self, rows: Arrivals) -> History:
-        if rows.history is None:
-            so_far = self.sums[rows.pages], self.origin[rows.pages]
-            rows.history = History.of(rows, rows.of(self.columns), *so_far)
-        return rows.history
+    def numbers(self, seen: Seen) -> list[int]:
+        return [6 * seen.classes * bool(seen.values(j)) for j in self.columns.tolist()]
 
-    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        ahead, history = copy(self), self._history(rows)
-        leg, label, pieces = history.by_leg(legs)
-        ahead.low, ahead.high = self.low[legs.page], self.high[legs.page]
-        for ends, further in ((ahead.low, np.fmin), (ahead.high, np.fmax)):
-            ends[leg, :, label] = further(ends[leg, :, label], pieces.each(further, history.x).T)
-            legs.chain(ends, further)
+    def branches(self, feature: int, threshold: float) -> Floats:
+        left = below(np.array([threshold]), self.sums[:, feature], self.origin[feature])[:, 0]
+        return np.array([left, self.sums[0, feature] - left])
 
-        _, features, classes = ahead.low.shape
-        latest = np.zeros((len(legs.page), classes), dtype=int)
-        latest[leg, label] = pieces.ends - 1
-        np.maximum.accumulate(latest, out=latest)  # a leg with no row of a class changes nothing
-        ahead.sums = history.sums.take(latest, axis=2).transpose(2, 0, 1, 3)
-        origins = history.origin.reshape(features, -1, classes).swapaxes(0, 1)
-        ahead.origin = origins.repeat(legs.of_leaf.sizes, axis=0)
-        return ahead
+    def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
+        n, mean, variance = bell(self.sums[:, feature], self.origin[feature])
+        sd = np.sqrt(variance) * (variance > LEAST_VARIANCE)
+        table = np.array([n, mean, sd, self.sums[3, feature], -self.sums[4, feature]])
+        table[1:, n == 0] = np.nan
+        return ["rows", "mean", "sd", "min", "max"], table
 
-    def cuts(self, pages: Ints) -> Floats:
-        """Return ten evenly spaced thresholds inside the range of each feature."""
-        low, high = (_by_class(a[pages]) for a in (self.low, self.high))
-        low, span = low.min(axis=0), np.maximum(high.max(axis=0) - low.min(axis=0), 0)
-        cuts = span[..., None] * np.arange(1, CUTS + 1) / (CUTS + 1)
-        return tidy(cuts + np.where(span > 0, low, 0)[..., None], span[..., None] / 1000)
+    def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
+        n, mean, variance = bell(self.sums[:, feature], self.origin[feature])
+        ready = (n[counts > 0] >= 2).all()
+        return list(zip(mean.tolist(), variance.tolist(), strict=True)) if ready else []
 
-    def left(self, pages: Ints, cuts: Floats) -> Floats:
-        """Return the rows that lie below each cut: classes × pages × features × cuts."""
-        curves = *bell(self.sums[pages], self.origin[pages]), self.low[pages], self.high[pages]
-        n, mean, variance, low, high = (_by_class(a)[..., None] for a in curves)
-        share = 1.0 * (cuts > high)
-        inside = (low < cuts) & (cuts <= high)
-        share[inside] = normal_cdf(((cuts - mean) / np.sqrt(variance))[inside])
-        return n * share
 
-    def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        cuts, total = self.cuts(pages), _by_class(self.sums[pages][:, :, 0])
-        return *best_cuts(cuts, self.left(pages, cuts), total, measure), total.sum(axis=0)
+class GaussianTotals:
+    """A row changes only the curves of its own class.
 
-    def branches(self, page: int, feature: int, threshold: float) -> Floats:
-        cuts = np.full((1, len(self.columns), 1), threshold)
-        left = self.left(np.array([page]), cuts)[:, 0, feature, 0]
-        return np.array([left, self.sums[page, feature][0] - left])
+    So the rows are lined up by class, each line headed by the sums so far, and a cumulative sum
+    gives every state that a curve goes through. The additions are those that one row at a time
+    would make, so not even the rounding depends on how the stream is cut into calls.
+    """
 
-    def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
-        history, x = self._history(rows), rows.of(self.columns)[:, None]
-        n, mean, variance = bell(history.sums, history.origin.repeat(history.lines.sizes, axis=1))
-        found = history.found_by(rows)
-        # −2 ln density, but for a constant: features × classes × rows.
-        surprise = mean.take(found, axis=1)
-        with np.errstate(over="ignore"):
-            np.square(np.subtract(x, surprise, out=surprise), out=surprise)
-            surprise /= variance.take(found, axis=1)
-        surprise += np.log(variance, out=variance).take(found, axis=1)
+    def __init__(self, before: Gaussian, rows: Rows) -> None:
+        self.columns, (features, classes) = before.columns, before.origin.shape
+        self.x = rows.X.T.take(self.columns, axis=0)
+        line = np.concatenate([np.arange(classes), rows.y]).astype(np.int16)
+        order, self.sizes = line.argsort(kind="stable"), np.bincount(line)
+        heads = self.sizes.cumsum() - self.sizes
+        x = np.concatenate([before.origin, self.x], axis=1).take(order, axis=1)
+        w = np.concatenate([np.zeros(classes), rows.weight]).take(order) * ~np.isnan(x)
+        counted = w > 0
+
+        self.origin = before.origin
+        if not before.sums[0].all():
+            last = len(order) - 1
+            first = np.minimum.reduceat(np.where(counted, np.arange(last + 1), last), heads, axis=1)
+            first = np.arange(features)[:, None], first
+            self.origin = np.where(counted[first] & (before.sums[0] == 0), x[first], self.origin)
+
+        d = np.where(counted, x - self.origin.repeat(self.sizes, axis=1), 0)
+        x = np.where(counted, x, np.nan)
+        self.sums = sums = np.array([w, w * d, w * d * d, x, -x])
+        sums[..., heads] = before.sums
+        for head, size in zip(heads.tolist(), self.sizes.tolist(), strict=True):
+            if size > 1:
+                totals, ends = sums[:3, :, head : head + size], sums[3:, :, head : head + size]
+                np.add.accumulate(totals, axis=2, out=totals)
+                np.fmin.accumulate(ends, axis=2, out=ends)
+        # Where each class's line has got to after 0, 1, 2, … rows.
+        self.latest = heads[:, None] + running(rows.y == np.arange(classes)[:, None])
+
+    def after(self, rows: int) -> Gaussian:
+        return Gaussian(self.columns, self.sums.take(self.latest[:, rows], axis=2), self.origin)
+
+    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """Try ten evenly spaced cuts inside the range of each feature."""
+        sums = self.sums.take(self.latest[:, ends], axis=2).transpose(0, 2, 3, 1).copy()
+        low = sums[3].min(axis=0)[..., None]
+        span = np.maximum(-sums[4].min(axis=0)[..., None] - low, 0)
+        cuts = span * np.arange(1, CUTS + 1) / (CUTS + 1) + np.where(span > 0, low, 0)
+        cuts = tidy(cuts, span / 1000)
+        left = below(cuts, sums, self.origin.T[:, None])
+        return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)
+
+    def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
+        n, mean, variance = bell(self.sums, self.origin.repeat(self.sizes, axis=1))
+        x, found = self.x[:, None], np.ascontiguousarray(self.latest[:, :-1])
+        with np.errstate(over="ignore"):  # −2 ln density + a constant: features × classes × rows
+            surprise = (x - mean.take(found, axis=1)) ** 2 / variance.take(found, axis=1)
+        surprise += np.log(variance).take(found, axis=1)
         # A feature has a say only once every class that is here has shown it two values.
         ready = ((n >= 2).take(found, axis=1) | (counts == 0)).all(axis=1, keepdims=True)
         return np.maximum(surprise.sum(axis=0, where=ready & ~np.isnan(x)) / -2, -1e300)
-
-    def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
-        n, mean, variance = bell(self.sums[page, feature], self.origin[page, feature])
-        sd = np.sqrt(variance) * (variance > LEAST_VARIANCE)
-        table = np.array([n, mean, sd, self.low[page, feature], self.high[page, feature]])
-        table[1:, n == 0] = np.nan
-        labels = ["rows", "mean", "sd", "min", "max"]
-        return labels, table

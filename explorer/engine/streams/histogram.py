@@ -1,18 +1,20 @@
 """Numbers, remembered as class counts in bins. No bell curve is assumed in choosing a cut."""
 
-from typing import Self
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints, one_hot
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.measures import Measure
 from explorer.engine.streams.gaussian import Gaussian
-from explorer.engine.streams.legs import Legs
-from explorer.engine.streams.observer import tidy
-from explorer.engine.streams.rows import Arrivals, enlarged
+from explorer.engine.streams.observer import best_cuts, tidy
+from explorer.engine.streams.rows import Rows, widened
 from explorer.engine.streams.schema import Seen
-from explorer.engine.streams.shelf import Pages, Shelf
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import number
+from explorer.engine.wording import apart
 
 BINS = 32
 SAMPLE = 100  # a leaf's first so many values fix its bins
@@ -32,115 +34,98 @@ def bin_edges(values: Floats) -> Floats:
     return edges
 
 
-class Histogram(Gaussian):
-    """It keeps the bell curves too, for naive Bayes."""
+@dataclass(eq=False, repr=False)
+class Bins:
+    """Of one feature. Until it has enough values to fix the edges, it keeps the values."""
 
-    paged = (*Gaussian.paged, "edges", "bins")
+    counts: Floats  # bins × classes
+    early: Floats  # a line (value, class, weight) for each row
+    edges: Floats | None = None
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.edges: Pages = Shelf(BINS - 1, blank=np.inf)  # pages × features × edges
-        self.bins: Pages = Shelf(BINS, 0)  # pages × features × bins × classes
-        self.fixed = np.zeros((0, 0), dtype=bool)
-        # Until its bins are fixed, a (page, column) keeps a line (value, class, weight) a row.
-        self.early: dict[tuple[int, int], Floats] = {}
+    def counted(self, lines: Floats) -> "Bins":
+        if self.edges is None:
+            waiting = Bins(self.counts, np.concatenate([self.early, lines]))
+            return waiting if len(waiting.early) < SAMPLE else waiting.drawn()
+        (x, y, weight), counts = lines.T, self.counts.copy()
+        np.add.at(counts, (self.edges.searchsorted(x, side="right"), y.astype(int)), weight)
+        return Bins(counts, self.early, self.edges)
 
-    def adapt(self, known: Dataset, moved: Ints) -> None:
-        still = known.numeric[self.columns]
-        super().adapt(known, moved)
-        self.bins.reclass(len(np.asarray(known.classes)), moved)
-        self.fixed = enlarged(self.fixed[:, still], (len(self.fixed), len(self.columns)))
-        for lines in self.early.values():
-            lines[:, 1] = moved[lines[:, 1].astype(int)]
+    def drawn(self) -> "Bins":
+        """Return it with edges. A leaf that is checked early makes do with the values it has."""
+        if self.edges is not None:
+            return self
+        edges = bin_edges(self.early[:SAMPLE, 0])
+        return Bins(self.counts, np.zeros((0, 3)), edges).counted(self.early)
 
-    def lengthen(self, pages: int) -> None:
-        super().lengthen(pages)
-        self.fixed = enlarged(self.fixed, (pages, len(self.columns)))
+    def adapted(self, classes: int, moved: Ints) -> "Bins":
+        early = self.early.copy()
+        early[:, 1] = moved[early[:, 1].astype(int)]
+        return Bins(widened(self.counts, classes, moved), early, self.edges)
 
-    def forget(self, page: int, features: Bools) -> None:
-        super().forget(page, features)
-        self.fixed[page] &= not features.all()  # the next leaf on this page draws its own bins
-        for column in self.columns[features].tolist():
-            self.early.pop((page, column), None)
 
-    def numbers(self, seen: Seen) -> Ints:
-        filled = np.array([seen.values(j) for j in self.columns], dtype=int)
-        return super().numbers(seen) + filled * (BINS - 1 + BINS * seen.classes)
+@dataclass(eq=False, repr=False)
+class Histogram:
+    columns: Ints
+    bins: list[Bins]
+    curves: Gaussian  # for naive Bayes
 
-    def foreseeable(self, pages: Ints) -> Bools:
-        return np.asarray(self.fixed[pages].all(axis=1))
+    @classmethod
+    def empty(cls, known: Dataset) -> "Histogram":
+        curves = Gaussian.empty(known)
+        bins = Bins(np.zeros((BINS, curves.sums.shape[2])), np.zeros((0, 3)))
+        return cls(curves.columns, [bins] * len(curves.columns), curves)
 
-    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        ahead, x = super().ahead(legs, rows), rows.of(self.columns)
-        ahead.edges, ahead.fixed = self.edges[legs.page], self.fixed[legs.page]
-        ahead.bins, ahead.early = legs.afresh(self.bins), {}
-        leg, counted = legs.rows.owner, ~np.isnan(x) & (rows.weight > 0)
+    def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Histogram":
+        curves = self.curves.adapted(known, moved, dropped)
+        kept = self.columns.searchsorted(curves.columns)
+        bins = [self.bins[j].adapted(curves.sums.shape[2], moved) for j in kept]
+        return Histogram(curves.columns, bins, curves)
 
-        feature, row = (counted & ahead.fixed[leg].T).nonzero()
-        line, values = leg[row] * len(x) + feature, x[feature, row]
-        bins = np.zeros(len(row), dtype=int)
-        for step in (16, 8, 4, 2, 1):  # a binary search for every value at once
-            bins += step * (values >= ahead.edges.take(line * (BINS - 1) + bins + step - 1))
-        cells = (line * BINS + bins) * ahead.bins.shape[3] + rows.y[row]
-        np.add.at(ahead.bins.reshape(-1), cells, rows.weight[row])
-        legs.chain(ahead.bins)
+    def running(self, rows: Rows) -> "HistogramTotals":
+        return HistogramTotals(self, rows)
 
-        for first in legs.of_leaf.starts[
-            ~self.foreseeable(legs.page[legs.of_leaf.starts])
-        ].tolist():
-            page, own = legs.page[first], slice(legs.rows.starts[first], legs.rows.ends[first])
-            for j in (~self.fixed[page]).nonzero()[0].tolist():
-                if (early := self.early.get((page, self.columns[j]))) is not None:
-                    ahead.early[first, self.columns[j]] = early
-                if counted[j, own].any():
-                    lines = np.column_stack([x[j, own], rows.y[own], rows.weight[own]])
-                    ahead._wait(first, j, lines[counted[j, own]])
-        return ahead
+    def numbers(self, seen: Seen) -> list[int]:
+        return [n and n + BINS - 1 + BINS * seen.classes for n in self.curves.numbers(seen)]
 
-    def adopt(self, ahead: Self, legs: Ints, pages: Ints) -> None:
-        waiting = ~self.foreseeable(pages)
-        super().adopt(ahead, legs, pages)
-        self.fixed[pages] = ahead.fixed[legs]
-        for leg, page in zip(legs[waiting].tolist(), pages[waiting].tolist(), strict=True):
-            for column in self.columns.tolist():
-                self.early.pop((page, column), None)
-                if (leg, column) in ahead.early:
-                    self.early[page, column] = ahead.early[leg, column]
+    def branches(self, feature: int, threshold: float) -> Floats:
+        bins = self.bins[feature].drawn()
+        return np.add.reduceat(bins.counts, [0, np.asarray(bins.edges).searchsorted(threshold) + 1])
 
-    def _wait(self, page: int, feature: int, lines: Floats) -> None:
-        key = page, int(self.columns[feature])
-        self.early[key] = np.concatenate([self.early.get(key, lines[:0]), lines])
-        if len(self.early[key]) >= SAMPLE:
-            self._draw_bins(page, feature)
-            self.fixed[page, feature] = True
-            del self.early[key]
-
-    def _draw_bins(self, page: int, feature: int) -> None:
-        """Bin the early values. A leaf that is checked before it has enough makes do with fewer."""
-        if (lines := self.early.get((page, int(self.columns[feature])))) is not None:
-            x, y, weight = lines.T
-            self.edges[page, feature] = edges = bin_edges(x[:SAMPLE])
-            inside = edges.searchsorted(x, side="right") == np.arange(BINS)[:, None]
-            classes = len(self.low[page, feature])
-            self.bins[page, feature] = inside @ one_hot(y, weight, classes).T
-
-    def cuts(self, pages: Ints) -> Floats:
-        for i, feature in np.argwhere(~self.fixed[pages]).tolist():
-            self._draw_bins(pages[i], feature)
-        return self.edges[pages]
-
-    def left(self, pages: Ints, cuts: Floats) -> Floats:
-        """The cuts are the edges."""
-        return np.moveaxis(self.bins[pages], 3, 0)[..., :-1].cumsum(axis=3)
-
-    def branches(self, page: int, feature: int, threshold: float) -> Floats:
-        first_right = self.edges[page, feature].searchsorted(threshold) + 1
-        return np.add.reduceat(self.bins[page, feature], [0, first_right])
-
-    def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
-        edges = [
-            number(edge, 6) for edge in self.cuts(np.array([page]))[0, feature] if edge < np.inf
-        ]
+    def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
+        bins = self.bins[feature].drawn()
+        edges = [*apart([edge for edge in np.asarray(bins.edges) if edge < np.inf], 6).values()]
         labels = [*(f"< {edge}" for edge in edges), f"≥ {edges[-1]}" if edges else "all"]
-        table = self.bins[page, feature][: len(labels)]
-        return labels, table
+        return labels, bins.counts[: len(labels)]
+
+    def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
+        return self.curves.likelihoods(feature, counts, known, seen)
+
+
+class HistogramTotals:
+    def __init__(self, before: Histogram, rows: Rows) -> None:
+        self.before, self.curves = before, before.curves.running(rows)
+        self.lines = np.stack(np.broadcast_arrays(self.curves.x, rows.y, rows.weight), axis=2)
+        self.counted = ~np.isnan(self.curves.x) & (rows.weight > 0)
+
+    def _count(self, bins: list[Bins], start: int, stop: int) -> list[Bins]:
+        features = zip(bins, self.lines[:, start:stop], self.counted[:, start:stop], strict=True)
+        return [own.counted(lines[counted]) for own, lines, counted in features]
+
+    def after(self, rows: int) -> Histogram:
+        bins = self._count(self.before.bins, 0, rows)
+        return Histogram(self.before.columns, bins, self.curves.after(rows))
+
+    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """The cuts are the edges."""
+        bins, drawn = self.before.bins, []
+        for start, stop in pairwise([0, *ends]):
+            bins = self._count(bins, start, stop)
+            drawn.append([own.drawn() for own in bins])
+        cuts = np.array([[own.edges for own in check] for check in drawn])
+        counts = np.array([[own.counts for own in check] for check in drawn])
+        left = np.moveaxis(counts, 3, 0).cumsum(axis=3)
+        total = left[..., -1]
+        return *best_cuts(cuts, left[..., :-1], total, measure), total.sum(axis=0)
+
+    def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
+        return self.curves.log_likelihood(counts, seen)

@@ -3,16 +3,18 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Bools
+from explorer.engine.arrays import Bools, Ints
 from explorer.engine.errors import InputError
 from explorer.engine.predictor import Predictor
 from explorer.engine.steps.step import Step
 from explorer.engine.streams import schema
+from explorer.engine.streams.interrupt import postponed_interrupt
 from explorer.engine.streams.rows import Rows
 from explorer.engine.table.dataset import Dataset
 
@@ -34,7 +36,8 @@ class Learner(Predictor):
     def digest(self, rows: Rows, pause: bool = True) -> Iterator[Step]:
         """Guess and learn rows, passing each on to `note` before any later decision is told.
 
-        With no `pause` after each check it is much faster, and tells only some of them, late.
+        With no `pause` after each check it is much faster, and tells them late. Once `stopping_`
+        is set, it ends at a whole row.
         """
         raise NotImplementedError
 
@@ -45,21 +48,72 @@ class Learner(Predictor):
 
     def learn(self, X: Any, y: Any = None) -> Self:
         """Learn any number of further rows: a `Dataset`, or rows X and their labels y."""
-        deque(self._take(X, y, pause=False), maxlen=0)
+        if (data := self._read(X, y)) is not None:
+            with self.learning():
+                deque(self.digest(self.admit(data), pause=False), maxlen=0)
         return self
 
     def watch(self, X: Any, y: Any = None) -> Iterator[Step]:
         """Learn further rows, pausing after each decision. Each prints as a sentence."""
-        return self._take(X, y, pause=True)
+        data = self._read(X, y)
+        return iter(()) if data is None else self.decisions(data)
 
-    def _take(self, X: Any, y: Any, pause: bool) -> Iterator[Step]:
+    def test_then_train(self, data: Dataset, weight: Any) -> Ints:
+        """Learn rows for a forest, which sees to Ctrl+C. Return the guess made before each."""
+        rows = self.admit(data, weight)
+        deque(self.digest(rows, pause=False), maxlen=0)
+        return rows.guess
+
+    def decisions(self, data: Dataset, weight: Any = None, pause: bool = True) -> Iterator[Step]:
+        """Watch rows that are in our codes already, each counting a whole number of times."""
+        with self.learning():
+            steps = self.watch_ = self.digest(self.admit(data, weight), pause)
+        return self._one_by_one(steps)
+
+    def _one_by_one(self, steps: Iterator[Step]) -> Iterator[Step]:
+        while True:
+            if vars(self).get("watch_") is not steps:
+                raise InputError("The tree has learnt other rows meanwhile: start a new watch.")
+            with self._unbroken():
+                step = next(steps, None)
+            if step is None:
+                return
+            yield step
+
+    @contextmanager
+    def learning(self) -> Iterator[None]:
+        """Change the model. A watch that was left first finishes the row that it was at."""
+        if "watch_" in vars(self):
+            with self._unbroken():
+                self.stopping_ = True
+                deque(vars(self).pop("watch_"), maxlen=0)
+        with self._unbroken():
+            yield
+
+    @contextmanager
+    def _unbroken(self) -> Iterator[None]:
+        """Hold Ctrl+C back until `digest` has stopped at a whole row. Refuse to go on from less."""
+        if vars(self).get("midway_"):
+            raise InputError(
+                "Learning was broken off in the middle of a row, so the counters cannot be "
+                "trusted. Start afresh with fit."
+            )
+        self.stopping_ = False
+        with postponed_interrupt(lambda: setattr(self, "stopping_", True)):
+            self.midway_ = True
+            yield
+            self.midway_ = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "watch_"}
+
+    def _read(self, X: Any, y: Any) -> Dataset | None:
+        """All is read and checked first, so that bad input leaves the model as it was."""
         self._check_settings()
         if schema.is_empty(X, y):
-            return iter(())
-        # All is read and checked first, so that bad input leaves the model as it was.
+            return None
         known, filled = (self.known_, self.filled_) if self.fitted else (None, None)
-        data = schema.read(known, filled, X, y)
-        return self.digest(self.admit(data, np.ones(len(data))), pause)
+        return schema.read(known, filled, X, y)
 
     def _check_settings(self) -> None:
         now = self.get_params()
@@ -78,18 +132,18 @@ class Learner(Predictor):
         self.__dict__ = replace(self).learn(X, y).__dict__
         return self
 
-    def admit(self, data: Dataset, weight: Any) -> Rows:
+    def admit(self, data: Dataset, weight: Any = None) -> Rows:
         """Get ready for rows that are in our codes already."""
+        weight = np.ones(len(data)) if weight is None else weight
         rows = Rows.of(data.matrix, data.outcome, weight)
         if not self.fitted:
             known = data.take(np.arange(0))
-            self.rows_, self.right_ = 0, 0
+            self.rows_, self.right_, self.stopping_ = 0, 0, False
             self.settings_: dict[str, Any] = self.get_params()
             self.filled_: Bools = np.zeros(len(data.features), dtype=bool)
             self.known_: Dataset = known  # the columns and classes, with no rows
             self._keep(rows[np.arange(0)])
             self.begin()
-            self.adapt(known, np.arange(0))
         elif data.features != self.known_.features or data.classes is not self.known_.classes:
             known = data.take(np.arange(0))
             moved = schema.places(np.asarray(self.known_.classes), np.asarray(known.classes))

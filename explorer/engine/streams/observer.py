@@ -1,21 +1,16 @@
-"""What a leaf remembers of its rows, in place of the rows themselves.
+"""What a leaf remembers of its features, in place of the rows themselves."""
 
-An observer keeps the statistics of some features for all active leaves, on shelves with one *page*
-for each leaf. A single NumPy call can then count rows that went to different leaves.
-"""
-
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, Protocol
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.arrays import Floats, Ints
 from explorer.engine.batch.tallies import TIE
 from explorer.engine.measures import TINY, Measure
-from explorer.engine.streams.legs import Legs
-from explorer.engine.streams.rows import Arrivals
+from explorer.engine.streams.rows import Rows
 from explorer.engine.streams.schema import Seen
-from explorer.engine.streams.shelf import Shelf
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
 
@@ -36,60 +31,40 @@ class Counters:
         return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
 
 
-class Observer:
-    paged: ClassVar[tuple[str, ...]]  # the names of its shelves
-    columns: Ints  # the features that it looks after
+class Observer(Protocol):
+    """One leaf's statistics of some features. It never changes: counting makes another."""
 
-    @property
-    def shelves(self) -> list[Shelf]:
-        return [getattr(self, name) for name in self.paged]
+    columns: Ints
 
-    def adapt(self, known: Dataset, moved: Ints) -> None:
-        """Make room for more features, categories or classes."""
-        raise NotImplementedError
+    def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Observer":
+        """Return it with room for new categories and classes, and none for dropped features."""
 
-    def lengthen(self, pages: int) -> None:
-        """Make room for more leaves."""
-        for shelf in self.shelves:
-            shelf.lengthen(pages)
+    def running(self, rows: Rows) -> "RunningTotals":
+        """Count some rows."""
 
-    def forget(self, page: int, features: Bools) -> None:
-        """Free what a leaf has kept of some of these features."""
-        for shelf in self.shelves:
-            shelf.release((page, features))
+    def numbers(self, seen: Seen) -> list[int]:
+        """Return how many numbers it keeps for each feature."""
 
-    def numbers(self, seen: Seen) -> Ints:
-        """Return how many numbers a leaf keeps for each feature."""
-        raise NotImplementedError
-
-    def ahead(self, legs: Legs, rows: Arrivals) -> Self:
-        """Return an observer with a page for each leg: its leaf's statistics at the end of it."""
-        raise NotImplementedError
-
-    def foreseeable(self, pages: Ints) -> Bools | bool:
-        """Return whether `ahead` can be trusted beyond a leaf's next check."""
-        return True
-
-    def adopt(self, ahead: Self, legs: Ints, pages: Ints) -> None:
-        """Let the statistics at the end of some legs be those of their leaves."""
-        for name in self.paged:
-            getattr(self, name)[pages] = getattr(ahead, name)[legs]
-
-    def best(self, pages: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        """Return by page and feature the best gain, its threshold, and the rows with a value."""
-        raise NotImplementedError
-
-    def branches(self, page: int, feature: int, threshold: float) -> Floats:
+    def branches(self, feature: int, threshold: float) -> Floats:
         """Return the class counts that a split would send down each branch."""
-        raise NotImplementedError
 
-    def log_likelihood(self, rows: Arrivals, counts: Floats, seen: Seen) -> Floats:
-        """Return ln P(values | class), given the class counts that each finds: classes × rows."""
-        raise NotImplementedError
-
-    def counters(self, page: int, feature: int, known: Dataset) -> tuple[list[str], Floats]:
+    def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         """Return the labels and the table of `Counters`."""
-        raise NotImplementedError
+
+    def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
+        """Return what naive Bayes assumes of a feature in each class; [] if it has no say."""
+
+
+class RunningTotals(Protocol):
+    """An observer as it stands after each of some rows."""
+
+    def after(self, rows: int) -> Observer: ...
+
+    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """Return the best gain, its threshold, and the rows with a value: ends × features."""
+
+    def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
+        """Return ln P(values | class) for each row, from the rows before it: classes × rows."""
 
 
 def best_cuts(cuts: Floats, left: Floats, total: Floats, measure: Measure) -> tuple[Floats, Floats]:

@@ -1,41 +1,59 @@
 """A head start: begin from the pruned tree that an offline learner makes of the first rows."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.engine.batch.questions import Questions
+from explorer.engine.listing import Listing
 from explorer.engine.question import Question
 from explorer.engine.sharpeners.c45 import C45
-from explorer.engine.streams.leaves import Leaves
+from explorer.engine.streams.events import Event
+from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.observer import tidy
 from explorer.engine.streams.rows import Rows
-from explorer.engine.streams.sprout import Sprout
-from explorer.engine.table.columns import Feature, in_order
+from explorer.engine.table.columns import in_order
 from explorer.engine.table.dataset import Dataset
+from explorer.engine.wording import amount
 
 
-def head_start(leaves: Leaves, rows: Rows, row: int) -> Sprout:
-    """Return a C4.5 tree of these rows. Its leaves inherit their class counts, and have n = 0."""
-    table = _sorted(replace(leaves.known, matrix=rows.X, outcome=rows.y))
+def head_start(rows: Rows, known: Dataset, new_leaf: Callable[..., GrowingNode]) -> GrowingNode:
+    table = _sorted(replace(known, matrix=rows.X, outcome=rows.y))
     root = C45().fit(table, sample_weight=rows.weight).root
-    top = leaves.sprout(row, root.counts, since=0)
+    top = new_leaf(root.counts, since=0)
     pending = [(root, top)]
-    for node, sprout in pending:
-        if node.question is not None:
-            leaves.vacate(sprout.seat)
-            sprout.question = _kept(node.question, table, leaves.known)
-            sprout.children = [leaves.sprout(row, child.counts, since=0) for child in node.children]
-            pending += zip(node.children, sprout.children, strict=True)
-        else:
-            leaves.wake(sprout.seat)
+    for offline, node in pending:
+        if offline.question is not None:
+            node.restart(None)
+            node.question = _kept(offline.question, table, known)
+            # Its leaves inherit their class counts, and have n = 0.
+            node.children = [new_leaf(child.counts, since=0) for child in offline.children]
+            pending += zip(offline.children, node.children, strict=True)
     return top
+
+
+@dataclass(eq=False, repr=False)
+class Started(Event):
+    kind = "start"
+
+    nodes: int
+
+    @property
+    def news(self) -> str:
+        size = amount(self.nodes, "node")
+        return f"a pruned offline tree of {size}, built from all the rows so far, takes over"
+
+    @property
+    def code(self) -> Listing:
+        return Listing(head_start, "C45()", {"rows": self.row})
 
 
 def _sorted(data: Dataset) -> Dataset:
     """A stream codes categories as they come, which depends on how it was cut into calls."""
     features = [
-        Feature(f.name, f.categories and tuple(in_order(f.categories))) for f in data.features
+        f if f.numeric else replace(f, categories=tuple(in_order(f.categories or ())))
+        for f in data.features
     ]
     table = replace(data, features=tuple(features))
     return replace(table, matrix=table.encode(data))

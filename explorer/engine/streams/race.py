@@ -1,44 +1,32 @@
 """One look for a split: the gap between the two best features, against the shrinking bound."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.arrays import Floats
 from explorer.engine.batch.tallies import TIE
+from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step
-from explorer.engine.streams.bound import bound, rows_needed
-from explorer.engine.wording import amount, number, percent
+from explorer.engine.streams.bound import rows_needed
+from explorer.engine.wording import amount, apart, number, percent
 
 NO_SPLIT = "no split"
-VERDICTS = ("pure", "no gain", "bound", "nearly pure", "tie", "wait")
-PURE, BOUND, TIED = map(VERDICTS.index, ("pure", "bound", "tie"))
 
 
-def verdicts(counts: Floats, gains: Floats, epsilon: Floats, tau: float, purity: float) -> Ints:
-    """Decide some checks, given a line of class counts and of features' gains for each."""
-    # Not splitting is a runner too, and gains 0. So does a dropped feature.
-    field = np.zeros((len(gains), gains.shape[1] + 1))
-    np.fmax(gains, 0, out=field[:, 1:])
-    field.sort()
-    best, second = field[:, -1], field[:, -2]
-    majority = counts.max(axis=1) / counts.sum(axis=1)
-    rules = [
-        majority == 1,  # pure
-        best <= TIE,  # no gain
-        best - second > epsilon,  # bound: split
-        majority > purity,  # nearly pure: a tie here would split on noise
-        epsilon < tau,  # tie: split
-        majority > 0,  # wait
-    ]
-    return np.array(rules).argmax(axis=0)  # the first that holds
-
-
-def poor(gains: Floats, epsilon: Floats) -> Bools:
-    """Return the features that trail the best by more than ε: they will not catch up."""
-    return np.fmax.reduce(gains, axis=1)[:, None] - gains > epsilon[:, None]
+def podium(gains: Floats) -> list[tuple[int | None, float]]:
+    """Return the best and the second best, each as (column, gain). Not splitting is (None, 0)."""
+    runners = {None: 0.0} | {j: gain for j, gain in enumerate(gains.tolist()) if gain > TIE}
+    best: list[tuple[int | None, float]] = []
+    while runners and len(best) < 2:
+        good_enough = max(runners.values()) - TIE
+        column = next(j for j, gain in runners.items() if gain >= good_enough)
+        best.append((column, runners.pop(column)))
+    return best if len(best) == 2 else best * 2
 
 
 @dataclass(eq=False, repr=False)
@@ -55,36 +43,18 @@ class Race(Step):
     tau: float
     purity: float
     grace: int
+    gap: float
+    epsilon: float
+    verdict: str  # it splits on "bound" and "tie"; "pure", "no gain", "nearly pure" or "wait"
+    method: Callable[..., Any] = field(kw_only=True)  # the loop that gave the verdict
 
-    @cached_property
+    @property
     def n(self) -> int:
         return int(self.counts.sum())
 
     @cached_property
-    def epsilon(self) -> float:
-        return float(bound(self.n, self.delta, self.R))
-
-    @cached_property
     def ranking(self) -> list[tuple[int | None, float]]:
-        """The best and the second best, each as (column, gain). Not splitting, None, gains 0."""
-        field = {None: 0.0} | {j: g for j, g in enumerate(self.scores.tolist()) if g > TIE}
-        podium: list[tuple[int | None, float]] = []
-        while field and len(podium) < 2:
-            good_enough = max(field.values()) - TIE
-            column = next(j for j, gain in field.items() if gain >= good_enough)
-            podium.append((column, field.pop(column)))
-        return podium if len(podium) == 2 else podium * 2
-
-    @cached_property
-    def gap(self) -> float:
-        (_, first), (_, second) = self.ranking
-        return max(first - second, 0.0)
-
-    @cached_property
-    def verdict(self) -> str:
-        """It splits on "bound" and "tie", and stays a leaf on any other verdict."""
-        check = self.counts[None], self.scores[None], np.array([self.epsilon])
-        return VERDICTS[verdicts(*check, self.tau, self.purity)[0]]
+        return podium(self.scores)
 
     @property
     def splits(self) -> bool:
@@ -92,9 +62,15 @@ class Race(Step):
 
     @property
     def poor(self) -> list[int]:
-        return poor(self.scores[None], np.array([self.epsilon]))[0].nonzero()[0].tolist()
+        """The features that trail the best by more than ε: they will not catch up."""
+        return (np.fmax.reduce(self.scores) - self.scores > self.epsilon).nonzero()[0].tolist()
 
-    # The rest puts it into words.
+    @property
+    def code(self) -> Listing:
+        (_, best), (_, second) = self.ranking
+        names = "n", "R", "delta", "tau", "purity", "gap", "epsilon", "verdict", "leaf"
+        values = {name: getattr(self, name) for name in names} | {"best": best, "second": second}
+        return Listing(self.method, f'"{self.verdict}"', values)
 
     @property
     def column(self) -> int | None:
@@ -118,8 +94,8 @@ class Race(Step):
     @property
     def gains(self) -> dict[str, float]:
         """The gain of every feature that is still in the race, best first."""
-        field = zip(self.data.names, self.scores.tolist(), strict=True)
-        return dict(sorted((pair for pair in field if pair[1] >= 0), key=lambda pair: -pair[1]))
+        runners = zip(self.data.names, self.scores.tolist(), strict=True)
+        return dict(sorted((pair for pair in runners if pair[1] >= 0), key=lambda pair: -pair[1]))
 
     @cached_property
     def forecast(self) -> tuple[int, str] | None:
@@ -131,9 +107,16 @@ class Race(Step):
         return checks * self.grace, "bound" if self.gap >= self.tau else "tie"
 
     @cached_property
+    def printed(self) -> list[str]:
+        """The gap, ε and τ, with just enough digits to show what the verdict rests on."""
+        gap, epsilon = round(self.gap, 9), self.epsilon
+        said = apart([epsilon, self.tau if self.verdict == "tie" else gap])
+        return [said.get(value) or number(value) for value in (gap, epsilon, self.tau)]
+
+    @cached_property
     def reason(self) -> str:
         """Why it splits, or why not."""
-        gap, epsilon = apart(self.gap, self.epsilon)
+        gap, epsilon, tau = self.printed
         lead = f"{self.best} leads {self.second} by {gap}"
         if gap == "0":
             lead = f"{self.best} is level with {self.second}, a gap of 0"
@@ -150,7 +133,6 @@ class Race(Step):
                     f"splits only on a clear win, and {lead}, less than ε = {epsilon}"
                 )
             case "tie":
-                epsilon, tau = apart(self.epsilon, self.tau)
                 return (
                     f"{lead}, no clear win, but ε = {epsilon} is below τ = {tau}: forced by a tie"
                 )
@@ -170,11 +152,5 @@ class Race(Step):
         return f"Row {self.row:,}: leaf {self.leaf} {does} after {after}: {self.reason}."
 
 
-def apart(a: float, b: float) -> tuple[str, str]:
-    """Print two numbers with just enough digits to show which is larger."""
-    digits = next((d for d in range(3, 9) if number(a, d) != number(b, d)), 3)
-    return number(round(a, 9), digits), number(b, digits)
-
-
 def _share(share: float) -> str:
-    return percent(share) if share < 0.999 else f"{math.floor(share * 1e4) / 100}%"
+    return apart([share, 1.0], 1 if share <= 0.999 else 2, percent)[share]

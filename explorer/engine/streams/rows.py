@@ -1,12 +1,11 @@
 """Rows on their way through a tree."""
 
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
-from explorer.engine.batch.runs import Runs
 
 
 @dataclass(eq=False, repr=False)
@@ -33,34 +32,24 @@ class Rows:
         pairs = zip(vars(self).values(), vars(later).values(), strict=True)
         return Rows(*map(np.concatenate, pairs))
 
-    def mark(self, which: Ints | slice, leaf: Ints) -> None:
+    def mark(self, which: Ints | slice, leaf: Ints | int) -> None:
         """Note which leaf has counted these rows, so that no rescan counts them there again."""
         self.newest[which] = np.maximum(self.newest[which], leaf)
 
-
-@dataclass(eq=False, repr=False)
-class Arrivals:
-    """Rows at active leaves: a run of them for each of some pages, in the order of the stream."""
-
-    pages: Ints
-    runs: Runs
-    values: Floats  # features × rows, with NaN for a feature that the leaf has dropped
-    y: Ints
-    weight: Floats  # all 0 if they are only to be predicted
-    history: Any = field(default=None, init=False)  # of the bell curves, once it is worked out
-
-    def each(self, by_page: Array) -> Array:
-        """Return for each row its page's line of a table, with the rows along the last axis."""
-        return by_page[self.pages].T.repeat(self.runs.sizes, axis=-1)
-
-    def of(self, columns: Ints) -> Floats:
-        """Return the values of some features, to read."""
-        return self.values if len(columns) == len(self.values) else self.values[columns]
+    def take(self, which: Ints) -> "Rows":
+        return Rows(*[column.take(which, axis=0) for column in vars(self).values()])
 
 
-def enlarged(array: Array, shape: tuple[int, ...], blank: Any = 0, *, places: Any = None) -> Array:
-    """Return a larger copy. `places` says where each entry of the last axis goes."""
-    larger = np.full(shape, blank, dtype=array.dtype)
-    corner = [slice(size) for size in array.shape]
-    larger[(*corner[:-1], corner[-1] if places is None else places)] = array
-    return larger
+def running(additions: Array) -> Array:
+    """Return the totals after 0, 1, 2, … items, along the last axis."""
+    *shape, items = additions.shape
+    totals = np.zeros((*shape, items + 1), dtype=np.result_type(additions, 0))
+    np.add.accumulate(additions, axis=-1, dtype=totals.dtype, out=totals[..., 1:])
+    return totals
+
+
+def widened(array: Array, size: int, places: Ints, blank: float = 0.0) -> Array:
+    """Return a copy with a longer last axis, along which the old entries go to `places`."""
+    wider = np.full((*array.shape[:-1], size), blank)
+    wider[..., places] = array
+    return wider

@@ -10,7 +10,7 @@ MOST_STORED = 1_000_000
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Settings(Learner):
+class HoeffdingSettings(Learner):
     delta: float = declared(DELTA)
     tau: float = setting(
         0.05,

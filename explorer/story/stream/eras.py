@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from explorer.engine.node import Node
-from explorer.engine.streams.predictions import shares
+from explorer.engine.streams.statistics import shares
 from explorer.engine.wording import amount
 from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, Entry, sum_up

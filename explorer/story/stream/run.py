@@ -16,9 +16,8 @@ from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.steps.step import Step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
-from explorer.engine.streams.events import Alarm, Judged
+from explorer.engine.streams.drift import Alarm, Judged
 from explorer.engine.streams.learner import RECENT, Learner
-from explorer.engine.streams.leaves import ASLEEP
 from explorer.engine.streams.race import Race
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, percent
@@ -88,14 +87,14 @@ class Run:
     @property
     def rules(self) -> Race:
         """A race that has not begun, for its δ, τ and R."""
-        return self.tree.race_of(0, *np.zeros((3, 0)))
+        return self.tree.race_of(0, np.ones(1), *np.zeros((2, 0)))
 
     @classmethod
     def still(cls, model: Any, x: Any = None, y: Any = None) -> Self:
         """Return one frame: a model as it stands."""
         tree = model.member(0) if hasattr(model, "member") else model
         run = cls(model, tree, Plane.of(model.data, x, y))
-        run._frame("end", run._summary(), tree.top_.number)
+        run._frame("end", run._summary(), tree.sketch(1, {}).number)
         run.frames[0].fresh = model.data
         return run
 
@@ -131,7 +130,7 @@ class Run:
 
     def _record(self, stream: Stream, detail: int, progress: Progress) -> None:
         tree, length, self.progress = self.tree, self.length, progress
-        tree.admit(stream.rows(0, 0), np.zeros(0))
+        tree.decisions(stream.rows(0, 0))
         self._frame("begin", self._opening(), 1)
         change = min(stream.changes[0], length) if stream.changes else length
         for start, stop in ((0, change), (change, length)):
@@ -140,7 +139,7 @@ class Run:
             while tree.rows < stop:
                 rows, pause = self._stretch(detail)
                 chunk = stream.rows(tree.rows, min(tree.rows + rows, stop))
-                for step in tree.digest(tree.admit(chunk, self._weights(len(chunk))), pause):
+                for step in tree.decisions(chunk, self._weights(len(chunk)), pause):
                     self._hear(step, detail, pause)
                     progress(tree.rows, length)
                 if REGULAR * (tree.rows - self.frames[-1].row) > 2 * length + REGULAR * BLOCK:
@@ -214,11 +213,10 @@ class Run:
         )
 
     def _frame(self, kind: str, sentence: str, about: int | None = None) -> None:
-        tree, leaves = self.tree, self.tree.leaves_
+        tree = self.tree
         look = self.tracker.update(len(self.frames), about, last=kind == "end")
         frame = Frame(tree.rows, kind, sentence, look, nodes=tree.nodes, memory=tree.memory)
-        frame.asleep = int((leaves.page[list(leaves.sitting)] == ASLEEP).sum())
-        frame.active = len(leaves.sitting) - frame.asleep
+        frame.active, frame.asleep = tree.activity
         if new := min(tree.rows - (self.frames[-1].row if self.frames else 0), FRESH):
             frame.fresh = tree.data.take(np.arange(len(tree.data) - new, len(tree.data)))
         for name, learner in ({THIS: tree} | self.others).items() if tree.rows else ():

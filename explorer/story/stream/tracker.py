@@ -1,13 +1,12 @@
 """Follow the top of a growing tree from frame to frame, at a cost that its size cannot raise."""
 
 from collections import deque
+from contextlib import suppress
 
-from explorer.engine.pivots import Multiway
+from explorer.engine.errors import InputError
 from explorer.engine.streams import HoeffdingTree
-from explorer.engine.streams.leaves import ASLEEP
-from explorer.engine.streams.looking import counters, question_of
 from explorer.engine.streams.race import Race
-from explorer.engine.streams.sprout import Sprout
+from explorer.engine.streams.snapshot import StreamNode
 from explorer.story.stream.lives import Heat, Life, Look
 
 MOST_ALIVE, MOST_EVER = 101, 300  # nodes that are followed
@@ -33,56 +32,50 @@ class Tracker:
         heat.add(race, frame)
         self.heats[race.leaf] = heat
 
-    def look(self, sprout: Sprout, frame: int) -> Look:
-        leaves, race = self.tree.leaves_, sprout.race
-        if race is not None and sprout.number not in self.heats:
+    def look(self, node: StreamNode, frame: int) -> Look:
+        race = node.race
+        if race is not None and node.number not in self.heats:
             self.hear(race, frame)
-        heat = self.heats[sprout.number] if race else None
-        if sprout.children:
-            below = [node.seat for node in sprout.walk() if not node.children]
-            return Look(sprout.number, leaves.counts[below].sum(axis=0), race, heat)
-        look = Look(sprout.number, leaves.counts[sprout.seat].copy(), race, heat)
-        look.asleep = bool((page := leaves.page[sprout.seat]) == ASLEEP)
-        if not look.asleep:
-            look.dropped = [leaves.known.names[j] for j in leaves.dropped[page].nonzero()[0]]
-        if race is not None:
-            leading = [leaves.known.column(name) for name in list(race.gains)[:COUNTED]]
-            look.counters = counters(leaves, sprout, sorted(leading))
+        heat = self.heats[node.number] if race else None
+        look = Look(node.number, node.counts, race, heat, [], node.dropped, node.asleep)
+        if race is not None and not node.question:
+            look.counters = self.tree.counters(node.number, list(race.gains)[:COUNTED])
         return look
 
     def update(self, frame: int, about: int | None = None, last: bool = False) -> Look | None:
         """Note how the tree stands at a frame. Return the look at the node that it is about."""
         seen: set[int] = set()
         found, self.whole = None, True
-        queue: deque[tuple[Sprout, Life | None, int, Life | None]] = deque()
-        queue.append((self.tree.top_, None, 0, None))
+        queue: deque[tuple[StreamNode, Life | None, int, Life | None]] = deque()
+        asked = {n: question for n in self.alive if (question := self.lives[n].question)}
+        queue.append((self.tree.sketch(MOST_ALIVE + 10, asked), None, 0, None))
         while queue:
-            sprout, parent, branch, rival = queue.popleft()
-            life = self.lives.get(sprout.number) or self._born(sprout, parent, branch, rival, frame)
+            node, parent, branch, rival = queue.popleft()
+            life = self.lives.get(node.number) or self._born(node, parent, branch, rival, frame)
             seen.add(life.number)
             if rival is None and life.rival is not None:
                 life.crowned = min(life.crowned, frame)
-            if life.question is None and (life.number == about or self._due(life, sprout, last)):
-                life.looks[frame], self.looks = self.look(sprout, frame), self.looks + 1
+            if life.question is None and (life.number == about or self._due(life, node, last)):
+                life.looks[frame], self.looks = self.look(node, frame), self.looks + 1
             if life.number == about:
                 found = life.latest
-            if sprout.children and life.question is None:
-                self._opened(life, sprout, frame)
-            if sprout.children and (life.children or self._room(len(sprout.children))):
-                for b, child in enumerate(sprout.children):
+            if node.question and life.question is None:
+                life.question, life.opened, life.how = node.question, frame, node.how
+            if node.children and (life.children or self._room(len(node.children))):
+                for b, child in enumerate(node.children):
                     if child.number not in self.lives:
                         self._born(child, life, b, None, frame)
                     queue.append((child, life, b, None))
-            elif sprout.children:
+            elif node.question:
                 self.whole = False
-            if (other := sprout.alternate) and (other.number in self.lives or self._room(1, 10)):
+            if (other := node.alternate) and (other.number in self.lives or self._room(1, 10)):
                 queue.append((other, parent, branch, life))
         for number in self.alive - seen:
             self.lives[number].gone = frame
         self.alive = seen
         if found is None and about is not None:
-            nodes = self.tree.top_.walk(alternates=True)
-            found = next((self.look(node, frame) for node in nodes if node.number == about), None)
+            with suppress(InputError):  # an alternate that has just been thrown away
+                found = self.look(self.tree.sketch(1, {}, about), frame)
         return found
 
     def _room(self, nodes: int, spare: int = 0) -> bool:
@@ -91,26 +84,21 @@ class Tracker:
         )
 
     def _born(
-        self, sprout: Sprout, parent: Life | None, branch: int, rival: Life | None, frame: int
+        self, node: StreamNode, parent: Life | None, branch: int, rival: Life | None, frame: int
     ) -> Life:
-        life = self.lives[sprout.number] = Life(sprout.number, parent, branch, frame, rival)
+        life = self.lives[node.number] = Life(node.number, parent, branch, frame, rival)
         self.alive.add(life.number)
         if parent is not None:
             parent.children.append(life)
         return life
 
-    def _due(self, life: Life, sprout: Sprout, last: bool) -> bool:
+    def _due(self, life: Life, node: StreamNode, last: bool) -> bool:
         """Whether a leaf has changed enough to be looked at again, out of its turn."""
-        if not life.looks or sprout.children or last:
+        if not life.looks or node.question or last:
             return True
-        old, race = life.latest, sprout.race
-        if old.asleep != (self.tree.leaves_.page[sprout.seat] == ASLEEP):
+        old, race = life.latest, node.race
+        if old.asleep != node.asleep:
             return self.looks < 3 * MOST_LOOKS
-        turned = old.counts.argmax() != self.tree.leaves_.counts[sprout.seat].argmax()
+        turned = old.counts.argmax() != node.counts.argmax()
         grown = race is not None and (old.race is None or race.n >= 2 * old.race.n)
         return (turned or grown) and self.looks < MOST_LOOKS
-
-    def _opened(self, life: Life, sprout: Sprout, frame: int) -> None:
-        data = self.tree.data
-        life.question = question_of(sprout, Multiway().adapted(self.tree.known_), data.matrix)
-        life.opened, life.how = frame, sprout.race.verdict if sprout.race else "offline"

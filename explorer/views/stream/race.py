@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from explorer.engine.streams import hoeffding_bound, rows_needed
 from explorer.engine.streams.bound import bound
-from explorer.engine.streams.race import Race, apart
+from explorer.engine.streams.race import Race
 from explorer.engine.wording import amount, number
 from explorer.story.outline import NEVER
 from explorer.story.stream.lives import Look, Mark
@@ -157,7 +157,7 @@ def formula(rules: Race, n: int, gap: float | None = None) -> Markup:
     epsilon = float(bound(n, rules.delta, rules.R))
     if gap is None:
         return tag("p", filled, tag("b", number(epsilon))) + tag("p", "at its first check")
-    return tag("p", filled, tag("b", apart(gap, epsilon)[1]))
+    return tag("p", filled, tag("b", rules.printed[1]))
 
 
 def verdict(look: Look, grace: int) -> Markup:

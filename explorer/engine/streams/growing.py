@@ -1,0 +1,103 @@
+"""A node of a tree that is still growing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, first_largest
+from explorer.engine.batch.questions import Questions, Routes
+from explorer.engine.batch.runs import group
+from explorer.engine.streams.adwin import Adwin
+from explorer.engine.streams.race import Race
+from explorer.engine.streams.statistics import Statistics
+from explorer.engine.table.columns import Feature, in_order
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class GrowingNode:
+    number: int  # from 1, in order of birth; never used twice
+    born: int  # rows that the stream had brought
+    counts: Floats  # of each class, in a leaf: what it inherited, and the rows since
+    since: int  # the row from which those counts were gathered
+    statistics: Statistics | None  # only an active leaf has any
+    version: int = 0  # rises whenever it takes other statistics, but for by counting
+    race: Race | None = None  # the latest; in an inner node, the one that split it
+    question: Questions | None = None  # a table of one
+    children: list["GrowingNode"] = field(default_factory=list)
+    # If drift is watched for.
+    errors: Adwin | None = None
+    watched_as_leaf: bool = False  # only the root can be
+    alternate: "GrowingNode | None" = None
+    trial: Adwin | None = None  # the alternate's errors
+
+    def restart(self, statistics: Statistics | None) -> None:
+        self.statistics, self.version = statistics, self.version + 1
+
+    def ask(self, column: int, feature: Feature, gain: float, threshold: float) -> Floats:
+        """Take a question in place of its statistics. Return the class counts of its branches."""
+        assert self.statistics is not None
+        observer, place = self.statistics.features()[column]
+        branches, routes = observer.branches(place, threshold), None
+        if feature.categories and not feature.numeric:
+            present = {feature.categories[code]: code for code, n in enumerate(branches) if n.any()}
+            codes = [present[category] for category in in_order(present)]
+            branches = branches[codes]
+            routes = Routes(np.array([len(codes)]), np.sort(codes), np.argsort(codes))
+        heaviest = first_largest(branches.sum(axis=1) / self.statistics.n)
+        about = [column], gain, threshold, heaviest, len(branches)
+        p, s, t, m, b = (np.array([value]) for value in about)
+        self.question = Questions(p, s, t, m, b, routes)
+        self.restart(None)
+        return inheritance(self.counts, branches)
+
+    def divide(self, X: Floats, rows: Ints) -> list[tuple["GrowingNode", Ints]]:
+        """Return each child that some of these rows reach, with those rows."""
+        assert self.question is not None
+        values = X[:, self.question.parameters[0, 0]][rows]
+        if self.question.routes is None:  # `Questions.branch` for one threshold, in fewer calls
+            threshold = self.question.threshold[0]
+            right = ~(values < threshold) if self.question.missing[0] else values >= threshold
+            parts = zip(self.children, (rows.compress(~right), rows.compress(right)), strict=True)
+            return [(child, own) for child, own in parts if len(own)]
+        if not len(rows):
+            return []
+        branches, order, runs = group(self.question.branch(np.zeros(len(rows), int), values))
+        children = [self.children[branch] for branch in branches]
+        return list(zip(children, np.split(rows[order], runs.ends[:-1]), strict=True))
+
+    def sort(self, X: Floats, rows: Ints) -> Iterator[tuple["GrowingNode", Ints]]:
+        """Yield each leaf below it that some of these rows reach, with those rows."""
+        stack = [(self, rows)] * bool(len(rows))  # not recursion: a tree can be very deep
+        while stack:
+            node, rows = stack.pop()
+            if node.children:
+                stack += node.divide(X, rows)
+            else:
+                yield node, rows
+
+    def walk(self, alternates: bool = False) -> list["GrowingNode"]:
+        """Return it and all below it, each parent before its children."""
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+            if alternates and node.alternate:
+                nodes.append(node.alternate)
+        return nodes
+
+    def become(self, other: "GrowingNode") -> None:
+        """Give up its own subtree for another, keeping its place under its parent."""
+        for node in self.walk():
+            node.restart(None)
+        other.version = self.version
+        for name in self.__slots__:
+            setattr(self, name, getattr(other, name))
+
+
+def inheritance(counts: Floats, branches: Floats) -> Floats:
+    """Share a leaf's class counts out in whole rows, as its statistics say that they divide."""
+    unknown = ~branches.any(axis=0)  # a class that they have not met divides as the rest does
+    so_far = (branches + unknown * branches.sum(axis=1, keepdims=True)).cumsum(axis=0)
+    shares = np.rint(counts * so_far / so_far[-1])
+    shares[1:] -= shares[:-1]
+    return shares

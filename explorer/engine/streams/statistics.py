@@ -1,0 +1,117 @@
+"""What an active leaf remembers of its rows, and the two uses of that: gains and naive Bayes."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, one_hot
+from explorer.engine.measures import Measure
+from explorer.engine.streams.categories import Categories
+from explorer.engine.streams.gaussian import Gaussian
+from explorer.engine.streams.histogram import Histogram
+from explorer.engine.streams.observer import Observer
+from explorer.engine.streams.rows import Rows, running, widened
+from explorer.engine.streams.schema import Seen
+from explorer.engine.table.dataset import Dataset
+
+
+@dataclass(eq=False, repr=False)
+class Statistics:
+    """They never change: counting rows makes new ones. So all new leaves can share the empty."""
+
+    counts: Floats  # of each class
+    observers: list[Observer]  # one for the numbers, and one for the categories
+    dropped: tuple[int, ...] = ()  # features that the leaf has given up
+    lead: float = 0.0  # how many more rows naive Bayes got right than the majority
+
+    @classmethod
+    def empty(cls, known: Dataset, numeric: str) -> Self:
+        numbers = Histogram.empty(known) if numeric == "histogram" else Gaussian.empty(known)
+        return cls(np.zeros(len(np.asarray(known.classes))), [numbers, Categories.empty(known)])
+
+    @property
+    def n(self) -> int:
+        return int(self.counts.sum())
+
+    def adapted(self, known: Dataset, moved: Ints) -> Self:
+        """Return them with room for new categories, and classes: the old ones have `moved`."""
+        counts = widened(self.counts, len(np.asarray(known.classes)), moved)
+        observers = [observer.adapted(known, moved, self.dropped) for observer in self.observers]
+        return replace(self, counts=counts, observers=observers)
+
+    def without(self, columns: list[int], known: Dataset) -> Self:
+        fewer = replace(self, dropped=tuple(sorted({*self.dropped, *columns})))
+        return fewer.adapted(known, np.arange(len(self.counts)))
+
+    def features(self) -> dict[int, tuple[Observer, int]]:
+        """Return who looks after each column, and its place among their features."""
+        found = {j: (o, i) for o in self.observers for i, j in enumerate(o.columns.tolist())}
+        return dict(sorted(found.items()))
+
+
+class RunningStatistics:
+    """A leaf's statistics as they stand after each of some rows."""
+
+    def __init__(self, before: Statistics, rows: Rows) -> None:
+        self.before, self.rows = before, rows
+        self.counts = running_counts(before.counts, rows)
+        self.leads: Floats | None = None
+        self.totals = {
+            observer: observer.running(rows)
+            for observer in before.observers
+            if len(observer.columns)
+        }
+
+    def after(self, rows: int) -> Statistics:
+        before, totals = self.before, self.totals
+        observers = [totals[o].after(rows) if o in totals else o for o in before.observers]
+        lead = before.lead if self.leads is None else float(self.leads[rows])
+        return Statistics(self.counts[:, rows].copy(), observers, before.dropped, lead)
+
+    def gains(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats]:
+        """Return each feature's best gain (NaN if dropped) and threshold, after so many rows."""
+        gains, thresholds = np.zeros((2, len(ends), self.rows.X.shape[1]))
+        n = self.counts[:, ends].sum(axis=0)[:, None]
+        for observer, totals in self.totals.items():
+            gain, thresholds[:, observer.columns], known = totals.best(ends, measure)
+            # As in C4.5, a feature earns its gain only on the rows that have it.
+            gains[:, observer.columns] = np.maximum(gain, 0) * (known / n)
+        gains[:, list(self.before.dropped)] = np.nan
+        return gains, thresholds
+
+    def naive_bayes(self, seen: Seen) -> Floats:
+        """Return ln[(n_c + 1) · Π P(value | class)] from the rows before each: classes × rows."""
+        counts = self.counts[:, :-1]
+        score = np.log(counts + 1)
+        for totals in self.totals.values():
+            score += totals.log_likelihood(counts, seen)
+        return np.where(counts > 0, score, -np.inf)
+
+    def guesses(self, rule: str, majority: Ints, seen: Seen) -> Ints:
+        """Guess each row by the majority, by naive Bayes, or by whichever has done better."""
+        if rule == "majority":
+            return majority
+        bayes = leader(self.naive_bayes(seen), floor=-np.inf, otherwise=majority)
+        if rule == "bayes":
+            return bayes
+        won = self.rows.weight * (1 * (bayes == self.rows.y) - (majority == self.rows.y))
+        self.leads = self.before.lead + running(won)
+        return np.where(self.leads[:-1] >= 0, bayes, majority)
+
+
+def running_counts(counts: Floats, rows: Rows) -> Floats:
+    """Return the class counts after 0, 1, 2, … of these rows: classes × (rows + 1)."""
+    return counts[:, None] + running(one_hot(rows.y, rows.weight, len(counts)))
+
+
+def leader(scores: Floats, floor: float = 0.0, otherwise: Ints | int = -1) -> Ints:
+    """Return each column's first class with the highest score, if that is above the floor."""
+    best = scores.max(axis=0)
+    return np.where(best > floor, (scores >= best - 1e-12).argmax(axis=0), otherwise)
+
+
+def shares(counts: Floats) -> Floats:
+    """Return the share of each class; equal shares where there are no counts."""
+    counts = counts + ~counts.any(axis=-1, keepdims=True)
+    return counts / counts.sum(axis=-1, keepdims=True)
