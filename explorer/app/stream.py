@@ -14,8 +14,8 @@ from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
 from explorer.export import render
-from explorer.story.plane import Plane
-from explorer.story.stream.run import Run
+from explorer.recipe.limits import times
+from explorer.story.stream.run import StreamRun
 from explorer.stream_recipe import APP_WORK, OPTIONS, StreamRecipe
 from explorer.views import plane_svg
 from explorer.views.reel import Reel
@@ -40,7 +40,7 @@ def screen(visit: Visit) -> Screen:
     recipe, stream = _read(visit)
     x, y = _plotted(visit, stream)
     detail = visit.read({"detail": DETAIL})["detail"]
-    run = Run.of(recipe.model(), stream, x, y, detail=detail, progress=visit.progress)
+    run = StreamRun.of(recipe.model(), stream, x, y, detail=detail, progress=visit.progress)
 
     switches = visit.read(SWITCHES)
     if switches["leaf"] not in run.lives:
@@ -56,9 +56,7 @@ def screen(visit: Visit) -> Screen:
         reel.poster = plane_svg.picture(run.plane, run.model)
 
     actions = {name: _experiment(name, recipe, stream) for name in EXPERIMENTS}
-    actions["export"] = partial(
-        _export, recipe, stream, run.model, run.plane, [f.row for f in run.frames]
-    )
+    actions["export"] = partial(_export, run)
     side, rows = side_bar(visit, recipe, run, detail), [frame.row for frame in run.frames]
     return Screen(reel, side, actions, [grow_exports.menu()], later=opened, marks=rows)
 
@@ -95,7 +93,7 @@ def _read(visit: Visit) -> tuple[StreamRecipe, Stream]:
         )
     if (work := recipe.work(stream)) > APP_WORK:
         raise InputError(
-            f"That is about {work / APP_WORK:.1f} times the work that the app allows at once. "
+            f"That is about {times(work, APP_WORK)} times the work that the app allows at once. "
             "Choose fewer rows or a longer grace period, or run it on the command line with "
             "forest-explorer fit --sharpener hoeffding."
         )
@@ -129,12 +127,8 @@ def _experiment(name: str, recipe: StreamRecipe, stream: Stream) -> Callable[[Ac
     return advance
 
 
-def _export(
-    recipe: StreamRecipe, stream: Stream, model: Any, plane: Plane, rows: list[int], act: Act
-) -> Patch:
-    format, options, this_step = grow_exports.asked(act, plane)
-    if this_step:  # a tree keeps no past, so learn the same rows again
-        row = rows[act.frame(len(rows))]
-        model = recipe.learnt(stream, act.progress, rows=max(row, 1))
-    name = f"{stream.name}-hoeffding-row-{model.rows}.{format}"
+def _export(run: StreamRun, act: Act) -> Patch:
+    format, options, this_step = grow_exports.asked(act, run.plane)
+    model = run.at(act.frame(len(run.frames)), act.progress) if this_step else run.model
+    name = f"{run.plane.data.name}-hoeffding-row-{model.rows}.{format}"
     return Patch(download=File(name, render(model, format, **options)))

@@ -10,7 +10,7 @@ from explorer.datasets import CATALOGUE
 from explorer.datasets.streams import GENERATORS
 from explorer.engine.options import Option
 from explorer.recipe import DATA_OPTIONS
-from explorer.story.stream.run import Run
+from explorer.story.stream.run import StreamRun
 from explorer.stream_recipe import APP_ROWS, CLASSROOM, PAPER, StreamRecipe
 from explorer.views.markup import html
 
@@ -56,7 +56,7 @@ WORDS: dict[str, dict[Any, str]] = {
 RULES = ("delta", "tau", "grace")
 
 
-def side_bar(visit: Visit, recipe: StreamRecipe, run: Run, detail: int) -> list[Markup]:
+def side_bar(visit: Visit, recipe: StreamRecipe, run: StreamRun, detail: int) -> list[Markup]:
     assert run.stream is not None
     stream = run.stream
 

@@ -16,10 +16,10 @@ from numpy.random import Generator
 from explorer.engine.bits.buckets import binary_search
 from explorer.engine.bits.codes import CODES
 from explorer.engine.bits.encoder import Encoder
-from explorer.engine.measures import MEASURES, entropy, information_gain
+from explorer.engine.measures import entropy, information_gain
 from explorer.engine.question import Question
 from explorer.engine.sharpeners import Fern, Null, Trunk
-from explorer.engine.streams.race import Race
+from explorer.engine.streams import HoeffdingTree
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed, number
 
@@ -215,7 +215,7 @@ def a_hoeffding_decision(rng: Generator) -> Problem | None:
     gains = rng.choice(np.arange(5, 36), 3, replace=False) / 100
     data = Dataset.of(np.eye(2, 3), CLASSES[:2], names=["x", "y", "z"])
     standings = np.array([n // 2, n - n // 2]), gains, np.zeros(3)
-    race = Race(data, MEASURES["entropy"], n, 1, *standings, 1.0, delta, tau, 0.99, n)
+    race = HoeffdingTree(delta=delta, tau=tau, grace=n).learn(data).race_of(1, *standings)
     epsilon, gap = race.epsilon, race.gap
     if race.verdict != wanted or min(abs(gap - epsilon), abs(tau - epsilon)) < 0.015:
         return None

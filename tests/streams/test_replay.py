@@ -9,7 +9,7 @@ import explorer as ex
 from explorer.app.screen import Visit
 from explorer.app.stream import screen
 from explorer.story.stream import eras
-from explorer.story.stream.run import Run
+from explorer.story.stream.run import StreamRun
 from explorer.views.packing import dumps, pack
 from explorer.views.stream.experiments import evaluation
 
@@ -47,7 +47,7 @@ def test_every_refinement_replays(link):
 @pytest.mark.parametrize("settings", [{}, {"drift": True}, {"start": 300}, {"max_active": 2}])
 def test_at_every_frame_the_regions_tile_the_plane_as_the_tree_then_stood(settings):
     stream = ex.Stream("circles", length=2400, change="abrupt", region="half")
-    run = Run.of(ex.HoeffdingTree(**QUICK, **settings), stream)
+    run = StreamRun.of(ex.HoeffdingTree(**QUICK, **settings), stream)
     areas = eras.areas(run)
     regions = [region for era in eras.eras(run) for region in eras.regions(run, era, areas)]
     for k, frame in enumerate(run.frames):
@@ -59,14 +59,16 @@ def test_at_every_frame_the_regions_tile_the_plane_as_the_tree_then_stood(settin
 
 def test_any_stretch_of_a_long_run_can_be_stepped_check_by_check():
     stream, tree = ex.Stream("sea", length=30_000), ex.HoeffdingTree(grace=50, purity=1)
-    told = {frame.sentence for frame in Run.of(tree, stream, detail=20_000).frames}
+    told = {frame.sentence for frame in StreamRun.of(tree, stream, detail=20_000).frames}
     checks = [race for race in tree.watch(stream.take(30_000)) if 20_100 < race.row < 25_000]
     assert len(checks) > 50
     assert all(str(race) in told for race in checks if race.verdict != "pure")
 
 
 def test_a_forests_followed_tree_is_its_first_member():
-    run = Run.of(ex.OnlineBagging(ex.HoeffdingTree(**QUICK), members=2), ex.Stream(length=900))
+    run = StreamRun.of(
+        ex.OnlineBagging(ex.HoeffdingTree(**QUICK), members=2), ex.Stream(length=900)
+    )
     assert run.tree.root.counts.tolist() == run.model.member(0).root.counts.tolist()
     assert run.tree.accuracy == run.model.member(0).accuracy
 
@@ -94,7 +96,9 @@ def test_names_stay_text():
 
 def test_a_tree_that_has_filled_its_budget_says_so():
     def ending(**budget):
-        return Run.of(ex.HoeffdingTree(**QUICK, **budget), ex.Stream("sea")).frames[-1].sentence
+        return (
+            StreamRun.of(ex.HoeffdingTree(**QUICK, **budget), ex.Stream("sea")).frames[-1].sentence
+        )
 
     assert "Every leaf is asleep" in ending(max_memory=10_000)  # room for six nodes
     assert "asleep" not in ending(max_active=1)

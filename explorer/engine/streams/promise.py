@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +16,11 @@ from explorer.engine.streams.queues import Check
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.source import Source
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import listed, percent
+from explorer.engine.wording import listed, named, number, percent
 
 DELTAS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
 VERY_LARGE = 200_000  # rows on which the truly best feature is judged
+PARTS = 10
 _COUNT = Option(1, "", "", int, low=1)
 
 
@@ -56,7 +58,7 @@ class Outcome:
 
     def __str__(self) -> str:
         return (
-            f"δ = {self.delta:g}: the bound split {self.by_bound} of {self.streams} streams and "
+            f"δ = {number(self.delta)}: the bound split {self.by_bound} of {self.streams} streams and "
             f"was wrong on {self.wrong} ({percent(self.rate)}, 95% interval "
             f"{listed(map(percent, self.interval), 'to')}); ties forced {self.by_tie}, "
             f"{self.wrong_ties} of them wrong; {self.undecided} undecided."
@@ -66,14 +68,25 @@ class Outcome:
 @dataclass(frozen=True, repr=False)
 class Promise:
     truth: Race  # the root's race on a very large sample
+    best: list[str]  # the features that even so many rows cannot tell from its leader
     outcomes: list[Outcome]
+    source: str  # what the streams were
+
+    @property
+    def standing(self) -> str:
+        truth = self.truth
+        if len(self.best) > 1:
+            return (
+                f"On {truth.n:,} rows, {named(self.best, most=4)} are level: each is a right pick."
+            )
+        return f"On {truth.n:,} rows, {truth.best} leads {truth.second} by {number(truth.gap)}."
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(self.outcomes)
 
     def __repr__(self) -> str:
-        lead = f"{self.truth.best} leads {self.truth.second} by {self.truth.gap:.4f}"
-        return "\n".join([f"On {self.truth.n:,} rows, {lead}.", *map(str, self.outcomes)])
+        first = f"The root's first split, on {self.source}. {self.standing}"
+        return "\n".join([first, *map(str, self.outcomes)])
 
 
 def promise(
@@ -90,10 +103,7 @@ def promise(
     _COUNT.check("streams", streams)
     _COUNT.check("patience", patience)
     rules = {name: getattr(tree, name) for name in ("tau", "measure", "numeric", "purity")}
-    never = HoeffdingTree(**rules, grace=VERY_LARGE + 1)
-    for seed in range(10):  # in parts, to need little memory
-        never.learn(stream.sample(VERY_LARGE // 10, seed=streams + seed))
-    truth = never.race()
+    truth, best = _truth(stream, rules, seed=streams)
 
     decisions: dict[float, list[Race]] = {delta: [] for delta in deltas}
     for seed in range(streams):
@@ -102,7 +112,26 @@ def promise(
             decisions[delta].append(race)
         if progress is not None:
             progress(seed + 1, streams)
-    return Promise(truth, [_outcome(d, races, streams, truth) for d, races in decisions.items()])
+    outcomes = [_outcome(delta, races, streams, best) for delta, races in decisions.items()]
+    drawn = "streams drawn with replacement from the table's rows, and so true of those rows only"
+    return Promise(truth, best, outcomes, "fresh streams" if stream.table is None else drawn)
+
+
+def _truth(stream: Source, rules: dict[str, Any], seed: int) -> tuple[Race, list[str]]:
+    """Return the root's race on very many rows, and the features that are level with its leader.
+
+    Those trail it by less than three standard errors, which are measured on parts of the rows.
+    """
+    whole, parts = HoeffdingTree(**rules, grace=VERY_LARGE + 1), []
+    for part in range(PARTS):
+        rows = stream.sample(VERY_LARGE // PARTS, seed=seed + part)
+        whole.learn(rows)
+        parts.append(replace(whole).learn(rows).race().scores)
+    truth, gains = whole.race(), np.array(parts)
+    leader = truth.scores.argmax()
+    error = (gains[:, [leader]] - gains).std(axis=0, ddof=1) / math.sqrt(PARTS)
+    level = truth.scores[leader] - truth.scores <= 3 * error + 1e-9
+    return truth, [truth.data.names[column] for column in level.nonzero()[0]]
 
 
 def _first_splits(root: HoeffdingTree, rows: Dataset, deltas: list[float]) -> dict[float, Race]:
@@ -120,9 +149,8 @@ def _first_splits(root: HoeffdingTree, rows: Dataset, deltas: list[float]) -> di
     return splits
 
 
-def _outcome(delta: float, races: list[Race], streams: int, truth: Race) -> Outcome:
-    best = truth.ranking[0][1]
-    count = Counter((race.verdict, truth.gains[race.best] < best - 1e-9) for race in races)
+def _outcome(delta: float, races: list[Race], streams: int, best: list[str]) -> Outcome:
+    count = Counter((race.verdict, race.best not in best) for race in races)
     by_bound, by_tie = (count[how, False] + count[how, True] for how in ("bound", "tie"))
     rows = float(np.median([race.n for race in races])) if races else math.nan
     return Outcome(delta, streams, by_bound, count["bound", True], by_tie, count["tie", True], rows)

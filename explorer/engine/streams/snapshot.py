@@ -77,15 +77,15 @@ def described(
 ) -> dict[GrowingNode, StreamNode]:
     """Return all the nodes, with their rows, impurities and reasons."""
     made = snapshot(top, data)
-    made[top].rows = np.arange(len(data))
+    made[top].reached_by = np.arange(len(data))
     for node, shown in made.items():
         shown.value, shown.impurity = shares(shown.counts), float(measure.impurity(shown.counts))
         if shown.alternate:
-            shown.alternate.rows = shown.rows
+            shown.alternate.reached_by = shown.rows
         if shown.question:
             shown.question = question_of(node, shown.question.pivot, data.matrix[shown.rows])
             for child, rows in node.divide(data.matrix, shown.rows):
-                made[child].rows = rows
+                made[child].reached_by = rows
         else:
             shown.n = node.statistics.n if node.statistics else 0
             shown.promise = float(promises([node], row)[0])

@@ -6,6 +6,8 @@ from explorer.engine.table.dataset import Dataset
 
 
 class Source(Protocol):
+    table: Dataset | None  # if it replays one
+
     def rows(self, start: int, stop: int) -> Dataset:
         """Return a stretch of the stream."""
 

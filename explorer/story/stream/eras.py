@@ -11,7 +11,7 @@ from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, Entry, sum_up
 from explorer.story.regions import Region
 from explorer.story.stream.lives import Life
-from explorer.story.stream.run import Run
+from explorer.story.stream.run import StreamRun
 
 MOST_ERAS = 4
 
@@ -25,7 +25,7 @@ class Era:
     lives: dict[Entry, Life]
 
 
-def eras(run: Run) -> list[Era]:
+def eras(run: StreamRun) -> list[Era]:
     losses = Counter(life.gone for life in run.lives.values() if life.gone < NEVER)
     breaks = sorted(frame for frame, lost in losses.most_common(MOST_ERAS - 1))
     found: list[Era] = []
@@ -34,7 +34,7 @@ def eras(run: Run) -> list[Era]:
     return found
 
 
-def _era(run: Run, start: int, end: int, key: int) -> Era:
+def _era(run: StreamRun, start: int, end: int, key: int) -> Era:
     roots = [life for life in run.lives.values() if life.parent is None]
     blank = roots[0].latest.counts
     holder = Entry(Node(0, blank, blank, 0, depth=-1), None, 0, key, key, 0, 0, NEVER, NEVER)
@@ -56,7 +56,7 @@ def _era(run: Run, start: int, end: int, key: int) -> Era:
     return era
 
 
-def areas(run: Run) -> dict[int, Area]:
+def areas(run: StreamRun) -> dict[int, Area]:
     """Return the area of each node, by number. An alternate has that of its rival."""
     questions = [life.question for life in run.lives.values() if life.question]
     plane, found = whole(run.plane, questions), {}
@@ -69,7 +69,7 @@ def areas(run: Run) -> dict[int, Area]:
     return found
 
 
-def regions(run: Run, era: Era, area_of: dict[int, Area]) -> list[Region]:
+def regions(run: StreamRun, era: Era, area_of: dict[int, Area]) -> list[Region]:
     """Return a region for each look at a leaf of the main tree."""
     found = []
     for entry, life in era.lives.items():

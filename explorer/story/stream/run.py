@@ -5,6 +5,7 @@ However long the stream is, a run has at most a few hundred frames, of bounded s
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -54,11 +55,12 @@ class Frame:
     active: int = 1
     asleep: int = 0
     memory: int = 0
+    told: int | None = None  # steps of its row up to its own, if it is a step's
     shading: Array | None = None  # what is predicted where, if the leaves' regions do not tell
 
 
 @dataclass(eq=False)
-class Run:
+class StreamRun:
     model: HoeffdingTree | OnlineBagging
     tree: HoeffdingTree  # the one that is followed: of a forest, the first member
     plane: Plane
@@ -74,6 +76,7 @@ class Run:
         self.progress: Progress = lambda done, total: None
         self._shadings: list[int] = []
         self._used: Counter[Any] = Counter()
+        self._told: Counter[int] = Counter()  # steps, by row
 
     @property
     def lives(self) -> dict[int, Life]:
@@ -128,6 +131,19 @@ class Run:
         run._record(stream, _ROWS.but(low=0).check("detail", detail), progress)
         return run
 
+    def at(self, frame: int, progress: Progress = lambda done, total: None) -> Any:
+        """Return the model as a frame shows it. It keeps no past, so the rows are learnt again."""
+        if self.stream is None:
+            return self.model
+        model, row, told = replace(self.model), self.frames[frame].row, self.frames[frame].told
+        midway = told is not None and self.model is self.tree  # one row can bring several steps
+        model.decisions(self.stream.rows(0, 0))
+        for chunk in self.stream.chunks(row - midway):
+            progress(model.learn(chunk).rows, row)
+        if midway:
+            list(islice(model.watch(self.stream.rows(row - 1, row)), told))
+        return model
+
     def _record(self, stream: Stream, detail: int, progress: Progress) -> None:
         tree, length, self.progress = self.tree, self.length, progress
         tree.decisions(stream.rows(0, 0))
@@ -176,6 +192,7 @@ class Run:
     def _hear(self, step: Step, detail: int, paused: bool) -> None:
         """Give a step a frame, if one of its claims to one has not been used up."""
         kind, row = step.kind, self.tree.rows
+        self._told[row] += paused
         if isinstance(step, Race):
             heat = self.tracker.heats.get(step.leaf)
             last, kind = heat and heat.last, "split" if step.splits else kind
@@ -191,7 +208,7 @@ class Run:
             self._used[claims[0]] += 1
             skipped = f" (Checks since row {self.frames[-1].row:,} were skipped.)" * self.skipping
             self._frame(kind, f"{step}{skipped}", _subject(step))
-            self.skipping = False
+            self.frames[-1].told, self.skipping = self._told[row], False
         else:
             self.skipping = self.thinned = True
 

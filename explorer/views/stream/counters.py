@@ -19,8 +19,13 @@ def table(look: Look) -> Markup:
     if not look.counters:
         return tag("p", _why_none(look), class_="muted")
     classes = look.counters[0].classes[:MOST_CLASSES]
-    lines = [_line("th", [f"Leaf {look.number}", "class", *(shorten(c, 12) for c in classes)])]
-    room = MOST_CELLS
+    lines = [
+        _line(
+            "th",
+            [f"Leaf {look.number}", "class", *(shorten(c, 12, among=classes) for c in classes)],
+        )
+    ]
+    room, names = MOST_CELLS, look.race.data.names if look.race else []
     unshown = (len(look.race.scores) if look.race else 0) - len(look.dropped)
     for counters in look.counters:
         labels = counters.labels[: 3 if counters.labels == BELL else None]
@@ -31,12 +36,12 @@ def table(look: Look) -> Markup:
             zip(labels[:fit], counters.table.tolist(), strict=False)
         ):
             cells = ["–" if math.isnan(v) else number(v) for v in values[: len(classes)]]
-            name = "" if i else shorten(counters.feature, 20)
-            lines.append(_line("td", [name, shorten(label, 16), *cells]))
+            name = "" if i else shorten(counters.feature, 20, among=names)
+            lines.append(_line("td", [name, shorten(label, 16, among=labels), *cells]))
         if len(labels) > fit:
             lines.append(_line("td", ["", f"{len(labels) - fit} more"]))
         room, unshown = room - len(labels) * (len(classes) + 2), unshown - 1
-    notes = [tag("s", shorten(name, 20)) + " " for name in look.dropped[:8]]
+    notes = [tag("s", shorten(name, 20, among=names)) + " " for name in look.dropped[:8]]
     notes += [Markup("…")] * (len(look.dropped) > 8)
     notes = [tag("p", "Dropped: ", *notes, class_="muted")] if notes else []
     if unshown > 0:

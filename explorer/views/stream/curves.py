@@ -7,12 +7,11 @@ from markupsafe import Markup
 
 from explorer.engine.streams.evaluation import OFFLINE, PLAIN, STARTED, Point
 from explorer.engine.streams.promise import Promise
-from explorer.engine.wording import amount, percent
-from explorer.story.stream.run import Run
-from explorer.views import svg
+from explorer.engine.wording import amount, number, percent
+from explorer.story.stream.run import StreamRun
+from explorer.views.chart import Chart, Scale
 from explorer.views.markup import html
 from explorer.views.reel import Steps
-from explorer.views.stream.chart import Chart, Scale
 from explorer.views.svg import during, tag
 
 LINES = ("first", "second", "third")  # each has its own colour and its own dashes
@@ -23,13 +22,13 @@ def _key(names: Sequence[str]) -> Markup:
     return tag("div", *keys, class_="legend keys")
 
 
-def accuracy(run: Run) -> Markup:
+def accuracy(run: StreamRun) -> Markup:
     """Return test-then-train accuracy on the latest rows, drawn as far as the run has come."""
-    rows = Scale("rows seen", 0, max(run.frames[-1].row, 1))
+    rows = Scale("rows seen", 0, max(run.frames[-1].row, 1), whole=True)
     right = Scale(f"accuracy on the last {run.window:,} rows", 0, 1, share=True)
     chart = Chart(rows, right, 340, 215, 16)
     words = ["Each row is a test:", "the tree guesses its class,", "and only then learns it."]
-    hint = svg.text(*chart.at(rows.high / 2, 0.67), words, 17, class_="count hint")
+    hint = chart.words((rows.high / 2, 0.67), words, "count hint")
     parts = [tag("g", hint, **during(0, 1))] if len(run.frames) > 1 else []
     if run.stream is not None and (changes := run.stream.changes) and changes[0] < rows.high:
         first, last = changes
@@ -44,7 +43,7 @@ def accuracy(run: Run) -> Markup:
     return chart.picture("Accuracy by rows seen", *parts)
 
 
-def readings(run: Run) -> Steps:
+def readings(run: StreamRun) -> Steps:
     """Return the legend of `accuracy`, with each line's value."""
     each = ([f"{name} {percent(v)}" for name, v in frame.accuracy.items()] for frame in run.frames)
     return Steps([_key(names) for names in each])
@@ -94,37 +93,38 @@ _PROMISE = """<div class="across">{{ chart }}<div class="scroll small" tabindex=
 {% for o in promise %}<tr><td>{{ o.delta }}</td><td>{{ o.by_bound }}</td>
 <td><b class="accent">{{ o.wrong }}</b></td><td>{{ o.by_tie }}</td><td>{{ o.wrong_ties }}</td>
 <td>{{ o.undecided }}</td></tr>{% endfor %}</table></div></div>
-<p class="small">The root's first split, on {{ streams }} fresh streams. {{ truth }}
+<p class="small">The root's first split, on {{ streams }} {{ promise.source }}. {{ truth }}
 <b>{{ finding }}</b> δ promises nothing about ties.</p>"""
 
 
 def promise(found: Promise) -> Markup:
     """Return how often the bound picked the wrong feature, against how often it may."""
-    outcomes, truth = found.outcomes, found.truth
+    outcomes = found.outcomes
     top = max(0.52, *(o.interval[1] for o in outcomes))
     x = Scale("δ: the risk allowed", 0, 0.52)
     chart = Chart(x, Scale("wrong feature picked", 0, top, share=True), 330, 200)
     parts = [
         chart.line([(0, 0), (0.52, 0.52), (0.52, 0)], "zone bound"),
         chart.line([(0, 0), (0.52, 0.52)], "epsilon"),
-        chart.words((0.3, 0.3), "the promise: at most δ", "end ask", -6, -4),
+        chart.words((0.3, 0.3), ["the promise:", "at most δ"], "end ask", -6, -18),
         chart.words((0.52, 0.24), ["measured, with", "95% intervals"], "end hue", -6),
     ]
     for o in outcomes:
         parts.append(chart.line([(o.delta, end) for end in o.interval], "gap"))
         parts.append(chart.dot((o.delta, o.rate), "gap", 3.5, data_tip=str(o)))
-    broken = [f"{o.delta:g}" for o in outcomes if o.interval[0] > o.delta]
+    broken = [number(o.delta) for o in outcomes if o.interval[0] > o.delta]
     finding = (
         f"The promise is broken for δ = {', '.join(broken)}." if broken else "No breach shows."
     )
+    if len(found.best) > 1 and not any(o.wrong for o in outcomes):
+        finding = "No stream picked another, so no breach shows."
     if not any(o.by_bound for o in outcomes):
         finding = "The bound never decided, so it was not put to the test."
-    lead = f"On {truth.n:,} rows {truth.best} leads {truth.second} by {truth.gap:.3f}"
     return html(
         _PROMISE,
         chart=chart.picture("How often the bound was wrong, by δ", *parts),
         promise=found,
         streams=outcomes[0].streams,
-        truth=lead + (": they are all but level." if truth.gap < 0.005 else "."),
+        truth=found.standing,
         finding=finding,
     )

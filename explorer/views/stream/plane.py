@@ -10,7 +10,7 @@ from explorer.story.outline import NEVER
 from explorer.story.plane import MOST_POINTS
 from explorer.story.stream import eras
 from explorer.story.stream.eras import Era
-from explorer.story.stream.run import Run
+from explorer.story.stream.run import StreamRun
 from explorer.views import plane as planes
 
 SLOT = "plane"
@@ -20,7 +20,7 @@ AGES = ((0, 1, 9, planes.SOLID), (1, 80, 6, planes.SOLID), (80, 320, 5, planes.D
 PREVIEW = 300  # rows that are shown, pale, before the first has come
 
 
-def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
+def tables(run: StreamRun, ages: Sequence[Era]) -> dict[str, Any]:
     areas = eras.areas(run)
     regions = [region for era in ages for region in eras.regions(run, era, areas)]
     shadings = {k: frame.shading for k, frame in enumerate(run.frames) if frame.shading is not None}
@@ -45,7 +45,7 @@ def tables(run: Run, ages: Sequence[Era]) -> dict[str, Any]:
     return {f"{SLOT}.{name}": table for name, table in (found | {"surface": surface}).items()}
 
 
-def _points(run: Run) -> dict[str, Any]:
+def _points(run: StreamRun) -> dict[str, Any]:
     """Each row is in the table once for each age, at which it is smaller and paler."""
     fresh = {k: frame.fresh for k, frame in enumerate(run.frames) if frame.fresh is not None}
     share = (MOST_POINTS - PREVIEW) // len(fresh)

@@ -1,6 +1,6 @@
 """The race: the gap between a leaf's two best features, against the bound that falls to meet it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 
@@ -10,14 +10,15 @@ from markupsafe import Markup
 from explorer.engine.streams import hoeffding_bound, rows_needed
 from explorer.engine.streams.bound import bound
 from explorer.engine.streams.race import Race
-from explorer.engine.wording import amount, number
+from explorer.engine.wording import amount, apart, number
+from explorer.story.arithmetic import difference, worked
 from explorer.story.outline import NEVER
 from explorer.story.stream.lives import Look, Mark
 from explorer.story.text import shorten
-from explorer.views.stream.chart import Chart, Point, Scale
+from explorer.views.chart import Chart, Point, Scale
 from explorer.views.svg import during, tag
 
-WIDTH, HEIGHT = 440, 198
+WIDTH, HEIGHT = 345, 160
 TAU_ROOM = 50  # beside the plot, where no check's label can run into τ's
 NAME_ROOM = 85  # how far to the right the bound's name reaches
 RUNNERS = 4  # features that get a bar
@@ -42,7 +43,7 @@ def track(rules: Race, marks: Sequence[Mark], stops: Sequence[tuple[int, int, Ra
     gaps = [*(mark.gap for mark in marks), *(race.gap for *_, race in stops)]
     top = 1.2 * max(min(hoeffding_bound(max(rules.grace, length / 40), delta, R), R), *gaps, 0.01)
     unit = f" ({rules.measure.unit})" if rules.measure.unit else ""
-    x = Scale("n: rows that this leaf has counted", 0, length)
+    x = Scale("n: rows that this leaf has counted", 0, length, whole=True)
     y = Scale(f"gap between gains{unit}", 0, max(top, min(2.4 * tau, R)))
     chart = Chart(x, y, WIDTH, HEIGHT, TAU_ROOM)
 
@@ -63,7 +64,7 @@ def _curve(chart: Chart, delta: float, R: float) -> list[Point]:
 
 
 def _name(chart: Chart, rules: Race, checks: Sequence[Race]) -> Markup:
-    """Name the bound near the top of its curve, where no check's dot or label comes."""
+    """Name the bound halfway down its curve, where no check's dot or label comes."""
     # The name is above the curve, and only a gap that is near the curve is labelled there.
     taken = [chart.at(race.n, race.gap) for race in checks if race.gap > 0.8 * race.epsilon]
 
@@ -71,8 +72,8 @@ def _name(chart: Chart, rules: Race, checks: Sequence[Race]) -> Markup:
         x, y = chart.at(*point)
         return all(abs(x - u) > NAME_ROOM or not -22 < y - v < 16 for u, v in taken)
 
-    places = _curve(chart, rules.delta, rules.R)[2:-6]
-    return chart.words(next(filter(clear, places), places[0]), "ε, the bound", "start ask", 8, 0)
+    places = _curve(chart, rules.delta, rules.R)[12:-3]
+    return chart.words(next(filter(clear, places), places[0]), "ε, the bound", "start ask", 4, -5)
 
 
 @lru_cache(maxsize=64)
@@ -82,18 +83,22 @@ def _zones(chart: Chart, delta: float, tau: float, R: float, tie: int) -> Markup
     curve = _curve(chart, delta, R)
     parts = [chart.line([*curve, (length, top)], "zone bound")]
     parts.append(
-        chart.words((length, top), "above the curve: a clear win, split", "end bound", -6, 14)
+        chart.words(
+            (length, top), "above the curve: a clear win, split", "end bound wide-18", -6, 14
+        )
     )
-    parts.append(chart.words((length, top), "below it: too close to call, wait", "end", -6, 27))
+    parts.append(
+        chart.words((length, top), "below it: too close to call, wait", "end wide-18", -6, 27)
+    )
     if tie < length:
         under = [(tie, min(tau, top)), *(point for point in curve if point[0] > tie)]
         parts.append(chart.line([*under, (length, 0), (tie, 0)], "zone tie"))
         parts.append(
-            chart.words((length, top), "once ε < τ: a tie, split anyway", "end tie", -6, 40)
+            chart.words((length, top), "once ε < τ: a tie, split anyway", "end tie wide-18", -6, 40)
         )
     if 0 < tau <= top:
         parts.append(chart.line([(0, tau), (length, tau)], "tau"))
-        parts.append(chart.words((length, tau), f"τ = {tau:.3g}", "start tie", 4, 3))
+        parts.append(chart.words((length, tau), f"τ = {number(tau)}", "start tie", 4, 3))
     return Markup().join([*parts, chart.line(curve, "epsilon")])
 
 
@@ -107,35 +112,33 @@ def _now(chart: Chart, race: Race) -> list[Markup]:
     low = race.gap < race.epsilon and race.gap > 0.14 * chart.y.high
     place = -8 if left else 8, 15 if low else -7
     label = chart.words(
-        here, f"gap {_short(race.gap)}", f"hue ask {'end' if left else 'start'}", *place
+        here, f"gap {race.printed[0]}", f"hue ask {'end' if left else 'start'}", *place
     )
     return [*parts, chart.dot(here, "gap", 5.5), label]
-
-
-def _short(gain: float) -> str:
-    return f"{gain:.3f}"
 
 
 def standings(race: Race, dropped: Sequence[str]) -> Markup:
     """Return a bar for each feature's gain. The part by which the best leads is the gap."""
     gains, (_, best), (_, second) = list(race.gains.items()), *race.ranking
     full, shown = max(best, 1e-9), RUNNERS - bool(dropped)
-    bars = [(name, _short(g), g / full, min(g, second) / full) for name, g in gains[:shown]]
+    said, names = apart([round(gain, 9) for _, gain in gains[:shown]]), race.data.names
+    bars = [
+        (shorten(name, 30, among=names), said[round(g, 9)], g / full, min(g, second) / full)
+        for name, g in gains[:shown]
+    ]
     parts = [_runners(bars, len(gains) - shown, "weaker feature")]
     if dropped:
-        struck = tag("s", ", ".join(shorten(name, 12) for name in dropped[:2]))
+        struck = tag("s", ", ".join(shorten(name, 12, among=names) for name in dropped[:2]))
         more = f" and {len(dropped) - 2} more" * (len(dropped) > 2)
         parts.append(tag("p", "dropped: ", struck, more, class_="muted"))
-    gap = _short(race.gap)
-    equals = "=" if _short(round(best, 3) - round(second, 3)) == gap else "≈"
-    difference = f" = {_short(best)} − {_short(second)} {equals} "
-    parts.append(tag("p", _GAP, difference, tag("b", gap, class_="accent")))
+    working, gap = difference(best, second, round(race.gap, 9))
+    parts.append(tag("p", _GAP, f" = {working} = ", tag("b", gap, class_="accent")))
     return Markup("".join(parts))
 
 
 def starters(names: Sequence[str]) -> Markup:
     """Return the same for a leaf that has had no check."""
-    bars = [(name, "?", 0.0, 0.0) for name in names[:RUNNERS]]
+    bars = [(shorten(name, 30, among=names), "?", 0.0, 0.0) for name in names[:RUNNERS]]
     rule = tag("p", _GAP, " = best gain − second best")
     return _runners(bars, len(names) - RUNNERS, "more feature") + rule
 
@@ -143,7 +146,7 @@ def starters(names: Sequence[str]) -> Markup:
 def _runners(bars: list[tuple[str, str, float, float]], rest: int, noun: str) -> Markup:
     """Each bar has a name, a gain, its length, and how much of that the second best matches."""
     lines = "".join(
-        f'<span>{escape(shorten(name, 30))}</span><i style="--g:{length:.0%};--s:{matched:.0%}">'
+        f'<span>{escape(name)}</span><i style="--g:{length:.0%};--s:{matched:.0%}">'
         f"</i><span>{gain}</span>"
         for name, gain, length, matched in bars
     )
@@ -153,11 +156,19 @@ def _runners(bars: list[tuple[str, str, float, float]], rest: int, noun: str) ->
 
 def formula(rules: Race, n: int, gap: float | None = None) -> Markup:
     """Return the bound with a check's numbers, to follow "ε = √(R²·ln(1/δ) / 2n)"."""
-    filled = f"= √({number(rules.R)}²·ln(1/{rules.delta:g}) / (2·{n:,})) = "
-    epsilon = float(bound(n, rules.delta, rules.R))
-    if gap is None:
-        return tag("p", filled, tag("b", number(epsilon))) + tag("p", "at its first check")
-    return tag("p", filled, tag("b", rules.printed[1]))
+    working, epsilon = worked(
+        f"√({{}}²·ln(1/{{}}) / (2·{n:,}))",
+        lambda R, delta: float(bound(n, delta, R)),
+        *(rules.R, rules.delta),
+        digits=3 if gap is None else next(_digits(rules)),
+    )
+    when = tag("p", "at its first check") if gap is None else Markup()
+    return tag("p", f"= {working} = ", tag("b", epsilon)) + when
+
+
+def _digits(race: Race) -> Iterator[int]:
+    """Yield the digits with which ε reads as it does in the race's own sentence."""
+    return (digits for digits in range(3, 18) if number(race.epsilon, digits) == race.printed[1])
 
 
 def verdict(look: Look, grace: int) -> Markup:

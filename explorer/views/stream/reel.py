@@ -10,15 +10,17 @@ from markupsafe import Markup
 
 from explorer.datasets.streams import Stream
 from explorer.engine.errors import InputError
+from explorer.engine.model import Progress
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.streams.race import Race
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount
+from explorer.engine.wording import number as spell
 from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
 from explorer.story.stream.eras import Era, eras
 from explorer.story.stream.lives import Heat, Look
-from explorer.story.stream.run import Frame, Run
+from explorer.story.stream.run import Frame, StreamRun
 from explorer.views import plane as planes
 from explorer.views import plane_svg, tree
 from explorer.views.markup import html
@@ -43,6 +45,7 @@ def reel_of(
     detail: int = 0,
     experiments: bool = False,
     step: int | None = None,
+    progress: Progress = lambda done, total: None,
 ) -> Reel:
     """Return a fresh run of a model's settings on a stream or, with none, the model as it stands.
 
@@ -52,9 +55,9 @@ def reel_of(
     if isinstance(stream, Dataset):
         stream = Stream(stream, length=max(len(stream), 1), shuffle=False)
     if stream is None:
-        run = Run.still(model, x, y)
+        run = StreamRun.still(model, x, y)
     elif isinstance(stream, Stream):
-        run = Run.of(model, stream, x, y, rows=rows, detail=detail)
+        run = StreamRun.of(model, stream, x, y, rows=rows, detail=detail, progress=progress)
     else:
         raise InputError(f"The rows must be a Stream or a table, not {stream!r:.60}.")
     reel = staged(run, EXPERIMENTS if experiments and stream else ())
@@ -62,7 +65,9 @@ def reel_of(
     return reel
 
 
-def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str = "") -> Reel:
+def staged(
+    run: StreamRun, done: Iterable[str] = (), served: bool = False, python: str = ""
+) -> Reel:
     """Return the whole view. The experiments in `done` are run now; a server runs the others."""
     frames, ages, done = run.frames, eras(run), list(done)
     pictures = [
@@ -92,7 +97,6 @@ def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str
         "caption": _caption(run.plane),
         "tree": Steps({era.start: p.svg for era, p in zip(ages, pictures, strict=True)}),
         "hint": _hint(run),
-        "camera": Cases("follow", {True: _cameras(run, ages, pictures)}),
         "memory": Steps([_memory(frame) for frame in frames]),
         "accuracy": curves.accuracy(run),
         "readings": curves.readings(run),
@@ -105,12 +109,14 @@ def staged(run: Run, done: Iterable[str] = (), served: bool = False, python: str
     return reel
 
 
-def _followed(run: Run) -> dict[int, Look]:
+def _followed(run: StreamRun) -> dict[int, Look]:
     """Return the leaf that each frame is about. One that is about none stays with the last."""
     return {k: frame.look for k, frame in enumerate(run.frames) if frame.look is not None}
 
 
-def _by_leaf(run: Run, show: Callable[[int, Look], Any], redrawn: Iterable[int] = ()) -> Cases:
+def _by_leaf(
+    run: StreamRun, show: Callable[[int, Look], Any], redrawn: Iterable[int] = ()
+) -> Cases:
     """Return what to show of the leaf that was clicked or, if none was, of each frame's own."""
 
     def steps(looks: dict[int, Look]) -> Steps:
@@ -135,17 +141,7 @@ def _keys(ages: list[Era], frame: int, look: Look) -> tuple[int, int] | None:
     return next(((e.key, e.last) for e in era.lives if e.node.number == look.number), None)
 
 
-def _cameras(run: Run, ages: list[Era], pictures: list[StreamTree]) -> Steps:
-    moves, about = [], None
-    for k, frame in enumerate(run.frames):
-        picture = next(p for era, p in zip(ages, pictures, strict=True) if k < era.end)
-        about = frame.look.number if frame.look else about
-        move = picture.camera(k, picture.numbered.get(about or 0), last=frame.kind == "end")
-        moves.append(Markup(f'<style>[data-camera="stream"] .camera{{transform:{move}}}</style>'))
-    return Steps(moves)
-
-
-def _race_panels(run: Run) -> dict[str, Any]:
+def _race_panels(run: StreamRun) -> dict[str, Any]:
     tracks, drawn = _tracks(run), {}
     unchecked = {
         "standings": race.starters(run.plane.data.names),
@@ -178,7 +174,7 @@ def _race_panels(run: Run) -> dict[str, Any]:
     return panels
 
 
-def _tracks(run: Run) -> dict[Heat | None, Markup]:
+def _tracks(run: StreamRun) -> dict[Heat | None, Markup]:
     """Return the chart of each heat, and under None an empty one."""
     looks = [*_followed(run).items()]
     looks += [pair for life in run.lives.values() for pair in life.looks.items()]
@@ -201,7 +197,7 @@ def _caption(plane: Plane) -> Markup | None:
     return tag("dfn", words, tabindex=0, data_tip=plane.caption)
 
 
-def _hint(run: Run) -> Steps:
+def _hint(run: StreamRun) -> Steps:
     """Return what the tree is waiting for or, once it has split, how to read it."""
     first = min(life.opened for life in run.lives.values())
     words = "When a feature wins the race, this leaf becomes a question, with new leaves below it."
@@ -211,7 +207,8 @@ def _hint(run: Run) -> Steps:
 
 
 def _memory(frame: Frame) -> str:
-    size = f"{frame.memory / 1e6:.1f} MB" if frame.memory >= 1e6 else f"{frame.memory / 1e3:.0f} kB"
+    size = f"{spell(frame.memory / 1e3, places=0)} kB"
+    size = f"{spell(frame.memory / 1e6, places=1)} MB" if frame.memory >= 1e6 else size
     asleep = f", {frame.asleep:,} asleep" if frame.asleep else ""
     active = amount(frame.active, "active leaf", "active leaves")
     return f"{amount(frame.nodes, 'node')} · {active}{asleep} · {size}"

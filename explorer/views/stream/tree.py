@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -26,9 +25,7 @@ class StreamTree(TreePicture):
     lives: dict[Entry, Life] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        room, self.room = self.room, (1, 1)  # so that it is not stretched to fill the room
         super().__post_init__()
-        self.room = room
         # These boxes hold a line less than a batch tree's, and the panel is low: close them up.
         self.talls = [tall - 10 for tall in self.talls]
         labels = [0] * len(self.talls)
@@ -38,28 +35,6 @@ class StreamTree(TreePicture):
         for tall, label in zip(self.talls, [*labels[1:], 0], strict=True):
             self.tops.append(self.tops[-1] + tall + label + 11)
         self.height = self.tops[-1] + 4
-
-    def camera(self, frame: int, about: Entry | None, last: bool) -> str:
-        """Return the CSS transform that fits what has grown so far or, if too much has, a part."""
-        there = [e for e in self.shown[1:] if e.born <= frame < e.gone]
-        left, right = min(self.x[e] for e in there) - 45, max(self.x[e] for e in there) + 45
-        bottom = max(self.top(e) + self.tall(e) for e in there) + 14
-        scale = min(self.room[0] / (right - left), self.room[1] / bottom, 1.15)
-        x, y = (left + right) / 2, 0.0
-        # The last frame steps back to show the tree's shape, unless even that would be lost.
-        if scale < (0.25 if last else 0.55) and about is not None:
-            scale, (wide, high) = 0.85, (side / 0.85 for side in self.room)
-            x = (
-                min(max(self.x[about], left + wide / 2), right - wide / 2)
-                if right - left > wide
-                else x
-            )
-            y = max(min(self.top(about) - high / 2, bottom - high), 0)
-        width, height = self._canvas
-        fitted = min(self.room[0] / width, self.room[1] / height)
-        zoom, above = scale / fitted, (self.room[1] / fitted - height) / 2
-        shift = width / 2 - zoom * (x + (width - self.width) / 2), -zoom * y - above
-        return f"translate({shift[0]:.0f}px,{shift[1]:.0f}px) scale({zoom:.2f})"
 
     @cached_property
     def numbered(self) -> dict[int, Entry]:
@@ -83,11 +58,11 @@ class StreamTree(TreePicture):
         )
 
     def _said(self, answer: int | None) -> str:
-        return "empty" if answer is None else shorten(str(self._labels[answer]), 18)
+        return "empty" if answer is None else shorten(self._labels[answer], 18, among=self._labels)
 
     @cached_property
-    def _labels(self) -> list[Any]:
-        return np.asarray(self.data.classes).tolist()
+    def _labels(self) -> list[str]:
+        return list(map(str, np.asarray(self.data.classes).tolist()))
 
     def _edge(self, entry: Entry) -> Markup:
         life, x = self.lives[entry], self.x[entry]
