@@ -1,6 +1,6 @@
 """From a visit to what it asks for: a recipe, its table, and the training and test rows."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
@@ -83,10 +83,6 @@ def setup(visit: Visit, prefix: str = "", shared: Collection[str] = ()) -> Setup
     for key in asked.keys() - recipe.given.keys():
         visit.link.pop(names[key], None)
     return Setup(recipe, table, *recipe.split(table), own.source(visit), visit, prefix)
-
-
-def forget(visit: Visit, keys: Iterable[str]) -> None:
-    visit.forget(*keys)
 
 
 def _put(visit: Visit, key: str, value: str) -> None:

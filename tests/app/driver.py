@@ -100,6 +100,19 @@ class App:
         self.page.goto(link.as_uri() if isinstance(link, Path) else f"{self.url}?{link}")
         return self.settle()
 
+    def reload(self):
+        self.page.wait_for_function("!explorer.writing")
+        self.page.reload()
+        return self.settle()
+
+    def back(self):
+        """Press the browser's Back button."""
+        self.page.evaluate("""() => new Promise((arrived) => {
+            addEventListener("popstate", () => arrived());
+            history.back();
+        })""")
+        return self.settle()
+
     def settle(self, slow_panels=True):
         """Wait until every request is answered and the answer is painted."""
         states = ["ready"] if slow_panels else ["ready", "filling"]
@@ -126,6 +139,8 @@ class App:
         inputs.first.evaluate("""input => {
             for (let up = input; (up = up.parentElement.closest("details")); ) up.open = true;
         }""")
+        if (listed := inputs.filter(has=self.page.locator(f'[value="{value}"]'))).count():
+            inputs = listed  # the shapes and the tables are two controls for one key
         kind = inputs.first.evaluate("input => input.type")
         if kind == "radio":
             inputs.and_(self.page.locator(f'[value="{value}"]')).click()

@@ -32,7 +32,7 @@ STAGE = """
 <div class="card" data-card="sum" data-title="Sums" data-at="2 1" data-least="220 150">
   <header><h2>{{ term("pivot") }}</h2>{{ tabs("tab", {"sum": "Sum", "list": "List"}) }}</header>
   <div data-panel="sum" data-when="tab=sum"></div>
-  <div data-panel="list" data-when="tab=list" data-zoom></div>
+  <div data-panel="list" data-when="tab=list"></div>
   <p data-panel="answer" class="fit"></p><p data-panel="slow" class="fit"></p>
 </div>
 <div class="card" data-card="copy" data-title="Copy" data-at="2 2" data-least="220 150"

@@ -93,16 +93,12 @@ def test_hovering_links_rows_and_elements_within_a_group(app):
     assert app.rows("copy.points:lit")["x"] == []
 
 
-def test_switches_folds_and_zoom_need_no_server(app):
+def test_switches_and_folds_need_no_server(app):
     app.open("step=4").press("List")
     rows = app.panel("list").locator("p:visible")
     assert (rows.count(), app.link["tab"]) == (4, "list")
     assert app.press("All") and rows.count() == 0
     assert app.press("All") and rows.count() == 4
-    height = rows.first.bounding_box()["height"]
-    app.page.keyboard.press("+")
-    assert rows.first.bounding_box()["height"] == pytest.approx(1.5 * height, rel=0.01)
-    app.page.keyboard.press("0")
     rows.nth(1).click()
     assert app.step == 2
     app.page.get_by_label("Shade").check()

@@ -15,8 +15,8 @@ const notes = {
     byId("notes").append(...texts.map((text) => this.one(text, "")));
   },
 
-  clearErrors() {
-    for (const error of all(document, ".note.error")) if (error !== this.trouble) error.remove();
+  get errors() {
+    return all(document, ".note.error").filter((error) => error !== this.trouble);
   },
 
   // Trouble with the connection outlasts other notes. With no text, it is over.

@@ -138,6 +138,7 @@ class Page {
   // A `lasting` call is not given up for a newer screen, and one made `once` is not queued twice.
   act(action, values, { file, background, lasting, once } = {}) {
     const call = { values, file, lasting, once, screen: background && this.shown };
+    call.errors = background ? [] : notes.errors; // these are over if it works
     const queue = this.queues.get(action);
     const waiting = queue?.slice(1).at(-1)?.values;
     if (values.phase === "move" && waiting?.phase === "move") {
@@ -165,7 +166,7 @@ class Page {
     // The request that interrupted it may have been refused, and then this screen still needs it.
     if (reply.dropped) return shown === this.shown && opening !== this.opening && this.call(action, call);
     if (reply.error || this.wire.lost) return this.failed(action, shown, reply.error);
-    if (!screen) notes.clearErrors();
+    for (const error of call.errors) error.remove();
     if (shown.link.view !== this.shown.link.view) return;
     if ("dialog" in reply) showDialog(reply.dialog);
     if (shown === this.shown) {
