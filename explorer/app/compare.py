@@ -128,7 +128,7 @@ def setups(visit: Visit, shared: Collection[str] = ()) -> dict[str, Setup]:
             for note in visit.notes[known:]
         ]
     for key in sorted(MODEL_OPTIONS.keys() & shared):
-        if all(reasons := [own.recipe.idle(key) for own in given.values()]):
+        if all(reasons := [own.recipe.idle(key, own.train) for own in given.values()]):
             visit.notes.append(reasons[0])
     work = {name: own.recipe.work(own.train) for name, own in given.items()}
     for name, own in given.items():
@@ -178,7 +178,7 @@ def _side(visit: Visit, name: str, given: Setup) -> Side:
     model, seconds = timed(given.fit, part(0.35 * turn, 0.35))
     plane = Plane.of(given.train, *given.plotted, given.test)
     drawing = part(0.7 + 0.15 * turn, 0.15)
-    run = run_of(model, plane, test=given.test, order=given.recipe["order"], progress=drawing)
+    run = run_of(model, plane, test=given.test, order=given.recipe.order, progress=drawing)
     return Side(name, given.recipe, run, seconds)
 
 

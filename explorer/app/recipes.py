@@ -75,14 +75,16 @@ def setup(visit: Visit, prefix: str = "", shared: Collection[str] = ()) -> Setup
         cuts = hand_cuts.applying(asked["cuts"], recipe, table, notes)
         recipe = recipe.but({"cuts": cuts} if cuts else {})
         _put(visit, names["cuts"], cuts)
-    idle = {key: reason for key in recipe.given if (reason := recipe.idle(key))}
-    # A setting goes quietly when a control has just put its layer away.
-    quiet = {*shared, *(idle.keys() - {"cuts"} if visit.changed else ())}
+    train, test = recipe.split(table)
+    idle = {key: reason for key in recipe.given if (reason := recipe.idle(key, train))}
+    # A setting goes quietly if it asks for nothing, or a control has just put its layer away.
+    quiet = {key for key in idle if recipe[key] == recipe.option(key).default}
+    quiet |= {*shared, *(idle.keys() - {"cuts"} if visit.changed else ())}
     visit.notes += notes + [reason for key, reason in idle.items() if key not in quiet]
     recipe = recipe.without(*idle)
     for key in asked.keys() - recipe.given.keys():
         visit.link.pop(names[key], None)
-    return Setup(recipe, table, *recipe.split(table), own.source(visit), visit, prefix)
+    return Setup(recipe, table, train, test, own.source(visit), visit, prefix)
 
 
 def _put(visit: Visit, key: str, value: str) -> None:

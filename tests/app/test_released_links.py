@@ -12,7 +12,7 @@ from explorer.app.replies import draw
 LINES = (Path(__file__).parent / "saved" / "released-links.jsonl").read_text("utf-8").splitlines()
 
 
-@pytest.mark.parametrize("then", map(json.loads, LINES), ids=lambda then: then["asked"])
+@pytest.mark.parametrize("then", [*map(json.loads, LINES)], ids=lambda then: then["asked"])
 def test_a_released_link_opens_what_it_opened(then):
     link = dict(parse_qsl(then["asked"]))
     request = {"link": link, "open": link, "revisit": True, "screen": 0, "known": []}
