@@ -21,7 +21,7 @@ from explorer.story.margins import Margins
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
 from explorer.story.runs import Run, run_of
-from explorer.views import errors, plane_svg, points, sums, tree
+from explorer.views import errors, plane_svg, points, source, sums, tree
 from explorer.views import plane as planes
 from explorer.views.forms import FORMS, Pictures
 from explorer.views.markup import WAITING, html
@@ -164,21 +164,25 @@ class Growth:
         return {"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"}
 
     def details(self) -> Reel:
-        """Return the panels of the sums, the errors and the pseudo-code."""
+        """Return the panels of the sums, the errors, the pseudo-code and the source."""
         run, p = self.run, self.prefix
         lines = list(run.code)
         lit = [_code(lines, line) for line in range(len(lines))]
         frames = range(len(run.marks) if len(run.marks) <= 3 * SHORT else EAGER)
-        working = [sums.working(run, frame) for frame in frames]
-        working += [WAITING] * (len(frames) < len(run.marks))
+        waiting = [WAITING] * (len(frames) < len(run.marks))
         panels = {
-            "working": Steps(working),
+            "working": Steps([*(sums.working(run, frame) for frame in frames), *waiting]),
             "errors": errors.chart(run),
             "readings": errors.readings(run),
             "code": Steps([lit[scene.line] for scene in run.scenes]),
+            "source": Steps([*map(self._source, frames), *waiting]),
             "search": WAITING,
         }
-        return Reel(panels={p + k: v for k, v in panels.items()}, switches={f"{p}detail": "sums"})
+        switches = {f"{p}detail": "sums", f"{p}algorithm": "words"}
+        return Reel(panels={p + k: v for k, v in panels.items()}, switches=switches)
+
+    def _source(self, frame: int) -> Markup:
+        return source.panel(self.run.step(max(frame, 1)).code, begun=frame > 0)
 
     def rest(self) -> Reel:
         """Return what `parts` leaves out: most of a large tree, close-ups, and many tooltips."""
@@ -198,6 +202,7 @@ class Growth:
             reel.tables |= self._margins(self._searched)
         if len(run.marks) > 3 * SHORT:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
+            reel.panels[f"{p}source"] = Steps([*map(self._source, run.each_frame())])
         if run.coarse:
             reel.tables |= self._surface(run.surfaces(patience=8))
         if form.doubt:

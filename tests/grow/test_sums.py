@@ -68,6 +68,9 @@ def test_grow(data, sharpener, measure):
         "view=grow&turn=root",
         "view=grow&turn=root&data=hill&reveal=true",
         "view=grow&turn=root&data=iris&measure=gini&reveal=true",
+        "view=stream&data=iris",
+        "view=stream&data=sea&rows=3000",
+        "view=stream&data=glass&measure=gini",
         "view=bits&part=study&rows=400",
     ],
 )
