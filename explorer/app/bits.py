@@ -134,7 +134,7 @@ def _data(visit: Visit, example: dict[str, str], plotted: bool = True) -> Setup:
     # The trees are built here, so the recipe's own must not count against the limit on work.
     fixed = {"depth": "1"} | ({} if plotted else {"columns": "all"})
     inner = replace(visit, link=example | asked | fixed)
-    given = setup(inner)
+    given = setup(inner, quiet=(example | fixed).keys() - asked.keys())
     for key in asked.keys() - inner.link.keys():
         del visit.link[key]
     return given

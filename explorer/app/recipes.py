@@ -49,11 +49,11 @@ class Setup:
         return self.recipe.code(self.table, self.source)
 
 
-def setup(visit: Visit, prefix: str = "", shared: Collection[str] = ()) -> Setup:
+def setup(visit: Visit, prefix: str = "", quiet: Collection[str] = ()) -> Setup:
     """Read a visit's link. Model keys, unlike data keys, come after `prefix`.
 
-    A value that cannot be used, or has no effect, gets a note and leaves the link. One that is
-    `shared` with another recipe may have its effect there, so it leaves without a note.
+    A value that cannot be used, or has no effect, gets a note and leaves the link. A `quiet` key
+    was not asked of this recipe in particular, so it gets no note for having no effect.
     """
     names = {key: key if key in DATA_OPTIONS else prefix + key for key in OPTIONS}
     for key, others in STALE.items():
@@ -78,8 +78,8 @@ def setup(visit: Visit, prefix: str = "", shared: Collection[str] = ()) -> Setup
     train, test = recipe.split(table)
     idle = {key: reason for key in recipe.given if (reason := recipe.idle(key, train))}
     # A setting goes quietly if it asks for nothing, or a control has just put its layer away.
-    quiet = {key for key in idle if recipe[key] == recipe.option(key).default}
-    quiet |= {*shared, *(idle.keys() - {"cuts"} if visit.changed else ())}
+    quiet = {*quiet, *(key for key in idle if recipe[key] == recipe.option(key).default)}
+    quiet |= idle.keys() - {"cuts"} if visit.changed else set()
     visit.notes += notes + [reason for key, reason in idle.items() if key not in quiet]
     recipe = recipe.without(*idle)
     for key in asked.keys() - recipe.given.keys():

@@ -7,13 +7,12 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.app import grow_exports, own
-from explorer.app.screen import Act, File, Patch, Screen, Visit
+from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.app.stream_controls import DETAIL, side_bar
 from explorer.datasets.streams import Stream
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
-from explorer.export import render
 from explorer.recipe.limits import times
 from explorer.story.stream.run import StreamRun
 from explorer.stream_recipe import APP_WORK, OPTIONS, StreamRecipe
@@ -84,7 +83,8 @@ def _read(visit: Visit) -> tuple[StreamRecipe, Stream]:
         return _read(visit)
     for key in recipe.given:
         if reason := recipe.idle(key, stream):
-            visit.notes += [reason] * (not visit.changed)  # a control has just put it away
+            if not visit.changed and recipe[key] != options[key].default:
+                visit.notes.append(reason)
             del visit.link[key]
     if stream.changes and stream.changes[0] >= stream.length:
         visit.notes.append(
@@ -128,7 +128,6 @@ def _experiment(name: str, recipe: StreamRecipe, stream: Stream) -> Callable[[Ac
 
 
 def _export(run: StreamRun, act: Act) -> Patch:
-    format, options, this_step = grow_exports.asked(act, run.plane)
-    model = run.at(act.frame(len(run.frames)), act.progress) if this_step else run.model
-    name = f"{run.plane.data.name}-hoeffding-row-{model.rows}.{format}"
-    return Patch(download=File(name, render(model, format, **options)))
+    now = grow_exports.this_step(act)
+    model = run.at(act.frame(len(run.frames)), act.progress) if now else run.model
+    return grow_exports.download(act, model, run.plane, f"hoeffding-row-{model.rows}")
