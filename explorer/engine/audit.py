@@ -56,10 +56,6 @@ class Audit:
     given: bool = False  # whether the model's question came from elsewhere, with no search
 
     @property
-    def asker(self) -> "Audit":
-        return self
-
-    @property
     def menu(self) -> Menu:
         return self.used.menu
 
