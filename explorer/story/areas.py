@@ -1,5 +1,7 @@
 """Parts of the plane that questions carve out: exact rectangles if possible, else traced curves."""
 
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +19,7 @@ Box = tuple[float, float, float, float]  # left, right, bottom, top
 Line = Floats  # points × (x, y)
 
 FINE = 140  # grid lines each way, for tracing curves
+MOST_STRIPES = 500
 NEAR = 3.0  # farther than so many grid lines from a border, the distance no longer matters
 
 
@@ -69,6 +72,8 @@ class Boxes(Area):
         vertical = question.column == plane.up.column
         ruler: Ruler = plane.rulers[vertical]
         edges = ruler.edges(question.breaks) if question.column == ruler.column else [*ruler.span]
+        if len(edges) > MOST_STRIPES:  # finer than pixels, so one category stands for a few
+            edges = [*edges[: -1 : math.ceil(len(edges) / MOST_STRIPES)], edges[-1]]
         rows = np.tile(plane.through, (len(edges) - 1, 1))
         rows[:, ruler.column] = ruler.values(np.array([(a + b) / 2 for a, b in pairwise(edges)]))
         stripes: list[tuple[float, float, int]] = []
@@ -81,8 +86,11 @@ class Boxes(Area):
     def split(self, question: Question) -> list[Any]:
         parts: list[list[Box]] = [[] for _ in range(question.branches)]
         vertical, stripes = self._stripes(question) if self else (False, [])
+        lows = [low for low, _, _ in stripes]
         for left, right, bottom, top in self.boxes:
-            for low, high, branch in stripes:
+            start, end = (bottom, top) if vertical else (left, right)
+            crossed = slice(max(bisect_right(lows, start) - 1, 0), bisect_left(lows, end))
+            for low, high, branch in stripes[crossed]:
                 box = (max(left, low), min(right, high), bottom, top)
                 if vertical:
                     box = (left, right, max(bottom, low), min(top, high))

@@ -19,9 +19,15 @@ def panel(code: Listing | None, begun: bool = True) -> Markup:
     """Return a listing, and those that it calls on. Until it has `begun`, there are no values."""
     if code is None:
         return tag("p", "No loop of the engine took this step.", class_="muted")
+    try:
+        texts = code.lines
+    except OSError:  # a student's own method, typed at a prompt
+        return tag(
+            "p", f"Python has kept no source of {code.function.__qualname__}.", class_="muted"
+        )
     beside = _beside(code) if begun else {}
     lines = []
-    for i, text in enumerate(code.lines):
+    for i, text in enumerate(texts):
         values = [tag("b", value) for value in beside.get(i, [])]
         kind = "now" if begun and i == code.current else None
         indent = f"--indent:{len(text) - len(text.lstrip())}ch"

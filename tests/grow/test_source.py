@@ -45,3 +45,10 @@ def test_every_step_lights_a_line(model):
 def test_users_names_stay_text():
     first = listings(ex.Tree(), ex.Dataset.of({"<i>": [0, 1]}, list("ab")))[1]
     assert "question = &lt;i&gt; ≥ 0.5" in first
+
+
+def test_a_method_typed_at_a_prompt_still_shows():
+    class Same(ex.Conditioner):
+        vary = eval("lambda self, rows: rows")
+
+    assert "kept no source" in listings(Same(members=2), ex.load("dozen"))[1]
