@@ -79,7 +79,7 @@ def _tour(visit: Visit, unit: Unit) -> Screen:
         stage=CARD + shown.reel.stage,
         panels=shown.reel.panels | {"tour": card},
         switches=shown.reel.switches | {"answer": str(answer), "panels": ",".join(page.panels)},
-        style=shown.reel.style + asset("learn.css", "explorer.app"),
+        style="".join([shown.reel.style, asset("learn.css", "explorer.app")]),
         title=f"{unit.title}: {page.title}",
         start=int(page.values.get("step", 0)),  # never the end: the student predicts first
     )

@@ -43,27 +43,6 @@ def picture(
     return tag("svg", *children, viewBox=box, aria_label=label, **{"role": "img"} | attributes)
 
 
-def readable(room: Sequence[float], across: float) -> float:
-    """Return the scale of a close-up that must show a width of `across`."""
-    return min(0.95, room[0] / (across or 1))
-
-
-def close_up(
-    size: Sequence[float], room: Sequence[float], x: float, y: float, across: float = 0
-) -> str:
-    """Return the CSS transform that shows a large drawing about (x, y), at a readable size.
-
-    It stays further out if that is needed to show a width of `across`.
-    """
-    scale, shifts = readable(room, across), []
-    zoom = max(scale * size[0] / room[0], scale * size[1] / room[1], 1)
-    for at, whole, seen in zip((x, y), size, room, strict=True):
-        half = seen / 2 / scale
-        middle = min(max(at, half), whole - half) if whole > 2 * half else whole / 2
-        shifts.append(f"{whole / 2 - zoom * middle:.0f}px")
-    return f"translate({','.join(shifts)}) scale({zoom:.2f})"
-
-
 def during(born: int, gone: int = NEVER) -> dict[str, Any]:
     """Return the attributes that show an element from one step until another."""
     return {"data_born": born or None, "data_gone": gone if gone < NEVER else None}

@@ -111,10 +111,6 @@ class TreePicture:
         label = f"A tree of {amount(len(self.entries), 'node')}"
         return svg.picture(self.width, self.height, label, *parts, class_="drawing", role="group")
 
-    @property
-    def _canvas(self) -> tuple[float, float]:
-        return self.width, self.height
-
     def _family(self, entry: Entry) -> list[Entry]:
         return [e for e in (entry, *entry.children) if e in self.x]
 

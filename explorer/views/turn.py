@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 
 import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
-from explorer.engine.steps.tree import SplitStep
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.compare import error_heading, spell_errors
@@ -116,7 +116,7 @@ def moving(turn: Turn, divided: Node, revealed: bool) -> Reel:
     tables["plane.open"] = planes.lines({0: [*turn.area.rings, *best]})
     working = [tag("p", "This cut does not divide the node, so it gains nothing.", class_="muted")]
     if question:
-        working = sums.split(run, SplitStep(run.data, run.model.impurity, divided, None))
+        working = sums.split(run, SimpleNamespace(node=divided))
     # No cut can gain more than the impurity, so that is the yardstick until the best is known.
     name, most = ("Best gain", turn.best.score) if revealed else ("Impurity", turn.node.impurity)
     meter = sums.shares({"Your gain": divided.gain, name: max(most, 0)}, most, number, "Your gain")

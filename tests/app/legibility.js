@@ -85,8 +85,8 @@
     }
   });
 
-  const cards = all(document, "[data-card]").filter(visible);
-  const picture = cards[0]?.querySelector("[data-figure], [data-zoom]:not(.absent)") ?? cards[0];
+  const main = document.querySelector(".card.main");
+  const picture = all(main ?? document.head, ":scope > :is([data-figure], [data-panel]):not(.fit)").find(visible) ?? main;
   const { width, height, top, bottom } = picture?.getBoundingClientRect() ?? {};
   const chosen = explorer.player.switches.front;
   if (!chosen && Math.min(width, height) < 280) faults.add(`the main picture is ${Math.round(width)} × ${Math.round(height)}`);
