@@ -59,7 +59,7 @@ def test_an_upload_and_a_painting_outlive_a_reload_but_not_the_tab(app):
     app.page.goto(address)
     assert "the data is not in it" in app.settle().notes[0]
     kept = app.page.evaluate("async () => [{...localStorage}, await indexedDB.databases()]")
-    assert "rain" not in str(kept) + app.page.content().split("<script>")[0] and not kept[1]
+    assert "plots.csv" not in str(kept) + app.page.content() and not kept[1]
 
 
 def test_a_paste_is_saved_while_the_server_is_down_and_outlives_its_restart(blank, app_browser):
