@@ -93,7 +93,7 @@ def the_best_split(rng: Generator) -> Problem | None:
         cells = [cell for s in (no, yes) for cell in (f"{s[0]}, {s[1]}", _three(entropy(s)))]
         table.append(
             [
-                f"x ≥ {t:g}",
+                f"x ≥ {number(t)}",
                 *cells,
                 f"{_three(root.impurity)} − {mean} = {_three(gain)}",
             ]
@@ -108,7 +108,7 @@ def the_best_split(rng: Generator) -> Problem | None:
         ],
         {"question": str(root.question), "gain, in bits": _two(root.gain)},
         [
-            f"The 8 rows are {root.counts[0]:g} A and {root.counts[1]:g} B, so H = "
+            f"The 8 rows are {number(root.counts[0])} A and {number(root.counts[1])} B, so H = "
             f"{_three(root.impurity)}. The class changes in three places.",
             table,
             f"The largest gain is that of {root.question}.",
@@ -257,21 +257,21 @@ def a_value_in_bits(rng: Generator) -> Problem | None:
     spelt = {name: "".join(map(str, code(8)[bucket])) for name, code in CODES.items()}
     places = " + ".join(f"{bit}×{4 >> i}" for i, bit in enumerate(spelt["binary"]))
     search = [
-        f"{value:g} ≥ {field.edges[edge]:g}? {'Yes: 1' if above else 'No: 0'}."
+        f"{number(value)} ≥ {number(field.edges[edge])}? {'Yes: 1' if above else 'No: 0'}."
         for edge, above in binary_search(field.edges, value)
     ]
     return Problem(
         "A value in bits",
         [
             "Seven edges make eight buckets, 0 to 7. A value’s bucket is the number of edges that "
-            f"it is at least. Find the bucket of {value:g}, and write it in three bits.",
-            [["edges", *(f"{edge:g}" for edge in field.edges)]],
+            f"it is at least. Find the bucket of {number(value)}, and write it in three bits.",
+            [["edges", *(number(edge) for edge in field.edges)]],
             "For Gray code, copy the first binary digit. Each later digit is 1 if the binary digit "
             "in that place differs from the binary digit before it.",
         ],
         {"bucket": str(bucket), "binary": spelt["binary"], "Gray code": spelt["gray"]},
         [
-            f"{value:g} is at least {amount(bucket, 'edge')}, and {bucket} = {places}.",
+            f"{number(value)} is at least {amount(bucket, 'edge')}, and {bucket} = {places}.",
             f"A binary search gives the same digits. {' '.join(search)}",
             f"Gray code: copy the {spelt['binary'][0]}. "
             + " ".join(

@@ -114,7 +114,11 @@ def _sides(node: Node) -> list[tuple[str, Node]]:
 
 
 def split(run: Run, step: Any) -> list[Markup]:
-    node = step.node
+    return divided(run, step.node)
+
+
+def divided(run: Run, node: Node) -> list[Markup]:
+    """Return the working of a node's question, whoever chose it."""
     children = _sides(node)
     return [
         _bars(run, [(f"Node {node.number}", node), *children], node.weight),
