@@ -8,8 +8,8 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from explorer.app import hand_cuts, links
+from explorer.app.equip import equip
 from explorer.app.links import PAGE
-from explorer.app.own.equip import equip
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.export.page import page

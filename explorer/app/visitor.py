@@ -11,10 +11,10 @@ from threading import Lock
 from typing import Any, cast
 
 from explorer.app import replies
+from explorer.app.equip import ACTIONS
 from explorer.app.memory import Budget, sizes_of
 from explorer.app.own.copies import LONGEST_COPY, Copies
 from explorer.app.own.data import UPLOADED
-from explorer.app.own.equip import ACTIONS
 from explorer.app.replies import Actions, Message
 from explorer.app.scheduler import Job, Postponed, Scheduler
 from explorer.app.screen import UPLOAD_LIMIT, File, Visit

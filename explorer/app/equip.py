@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from explorer.app.own import PAINT, easel, files, preview
+from explorer.app import easel
+from explorer.app.own import PAINT, files, preview
 from explorer.app.own.data import ABOUT_DATA, PAINTED, UPLOADED, OwnData
 from explorer.app.screen import Screen, Visit
 
