@@ -84,7 +84,7 @@ def in_turn(turn: Turn, cut: HandCut, placed: bool, act: Act) -> Sketch:
     """Return the tree that Your turn shows. The cut in hand is always on the plane, and counts as
     part of the tree once the visitor has `placed` it."""
     shown = {path: entry.node for path, entry in turn.entries.items()}
-    if placed or asked(act, turn.run.plane)[1].get("picture") == "plane":
+    if placed or _asked(act, turn.run.plane)[1].get("picture") == "plane":
         return Sketch(turn.run.model, grafted(shown[""], shown[turn.path], turn.divide(cut)))
     return Sketch(turn.run.model, shown[""])
 
@@ -96,7 +96,7 @@ def this_step(act: Act) -> bool:
 
 def download(act: Act, model: Any, plane: Plane, name: str, **more: Any) -> Patch:
     """Export a model as the menu asks, to a file that is named for its data and then `name`."""
-    format, options, _ = asked(act, plane)
+    format, options = _asked(act, plane)
     subject = subject_of(model, Settings(**options, **more, pixels=MOST_PIXELS), act.progress)
     if format in ("txt", "py"):
         _check_size(subject.model.size)
@@ -118,8 +118,8 @@ def file_stem(name: str) -> str:
     return re.sub(r'[\s\x00-\x1f<>:"/\\|?*.,()]+', "-", stem)[:60].strip("-") or "data"
 
 
-def asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any], bool]:
-    """Return the format and the options that the menu holds, and whether this step is wanted."""
+def _asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any]]:
+    """Return the format and the options that the menu holds."""
     values = {key.removeprefix(AHEAD): str(value) for key, value in act.values.items()}
     format = FORMAT.parse("format", values.get("format", FORMAT.default))
     options = {n: OPTIONS[n].parse(n, values[n]) for n in USUAL + RARE if values.get(n)}
@@ -129,4 +129,4 @@ def asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any], bool]:
         else:
             rulers = zip("xy", plane.rulers, strict=True)
             options |= {key: r.feature.name for key, r in rulers if r.column is not None}
-    return format, options, this_step(act)
+    return format, options

@@ -78,7 +78,7 @@ def _root(trained: training.Trained) -> dict[str, Any] | None:
     question = root.question
     return {
         "feature": trained.train.names[question.column],
-        "threshold": question.threshold if question.breaks else None,
+        "threshold": question.threshold if question.breaks and not question.ordered else None,
         "gain": root.gain,
         "branches": question.labels,
     }

@@ -6,7 +6,6 @@ from typing import Any
 
 from explorer.engine.node import Node
 from explorer.engine.wording import amount
-from explorer.export.bayes import NAIVE_BAYES, leaf_model
 from explorer.export.forms.forest import name
 from explorer.export.forms.forest import reading as election
 from explorer.export.forms.tree import branches, draw, write
@@ -17,6 +16,27 @@ from explorer.export.subject import Subject
 
 WON = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 BAYES = "Each leaf shows its commonest class, which its naive Bayes model may overrule."
+
+NAIVE_BAYES = '''
+def naive_bayes(row, leaf):
+    """Return the likeliest class. For each, a leaf holds its prior and a model of each feature.
+
+    A number has a bell curve, (mean, variance); a category has the probability of each value.
+    """
+    scores = {}
+    for label, (prior, features) in leaf.items():
+        score = math.log(prior)
+        for name, model in features.items():
+            value = row[name]
+            if isinstance(model, dict):
+                score += math.log(model.get(value, 1))
+            elif not math.isnan(value):
+                mean, variance = model
+                score -= (math.log(variance) + (value - mean) * (value - mean) / variance) / 2
+        scores[label] = score
+    best = max(scores.values())
+    return next(label for label, score in scores.items() if score >= best - 1e-12)
+'''
 
 
 def moment(subject: Subject) -> str:
@@ -75,7 +95,7 @@ def _rivals(subject: Subject) -> list[Any]:
 def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
     def answer(leaf: Node) -> str:
         if subject.model.leaves == "majority" or not (
-            own := leaf_model(subject.model, leaf.number)
+            own := subject.model.naive_bayes(leaf.number)
         ):
             return program.answer(leaf.value)
         program.needs(NAIVE_BAYES)
