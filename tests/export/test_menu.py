@@ -2,6 +2,7 @@
 
 import re
 from urllib.parse import parse_qsl
+from xml.etree import ElementTree
 
 import pytest
 
@@ -81,3 +82,29 @@ def test_what_is_too_large_for_a_server_is_refused_at_once(monkeypatch):
         assert b"Member 1 of 20" in saved(link, format, member="0").content
     with pytest.raises(ex.InputError, match="30,000,000 in all"):
         saved(link, "png", dpi="300")
+
+
+def test_this_step_in_a_stream_is_the_tree_on_the_screen():
+    link = "view=stream&data=moons&data-seed=34&change=abrupt&drift=true"
+    visit = Visit(dict(parse_qsl(link)))
+    screen = screen_of(visit)
+    sentences = list(map(str, screen.reel.narration))
+    alarm = next(i for i, said in enumerate(sentences) if "alternate" in said)
+    values = {"format": "svg", "export-moment": "this-step", "export-levels": "all"}
+    for step in (0, 5, alarm - 1, alarm, 109):
+        found = cards_in(screen.actions["export"](Act(values, step, visit.link)).download.content)
+        exported = {int(name[4:]) for name in found if name.startswith("node")}
+        assert exported == on_screen(screen.reel.panels["tree"], step)
+        if step in (alarm - 1, alarm):
+            assert any("alternate" in card.branches for card in found.values()) == (step == alarm)
+
+
+def on_screen(drawings, step):
+    """Return the numbers of the nodes that the player shows at a step."""
+    drawing = drawings.values[max(since for since in drawings.values if since <= step)]
+    return {
+        int(node.get("data-set").removeprefix("leaf="))
+        for node in ElementTree.fromstring(f"<div>{drawing}</div>").iter("g")
+        if node.get("class") == "node"
+        and int(node.get("data-born", 0)) <= step < int(node.get("data-gone", step + 1))
+    }
