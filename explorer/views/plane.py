@@ -20,7 +20,7 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import Array, Ints
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import number
+from explorer.engine.wording import apart, number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
 from explorer.story.margins import MARGIN, Margins
@@ -271,6 +271,6 @@ def margins(slot: str, by_step: Mapping[int, Margins]) -> dict[str, Table]:
 
 def legend(plane: Plane) -> Markup:
     if plane.data.classes is None:
-        low, high = (number(end) for end in plane.scale)
-        return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", high)
+        low, high = map(apart(plane.scale).get, plane.scale)
+        return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", f"{high}")
     return markup.legend(shortened(map(str, plane.data.classes), 24).values())

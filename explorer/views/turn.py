@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from types import SimpleNamespace
 
 import numpy as np
 from markupsafe import Markup
@@ -116,7 +115,7 @@ def moving(turn: Turn, divided: Node, revealed: bool) -> Reel:
     tables["plane.open"] = planes.lines({0: [*turn.area.rings, *best]})
     working = [tag("p", "This cut does not divide the node, so it gains nothing.", class_="muted")]
     if question:
-        working = sums.split(run, SimpleNamespace(node=divided))
+        working = sums.divided(run, divided)
     # No cut can gain more than the impurity, so that is the yardstick until the best is known.
     name, most = ("Best gain", turn.best.score) if revealed else ("Impurity", turn.node.impurity)
     meter = sums.shares({"Your gain": divided.gain, name: max(most, 0)}, most, number, "Your gain")

@@ -113,6 +113,11 @@ def test_a_thousand_categories_are_counted_and_not_listed(kind, pivot):
     assert not re.search(r"(p\d{4}, ){9}", sent)
 
 
+def test_ten_thousand_categories_make_no_more_stripes_than_can_be_seen():
+    tree = ex.Tree().fit(*plots(10_000))
+    assert 100 < len(Growth.of(tree).parts().tables["plane.boxes"]["left"]) <= 501
+
+
 def test_counted_categories_keep_their_missing_values_and_a_few_are_all_named():
     X, y = plots(40)
     tree = ex.Tree().fit({"plot": [*X["plot"], None]}, [*y, "b"])

@@ -58,6 +58,10 @@ class Stage {
     }
     this.drawElements();
     this.layout.follow(state.switches);
+    for (const box of all(this.element, ".listing")) {
+      const line = box.querySelector(".now");
+      if (line) box.scrollTop = line.offsetTop - 0.8 * (box.clientHeight - line.offsetHeight);
+    }
     for (const [slot, figure] of this.figures) {
       for (const name of figure.models.keys()) {
         figure.setProperties(name, resolveFields(reel.props[`${slot}.${name}`], state));
