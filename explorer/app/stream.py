@@ -1,6 +1,7 @@
 """The Stream workspace: watch the Hoeffding bound decide, as rows stream past."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,13 +10,13 @@ from markupsafe import Markup
 from explorer.app import grow_exports, own
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.app.stream_controls import DETAIL, side_bar
-from explorer.datasets.streams import Stream
+from explorer.datasets.streams import GENERATORS, Stream
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
 from explorer.recipe.limits import times
+from explorer.recipe.stream import APP_WORK, OPTIONS, StreamRecipe
 from explorer.story.stream.run import StreamRun
-from explorer.stream_recipe import APP_WORK, OPTIONS, StreamRecipe
 from explorer.views import plane_svg
 from explorer.views.reel import Reel
 from explorer.views.stream.experiments import EXPERIMENTS
@@ -36,6 +37,8 @@ def screen(visit: Visit) -> Screen:
         visit.link |= EXAMPLE
     if "data" in visit.changed:
         visit.forget("x", "y", "leaf", "noise")
+        if visit.link.get("data", EXAMPLE["data"]) not in GENERATORS:
+            visit.forget("rows")  # nobody has asked for further laps of this table
     recipe, stream = _read(visit)
     x, y = _plotted(visit, stream)
     detail = visit.read({"detail": DETAIL})["detail"]
@@ -46,10 +49,8 @@ def screen(visit: Visit) -> Screen:
         switches["leaf"] = FOLLOW
         visit.link.pop("leaf", None)
     opened = [name for name in EXPERIMENTS if name == switches["tab"]]
-    done = [] if not visit.offline else [*EXPERIMENTS] if recipe.work(stream) < QUICK else opened
-    reel = staged(
-        run, done, served=not visit.offline, python=recipe.code(stream, own.source(visit))
-    )
+    done = [] if not visit.offline else [*EXPERIMENTS] if recipe.work() < QUICK else opened
+    reel = staged(run, done, served=not visit.offline, python=recipe.code(own.source(visit)))
     reel.switches |= switches
     if visit.offline:
         reel.poster = plane_svg.picture(run.plane, run.model)
@@ -61,18 +62,19 @@ def screen(visit: Visit) -> Screen:
 
 
 def followers(visit: Visit) -> dict[str, Callable[[Dataset], Any]]:
-    """While points are painted, the tree learns them replayed."""
+    """While points are painted, the tree learns them as a stream."""
     recipe = _read(visit)[0]
-    return {"": lambda data: recipe.learnt(recipe.stream(data), visit.progress)}
+    return {"": lambda data: replace(recipe, own=data).learnt(visit.progress)}
 
 
 def _read(visit: Visit) -> tuple[StreamRecipe, Stream]:
     options, tables = StreamRecipe(app=True).options(), own.tables(visit)
     options["data"] = options["data"].but(choices=(*options["data"].choices, *tables))
     values = visit.read(options)
-    recipe = StreamRecipe({key: values[key] for key in values if key in visit.link}, app=True)
+    given = {key: values[key] for key in values if key in visit.link}
+    recipe = StreamRecipe(given, app=True, own=tables.get(values["data"]))
     try:
-        stream = recipe.stream(tables.get(recipe["data"]))
+        stream = recipe.stream
     except InputError as error:
         if visit.changed or recipe["data"] not in tables:
             raise
@@ -82,16 +84,12 @@ def _read(visit: Visit) -> tuple[StreamRecipe, Stream]:
         visit.link |= EXAMPLE
         return _read(visit)
     for key in recipe.given:
-        if reason := recipe.idle(key, stream):
+        if reason := recipe.idle(key):
             if not visit.changed and recipe[key] != options[key].default:
                 visit.notes.append(reason)
             del visit.link[key]
-    if stream.changes and stream.changes[0] >= stream.length:
-        visit.notes.append(
-            f"The change is due at row {stream.changes[0]:,}, and the run ends at row "
-            f"{stream.length:,}, so it never comes. Choose more rows or an earlier change."
-        )
-    if (work := recipe.work(stream)) > APP_WORK:
+    visit.notes += recipe.too_late
+    if (work := recipe.work()) > APP_WORK:
         raise InputError(
             f"That is about {times(work, APP_WORK)} times the work that the app allows at once. "
             "Choose fewer rows or a longer grace period, or run it on the command line with "

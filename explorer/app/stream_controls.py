@@ -9,9 +9,10 @@ from explorer.app.screen import Visit
 from explorer.datasets import CATALOGUE
 from explorer.datasets.streams import GENERATORS
 from explorer.engine.options import Option
+from explorer.engine.wording import amount
 from explorer.recipe import DATA_OPTIONS
+from explorer.recipe.stream import APP_ROWS, CLASSROOM, PAPER, StreamRecipe
 from explorer.story.stream.run import StreamRun
-from explorer.stream_recipe import APP_ROWS, CLASSROOM, PAPER, StreamRecipe
 from explorer.views.markup import html
 
 DETAIL = Option(
@@ -53,15 +54,13 @@ WORDS: dict[str, dict[Any, str]] = {
     "leaves": {"majority": "Majority", "bayes": "Naive Bayes", "adaptive": "Adaptive"},
     "conditioner": {"none": "One tree", "bagging": "Online bagging"},
 }
+LAPS = (1, 2, 3, 5, 10, 20, 50, 100)
 RULES = ("delta", "tau", "grace")
 
 
 def side_bar(visit: Visit, recipe: StreamRecipe, run: StreamRun, detail: int) -> list[Markup]:
-    assert run.stream is not None
-    stream = run.stream
-
     def fields(*keys: str) -> list[Markup]:
-        return [_field(recipe, key) for key in keys if not recipe.idle(key, stream)]
+        return [_field(recipe, key) for key in keys if not recipe.idle(key)]
 
     entries: dict[str, Any] = {**CATALOGUE, **GENERATORS}
     option = recipe.option("data")
@@ -80,7 +79,7 @@ def side_bar(visit: Visit, recipe: StreamRecipe, run: StreamRun, detail: int) ->
     rare += [
         controls.entry(k, recipe.option(k), recipe[k])
         for k in ("at", "width")
-        if not recipe.idle(k, stream)
+        if not recipe.idle(k)
     ]
     if len(names := run.plane.data.names) > 2:
         labels = dict(zip(names, names, strict=True))
@@ -112,9 +111,12 @@ def side_bar(visit: Visit, recipe: StreamRecipe, run: StreamRun, detail: int) ->
 def _field(recipe: StreamRecipe, key: str) -> Markup:
     if key.endswith("seed"):
         return controls.entry(key, recipe.option(key), recipe[key])
-    details = {
+    details: dict[str, Any] = {
         name: table[key] for name, table in (("stops", STOPS), ("labels", WORDS)) if key in table
     }
+    if key == "rows" and (table := recipe.table) is not None:
+        laps = {n * len(table): amount(n, "lap") for n in LAPS if n * len(table) <= APP_ROWS}
+        details = {"stops": list(laps), "labels": laps}
     return controls.field(key, recipe.option(key), recipe[key], **details)
 
 
@@ -129,8 +131,9 @@ def _whose(recipe: StreamRecipe) -> Markup:
     else:
         classroom = all(recipe[key] == CLASSROOM[key] for key in RULES)
         words = "Classroom settings, for quick splits. " * classroom + f"The paper's are {paper}."
+        rules = PAPER if recipe.table is None else {key: PAPER[key] for key in RULES}
         button = controls.button(
-            "Use the paper's settings", link=PAPER | {"step": None, "leaf": None}
+            "Use the paper's settings", link=rules | {"step": None, "leaf": None}
         )
     return html(
         '<p class="small muted">{{ words }}</p>{{ row }}', words=words, row=controls.row(button)

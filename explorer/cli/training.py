@@ -4,7 +4,6 @@ import argparse
 from dataclasses import dataclass, replace
 from typing import Any
 
-from explorer import stream_recipe
 from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
 from explorer.datasets import CATALOGUE, DECIMAL, ENCODING, HEADER, HEADER_ROW, KIND, SHEET, load
@@ -16,6 +15,7 @@ from explorer.engine.wording import listed
 from explorer.export.labels import visible
 from explorer.presets import PRESETS
 from explorer.recipe import DATA_OPTIONS, LAYERS, MODEL_OPTIONS, OPTIONS, Recipe
+from explorer.recipe import stream as stream_recipe
 from explorer.recipe.options import owners_of
 
 HOEFFDING = "hoeffding"
@@ -114,10 +114,12 @@ def _streamed(args: argparse.Namespace) -> Trained:
         table, flags["data"] = None, args.source
     else:
         table, test = _tables(args, recipe)
-    run = stream_recipe.StreamRecipe.from_flags(flags, table)
-    stream = run.stream(table)
+    run = stream_recipe.StreamRecipe.from_flags(flags, own=table)
+    for reason in run.too_late:
+        raise InputError(reason)
+    stream = run.stream
     with working("Learning") as progress:
-        model = run.learnt(stream, progress)
+        model = run.learnt(progress)
     if table is None:
         fresh = min(round(recipe["test"] * stream.length), MOST_FRESH)
         test = stream.sample(fresh, at=stream.length - 1) if fresh else model.data.take(slice(0))

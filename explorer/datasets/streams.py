@@ -1,7 +1,8 @@
-"""Endless rows to learn from: toy shapes, the classic generators, and any table replayed."""
+"""Rows to learn from: toy shapes, the classic generators, and any table replayed."""
 
 import os
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property, partial
@@ -17,9 +18,10 @@ from explorer.engine.arrays import Ints
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option, declared, setting
+from explorer.engine.streams.source import Repeats
 from explorer.engine.table.dataset import Dataset
 
-LONGEST = 10**9
+LONGEST, USUAL_LENGTH = 10**9, 100_000
 _ROW = Option(0, "", "", int, low=0, high=LONGEST)
 _AT_ONCE = _ROW.but(high=10_000_000)
 
@@ -63,6 +65,18 @@ GENERATORS = {
 }
 
 
+def idle_settings(change: str, table: bool) -> dict[str, str]:
+    """Return why each setting that would have no effect on such a stream has none."""
+    needs = {
+        "noise": (not table, "the rows come from a generator"),
+        "shuffle": (table, "a table is replayed"),
+        "at": (change != "none", "change is abrupt or gradual"),
+        "region": (change != "none", "change is abrupt or gradual"),
+        "width": (change == "gradual", "change is gradual"),
+    }
+    return {n: f"{n} has no effect unless {need}." for n, (met, need) in needs.items() if not met}
+
+
 @dataclass(repr=False, eq=False)
 class Stream(Configured):
     """Row i is always the same row, however the rows are asked for."""
@@ -78,12 +92,14 @@ class Stream(Configured):
     )
     seed: int = declared(SEED.but(help="The same seed brings the same rows."))
     length: int = setting(
-        100_000,
+        None,
         "Rows",
-        "How long a run is planned, which times the changes. The stream itself never ends.",
+        "How long a run is planned, which times the changes: by default 100,000 rows, or one lap "
+        "of a table.",
         int,
         low=1,
         high=LONGEST,
+        optional=True,
     )
     change: str = setting(
         "none",
@@ -126,7 +142,11 @@ class Stream(Configured):
         self.table: Dataset | None = None
         self._latest: tuple[int, Dataset] | None = None
         self._order: tuple[int, Ints] = -1, np.arange(0)
+        for name, reason in idle_settings(self.change, self.kind is None).items():
+            if getattr(self, name) != self.options()[name].default:
+                raise InputError(reason)
         if self.kind is not None:
+            self.length = self.length or USUAL_LENGTH
             noise = self.kind.noise if self.noise is None else self.noise
             self.concept = self.kind.concept(noise, self.seed, self.length)
             return
@@ -141,6 +161,12 @@ class Stream(Configured):
             )
         if not len(self.table):
             raise InputError("There are no rows to replay.")
+        self.length = self.length or len(self.table)
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings, and start again from the first row."""
+        self.__dict__ = vars(self._with(params))
+        return self
 
     @property
     def name(self) -> str:
@@ -162,12 +188,24 @@ class Stream(Configured):
     def rows(self, start: int, stop: int) -> Dataset:
         """Return the rows from `start` up to `stop`, counting from 0."""
         _AT_ONCE.check("The number of rows", _ROW.check("stop", stop) - _ROW.check("start", start))
-        parts = list(self.chunks(stop, start)) or [self._block(0).take(slice(0))]
+        parts = list(self._chunks(stop, start)) or [self._block(0).take(slice(0))]
         matrix = np.concatenate([part.matrix for part in parts])
-        return replace(parts[0], matrix=matrix, outcome=np.concatenate([p.outcome for p in parts]))
+        outcome = np.concatenate([part.outcome for part in parts])
+        return self._marked(replace(parts[0], matrix=matrix, outcome=outcome), start)
 
     def chunks(self, stop: int, start: int = 0) -> Iterator[Dataset]:
         """Yield the rows from `start` up to `stop`, a few thousand at a time."""
+        for chunk in self._chunks(stop, start):
+            yield self._marked(chunk, start)
+            start += len(chunk)
+
+    def _marked(self, rows: Dataset, start: int) -> Dataset:
+        """Mark the rows of a table's later laps, so that no learner scores them as unseen."""
+        if self.table is None or start + len(rows) <= len(self.table):
+            return rows
+        return Repeats.among(rows, np.arange(start, start + len(rows)) >= len(self.table))
+
+    def _chunks(self, stop: int, start: int) -> Iterator[Dataset]:
         while start < stop:
             block, first = divmod(start, BLOCK)
             chunk = self._block(block).take(slice(first, first + stop - start))
@@ -182,8 +220,10 @@ class Stream(Configured):
 
     def held_out(self) -> tuple[Self, Self]:
         """Return a stream to learn from, and one whose samples are a fair test of that."""
-        if self.table is None or len(self.table) < 4:
+        if self.table is None:
             return self, self
+        if len(self.table) < 4:
+            raise InputError("A table needs at least 4 rows, so that a quarter can be held out.")
         streams = [replace(self, source=part) for part in self.table.split(0.25, self.seed)]
         for stream in streams:
             stream._middle = self._middle
@@ -233,5 +273,8 @@ class Stream(Configured):
         return column, float(np.nanmedian(values)) if len(values) else np.inf
 
     def python(self, prefix: str = "") -> str:
-        text = super().python(prefix)
+        usual = USUAL_LENGTH if self.table is None else len(self.table)
+        plain = copy(self)
+        vars(plain)["length"] = None if self.length == usual else self.length
+        text = Configured.python(plain, prefix)
         return text.replace(f"source={self.source!r}", repr(self.source), 1)

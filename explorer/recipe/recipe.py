@@ -1,8 +1,8 @@
 """The chosen values, and the rows and the model that they stand for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.errors import InputError
@@ -13,6 +13,7 @@ from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
 from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.sharpeners import SHARPENERS, Sharpener
 from explorer.engine.table.dataset import Dataset
+from explorer.recipe.choices import Choices
 from explorer.recipe.class_weights import read_class_weights
 from explorer.recipe.limits import check_work, work_of
 from explorer.recipe.options import (
@@ -33,52 +34,8 @@ _FIRST_TO_GO = (
 
 
 @dataclass(frozen=True)
-class Recipe:
-    given: Mapping[str, Any] = field(default_factory=dict)  # the values that were chosen
-    app: bool = False  # whether the app's ceilings and defaults apply
-
-    @classmethod
-    def from_link(cls, link: Mapping[str, str]) -> tuple[Self, list[str]]:
-        """Read a link's values. Each bad one falls back to its default, with a note."""
-        recipe, notes = cls(app=True), []
-        for key in [key for key in OPTIONS if key in link]:  # layers before their settings
-            try:
-                recipe = recipe._parsed(key, link[key])
-            except InputError as error:
-                notes.append(f"{error} Using {Option.spell(recipe[key])}.")
-        return recipe, notes
-
-    @classmethod
-    def from_flags(cls, flags: Mapping[str, str]) -> Self:
-        """Read values from a command line. Refuse a bad one, or one that would have no effect."""
-        recipe = cls()
-        for key in [key for key in OPTIONS if key in flags]:
-            recipe = recipe._parsed(key, flags[key])
-        for key in recipe.given:
-            if reason := recipe.idle(key):
-                raise InputError(reason)
-        return recipe
-
-    def _parsed(self, key: str, text: str) -> Self:
-        # "none" is no feature, but a feature may be called "None".
-        literal = key in ("x", "y") and text != ""
-        return self.but({key: text if literal else self.option(key).parse(key, text)})
-
-    def but(self, changes: Mapping[str, Any]) -> Self:
-        return replace(self, given={**self.given, **changes})
-
-    def without(self, *keys: str) -> Self:
-        return replace(self, given={k: v for k, v in self.given.items() if k not in keys})
-
-    def link(self) -> dict[str, str]:
-        return {
-            key: Option.spell(value)
-            for key, value in self.given.items()
-            if value is not None or self.option(key).default is not None
-        }
-
-    def __getitem__(self, key: str) -> Any:
-        return self.given[key] if key in self.given else self.option(key).default
+class Recipe(Choices):
+    keys: ClassVar[Mapping[str, Option]] = OPTIONS
 
     # What the options are, given the choices so far.
 

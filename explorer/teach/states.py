@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from explorer import stream_recipe
 from explorer.recipe import Recipe
-from explorer.stream_recipe import StreamRecipe
+from explorer.recipe.stream import StreamRecipe
 from explorer.teach import course
 
 
@@ -18,7 +17,7 @@ def prepared(name: str, **changes: Any) -> tuple[Any, ...]:
     """
     recipe = _recipe(name, changes)
     if isinstance(recipe, StreamRecipe):
-        return recipe.stream(), recipe.model()
+        return recipe.stream, recipe.model()
     train, test = recipe.split(recipe.table())
     model = recipe.model(train).fit(train)
     return (train, test, model) if len(test) else (train, model)
@@ -31,9 +30,7 @@ def code(name: str, variables: Sequence[str]) -> str:
     model = f"{last} = {recipe.model().python('ex.')}"
     if isinstance(recipe, StreamRecipe):
         # Its source is named even if it is the default one.
-        stream = re.sub(
-            r"\((?!')", f"({recipe['data']!r}, ", recipe.stream().python("ex."), count=1
-        )
+        stream = re.sub(r"\((?!')", f"({recipe['data']!r}, ", recipe.stream.python("ex."), count=1)
         lines = [f"{first} = {stream}", model]
     else:
         load, split = (
@@ -47,7 +44,5 @@ def code(name: str, variables: Sequence[str]) -> str:
 def _recipe(name: str, changes: dict[str, Any]) -> Recipe | StreamRecipe:
     link = course.page(name).values | {k.replace("_", "-"): str(v) for k, v in changes.items()}
     if link["view"] == "stream":
-        known = stream_recipe.OPTIONS
-        given = {key: known[key].parse(key, text) for key, text in link.items() if key in known}
-        return StreamRecipe(given, app=True)
+        return StreamRecipe.from_link(link)[0]
     return Recipe.from_link(link)[0]

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 import explorer as ex
-from explorer import app, recipe, stream_recipe
+from explorer import app, recipe
 from explorer.cli import COMMANDS, main, parsers
 from explorer.cli.reference import updated
 from explorer.export import OPTIONS, render
+from explorer.recipe import stream as stream_recipe
 
 SOIL = "id;soil;depth;crop\n" + "".join(
     f"P{i:03};{('clay', 'loam')[i % 2]};{i % 7},5;{('rye', 'oat')[i % 2]}\n" for i in range(40)

@@ -81,3 +81,10 @@ def test_an_alternate_does_not_miss_the_rows_between_the_change_and_the_review()
     y = (side == "east") ^ (np.arange(2100) >= 2000)
     alternate = ex.HoeffdingTree(drift=True).learn({"side": side}, y).root.alternate
     assert alternate.counts.tolist() == [50, 50]
+
+
+@pytest.mark.parametrize("change", [700, 4000, 4150, 4190])
+def test_a_tree_that_is_still_one_leaf_follows_a_change(change):
+    x, y = np.random.default_rng(0).random((change + 2000, 1)), ["a"] * change + ["b"] * 2000
+    tree = ex.HoeffdingTree(drift=True).learn(x, y)
+    assert tree.recent_accuracy > 0.9

@@ -106,7 +106,22 @@ def test_a_tree_that_has_filled_its_budget_says_so():
 
 @pytest.mark.parametrize("change", ["none", "abrupt"])
 def test_the_evaluation_shows_where_the_labels_change(change):
-    stream = ex.Stream(length=1000, change=change, at=400)
+    stream = ex.Stream(length=1000, change=change, at=400 if change == "abrupt" else None)
     *_, panel = evaluation(stream, ex.HoeffdingTree(grace=2, tau=0), lambda done, total: None)
     assert ("labels change after 400 rows" in panel) == (change == "abrupt")
     assert panel.count('class="changed"') == 2 * (change == "abrupt")
+
+
+def test_the_model_at_a_frame_is_the_tree_as_that_step_left_it():
+    def shape(tree):
+        return [(n.number, n.n, n.how, n.alternate and n.alternate.n) for n in tree.root.walk()]
+
+    stream = ex.Stream("moons", seed=34, length=3000, change="abrupt")
+    tree = ex.HoeffdingTree(delta=1e-4, tau=0.15, grace=20, drift=True)
+    run = StreamRun.of(tree, stream)
+    shapes = {str(step): shape(tree) for step in tree.watch(stream.take(1700)) if step.row > 1500}
+    said = {k: f.sentence.replace(", in an alternate", "") for k, f in enumerate(run.frames)}
+    frames = [k for k in said if said[k] in shapes and run.frames[k].row == 1600]
+    assert len(frames) > 3
+    assert all(shape(run.at(k)) == shapes[said[k]] for k in frames)
+    assert (run.at(0).rows, run.at(len(said) - 1).nodes) == (0, run.model.nodes)

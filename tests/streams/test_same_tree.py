@@ -1,7 +1,10 @@
 """The engine counts many rows at once, and must learn just what one row at a time would."""
 
 import pickle
-from itertools import pairwise
+import signal
+import sys
+from copy import deepcopy
+from itertools import count, islice, pairwise
 from random import Random
 
 import numpy as np
@@ -73,7 +76,7 @@ def test_it_learns_the_same_however_the_stream_is_cut(refinements, seed, cuts):
     stretches = pairwise(sorted({0, *cuts, len(y)}))
     assert told == [str(step) for a, b in stretches for step in parts.watch(X[a:b], y[a:b])]
     assert everything(whole, X) == everything(parts, X)
-    # `learn` runs many checks at once, where `watch` takes them one by one.
+    # `learn` never halts to bring the leaves up to date, where `watch` does at every check.
     for stops in ([0, len(y)], sorted({0, *cuts, len(y)})):
         quick = ex.HoeffdingTree(**QUICK, **refinements)
         for a, b in pairwise(stops):
@@ -106,6 +109,75 @@ def test_a_watch_that_is_left_has_learnt_the_rows_up_to_its_last_decision():
     assert tree.rows == split.row
     tree.learn(rows.take(slice(tree.rows, None)))
     assert everything(tree, rows) == everything(ex.HoeffdingTree(**QUICK).learn(rows), rows)
+
+
+def test_a_watch_that_is_left_at_any_step_goes_on_to_the_unbroken_tree():
+    rows, settings = ex.Stream("moons", change="abrupt", at=500).take(1100), {"drift": True}
+    whole = ex.HoeffdingTree(**QUICK, **settings)
+    steps = [*enumerate(whole.watch(rows), 1)]
+    assert {"alarm", "swap"} <= {step.kind for _, step in steps}
+    for told in [told for told, step in steps if step.row % 100 == 0][::2]:
+        tree = ex.HoeffdingTree(**QUICK, **settings)
+        assert len([*islice(tree.watch(rows), told)]) == told
+        tree.learn(rows.take(slice(tree.rows, None)))
+        assert everything(tree, rows) == everything(whole, rows)
+
+
+def at_call(number, act):
+    """Return a tracer that acts as the engine makes its so-manyth call."""
+    calls = count()
+
+    def trace(frame, event, argument):
+        if "streams" in frame.f_code.co_filename and next(calls) == number:
+            act()
+
+    return trace
+
+
+def interrupted(model, rows, tracer):
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            model.learn(rows)
+    finally:
+        sys.settrace(before)
+
+
+@pytest.mark.parametrize("settings", [{}, {"drift": True, "max_active": 3, "rescan": 300}])
+def test_after_ctrl_c_at_any_moment_it_goes_on_to_the_unbroken_tree(settings):
+    rows = ex.Stream("moons", change="abrupt", at=500).take(1100)
+    whole, stops = ex.HoeffdingTree(**QUICK, **settings).learn(rows), set()
+    for number in range(0, 600, 53):
+        tree = ex.HoeffdingTree(**QUICK, **settings)
+        interrupted(tree, rows, at_call(number, lambda: signal.raise_signal(signal.SIGINT)))
+        stops.add(tree.rows)
+        tree.learn(rows.take(slice(tree.rows, None)))
+        assert everything(tree, rows) == everything(whole, rows)
+    assert len(stops) > 1
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize(
+    "make", [ex.HoeffdingTree, lambda **s: ex.OnlineBagging(ex.HoeffdingTree(**s))]
+)
+def test_a_learner_that_is_broken_off_midway_refuses_to_go_on(make):
+    def second_ctrl_c():
+        raise KeyboardInterrupt
+
+    rows, model = ex.Stream("moons").take(1100), make(**QUICK)
+    interrupted(model, rows, at_call(300, second_ctrl_c))
+    with pytest.raises(ex.InputError, match="broken off"):
+        model.learn(rows)
+    assert model.fit(rows).accuracy == make(**QUICK).learn(rows).accuracy
+
+
+def test_a_deep_tree_pickles_and_copies():
+    x = np.arange(2400.0)
+    tree = ex.HoeffdingTree(grace=4, tau=9, purity=1).learn(x[:, None], x % 2)
+    assert tree.size > 500
+    for twin in pickle.loads(pickle.dumps(tree)), deepcopy(tree):
+        assert np.array_equal(twin.predict(x[:, None]), tree.predict(x[:, None]))
 
 
 def test_a_watch_cannot_go_on_once_the_tree_has_learnt_other_rows():

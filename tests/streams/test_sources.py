@@ -8,7 +8,7 @@ import pytest
 import explorer as ex
 from explorer.datasets.streams import GENERATORS
 from explorer.engine.streams.promise import wilson
-from explorer.stream_recipe import StreamRecipe
+from explorer.recipe.stream import StreamRecipe
 
 
 @pytest.mark.parametrize("name", [*GENERATORS, "iris", "house_votes"])
@@ -129,7 +129,7 @@ def test_the_evaluation_scores_three_learners_on_the_same_rows():
 )
 def test_a_recipes_program_makes_the_same_run(flags, capsys):
     recipe = StreamRecipe.from_flags(flags)
-    exec(recipe.code(recipe.stream()), {})
-    model = recipe.learnt(recipe.stream())
+    exec(recipe.code(), {})
+    model = recipe.learnt()
     assert float(capsys.readouterr().out) == model.accuracy
     assert model.rows == int(flags.get("rows", 150))

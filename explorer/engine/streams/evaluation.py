@@ -11,7 +11,7 @@ from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.source import Source
 
 PLAIN, STARTED, OFFLINE = "VFDT", "VFDT, started offline", "Offline tree"
-TEST_ROWS = 5000
+USUAL_ROWS, TEST_ROWS = 100_000, 5000
 _ROWS = Option(1, "", "", int, low=1)
 
 
@@ -26,7 +26,7 @@ class Point:
 def learning_curves(
     stream: Source,
     tree: HoeffdingTree | None = None,
-    rows: int = 100_000,
+    rows: int | None = None,
     start: int = 1000,
     capacity: int = 10_000,
     progress: Progress | None = None,
@@ -35,12 +35,15 @@ def learning_curves(
 
     One is `tree`; one is the same, but carries on from an offline tree of the first `start` rows;
     and one is that offline learner alone, which can hold only the first `capacity` rows.
+    A table keeps a quarter for testing, and by default the rest comes once.
     """
-    _ROWS.check("rows", rows)
     _ROWS.check("capacity", capacity)
     tree = tree or HoeffdingTree()
     online = {PLAIN: replace(tree, start=0), STARTED: replace(tree, start=start)}
     stream, examiner = stream.held_out()
+    if rows is None:
+        rows = USUAL_ROWS if stream.table is None else len(stream.table)
+    _ROWS.check("rows", rows)
     round_numbers = {lead * 10**power for lead in (1, 2, 5) for power in range(1, 10)}
     done = 0
     for stop in sorted(n for n in round_numbers | {start, capacity, rows} if 0 < n <= rows):

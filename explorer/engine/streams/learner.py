@@ -16,6 +16,7 @@ from explorer.engine.steps.step import Step
 from explorer.engine.streams import schema
 from explorer.engine.streams.interrupt import postponed_interrupt
 from explorer.engine.streams.rows import Rows
+from explorer.engine.streams.source import Repeats
 from explorer.engine.table.dataset import Dataset
 
 RECENT = 1000  # rows that `data` holds, and that `recent_accuracy` looks back over
@@ -113,6 +114,8 @@ class Learner(Predictor):
         if schema.is_empty(X, y):
             return None
         known, filled = (self.known_, self.filled_) if self.fitted else (None, None)
+        if isinstance(X, Repeats):
+            return Repeats.among(schema.read(known, filled, X.unmarked, y), X.repeated)
         return schema.read(known, filled, X, y)
 
     def _check_settings(self) -> None:
@@ -136,9 +139,12 @@ class Learner(Predictor):
         """Get ready for rows that are in our codes already."""
         weight = np.ones(len(data)) if weight is None else weight
         rows = Rows.of(data.matrix, data.outcome, weight)
+        if isinstance(data, Repeats):
+            rows.unseen, data = ~data.repeated, data.unmarked
         if not self.fitted:
             known = data.take(np.arange(0))
-            self.rows_, self.right_, self.stopping_ = 0, 0, False
+            self.rows_, self.tested_, self.right_, self.stopping_ = 0, 0, 0, False
+            self.hits_: Bools = np.zeros(0, dtype=bool)
             self.settings_: dict[str, Any] = self.get_params()
             self.filled_: Bools = np.zeros(len(data.features), dtype=bool)
             self.known_: Dataset = known  # the columns and classes, with no rows
@@ -157,8 +163,10 @@ class Learner(Predictor):
 
     def note(self, rows: Rows) -> None:
         """Score rows that have been guessed and learnt, and keep the latest."""
-        self.rows_ += len(rows)
-        self.right_ += int(np.count_nonzero(rows.guess == rows.y))
+        hits = (rows.guess == rows.y)[rows.unseen]
+        self.rows_, self.tested_ = self.rows_ + len(rows), self.tested_ + len(hits)
+        self.right_ += int(np.count_nonzero(hits))
+        self.hits_ = np.concatenate([self.hits_, hits[-RECENT:]])[-RECENT:]
         self._keep((self.recent_ + rows[-self.kept :])[-self.kept :])
 
     def _keep(self, rows: Rows) -> None:
@@ -171,17 +179,23 @@ class Learner(Predictor):
         return self.rows_ if self.fitted else 0
 
     @property
+    def tested(self) -> int:
+        """How many of those it was tested on: all but a replayed table's repeats."""
+        return self.tested_ if self.fitted else 0
+
+    @property
     def accuracy(self) -> float:
-        """Test-then-train accuracy: the share of all rows that it got right at first sight."""
+        """Test-then-train accuracy: the share of the tested rows that it got right at first sight."""
         _ = self.data  # refuses if it has seen no rows
-        return self.right_ / max(self.rows_, 1)
+        return self.right_ / max(self.tested_, 1)
 
     @property
     def hits(self) -> Bools:
-        """Whether it got each of the rows in `data`, the latest 1,000, right."""
-        return self.data.outcome == self.recent_.guess[-RECENT:]
+        """Whether it got each of the latest 1,000 tested rows right."""
+        _ = self.data
+        return self.hits_
 
     @property
     def recent_accuracy(self) -> float:
         """Test-then-train accuracy on the latest 1,000 rows."""
-        return float(self.hits.sum() / max(len(self.data), 1))
+        return float(self.hits.sum() / max(len(self.hits), 1))

@@ -108,29 +108,40 @@ def promise(
     decisions: dict[float, list[Race]] = {delta: [] for delta in deltas}
     for seed in range(streams):
         root = HoeffdingTree(**rules, grace=tree.grace, delta=min(deltas, default=0.5))
-        for delta, race in _first_splits(root, stream.sample(patience, seed), deltas).items():
+        for delta, race in _first_splits(root, _trial(stream, patience, seed), deltas).items():
             decisions[delta].append(race)
         if progress is not None:
             progress(seed + 1, streams)
     outcomes = [_outcome(delta, races, streams, best) for delta, races in decisions.items()]
-    drawn = "streams drawn with replacement from the table's rows, and so true of those rows only"
-    return Promise(truth, best, outcomes, "fresh streams" if stream.table is None else drawn)
+    source = "fresh streams" if stream.table is None else "shuffles of the table, one lap each"
+    return Promise(truth, best, outcomes, source)
+
+
+def _trial(stream: Source, rows: int, seed: int) -> Dataset:
+    if stream.table is None:
+        return stream.sample(rows, seed)
+    order = np.random.default_rng([stream.seed, seed]).permutation(len(stream.table))
+    return stream.table.take(order[:rows])
 
 
 def _truth(stream: Source, rules: dict[str, Any], seed: int) -> tuple[Race, list[str]]:
     """Return the root's race on very many rows, and the features that are level with its leader.
 
     Those trail it by less than three standard errors, which are measured on parts of the rows.
+    A table is its own truth, with no error.
     """
-    whole, parts = HoeffdingTree(**rules, grace=VERY_LARGE + 1), []
-    for part in range(PARTS):
-        rows = stream.sample(VERY_LARGE // PARTS, seed=seed + part)
-        whole.learn(rows)
-        parts.append(replace(whole).learn(rows).race().scores)
-    truth, gains = whole.race(), np.array(parts)
-    leader = truth.scores.argmax()
-    error = (gains[:, [leader]] - gains).std(axis=0, ddof=1) / math.sqrt(PARTS)
-    level = truth.scores[leader] - truth.scores <= 3 * error + 1e-9
+    never = HoeffdingTree(**rules, grace=10**9)  # it is never checked, so it stays one leaf
+    if stream.table is not None:
+        truth, error = never.learn(stream.table).race(), np.zeros(1)
+    else:
+        parts = []
+        for part in range(PARTS):
+            rows = stream.sample(VERY_LARGE // PARTS, seed=seed + part)
+            parts.append(replace(never.learn(rows)).learn(rows).race().scores)
+        truth = never.race()
+        leads = np.array(parts)[:, [truth.scores.argmax()]] - parts
+        error = leads.std(axis=0, ddof=1) / math.sqrt(PARTS)
+    level = truth.scores.max() - truth.scores <= 3 * error + 1e-9
     return truth, [truth.data.names[column] for column in level.nonzero()[0]]
 
 

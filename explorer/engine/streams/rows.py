@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints
 
 
 @dataclass(eq=False, repr=False)
@@ -17,10 +17,12 @@ class Rows:
     weight: Floats  # whole numbers: how many times each row counts
     guess: Ints  # the class predicted before the row was learnt; −1 for none
     newest: Ints  # the number of the youngest leaf that has counted the row; 0 for none
+    unseen: Bools  # whether it comes for the first time, so that its guess is a fair test
 
     @classmethod
-    def of(cls, X: Floats, y: Ints, weight: Floats) -> Self:
-        return cls(X, y, weight, np.full(len(y), -1), np.zeros(len(y), dtype=int))
+    def of(cls, X: Floats, y: Ints, weight: Floats, unseen: Bools | None = None) -> Self:
+        unseen = np.ones(len(y), dtype=bool) if unseen is None else unseen
+        return cls(X, y, weight, np.full(len(y), -1), np.zeros(len(y), dtype=int), unseen)
 
     def __len__(self) -> int:
         return len(self.y)

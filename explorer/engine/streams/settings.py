@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 
+from explorer.engine.errors import InputError
 from explorer.engine.options import declared, setting
 from explorer.engine.streams.bound import DELTA
 from explorer.engine.streams.learner import RECENT, Learner
 
 MOST_STORED = 1_000_000
+
+
+def idle_rules(tau: float) -> dict[str, str]:
+    """Return why each setting that would have no effect beside these has none."""
+    return {} if tau else {"purity": "purity has no effect unless tau is above 0."}
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -89,6 +95,12 @@ class HoeffdingSettings(Learner):
         "Where the error rises, grow an alternate subtree, and swap it in if it does better.",
         bool,
     )
+
+    def check(self) -> None:
+        super().check()
+        for name, reason in idle_rules(self.tau).items():
+            if getattr(self, name) != self.options()[name].default:
+                raise InputError(reason)
 
     @property
     def budgeted(self) -> bool:

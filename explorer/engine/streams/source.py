@@ -1,12 +1,18 @@
-"""What the experiments need of a stream. `explorer.datasets.streams` has many."""
+"""What learners and experiments need of a stream. `explorer.datasets.streams` has many."""
 
-from typing import Protocol, Self
+from dataclasses import dataclass, field, fields
+from typing import Any, Protocol, Self
 
+import numpy as np
+
+from explorer.engine.arrays import Array, Bools
 from explorer.engine.table.dataset import Dataset
 
 
 class Source(Protocol):
     table: Dataset | None  # if it replays one
+    length: int  # of a run
+    seed: int
 
     def rows(self, start: int, stop: int) -> Dataset:
         """Return a stretch of the stream."""
@@ -16,3 +22,25 @@ class Source(Protocol):
 
     def held_out(self) -> tuple[Self, Self]:
         """Return a stream to learn from, and one whose samples are a fair test of that."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Repeats(Dataset):
+    """Rows of which some have come before. A learner counts those, but does not score them."""
+
+    repeated: Bools = field(default_factory=lambda: np.zeros(0, dtype=bool))
+
+    @classmethod
+    def among(cls, rows: Dataset, repeated: Bools) -> Self:
+        return cls(**_fields(rows), repeated=repeated)
+
+    @property
+    def unmarked(self) -> Dataset:
+        return Dataset(**_fields(self))
+
+    def take(self, rows: Array | slice) -> Self:
+        return self.among(self.unmarked.take(rows), self.repeated[rows])
+
+
+def _fields(rows: Dataset) -> dict[str, Any]:
+    return {f.name: getattr(rows, f.name) for f in fields(Dataset) if f.init}

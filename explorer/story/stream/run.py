@@ -5,7 +5,7 @@ However long the stream is, a run has at most a few hundred frames, of bounded s
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,8 @@ import numpy as np
 from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
 from explorer.engine.arrays import BATCH, Array
+from explorer.engine.listing import Listing
+from explorer.engine.streams.hoeffding import grow
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.steps.step import Step
@@ -39,6 +41,8 @@ REGULAR = 60  # further frames, evenly spaced
 PATIENCE = 500  # checks for which to watch out for early splits, and for swaps after a change
 FRESH = 20  # the most rows that arrive on the plane in one frame
 PIXELS, MOST_SHADINGS = 64, 110
+LAP = "the table has come once. Its rows now repeat: they are learnt, but no longer scored."
+COUNTING = Listing(grow, "for leaf in checks")
 THIS, FOREST = "this tree", "the forest"
 _ROWS = Option(1, "", "", int, low=1, high=LONGEST)
 
@@ -55,6 +59,7 @@ class Frame:
     active: int = 1
     asleep: int = 0
     memory: int = 0
+    code: Listing = COUNTING  # where it stands in the engine's source
     told: int | None = None  # steps of its row up to its own, if it is a step's
     shading: Array | None = None  # what is predicted where, if the leaves' regions do not tell
 
@@ -83,9 +88,15 @@ class StreamRun:
         return self.tracker.lives
 
     @property
+    def tested(self) -> int:
+        """How many of the run's rows come for the first time."""
+        table = self.stream.table if self.stream else None
+        return self.length if table is None else min(self.length, len(table))
+
+    @property
     def window(self) -> int:
         """How many of the latest rows an accuracy is taken over."""
-        return min(max((self.length or self.tree.rows) // 1000 * 50, 100), RECENT)
+        return min(max((self.tested or self.tree.rows) // 1000 * 50, 100), RECENT)
 
     @property
     def rules(self) -> Race:
@@ -149,8 +160,10 @@ class StreamRun:
         tree.decisions(stream.rows(0, 0))
         self._frame("begin", self._opening(), 1)
         change = min(stream.changes[0], length) if stream.changes else length
-        for start, stop in ((0, change), (change, length)):
-            if 0 < start < stop:
+        for start, stop in pairwise(sorted({0, change, self.tested, length})):
+            if 0 < start == self.tested:
+                self._frame("lap", f"Row {start:,}: {LAP}")
+            if 0 < start == change:
                 self._frame("change", _change(stream))
             while tree.rows < stop:
                 rows, pause = self._stretch(detail)
@@ -208,6 +221,7 @@ class StreamRun:
             self._used[claims[0]] += 1
             skipped = f" (Checks since row {self.frames[-1].row:,} were skipped.)" * self.skipping
             self._frame(kind, f"{step}{skipped}", _subject(step))
+            self.frames[-1].code = step.code
             self.frames[-1].told, self.skipping = self._told[row], False
         else:
             self.skipping = self.thinned = True
@@ -221,13 +235,16 @@ class StreamRun:
         )
 
     def _summary(self) -> str:
-        model, latest = self.model, amount(len(self.model.data), "row")
-        noun = "tree" if model is self.tree else "forest"
-        return (
-            f"After {amount(model.rows, 'row')} the {noun} has {amount(model.nodes, 'node')}. "
-            f"Predicting each row before learning it, it was right on {percent(model.accuracy)} "
-            f"of them all, and on {percent(model.recent_accuracy)} of the last {latest}."
-        )
+        model, noun = self.model, "tree" if self.model is self.tree else "forest"
+        size = f"After {amount(model.rows, 'row')} the {noun} has {amount(model.nodes, 'node')}."
+        right = f"Predicting each row before learning it, it was right on {percent(model.accuracy)}"
+        if model.tested < model.rows:
+            return (
+                f"{size} {right} of the first {model.tested:,}. The others were repeats, which it "
+                "counted as new but was not tested on."
+            )
+        lately = f"{percent(model.recent_accuracy)} of the last {amount(len(model.hits), 'row')}"
+        return f"{size} {right} of them all, and on {lately}."
 
     def _frame(self, kind: str, sentence: str, about: int | None = None) -> None:
         tree = self.tree
@@ -241,7 +258,8 @@ class StreamRun:
                 stop = min(learner.rows + BLOCK, tree.rows)
                 learner.learn(self.stream.rows(learner.rows, stop))
                 self.progress(learner.rows, self.length)
-            frame.accuracy[name] = float(learner.hits[-self.window :].mean())
+            if learner.tested == learner.rows:
+                frame.accuracy[name] = float(learner.hits[-self.window :].mean())
         if look and (life := self.lives.get(look.number)) and life.serving == NEVER:
             frame.sentence = sentence.replace(": leaf", ", in an alternate: leaf", 1)
         if frame.asleep and not frame.active and kind in ("budget", "quiet", "end"):

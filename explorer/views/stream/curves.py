@@ -34,6 +34,13 @@ def accuracy(run: StreamRun) -> Markup:
         first, last = changes
         parts.append(chart.line([(first, 0), (first, 1), (last, 1), (last, 0)], "change"))
         parts.append(chart.words((first, 0), "labels change", "count end", -4, -5))
+    if 0 < run.tested < run.length:
+        corners = [(run.tested, 0), (run.tested, 1), (run.length, 1), (run.length, 0)]
+        middle = (run.tested + run.length) / 2, 0.2
+        parts += [
+            chart.line(corners, "changed"),
+            chart.words(middle, ["repeats:", "no test"], "count"),
+        ]
     for k, (old, new) in enumerate(pairwise(run.frames), 1):
         lines = [
             chart.line([(old.row, old.accuracy.get(name, value)), (new.row, value)], kind)
@@ -50,7 +57,7 @@ def readings(run: StreamRun) -> Steps:
 
 
 _EVALUATION = """<div class="across">{{ charts|join }}</div>{{ key }}
-<p class="small muted">VFDT is the Hoeffding tree. All are tested on fresh rows. The offline tree
+<p class="small muted">VFDT is the Hoeffding tree. All are tested on rows they never learnt. The offline tree
 (C4.5) can hold {{ capacity }}; the started tree carries on from its first {{ start }}.
 {{- " Shaded: the labels change after %s." % change if change }}</p>"""
 

@@ -22,7 +22,7 @@ from explorer.story.stream.eras import Era, eras
 from explorer.story.stream.lives import Heat, Look
 from explorer.story.stream.run import Frame, StreamRun
 from explorer.views import plane as planes
-from explorer.views import plane_svg, tree
+from explorer.views import plane_svg, source, tree
 from explorer.views.markup import html
 from explorer.views.player import asset
 from explorer.views.reel import Cases, Reel, Steps
@@ -101,6 +101,7 @@ def staged(
         "accuracy": curves.accuracy(run),
         "readings": curves.readings(run),
         "python": python,
+        "source": Steps([source.panel(frame.code) for frame in frames]),
     }
     for name in offered:
         reel.panels[name] = tag("p", "Running the experiment…", class_="muted")

@@ -1,20 +1,22 @@
 """One description of a run on a stream, which links, flags, widgets and Python code all spell.
 
 recipe = StreamRecipe.from_flags({"data": "sea", "rows": "50000", "leaves": "adaptive"})
-model = recipe.learnt(recipe.stream())
+model = recipe.learnt()
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
 
-from explorer.datasets import CATALOGUE
-from explorer.datasets.streams import GENERATORS, Stream
-from explorer.engine.errors import InputError
+from explorer.datasets import CATALOGUE, load
+from explorer.datasets.streams import GENERATORS, USUAL_LENGTH, Stream, idle_settings
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.streams.settings import idle_rules
 from explorer.engine.table.dataset import Dataset
+from explorer.recipe.choices import Choices
 
 _TABLES = [n for n, e in CATALOGUE.items() if n not in GENERATORS and e.task == "classification"]
 _STREAM_NAMES = {"length": "rows", "seed": "data-seed"}  # where a key is not the setting's name
@@ -26,7 +28,9 @@ STREAM_OPTIONS = {
     **{_STREAM_NAMES.get(name, name): option for name, option in Stream.options().items()},
 }
 STREAM_OPTIONS["rows"] = STREAM_OPTIONS["rows"].but(
-    help="How many rows to learn. By default a table is replayed once."
+    default=USUAL_LENGTH,
+    optional=False,
+    help="How many rows to learn. By default a table comes once; repeats are learnt, not scored.",
 )
 TREE_OPTIONS = {name.replace("_", "-"): option for name, option in HoeffdingTree.options().items()}
 FOREST_OPTIONS = {
@@ -58,19 +62,17 @@ APP_WORK = 40_000_000  # see `StreamRecipe.work`
 
 
 @dataclass(frozen=True)
-class StreamRecipe:
-    given: Mapping[str, Any] = field(default_factory=dict)  # the values that were chosen
-    app: bool = False  # whether the app's ceilings and classroom defaults apply
+class StreamRecipe(Choices):
+    keys: ClassVar[Mapping[str, Option]] = OPTIONS
 
-    @classmethod
-    def from_flags(cls, flags: Mapping[str, str], table: Dataset | None = None) -> Self:
-        """Read values from a command line. Refuse a bad one, or one that would have no effect."""
-        recipe = cls({key: OPTIONS[key].parse(key, flags[key]) for key in OPTIONS if key in flags})
-        stream = recipe.stream(table)
-        for key in recipe.given:
-            if reason := recipe.idle(key, stream):
-                raise InputError(reason)
-        return recipe
+    own: Dataset | None = None  # a user's table, to replay in place of what `data` names
+
+    @cached_property
+    def table(self) -> Dataset | None:
+        """The table that is replayed, unless the rows come from a generator."""
+        if self.own is not None or self["data"] in GENERATORS:
+            return self.own
+        return load(self["data"])
 
     def options(self) -> dict[str, Option]:
         return {key: self.option(key) for key in OPTIONS}
@@ -79,61 +81,67 @@ class StreamRecipe:
         option = OPTIONS[key]
         if self.app and key in APP_CEILINGS:
             option = option.but(high=APP_CEILINGS[key])
+        if key == "rows" and self.table is not None:
+            return option.but(default=max(len(self.table), 1))
         return option.but(default=CLASSROOM[key]) if self.app and key in CLASSROOM else option
 
-    def __getitem__(self, key: str) -> Any:
-        return self.given[key] if key in self.given else self.option(key).default
+    def idle(self, key: str) -> str:
+        if key in OnlineBagging.options() and self["conditioner"] == "none":
+            return f"{key} has no effect unless conditioner is bagging."
+        idle = idle_settings(self["change"], self.table is not None) | idle_rules(self["tau"])
+        return idle.get(key, "")
 
-    def idle(self, key: str, stream: Stream) -> str:
-        """Return why a key has no effect on this recipe, or "" if it has one."""
-        needs = {
-            "noise": (stream.table is None, "the rows come from a generator"),
-            "shuffle": (stream.table is not None, "a table is replayed"),
-            "at": (self["change"] != "none", "change is abrupt or gradual"),
-            "region": (self["change"] != "none", "change is abrupt or gradual"),
-            "width": (self["change"] == "gradual", "change is gradual"),
-            "members": (self["conditioner"] != "none", "conditioner is bagging"),
-            "seed": (self["conditioner"] != "none", "conditioner is bagging"),
-        }
-        met, condition = needs.get(key, (True, ""))
-        return "" if met else f"{key} has no effect unless {condition}."
+    @property
+    def too_late(self) -> list[str]:
+        """Why each thing that is due only after the last row never happens."""
+        changes, rows = self.stream.changes, self["rows"]
+        due = {"offline start": self["start"], "first rescan": self["rescan"]}
+        late = {what: row for what, row in due.items() if row > rows}
+        late |= {"change": changes[0]} if changes and changes[0] >= rows else {}
+        return [
+            f"The {what} is due at row {row:,}, and the run ends at row {rows:,}, so it never "
+            f"comes. Choose more rows or an earlier {what}."
+            for what, row in late.items()
+        ]
 
-    def stream(self, table: Dataset | None = None) -> Stream:
-        """Return the stream that `data` names or, if one is given, a table replayed."""
-        settings = {name: self[_STREAM_NAMES.get(name, name)] for name in Stream.options()}
-        stream = Stream(self["data"] if table is None else table, **settings)
-        once = stream.table is not None and not self.app and "rows" not in self.given
-        return replace(stream, length=len(stream.table or ())) if once else stream
+    def _values(self, names: Mapping[str, str]) -> dict[str, Any]:
+        return {name: self[key] for name, key in names.items() if not self.idle(key)}
+
+    @cached_property
+    def stream(self) -> Stream:
+        settings = self._values({name: _STREAM_NAMES.get(name, name) for name in Stream.options()})
+        return Stream(self["data"] if self.own is None else self.own, **settings)
 
     def tree(self) -> HoeffdingTree:
-        return HoeffdingTree(**{key.replace("-", "_"): self[key] for key in TREE_OPTIONS})
+        return HoeffdingTree(**self._values({key.replace("-", "_"): key for key in TREE_OPTIONS}))
 
     def model(self) -> HoeffdingTree | OnlineBagging:
         if self["conditioner"] == "none":
             return self.tree()
         return OnlineBagging(self.tree(), members=self["members"], seed=self["seed"])
 
-    def learnt(self, stream: Stream, progress: Progress | None = None, rows: int = 0) -> Any:
-        """Return the model after the whole run, or after so many rows of it."""
-        model, rows = self.model(), rows or stream.length
+    def learnt(self, progress: Progress | None = None) -> Any:
+        """Return the model after the whole run."""
+        model, stream, rows = self.model(), self.stream, self.stream.length
         for start in range(0, rows, STRIDE):
             model.learn(stream.rows(start, min(start + STRIDE, rows)))
             if progress is not None:
                 progress(model.rows, rows)
         return model
 
-    def work(self, stream: Stream) -> float:
+    def work(self) -> float:
         """Return roughly how much a run costs, in rows counted by a plain tree on a toy shape."""
-        row = stream.rows(0, 1)
+        row = self.stream.rows(0, 1)
         width = 1 + len(row.features) * len(row.classes if row.classes is not None else ()) / 100
         check = 500 if self.tree().budgeted else 100  # under a budget, checks go one by one
         each = 1 + check / self["grace"] + 2 * (self["leaves"] != "majority")
         each += 15 * (self["drift"] or self["change"] != "none")  # one tree or its rival adapts
         trees = 1 if self["conditioner"] == "none" else 1 + self["members"]
-        return stream.length * each * width * trees * (2 if self["rescan"] else 1)
+        return self["rows"] * each * width * trees * (2 if self["rescan"] else 1)
 
-    def code(self, stream: Stream, source: str | None = None) -> str:
+    def code(self, source: str | None = None) -> str:
         """Return a program that makes the same run. `source` is Python for a user's table."""
+        stream = self.stream
         made = stream.python("ex.")
         if not isinstance(stream.source, str):
             made = made.replace(repr(stream.source), source or "data", 1)
