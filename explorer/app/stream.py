@@ -24,7 +24,7 @@ from explorer.views.stream.reel import FOLLOW, staged
 
 SWITCHES = {
     "tab": Option("race", "Tab", "", choices=("race", *EXPERIMENTS)),
-    "side": Option("accuracy", "Side", "", choices=("accuracy", "counters", "python")),
+    "side": Option("accuracy", "Side", "", choices=("accuracy", "counters", "source", "python")),
     "leaf": Option(FOLLOW, "Leaf", "", int, low=1, high=10**9, choices=(FOLLOW,)),
     "follow": Option(True, "Close up", "", bool),
 }

@@ -185,7 +185,7 @@ class Learner(Predictor):
 
     @property
     def accuracy(self) -> float:
-        """Test-then-train accuracy: the share of the tested rows that it got right at first sight."""
+        """Test-then-train accuracy: the share of the tested rows that it guessed right."""
         _ = self.data  # refuses if it has seen no rows
         return self.right_ / max(self.tested_, 1)
 

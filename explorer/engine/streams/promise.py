@@ -58,8 +58,8 @@ class Outcome:
 
     def __str__(self) -> str:
         return (
-            f"δ = {number(self.delta)}: the bound split {self.by_bound} of {self.streams} streams and "
-            f"was wrong on {self.wrong} ({percent(self.rate)}, 95% interval "
+            f"δ = {number(self.delta)}: the bound split {self.by_bound} of {self.streams} "
+            f"streams and was wrong on {self.wrong} ({percent(self.rate)}, 95% interval "
             f"{listed(map(percent, self.interval), 'to')}); ties forced {self.by_tie}, "
             f"{self.wrong_ties} of them wrong; {self.undecided} undecided."
         )

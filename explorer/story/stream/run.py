@@ -14,12 +14,12 @@ from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
 from explorer.engine.arrays import BATCH, Array
 from explorer.engine.listing import Listing
-from explorer.engine.streams.hoeffding import grow
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.steps.step import Step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.streams.drift import Alarm, Judged
+from explorer.engine.streams.hoeffding import grow
 from explorer.engine.streams.learner import RECENT, Learner
 from explorer.engine.streams.race import Race
 from explorer.engine.table.dataset import Dataset

@@ -57,8 +57,9 @@ def readings(run: StreamRun) -> Steps:
 
 
 _EVALUATION = """<div class="across">{{ charts|join }}</div>{{ key }}
-<p class="small muted">VFDT is the Hoeffding tree. All are tested on rows they never learnt. The offline tree
-(C4.5) can hold {{ capacity }}; the started tree carries on from its first {{ start }}.
+<p class="small muted">VFDT is the Hoeffding tree. All are tested on rows they never learnt.
+The offline tree (C4.5) can hold {{ capacity }};
+the started tree carries on from its first {{ start }}.
 {{- " Shaded: the labels change after %s." % change if change }}</p>"""
 
 
