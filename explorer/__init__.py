@@ -37,6 +37,7 @@ from explorer.engine.streams import (
 )
 from explorer.engine.table.dataset import Dataset
 from explorer.export import export
+from explorer.forms import Form
 from explorer.story.bits.curve import bits_curve
 
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "Encoder",
     "Exhaustive",
     "Fern",
+    "Form",
     "Genetic",
     "HoeffdingTree",
     "InputError",

@@ -15,8 +15,9 @@ from explorer.export import FORMATS, OPTIONS, Settings
 from explorer.export.forms import subject_of
 from explorer.export.sketch import Sketch, grafted
 from explorer.export.writers import write
+from explorer.forms import form_of
 from explorer.story.plane import Plane
-from explorer.story.runs import Run, form
+from explorer.story.runs import Run
 from explorer.story.turn import Turn
 
 FILES = {name: title for name, title in FORMATS.items() if name != "html"}  # the page adds that
@@ -66,7 +67,8 @@ def action(
 
     def export(act: Act) -> Patch:
         member = PART.parse("member", str(act.values.get(f"{AHEAD}member", Option.spell(shown))))
-        name = form(model) + ("" if member is None else f"-member-{member + 1}")
+        name = form_of(model).name.replace(" ", "-")
+        name += "" if member is None else f"-member-{member + 1}"
         options = {"member": member, "order": run.order}
         if this_step(act):
             if member != shown:

@@ -28,7 +28,7 @@ ONE_ORDER = "order has no effect unless the sharpener is a tree."
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Model(Predictor):
-    form: ClassVar[str]  # "tree", "fern", "trunk", "boosting" or "forest": how it is drawn
+    form: ClassVar[Any]  # how it is drawn: a `Form`, or a key of `explorer.forms.FORMS`
     any_order: ClassVar[bool] = False  # whether its steps can be taken in another order
 
     seed: int = declared(SEED)

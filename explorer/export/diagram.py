@@ -18,7 +18,7 @@ FOOTNOTES = 800  # characters
 def diagram(subject: Subject) -> Graph:
     cards, title = Cards(subject), subject.title
     graph = subject.form.diagram(subject, Room(subject.settings, parts=subject.settings.parts))
-    notes = [graph.left_out, subject.form.reading(subject), _lit(subject), *_footnotes(subject)]
+    notes = [graph.left_out, subject.reading, _lit(subject), *_footnotes(subject)]
     graph.heading = stack(
         Words(title, size=15, bold=True, line=LEGEND_LINE) if title else None,
         *(Words(note, cards.theme.muted, 10, line=100) for note in notes if note),

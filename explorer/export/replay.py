@@ -22,7 +22,10 @@ def stream_page(subject: Subject) -> str:
     # One member saw its own weighting of the rows, so it is shown only as it stands.
     stream = settings.stream if settings.member is None else None
     rows = subject.model.rows if stream else None
-    return _page(subject, reel_of(subject.model, stream, rows, x=settings.x, y=settings.y))
+    reel = reel_of(
+        subject.model, stream, rows, x=settings.x, y=settings.y, progress=subject.progress
+    )
+    return _page(subject, reel)
 
 
 def _page(subject: Subject, reel: Any) -> str:

@@ -13,7 +13,7 @@ def rules(subject: Subject) -> str:
 
 
 def heading(subject: Subject) -> list[str]:
-    lines = [line for line in (subject.title, subject.form.reading(subject)) if line]
+    lines = [line for line in (subject.title, subject.reading) if line]
     return [*lines, ""] if lines else []
 
 

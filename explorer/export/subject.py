@@ -1,6 +1,6 @@
 """What is being exported: a model, narrowed to one member and one step, and the words for it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -12,32 +12,10 @@ from explorer.engine.options import index_into
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import NOISE, amount, apart, number, quoted
-from explorer.export.graph import Graph
-from explorer.export.labels import visible
 from explorer.export.options import Settings
-from explorer.export.program import Program
-from explorer.export.room import Room
-
-__all__ = ["DIGITS", "Form", "Subject", "count", "visible"]
+from explorer.forms import Form, form_of
 
 DIGITS = 4  # of a mean, unless it takes more to tell it from another
-
-
-@dataclass(frozen=True)
-class Form:
-    """All that an export knows about one shape of model."""
-
-    name: Callable[["Subject"], str]  # "fern"
-    reading: Callable[["Subject"], str]  # how it makes a prediction, if its shape does not say
-    diagram: Callable[["Subject", Room], Graph]
-    rules: Callable[["Subject"], Iterator[str]]
-    # The body of a function of `row`. The names of what it defines start with the last argument.
-    code: Callable[["Subject", Program, str], Iterator[str]]
-    page: Callable[["Subject"], str]
-    moment: Callable[["Subject"], str]  # "after step 3"
-    unit: Callable[["Subject"], str]  # what its nodes count: "row"
-    # How a forest of them picks a class, in words and as code, if not by a vote.
-    election: tuple[str, Callable[["Subject", Program], Iterator[str]]] | None = None
 
 
 @dataclass
@@ -45,7 +23,6 @@ class Subject:
     model: Any
     whole: Any  # the model that was handed in
     settings: Settings
-    form_of: Callable[[Any], Form]
     progress: Progress
     # What a reader needs, besides the labels, to follow by hand each question that has been shown.
     footnotes: dict[str, None] = field(default_factory=dict)
@@ -53,7 +30,17 @@ class Subject:
 
     @property
     def form(self) -> Form:
-        return self.form_of(self.model)
+        return form_of(self.model)
+
+    @property
+    def name(self) -> str:
+        """What it is: "fern", or "Bagging of 3 ferns"."""
+        return self.form.called(self) if self.form.called else self.form.name
+
+    @property
+    def reading(self) -> str:
+        """How it makes a prediction, if its shape does not say."""
+        return self.form.reading(self) if self.form.reading else ""
 
     @property
     def data(self) -> Dataset:
@@ -77,7 +64,7 @@ class Subject:
     def title(self) -> str:
         if self.settings.title is not None:
             return self.settings.title
-        name, moment = self.form.name(self), self.form.moment(self)
+        name, moment = self.name, self.form.moment(self)
         if (member := self.settings.member) is not None:
             name = f"Member {member + 1} of {len(self.whole.votes):,}: a {name}"
         source = "" if self.data.name == "data" else f" ({self.data.name})"
@@ -139,6 +126,14 @@ class Subject:
 
     def outcome(self, node: Node) -> str:
         return f"→ {self.verdict(node)}  ({self.contents(node)})"
+
+
+def after_step(subject: Subject) -> str:
+    return "" if subject.settings.step is None else f"after step {subject.settings.step}"
+
+
+def counted_in(subject: Subject) -> str:
+    return subject.model.noun
 
 
 def _mean(node: Node) -> float:

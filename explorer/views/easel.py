@@ -13,7 +13,6 @@ from explorer.story.runs import painting, run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
 from explorer.views import tree
-from explorer.views.forms import FORMS
 from explorer.views.markup import html
 from explorer.views.overview import briefs
 from explorer.views.player import asset
@@ -113,6 +112,6 @@ def _diagram(model: Any, plane: Plane) -> Any:
     if not hasattr(model, "steps"):
         return Markup('<p class="muted">Press Done to look inside it.</p>')
     run = run_of(model, plane)
-    panel = FORMS[run.form].structure(run, ROOM, False).panel
+    panel = run.form.structure(run, ROOM, False).panel
     # There is only one step here, so own.css shows each part as it is after the last.
     return [*panel.values.values()][-1] if isinstance(panel, Steps) else panel

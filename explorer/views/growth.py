@@ -16,6 +16,7 @@ from markupsafe import Markup
 from explorer.engine.arrays import Array
 from explorer.engine.model import Model, Progress
 from explorer.engine.table.dataset import Dataset
+from explorer.forms import Form
 from explorer.story.areas import Line
 from explorer.story.margins import Margins
 from explorer.story.plane import Plane
@@ -23,7 +24,6 @@ from explorer.story.regions import Region
 from explorer.story.runs import Run, run_of
 from explorer.views import errors, plane_svg, points, source, sums, tree
 from explorer.views import plane as planes
-from explorer.views.forms import FORMS, Pictures
 from explorer.views.markup import WAITING, html
 from explorer.views.player import asset
 from explorer.views.reel import Cases, Reel, Steps, merge
@@ -67,8 +67,8 @@ class Growth:
         return f"{self.prefix}plane"
 
     @property
-    def form(self) -> Pictures:
-        return FORMS[self.run.form]
+    def form(self) -> Form:
+        return self.run.form
 
     @cached_property
     def structure(self) -> Structure:

@@ -8,14 +8,15 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.engine.node import Node
-from explorer.engine.steps.step import Step
+from explorer.engine.steps.step import Step, in_brief
 from explorer.story.outline import NEVER, Entry, outline
-from explorer.story.runs import ChainRun, FernRun, ForestRun, TreeRun, TrunkRun
+from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
 from explorer.views import fern, members, tree
 from explorer.views.excerpts import Draw, crown, excerpts
 from explorer.views.markup import WAITING
 from explorer.views.overview import briefs
 from explorer.views.reel import Cases, Steps
+from explorer.views.svg import tag
 from explorer.views.trunk import Ladder
 
 Room = tuple[float, float]  # about the size of its panel
@@ -39,6 +40,16 @@ class Structure:
             return self.panel
         followed = Steps(self.excerpts(frames) | (self.ending() if ending else {}))
         return Cases("follow", {True: followed}, self.panel if whole else WAITING)
+
+
+def of_questions(run: Run, room: Room, served: bool) -> Structure:
+    """A form with no picture of its own lists the questions that it asks so far."""
+
+    def asked(step: int) -> Markup:
+        questions = run.model.at(step).questions
+        return tag("ol", *(tag("li", in_brief(question)) for question in questions))
+
+    return Structure(lambda: Steps([asked(run.marks[k]) for k in run.each_frame()]), zooms=False)
 
 
 def of_fern(run: FernRun, room: Room, served: bool) -> Structure:

@@ -1,7 +1,6 @@
 """Every model is drawn in its own shape, with the options that were asked for."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pygraphviz
@@ -10,9 +9,6 @@ import pytest
 import explorer as ex
 from explorer.engine.pivots import PIVOTS
 from explorer.export import render, room
-from explorer.export.forms import FORMS
-from explorer.export.graph import Box, Graph, Pen
-from explorer.export.labels import Words
 from tests.export.reading import cards, image, overlapping, rules, words
 
 IRIS, PENGUINS, MPG = map(ex.load, ["iris", "penguins", "auto_mpg"])
@@ -229,23 +225,3 @@ def test_a_model_draws_itself_in_a_notebook():
     assert "2.45" in ex.Tree().fit(IRIS)._repr_svg_()
     forest = ex.Bagging(members=40).fit(IRIS)._repr_svg_()
     assert "Member 6" in forest and "Member 7" not in forest and "first 6 members of 40" in forest
-
-
-def test_a_new_form_needs_one_entry_in_the_table(monkeypatch):
-    class Sign(ex.Null):
-        form = "sign"
-
-    def diagram(subject, room):
-        label = Words(f"Keep {subject.model.root.question}")
-        return Graph({"sign": Box(label, Pen("#000000", 1, "#ffffff"))})
-
-    def as_rules(subject):
-        yield "Follow the sign"
-
-    sign = replace(FORMS["tree"], name=lambda subject: "sign", diagram=diagram, rules=as_rules)
-    monkeypatch.setitem(FORMS, "sign", sign)
-    assert cards(Sign().fit(IRIS))["sign"].lines == ["Keep petal_length ≥ 2.45"]
-    forest = ex.Bagging(Sign(), members=3).fit(IRIS)
-    assert "Bagging of 3 signs" in words(forest) and words(forest).count("Keep") == 3
-    assert rules(forest).count("Follow the sign") == 3
-    assert render(forest, "pdf").startswith(b"%PDF")

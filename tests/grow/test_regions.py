@@ -56,7 +56,7 @@ def agreement(run, frame):
             covers += inside
             if region.value is None:
                 right |= inside
-            elif run.name == "trunk":
+            elif run.form.name == "trunk":
                 right |= inside & (predicted.argmax(axis=1) == region.value.argmax())
             else:
                 right |= inside & np.isclose(predicted, region.value).all(axis=1)

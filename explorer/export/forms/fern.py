@@ -134,7 +134,7 @@ def _looked_up(
     yield f"return {program.table(f'{name}cells', cells)}.get(answers, {entry(fern.empty)})"
 
 
-def _by_bayes(subject: Subject, program: Program) -> Iterator[str]:
+def by_bayes(subject: Subject, program: Program) -> Iterator[str]:
     """Yield the code of a forest of ferns, which starts from the prior and adds up evidence."""
     forest, votes = subject.model, subject.model.votes.tolist()
     counts = np.bincount(subject.data.outcome, forest.weights_, len(subject.classes)) + 1
@@ -153,6 +153,3 @@ def _by_bayes(subject: Subject, program: Program) -> Iterator[str]:
 
 def _evidence(prior: Floats, shares: Floats) -> str:
     return repr(np.log(shares / prior).tolist())
-
-
-ELECTION = "The ferns' evidence for each class is added up, by Bayes' rule.", _by_bayes

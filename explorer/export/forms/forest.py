@@ -9,13 +9,14 @@ from explorer.export.graph import Graph
 from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import indented
-from explorer.export.subject import Form, Subject
+from explorer.export.subject import Subject
+from explorer.forms import Form, form_of
 
 LEAST = 4  # boxes of a member: a stump, and its frame
 
 
 def name(subject: Subject, method: str = "") -> str:
-    each = _each(subject).name(subject)
+    each = _each(subject).name
     return f"{method or type(subject.model).__name__} of {amount(len(subject.model.votes), each)}"
 
 
@@ -70,7 +71,7 @@ def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
 
 
 def _each(subject: Subject) -> Form:
-    return subject.form_of(subject.model.sharpener)
+    return form_of(subject.model.sharpener)
 
 
 def _weights(subject: Subject) -> list[str]:

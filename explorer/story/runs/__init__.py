@@ -4,6 +4,7 @@ from typing import Any
 
 from explorer.engine.arrays import Array
 from explorer.engine.model import Progress
+from explorer.forms import form_of
 from explorer.story import surface
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
@@ -14,25 +15,20 @@ from explorer.story.runs.run import Run
 from explorer.story.runs.tree import TreeRun
 from explorer.story.runs.trunk import TrunkRun
 
-RUNS: dict[str, type[Run]] = {
-    run.form: run for run in (TreeRun, FernRun, TrunkRun, ChainRun, ForestRun)
-}
-
-
-def form(model: Any) -> str:
-    """Return "forest", or the form of a sharpener. Any other model has none."""
-    return "forest" if hasattr(model, "sharpener") else getattr(model, "form", "")
+__all__ = ["ChainRun", "FernRun", "ForestRun", "Run", "TreeRun", "TrunkRun", "painting", "run_of"]
 
 
 def run_of(model: Any, plane: Plane, **details: Any) -> Run:
     """Return a fitted model's run. `details` are its `test` rows, `order` and `progress`."""
-    return RUNS[form(model)](model, plane, **details)
+    run = form_of(model).run
+    assert run is not None
+    return run(model, plane, **details)
 
 
 def painting(
     model: Any, plane: Plane, size: int, progress: Progress = lambda done, total: None
 ) -> list[Region] | Array:
     """Return what any fitted model predicts on the plane: regions, or else size × size pixels."""
-    if form(model) in RUNS and hasattr(model, "steps"):
+    if form_of(model).run:
         return run_of(model, plane, progress=progress).painting(size)
     return surface.asked(model, plane, size, progress)

@@ -14,7 +14,7 @@ from explorer.story.runs.votes import VoteRun
 
 
 class ChainRun(VoteRun):
-    form, name, unit = "boosting", "boosted chain", "round"
+    unit = "round"
     working_title = "Sums"
 
     @property

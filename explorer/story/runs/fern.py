@@ -21,7 +21,6 @@ MOST_PIECES = 1500  # in one frame's outlined regions; later frames get pixels
 
 
 class FernRun(Run):
-    form = name = "fern"
     code = (
         "put all the rows in one cell",
         "for each level:",

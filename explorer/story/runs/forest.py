@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.wording import amount
+from explorer.forms import form_of
 from explorer.story import surface, voting
 from explorer.story.runs.run import OUT, Run
 from explorer.story.runs.scene import Scene
@@ -16,7 +17,7 @@ from explorer.story.runs.votes import VoteRun
 
 
 class ForestRun(VoteRun):
-    form, name, unit = "forest", "forest", "member"
+    unit = "member"
     working_title, clicks_rows = "Member", True
     code = (
         "start with no members",
@@ -58,7 +59,7 @@ class ForestRun(VoteRun):
         return sets if np.isnan(self.steps[-1].oob_error) else {"test": sets["test"]}
 
     def opening(self) -> str:
-        members = amount(len(self.steps), self.learner.form.replace("boosting", "boosted chain"))
+        members = amount(len(self.steps), form_of(self.learner).name)
         return (
             f"A forest of {members} will vote, each built from its own view of "
             f"{amount(len(self.data), 'row')}{self.held_out}. Press Step to add the first."

@@ -14,6 +14,7 @@ from explorer.engine.node import Node
 from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed
+from explorer.forms import Form, form_of
 from explorer.story import surface
 from explorer.story.arithmetic import rounding, spell_errors
 from explorer.story.plane import Plane
@@ -43,8 +44,6 @@ class Run:
     progress: Progress = field(default=lambda done, total: None)
     passes: int = field(default=0, init=False)  # over the frames, so far
 
-    form: ClassVar[str]  # of the models that it is for
-    name: ClassVar[str]
     unit: ClassVar[str] = "step"  # what it counts its steps as
     clicks_rows: ClassVar[bool] = False  # whether a probe is about a row, and finds neighbours
     ordered: ClassVar[bool] = False  # whether `order` changes its steps
@@ -55,6 +54,10 @@ class Run:
     def __post_init__(self) -> None:
         if not self.ordered:  # a link keeps its order while another form is on show
             self.order = "breadth"
+
+    @cached_property
+    def form(self) -> Form:
+        return form_of(self.model)
 
     @property
     def data(self) -> Dataset:
@@ -133,19 +136,20 @@ class Run:
             return "Variance tells how far the targets spread: it is 0 if they are all the same."
         return f"{name[0].upper()}{name[1:]} tells how mixed rows are: 0 is one class alone."
 
-    # What each form of model tells in its own way.
+    # What each form of model may tell in its own way. These need only its `steps` and `at`.
 
     @property
     def code(self) -> Sequence[str]:
         """The algorithm in a few lines."""
-        raise NotImplementedError
+        return ["take one decision at each step"]
 
     def opening(self) -> str:
         """Return the sentence for before the first step."""
-        raise NotImplementedError
+        rows = amount(len(self.data), "row")
+        return f"A {self.form.name} will learn from {rows}{self.held_out}. Press Step."
 
     def scene(self, frame: int) -> Scene:
-        raise NotImplementedError
+        return Scene(0)
 
     def stages(self, matrix: Floats) -> Iterator[Floats]:
         """Yield the model's outputs at each frame."""
@@ -205,8 +209,9 @@ class Run:
 
     def last_regions(self) -> list[Region]:
         """Return the finished model's regions, if they cover the plane."""
-        last = len(self.marks)
-        return [] if self.surfaces() else [r for r in self.regions if r.born < last <= r.gone]
+        if not self.regions or self.surfaces():
+            return []
+        return [region for region in self.regions if region.born < len(self.marks) <= region.gone]
 
     @property
     def coarse(self) -> bool:
@@ -219,7 +224,7 @@ class Run:
 
     def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
         """Return pixels for the frames that `regions` do not cover. Patience buys finer ones."""
-        return {}
+        return self.painted(0, 256)
 
     @cached_property
     def question_counts(self) -> list[int]:
@@ -308,7 +313,7 @@ class Run:
     @property
     def title(self) -> str:
         source = f" on {self.data.name}" * (self.data.name != "data")
-        return f"A {self.name} of {self.extent}{source}"
+        return f"A {self.form.name} of {self.extent}{source}"
 
     @property
     def extent(self) -> str:

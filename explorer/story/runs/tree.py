@@ -25,7 +25,6 @@ NEXT = {
 
 
 class TreeRun(Run):
-    form = name = "tree"
     ordered = True
 
     @property

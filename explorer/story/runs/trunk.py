@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, contents
@@ -18,7 +18,6 @@ from explorer.story.runs.scene import Choice, Scene
 class TrunkRun(Run):
     """Its keys are the model's `leaves`: level × classes + class."""
 
-    form = name = "trunk"
     working_title, graded = "Sums", False
     score, least_score = "sureness", 0.5
     code = (
@@ -83,6 +82,9 @@ class TrunkRun(Run):
         guess = (self.rest.value + 1 / classes) / 2
         regions.append(Region(bands[-1], guess, len(self.steps), NEVER, *keys, tip))
         return [region for region in regions if region.area]
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        return {}
 
     def keys(self, matrix: Floats) -> Ints:
         return self.model.leaves(matrix)

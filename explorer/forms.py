@@ -1,0 +1,148 @@
+"""The forms of model. Each is declared here once, with all that steps, shows and exports it.
+
+A sharpener of your own needs no line here: give it `form = Form("list", rules=…)`.
+"""
+
+# ruff: noqa: RUF009, as the defaults that are made by calls are functions, which cannot change
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
+from typing import Any
+
+from explorer.engine.errors import InputError
+from explorer.engine.streams import HoeffdingTree, OnlineBagging
+
+Part = Callable[..., Any]
+
+
+def at(place: str) -> Part:
+    """Return a function that is imported only when it is called: an export needs no Bokeh."""
+    return lambda *arguments, **options: resolve_name(f"explorer.{place}")(*arguments, **options)
+
+
+def _lacks(part: str) -> Part:
+    def refuse(subject: Any, *_: Any) -> None:
+        raise InputError(f"A {subject.form.name} cannot be exported so: its Form has no {part}.")
+
+    return refuse
+
+
+@dataclass(frozen=True)
+class Form:
+    """A name is enough to step and to show a model. Each other part adds to that."""
+
+    name: str  # "fern"
+
+    # On the screen. These take the run.
+    run: Part | None = at("story.runs.run:Run")  # a kind of `Run`; None if it keeps no steps
+    structure: Part = at("views.structure:of_questions")  # (run, room, served) → `Structure`
+    title: str = "Questions"  # of that picture
+    invitation: str = ""  # what a click on it does, if a server listens
+    close_up: tuple[str, Part] | None = None  # a second picture, and its title
+    detail: tuple[str, Part] = ("Search", at("views.search:panels"))  # the tab behind the sums
+    doubt: Part | None = None  # the plane, shaded by how far its parts disagree
+
+    # In exports. These take an `export.subject.Subject`.
+    diagram: Part = _lacks("diagram")  # (subject, room) → `Graph`
+    rules: Part = _lacks("rules")  # → lines of text
+    code: Part = _lacks("code")  # (subject, program, prefix of names) → a function of `row`'s body
+    reading: Part | None = None  # → how it makes a prediction, if its shape does not say
+    called: Part | None = None  # → "Bagging of 3 ferns", if its name is not enough
+    election: tuple[str, Part] | None = None  # how a forest of them decides, in words and as code
+    page: Part = at("export.replay:model_page")
+    moment: Part = at("export.subject:after_step")
+    unit: Part = at("export.subject:counted_in")
+
+
+TREE = Form(
+    "tree",
+    run=at("story.runs.tree:TreeRun"),
+    structure=at("views.structure:of_tree"),
+    title="Tree",
+    diagram=at("export.forms.tree:diagram"),
+    rules=at("export.forms.tree:rules"),
+    code=at("export.forms.tree:code"),
+)
+FERN = Form(
+    "fern",
+    run=at("story.runs.fern:FernRun"),
+    structure=at("views.structure:of_fern"),
+    title="Fern",
+    diagram=at("export.forms.fern:diagram"),
+    rules=at("export.forms.fern:rules"),
+    code=at("export.forms.fern:code"),
+    reading=at("export.forms.fern:reading"),
+    election=(
+        "The ferns' evidence for each class is added up, by Bayes' rule.",
+        at("export.forms.fern:by_bayes"),
+    ),
+)
+TRUNK = Form(
+    "trunk",
+    run=at("story.runs.trunk:TrunkRun"),
+    structure=at("views.structure:of_trunk"),
+    title="Trunk",
+    diagram=at("export.forms.trunk:diagram"),
+    rules=at("export.forms.trunk:rules"),
+    code=at("export.forms.trunk:code"),
+    reading=at("export.forms.trunk:reading"),
+)
+CHAIN = Form(
+    "boosted chain",
+    run=at("story.runs.chain:ChainRun"),
+    structure=at("views.structure:of_chain"),
+    title="Rounds",
+    close_up=("This round's tree", at("views.structure:round_trees")),
+    diagram=at("export.forms.chain:diagram"),
+    rules=at("export.forms.chain:rules"),
+    code=at("export.forms.chain:code"),
+    reading=at("export.forms.chain:reading"),
+)
+FOREST = Form(
+    "forest",
+    run=at("story.runs.forest:ForestRun"),
+    structure=at("views.structure:of_forest"),
+    title="Members",
+    invitation="Click a member to step through it",
+    detail=("Importance", at("views.inside:importance")),
+    doubt=at("views.inside:doubt"),
+    diagram=at("export.forms.forest:diagram"),
+    rules=at("export.forms.forest:rules"),
+    code=at("export.forms.forest:code"),
+    reading=at("export.forms.forest:reading"),
+    called=at("export.forms.forest:name"),
+)
+
+# What has learnt from a stream keeps no steps, so its page is a stream's.
+_LEARNT: dict[str, Any] = {
+    "run": None,
+    "page": at("export.replay:stream_page"),
+    "moment": at("export.forms.stream:moment"),
+    "unit": at("export.forms.stream:unit"),
+}
+STREAM_TREE = Form(
+    "Hoeffding tree",
+    diagram=at("export.forms.stream:diagram"),
+    rules=at("export.forms.stream:rules"),
+    code=at("export.forms.stream:code"),
+    reading=at("export.forms.stream:reading"),
+    **_LEARNT,
+)
+STREAM_FOREST = replace(
+    FOREST,
+    reading=at("export.forms.stream:forest_reading"),
+    called=at("export.forms.stream:forest_name"),
+    **_LEARNT,
+)
+
+# By the `form` of the engine's own models, which cannot import from here.
+FORMS = {"tree": TREE, "fern": FERN, "trunk": TRUNK, "boosting": CHAIN, "forest": FOREST}
+
+
+def form_of(model: Any) -> Form:
+    """The one place that asks a model what kind it is."""
+    if isinstance(model, HoeffdingTree | OnlineBagging):
+        return STREAM_TREE if isinstance(model, HoeffdingTree) else STREAM_FOREST
+    form = getattr(model, "form", None) or Form(type(model).__name__)
+    return form if isinstance(form, Form) else FORMS[form]
