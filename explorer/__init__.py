@@ -15,6 +15,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.measures import entropy, gini, information_gain
 from explorer.engine.pivots import Axis, Kernel, Multiway, Oblique, Pivot, Rotation
 from explorer.engine.pivots.bit import Bit
+from explorer.engine.predictor import Predictor
 from explorer.engine.pruning import (
     CostComplexity,
     Pessimistic,
@@ -113,3 +114,12 @@ def show(thing: Any, *arguments: Any, **options: Any) -> Any:
     from explorer.views.show import show  # here, to keep `import explorer` quick
 
     return show(thing, *arguments, **options)
+
+
+def _portrait(model: Any) -> str:
+    from explorer.export.notebook import portrait  # only a notebook ever calls this
+
+    return portrait(model)
+
+
+Predictor.portrait = _portrait

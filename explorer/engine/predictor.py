@@ -1,8 +1,9 @@
 """What every model can do once it has learnt, whether from a table or from a stream."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -26,6 +27,9 @@ def losses(predicted: Floats, truth: Floats) -> Floats:
 @dataclass(repr=False, eq=False)
 class Predictor(Configured):
     """As in scikit-learn, what has been learnt is kept under names that end in an underscore."""
+
+    # Draws a model for a notebook. The engine draws nothing, so the package sets this.
+    portrait: ClassVar[Callable[[Any], str] | None] = None
 
     def outputs(self, matrix: Floats) -> Floats:
         """Return class probabilities, or one column of numbers, for rows like `Dataset.matrix`."""
@@ -131,9 +135,8 @@ class Predictor(Configured):
         return twin
 
     def _repr_svg_(self) -> str | None:
-        from explorer.export.notebook import portrait  # only a notebook ever calls this
-
-        return portrait(self) if self.fitted else None
+        draw = Predictor.portrait
+        return draw(self) if draw and self.fitted else None
 
     def __sklearn_is_fitted__(self) -> bool:
         return self.fitted
