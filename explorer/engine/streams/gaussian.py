@@ -18,35 +18,35 @@ CUTS = 10
 LEAST_VARIANCE = 1e-9
 
 
-def bell(sums: Floats, origin: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return count, mean and sample variance from the sums of w, w·d and w·d², d = x − origin."""
-    n, total, squares = sums[:3]
+def bell(n: Floats, total: Floats, squares: Floats, origin: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and sample variance, from the sums of w, w·d and w·d², d = x − origin."""
     shift = total / np.maximum(n, 1)
-    variance = (squares - total * shift) / np.maximum(n - 1, 1)
-    return n, origin + shift, np.maximum(variance, LEAST_VARIANCE)
+    variance = squares - total * shift
+    variance /= np.maximum(n - 1, 1)
+    return origin + shift, np.maximum(variance, LEAST_VARIANCE, out=variance)
 
 
 def below(cuts: Floats, sums: Floats, origin: Floats) -> Floats:
     """Return how many rows each bell curve puts below each cut, along a new last axis."""
-    n, mean, variance = (part[..., None] for part in bell(sums, origin))
-    low, high = sums[3, ..., None], -sums[4, ..., None]
+    n, total, squares, low, high = sums[..., None]
+    mean, variance = bell(n, total, squares, origin[..., None])
     share, inside = 1.0 * (cuts > high), (low < cuts) & (cuts <= high)
     z = ((cuts - mean) / np.sqrt(variance))[inside] / math.sqrt(2)
-    share[inside] = (1 + np.fromiter(map(math.erf, z.tolist()), float, len(z))) / 2
+    share[inside] = (1 + np.fromiter(map(math.erf, z.data), float, len(z))) / 2
     return n * share
 
 
 @dataclass(eq=False, repr=False)
 class Gaussian:
     columns: Ints
-    sums: Floats  # (Σw, Σw·d, Σw·d², min x, min −x) × features × classes
+    sums: Floats  # (Σw, Σw·d, Σw·d², min x, max x) × features × classes
     origin: Floats  # features × classes: the first value. Measuring from it keeps d² small
 
     @classmethod
     def empty(cls, known: Dataset) -> "Gaussian":
         columns = known.numeric.nonzero()[0]
         sums = np.zeros((5, len(columns), len(np.asarray(known.classes))))
-        sums[3:] = np.inf
+        sums[3], sums[4] = np.inf, -np.inf
         return Gaussian(columns, sums, sums[0].copy())
 
     def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Gaussian":
@@ -67,14 +67,16 @@ class Gaussian:
         return np.array([left, self.sums[0, feature] - left])
 
     def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
-        n, mean, variance = bell(self.sums[:, feature], self.origin[feature])
+        n, total, squares, low, high = self.sums[:, feature]
+        mean, variance = bell(n, total, squares, self.origin[feature])
         sd = np.sqrt(variance) * (variance > LEAST_VARIANCE)
-        table = np.array([n, mean, sd, self.sums[3, feature], -self.sums[4, feature]])
+        table = np.array([n, mean, sd, low, high])
         table[1:, n == 0] = np.nan
         return ["rows", "mean", "sd", "min", "max"], table
 
     def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
-        n, mean, variance = bell(self.sums[:, feature], self.origin[feature])
+        n, total, squares = self.sums[:3, feature]
+        mean, variance = bell(n, total, squares, self.origin[feature])
         ready = (n[counts > 0] >= 2).all()
         return list(zip(mean.tolist(), variance.tolist(), strict=True)) if ready else []
 
@@ -88,53 +90,82 @@ class GaussianTotals:
     """
 
     def __init__(self, before: Gaussian, rows: Rows) -> None:
-        self.columns, (features, classes) = before.columns, before.origin.shape
-        self.x = rows.X.T.take(self.columns, axis=0)
+        self.before, classes = before, before.origin.shape[1]
+        self.x = rows.X.T.copy()[before.columns]
         line = np.concatenate([np.arange(classes), rows.y]).astype(np.int16)
         order, self.sizes = line.argsort(kind="stable"), np.bincount(line)
-        heads = self.sizes.cumsum() - self.sizes
-        x = np.concatenate([before.origin, self.x], axis=1).take(order, axis=1)
-        w = np.concatenate([np.zeros(classes), rows.weight]).take(order) * ~np.isnan(x)
-        counted = w > 0
-
-        self.origin = before.origin
-        if not before.sums[0].all():
-            last = len(order) - 1
-            first = np.minimum.reduceat(np.where(counted, np.arange(last + 1), last), heads, axis=1)
-            first = np.arange(features)[:, None], first
-            self.origin = np.where(counted[first] & (before.sums[0] == 0), x[first], self.origin)
-
-        d = np.where(counted, x - self.origin.repeat(self.sizes, axis=1), 0)
-        x = np.where(counted, x, np.nan)
-        self.sums = sums = np.array([w, w * d, w * d * d, x, -x])
-        sums[..., heads] = before.sums
-        for head, size in zip(heads.tolist(), self.sizes.tolist(), strict=True):
-            if size > 1:
-                totals, ends = sums[:3, :, head : head + size], sums[3:, :, head : head + size]
-                np.add.accumulate(totals, axis=2, out=totals)
-                np.fmin.accumulate(ends, axis=2, out=ends)
+        self.heads = heads = self.sizes.cumsum() - self.sizes
         # Where each class's line has got to after 0, 1, 2, … rows.
         self.latest = heads[:, None] + running(rows.y == np.arange(classes)[:, None])
 
+        x = np.concatenate([before.origin, self.x], axis=1).take(order, axis=1)
+        w = np.concatenate([np.zeros(classes), rows.weight]).take(order)[None]
+        w = w * ~np.isnan(x) if (gappy := np.isnan(x).any()) else w
+        self.origin = before.origin if before.sums[0].all() else self._origins(x, w)
+        d = x - self.origin.repeat(self.sizes, axis=1)
+        if gappy or not rows.weight.all():
+            d, x = np.where(w > 0, d, 0), np.where(w > 0, x, np.nan)
+
+        x[:, heads] = np.nan
+        self.lined_up, self.weights, self.sums = x, w.cumsum(axis=1), np.empty((2, *x.shape))
+        np.multiply(np.multiply(w, d, out=self.sums[0]), d, out=self.sums[1])
+        self.sums[..., heads] = before.sums[1:3]
+        for head, size in zip(heads.tolist(), self.sizes.tolist(), strict=True):
+            if size > 1:
+                line = self.sums[..., head : head + size]
+                np.add.accumulate(line, axis=2, out=line)
+
+    def _origins(self, x: Floats, w: Floats) -> Floats:
+        """A curve that has had no value yet takes the first in its line."""
+        last = x.shape[1] - 1
+        first = np.minimum.reduceat(np.where(w > 0, np.arange(last + 1), last), self.heads, axis=1)
+        value = x[np.arange(len(x))[:, None], first]
+        return np.where((self.before.sums[0] == 0) & ~np.isnan(value), value, self.before.origin)
+
+    @property
+    def _n_at_zero(self) -> Floats:
+        """What to add to `weights`, which run on from line to line, to get each curve's n."""
+        return self.before.sums[0] - self.weights.take(self.heads, axis=1)
+
+    def _sums(self, ends: Ints) -> Floats:
+        """Return the five sums after so many rows: 5 × features × classes × ends."""
+        latest = self.latest[:, ends]
+        sums = np.empty((5, len(self.x), *latest.shape))
+        sums[0] = self._n_at_zero[..., None] + self.weights.take(latest, axis=1)
+        sums[1:3] = self.sums.take(latest, axis=2)
+        pieces = np.concatenate([self.heads[:, None], latest], axis=1)
+        for i, further in (3, np.fmin), (4, np.fmax):
+            # A piece stops short of its last item, and the one after a line's last is not wanted.
+            each = further.reduceat(self.lined_up, pieces.ravel(), axis=1)
+            each = further(each.reshape(-1, *pieces.shape)[..., :-1], self.lined_up[:, latest])
+            sums[i] = further(further.accumulate(each, axis=2), self.before.sums[i, ..., None])
+        return sums
+
     def after(self, rows: int) -> Gaussian:
-        return Gaussian(self.columns, self.sums.take(self.latest[:, rows], axis=2), self.origin)
+        return Gaussian(self.before.columns, self._sums(np.array([rows]))[..., 0], self.origin)
 
     def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """Try ten evenly spaced cuts inside the range of each feature."""
-        sums = self.sums.take(self.latest[:, ends], axis=2).transpose(0, 2, 3, 1).copy()
+        sums = self._sums(ends).transpose(0, 2, 3, 1).copy()
         low = sums[3].min(axis=0)[..., None]
-        span = np.maximum(-sums[4].min(axis=0)[..., None] - low, 0)
+        span = np.maximum(sums[4].max(axis=0)[..., None] - low, 0)
         cuts = span * np.arange(1, CUTS + 1) / (CUTS + 1) + np.where(span > 0, low, 0)
         cuts = tidy(cuts, span / 1000)
         left = below(cuts, sums, self.origin.T[:, None])
         return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
-        n, mean, variance = bell(self.sums, self.origin.repeat(self.sizes, axis=1))
+        n = self._n_at_zero.repeat(self.sizes, axis=1) + self.weights
+        mean, variance = bell(n, self.sums[0], self.sums[1], self.origin.repeat(self.sizes, axis=1))
         x, found = self.x[:, None], np.ascontiguousarray(self.latest[:, :-1])
-        with np.errstate(over="ignore"):  # −2 ln density + a constant: features × classes × rows
-            surprise = (x - mean.take(found, axis=1)) ** 2 / variance.take(found, axis=1)
-        surprise += np.log(variance).take(found, axis=1)
+        # −2 ln density, but for a constant: features × classes × rows. In place, as it is large.
+        surprise = mean.take(found, axis=1)
+        with np.errstate(over="ignore"):
+            np.square(np.subtract(x, surprise, out=surprise), out=surprise)
+            surprise /= variance.take(found, axis=1)
+        surprise += np.log(variance, out=variance).take(found, axis=1)
         # A feature has a say only once every class that is here has shown it two values.
-        ready = ((n >= 2).take(found, axis=1) | (counts == 0)).all(axis=1, keepdims=True)
-        return np.maximum(surprise.sum(axis=0, where=ready & ~np.isnan(x)) / -2, -1e300)
+        silent = np.isnan(x) | ((n < 2).take(found, axis=1) & (counts > 0)).any(axis=1)[:, None]
+        if len(some := silent.any(axis=(0, 1)).nonzero()[0]):
+            surprise[..., some] = np.where(silent[..., some], 0, surprise[..., some])
+        return np.maximum(surprise.sum(axis=0) / -2, -1e300)

@@ -19,6 +19,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step
 from explorer.engine.streams import budget, drift, offline
+from explorer.engine.streams.bound import bound
 from explorer.engine.streams.events import Event
 from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.queues import Check, Counting, Queues
@@ -93,7 +94,8 @@ class HoeffdingTree(GrowingTree):
             queues.follow_changes()
 
     def _queues(self, top: GrowingNode, rows: Rows, again: bool = False) -> Queues:
-        how = Counting(self.grace, self.impurity, self.leaves, self.seen_, self.room, again)
+        tie = int((bound(1, self.delta, self.R) / max(self.tau, 1e-6)) ** 2) + 1
+        how = Counting(self.grace, self.impurity, self.leaves, self.seen_, tie, self.room, again)
         return Queues(top, rows, how)
 
     def _advance(

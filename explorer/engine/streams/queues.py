@@ -56,8 +56,14 @@ class Counting:
     measure: Measure
     leaves: str
     seen: Seen
+    tie: int  # the n at which ε falls below τ: few leaves wait longer
     longest: int  # rows in one queue
     again: bool = False  # whether these rows are being rescanned: they were guessed before
+
+    def queue(self, n: int) -> int:
+        """Return how many rows a leaf should queue. Those past a split it must pass on."""
+        to_tie = self.tie - n + -self.tie % self.grace if n < self.tie else self.longest
+        return min(max(n, CHECKS * self.grace), to_tie, self.longest)
 
 
 class Queue:
@@ -66,8 +72,7 @@ class Queue:
     def __init__(self, leaf: GrowingNode, rows: Rows, which: Ints, how: Counting) -> None:
         self.leaf, self.rows, self.which, self.version = leaf, rows, which, leaf.version
         self.counted, self.checks = 0, np.zeros(0, dtype=int)
-        n = leaf.statistics.n if leaf.statistics else len(which)
-        own = rows.take(which[: min(max(n, CHECKS * how.grace), how.longest)])
+        own = rows.take(which[: how.queue(leaf.statistics.n) if leaf.statistics else how.longest])
         self.size = len(own)
         if how.again:  # such a row counts only at a leaf that has been born since
             own.weight *= leaf.number > own.newest

@@ -108,7 +108,9 @@ def running_counts(counts: Floats, rows: Rows) -> Floats:
 def leader(scores: Floats, floor: float = 0.0, otherwise: Ints | int = -1) -> Ints:
     """Return each column's first class with the highest score, if that is above the floor."""
     best = scores.max(axis=0)
-    return np.where(best > floor, (scores >= best - 1e-12).argmax(axis=0), otherwise)
+    # The first leader has the highest rank. NumPy's argmax is slow along a short axis.
+    rank = (scores >= best - 1e-12) * np.arange(len(scores), 0, -1, dtype=np.int16)[:, None]
+    return np.where(best > floor, len(scores) - rank.max(axis=0), otherwise)
 
 
 def shares(counts: Floats) -> Floats:
