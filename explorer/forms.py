@@ -33,6 +33,7 @@ class Form:
     """A name is enough to step and to show a model. Each other part adds to that."""
 
     name: str  # "fern"
+    has_members: bool = False  # whether `model.member(i)` opens one of many
 
     # On the screen. These take the run.
     run: Part | None = at("story.runs.run:Run")  # a kind of `Run`; None if it keeps no steps
@@ -101,6 +102,7 @@ CHAIN = Form(
 )
 FOREST = Form(
     "forest",
+    has_members=True,
     run=at("story.runs.forest:ForestRun"),
     structure=at("views.structure:of_forest"),
     title="Members",

@@ -1,7 +1,6 @@
 """The engine's own source for a step: its line lit, and its values beside their names."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,16 +39,18 @@ def panel(code: Listing | None, begun: bool = True) -> Markup:
 def _beside(code: Listing) -> dict[int, list[str]]:
     beside: dict[int, list[str]] = {}
     for name, value in code.values.items():
-        beside.setdefault(_home(name, code.lines), []).append(f"{name} = {_spelt(value)}")
+        beside.setdefault(_home(name, code), []).append(f"{name} = {_spelt(value)}")
     return beside
 
 
-def _home(name: str, lines: Sequence[str]) -> int:
-    """Return the line that gives a name its value or, for a parameter, the first that uses it."""
-    word = rf"\b{re.escape(name)}\b"
-    body = [(i, text.partition("#")[0]) for i, text in enumerate(lines) if i and '"""' not in text]
+def _home(name: str, code: Listing) -> int:
+    """Return the line that last gave a name its value or, for a parameter, the first to use it."""
+    word, lines = rf"\b{re.escape(name)}\b", enumerate(code.lines)
+    body = [(i, text.partition("#")[0]) for i, text in lines if i and '"""' not in text]
     gives = rf"^\s*([\w, ]*{word}[\w, ]* = |for [\w, ]*{word}[\w, ]* in )|{word} :="
-    return next((i for sign in (gives, word) for i, text in body if re.search(sign, text)), 0)
+    given, used = ([i for i, text in body if re.search(sign, text)] for sign in (gives, word))
+    so_far = [i for i in given if i <= (code.current or 0)]
+    return [*so_far[-1:], *given, *used, 0][0]
 
 
 def _spelt(value: Any) -> str:
