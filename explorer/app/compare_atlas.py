@@ -23,7 +23,7 @@ def screen(visit: Visit, parts: str) -> Screen:
     options[f"{PREFIX}members"] = options[f"{PREFIX}members"].but(default=MEMBERS)
     recipe = given.recipe.but(dict(zip(SHARED, visit.read(options).values(), strict=True)))
     for key in SHARED:
-        if (reason := recipe.idle(key)) and visit.link.pop(PREFIX + key, None):
+        if (reason := recipe.idle(key)) and visit.link.pop(PREFIX + key, ""):
             visit.notes += [reason] * (not visit.changed)
     atlas = Atlas(recipe, given.train, given.test)
     plane = Plane.of(given.train, *given.plotted, given.test)

@@ -21,7 +21,7 @@ def forget_stale(visit: Visit) -> None:
 def drop(act: Act, run: Run) -> Patch:
     """Drop the probe where the plane was clicked; a click in a margin, or none, removes it."""
     run.progress = act.progress
-    key, text = act.values.get("key"), None
+    key, text = act.values.get("key", -1), None
     if run.clicks_rows and key in range(len(run.data)):
         text = str(int(key))
     elif "x" in act.values:

@@ -177,6 +177,11 @@ def test_an_experiment_goes_on_after_a_refused_change(app):
     assert "Running" not in app.panel("promise").text_content()
 
 
+def test_an_experiment_that_is_cut_off_says_so(app):
+    app.open("view=stream&rows=500").page.evaluate("explorer.wire.lost = true")
+    assert "stopped" in app.press("Promise").panel("promise").text_content()
+
+
 def test_a_change_after_the_last_row_gets_a_note(app):
     assert not app.open("view=stream&change=abrupt&at=2500").notes
     [note] = app.choose("rows", 2000).notes

@@ -179,11 +179,11 @@ class Page {
     if (reply.notes?.length) notes.add(reply.notes);
   }
 
-  // A panel that bears an action's name is waiting for it.
+  // A tab that calls an action shows the panel of that name, which must not be left waiting.
   failed(action, shown, error) {
     if (error) this.notify([], error);
-    if (shown !== this.shown || !(action in this.player.reel.panels)) return;
-    return this.player.patch({ panels: { [action]: '<p class="muted">It stopped before the end. Choose it again to retry.</p>' } });
+    if (shown !== this.shown || !document.querySelector(`[data-set][data-action="${action}"]`)) return;
+    return this.player.patch({ panels: { [action]: '<p class="muted">It stopped before the end. Choose its tab again to retry.</p>' } });
   }
 
   async work(job, background) {
