@@ -1,5 +1,6 @@
 """The fields and buttons of a turn. They do all that dragging does, from the keyboard too."""
 
+import math
 from collections.abc import Collection
 
 from markupsafe import Markup
@@ -9,6 +10,7 @@ from explorer.app.screen import Act
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import HandCut
+from explorer.story.plane import spell
 from explorer.story.text import shorten
 from explorer.story.turn import Turn
 from explorer.views.markup import html
@@ -46,6 +48,15 @@ def fields(turn: Turn, cut: HandCut, answer: int) -> dict[str, str]:
         names = turn.categories(column)[:MOST_LISTED]
         panels["where"] = html(_SIDES, names=names, where=where, answer=answer, shorten=shorten)
         hint = "Click a category to send it the other way"
+    elif data.features[column].ordered:  # its threshold lies between two places in the order
+        low, high = turn.values(column)[[0, -1]].tolist()
+        ends = {"low": low + 0.5, "high": high - 0.5, "step": 1}
+        panels["where"] = html(_SLIDER, where=math.ceil(where) - 0.5, answer=answer, **ends)
+        first = spell(data.features[column], min(max(math.ceil(where), low), high))
+        panels["exact"] = html(
+            '<span class="small">from {{ first }}</span>', first=shorten(first, 24)
+        )
+        hint = "Drag to move your cut"
     else:
         low, high, decimals = turn.scale(column)
         ends = {"low": low, "high": high, "step": f"1e{-decimals}"}

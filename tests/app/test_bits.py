@@ -68,8 +68,11 @@ def test_the_two_trees_step_together(app):
 def test_the_curve_is_measured(app):
     app.open("view=bits&part=curve&data=moons&rows=200")
     curve = ex.bits_curve(ex.load("moons", rows=200))
-    assert app.rows("curve1.means")["y"] == pytest.approx(curve.bits[1].mean(axis=1))
-    assert app.rows("curve1.raw")["y"] == pytest.approx([curve.raw[1].mean()])
+    dots = app.panel("curve1").locator("[data-tip]").all()
+    means = [float(dot.get_attribute("data-tip").split()[0]) for dot in dots]
+    assert means == pytest.approx(curve.bits[1].mean(axis=1), abs=5e-4)
+    raw = app.panel("means").locator("tr").nth(2).locator("td").nth(-2).text_content()
+    assert float(raw) == pytest.approx(curve.raw[1].mean(), abs=5e-4)
 
 
 def test_class_weight_trades_misses_for_false_alarms(app):

@@ -172,7 +172,7 @@ def cells_of(screen):
     while then:
         patch = screen.actions[then](Act())
         table, then = patch.reel.panels["atlas"], patch.then
-    found = re.findall(r'<td data-cell="([^"]+)">(.*?)</td>', table, re.S)
+    found = re.findall(r'<td data-cell="([^"]+)"[^>]*>(.*?)</td>', table, re.S)
     return {tuple(name.split()): unescape(content) for name, content in found}
 
 
@@ -235,7 +235,7 @@ def test_very_large_trees_show_finished_before_any_step_is_made(monkeypatch):
     whole = screen_of(visit(query)).reel
     monkeypatch.setattr("explorer.story.runs.tree.LONG", 10)
     with monkeypatch.context() as patched:
-        patched.delattr(ex.Tree, "_linked")
+        patched.setattr(ex.Tree, "steps", None)
         patched.setattr("explorer.story.runs.run.MOST_CURVED", 10)
         screen = screen_of(visit(query))
     train, test = rows_of("moons", noise=0.8)

@@ -5,6 +5,7 @@ from math import log2
 from urllib.parse import parse_qsl
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -74,6 +75,16 @@ def test_categories_by_checkbox_and_by_a_click_on_the_plane():
     player.act(changed="feature", feature="2").act(do="keep")
     assert player.link["cuts"] == "humidity=normal"
     assert "Cut by hand: humidity is normal, gain 0.152" in player.reel.narration[1]
+
+
+def test_ordered_categories_are_cut_by_name(monkeypatch):
+    order = ["XS", "S", "M", "L"]
+    sizes = pd.Categorical(order * 2, order, ordered=True)
+    table = ex.load(pd.DataFrame({"size": sizes, "fits": ["no", "no", "yes", "yes"] * 2}))
+    monkeypatch.setattr("explorer.recipe.Recipe.table", lambda recipe: table)
+    player = Player("data=moons&test=0&turn=root").act(changed="where", where="1.5")
+    assert "from M" in player.reel.panels["exact"] and "gains 1." in player.sentence
+    assert "well done" in player.act(do="reveal").sentence
 
 
 def test_a_multiway_tree_by_hand_is_id3s():

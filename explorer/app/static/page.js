@@ -157,14 +157,14 @@ class Page {
   async call(action, call) {
     await this.settled();
     const { values, file, lasting, screen } = call;
-    const { shown, player, step, opening } = this;
+    const { shown, player, step } = this;
     if (!shown || (screen && screen !== shown)) return;
     const link = { ...this.address, step: spellStep(step) };
     const reply = await this.wire.ask({ action, values, file, lasting, link, step, ...this.context() });
     if (reply.download) download(reply.download);
     await this.settled();
     // The request that interrupted it may have been refused, and then this screen still needs it.
-    if (reply.dropped) return shown === this.shown && opening !== this.opening && this.call(action, call);
+    if (reply.dropped) return shown === this.shown && this.call(action, call);
     if (reply.error || this.wire.lost) return this.failed(action, shown, reply.error);
     for (const error of call.errors) error.remove();
     if (shown.link.view !== this.shown.link.view) return;
