@@ -25,7 +25,15 @@ from explorer.engine.pruning import (
 )
 from explorer.engine.searches import BestOf, Disturbed, Exhaustive, Genetic, Random, Search
 from explorer.engine.searches.by_hand import ByHand
-from explorer.engine.sharpeners import Boosting, Fern, Null, Sharpener, Tree, Trunk
+from explorer.engine.sharpeners import (
+    Boosting,
+    Fern,
+    GradientBoosting,
+    Null,
+    Sharpener,
+    Tree,
+    Trunk,
+)
 from explorer.engine.sharpeners.c45 import C45
 from explorer.engine.streams import (
     Adwin,
@@ -61,6 +69,7 @@ __all__ = [
     "Fern",
     "Form",
     "Genetic",
+    "GradientBoosting",
     "HoeffdingTree",
     "InputError",
     "Kernel",

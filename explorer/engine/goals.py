@@ -8,7 +8,7 @@ from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.runs import Runs
 from explorer.engine.batch.tallies import TIE, Tallied
-from explorer.engine.measures import Measure
+from explorer.engine.measures import Measure, Newton
 
 
 class Goal:
@@ -24,6 +24,10 @@ class Goal:
 
     def is_met(self, nodes: Tallied) -> Bools:
         return nodes.pure if self.wants_purity else np.zeros(len(nodes), dtype=bool)
+
+    def slack(self, nodes: Nodes) -> Floats:
+        """Return how far a score may fall short of a least gain, for the sake of rounding."""
+        return TIE * nodes.scale
 
     @property
     def unrestricted(self) -> "Goal | None":
@@ -90,11 +94,46 @@ class Gain(Goal):
     def unrestricted(self) -> "Gain | None":
         return replace(self, min_leaf=1) if self.min_leaf > 1 else None
 
+    def share(self, cells: Nodes, whole: Floats) -> Floats:
+        """Return how much each cell's gain counts in that of the whole."""
+        return cells.total / whole
+
     def large_enough(self, large: Bools, branches: Runs) -> Bools:
         return branches.each(np.logical_and, large)
 
     def _too_small(self, tally: Array) -> Bools:
         return self.measure.weight(tally) < self.min_leaf - TIE
+
+
+@dataclass
+class NewtonGain(Gain):
+    """The loss that a split saves: ½ [G_L² / (H_L + λ) + G_R² / (H_R + λ) − G² / (H + λ)]."""
+
+    measure: Newton
+
+    def score(self, nodes: Nodes, node: Ints, left: Array, right: Array) -> Floats:
+        after = self._saving(nodes, node, left) + self._saving(nodes, node, right)
+        gain = after - self._saving(nodes, np.arange(len(nodes)), nodes.totals).take(node)
+        if self.min_leaf > 1:
+            gain[self._too_small(left) | self._too_small(right)] = -np.inf
+        return gain
+
+    def of_many(self, nodes: Nodes, branch: Ints, branches: Runs) -> Floats:
+        tallies = nodes.tally(branch, len(branches.owner))
+        after = branches.each(np.add, self._saving(nodes, branches.owner, tallies))
+        gain = after - self._saving(nodes, np.arange(len(nodes)), nodes.totals)
+        if self.min_leaf > 1:
+            gain[~self.large_enough(~self._too_small(tallies), branches)] = -np.inf
+        return gain
+
+    def slack(self, nodes: Nodes) -> Floats:
+        return -TIE * nodes.scale * nodes.total  # a split must gain more than γ, not just as much
+
+    def share(self, cells: Nodes, whole: Floats) -> Floats:
+        return np.ones(len(cells))  # its gains are sums already
+
+    def _saving(self, nodes: Nodes, node: Ints, tally: Array) -> Floats:
+        return self.measure.saving(*nodes.sums(tally, node))
 
 
 class GainOverCells(Goal):
@@ -108,7 +147,7 @@ class GainOverCells(Goal):
         cells, node, by_cell = nodes.cells(order)
         places = np.arange(len(order))
         gains = self.gain.along(cells, places, places)
-        gains *= cells.to_rows(cells.total / nodes.total[node])
+        gains *= cells.to_rows(self.gain.share(cells, nodes.total[node]))
         changes = np.empty(len(order))
         changes[by_cell] = np.diff(gains, prepend=0)
         return nodes.running(changes).take(gaps)
@@ -118,5 +157,9 @@ class GainOverCells(Goal):
 
     def among(self, nodes: Nodes, part: Ints, subsets: Bools) -> Floats:
         cells, node, by_cell = nodes.cells()
-        removed = self.gain.among(cells, part[by_cell], subsets).T * cells.total
-        return (Runs(np.bincount(node)).each(np.add, removed) / nodes.total).T
+        gains = self.gain.among(cells, part[by_cell], subsets).T
+        return (
+            Runs(np.bincount(node))
+            .each(np.add, gains * self.gain.share(cells, nodes.total[node]))
+            .T
+        )

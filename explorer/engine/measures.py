@@ -14,6 +14,7 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
 
 TINY = np.finfo(float).tiny  # in place of a 0 that would be divided by, or have its log taken
+FLATTEST = 1e-9  # in place of a curvature of 0, where probabilities have reached 0 or 1
 
 
 def x_log_x(x: Array) -> Floats:
@@ -92,6 +93,21 @@ class Variance(Measure):
     def cost(self, tally: Array) -> Floats:
         n, total = tally
         return -total * total / np.maximum(n, TINY)
+
+
+class Newton(Variance):
+    """Scores rows by the sums G and H of their loss's gradient and curvature, as XGBoost does."""
+
+    def __init__(self, l2: float) -> None:
+        self.l2 = l2  # λ, which shrinks every leaf towards 0
+
+    def leaf(self, G: Floats, H: Floats) -> Floats:
+        """Return the step that makes the loss least, were it a parabola."""
+        return -G / np.maximum(H + self.l2, FLATTEST)
+
+    def saving(self, G: Floats, H: Floats) -> Floats:
+        """Return how far that step lowers the loss: ½ G² / (H + λ)."""
+        return -G * self.leaf(G, H) / 2
 
 
 MEASURES = {"entropy": Entropy(), "gini": Gini(), "gain-ratio": GainRatio()}

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import apart, number
+from explorer.engine.wording import NOISE, apart, number
 
 
 @dataclass(eq=False)
@@ -20,7 +20,10 @@ class Values:
 
     @cached_property
     def spelt(self) -> dict[float, str]:
-        return apart(self.numbers.ravel().tolist(), 4)
+        numbers = self.numbers.ravel()
+        # The mean of residuals is 0, but for rounding.
+        noise = np.abs(numbers) < NOISE * np.abs(numbers).max(initial=0)
+        return apart(numbers[~noise].tolist(), 4) | dict.fromkeys(numbers[noise].tolist(), "0")
 
 
 @dataclass(eq=False, repr=False)

@@ -1,5 +1,7 @@
 """Figures from the textbooks and papers, from hand calculations, and from scikit-learn."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -179,3 +181,61 @@ def test_kernel_similarity_by_hand():
     # The lone corner is cut off by nearness to itself, or by distance from the far corner.
     expected = {"similarity to (0, 0)": [0, -2, -2, -4], "similarity to (2, 20)": [-4, -2, -2, 0]}
     assert question.responses(X) == approx(np.exp(expected[question.subject]))
+
+
+@pytest.mark.parametrize("leaves", [2, 3, 8, 21])
+@pytest.mark.parametrize("numeric", [False, True])
+def test_a_limit_on_leaves_keeps_the_questions_that_scikit_learn_does(leaves, numeric):
+    rng = np.random.default_rng(leaves)
+    X = rng.normal(size=(600, 3)).astype(np.float32).astype(float)
+    y, weights = X[:, 0] * X[:, 1] + rng.normal(size=600) / 2, rng.uniform(1, 2, 600)
+    theirs = (
+        sktree.DecisionTreeRegressor()
+        if numeric
+        else sktree.DecisionTreeClassifier(criterion="entropy")
+    )
+    y = y if numeric else y > 0
+    theirs.set_params(max_leaf_nodes=leaves).fit(X, y, weights)
+    ours = ex.Tree(max_leaves=leaves).fit(X, y, weights)
+    assert ours.size == leaves - 1
+    assert ours.predict(X) == pytest.approx(theirs.predict(X))
+    assert len(ours.steps()) == 2 * leaves - 1
+    forest = ex.Bagging(ex.Tree(max_leaves=leaves), members=3).fit(X, y)
+    assert forest.size == 3 * (leaves - 1)
+
+
+@pytest.mark.parametrize("name", ["moons", "hill"])
+def test_cross_validated_alpha_is_the_one_that_a_plain_loop_finds(name):
+    data = ex.load(name, rows=120, noise=0.4)
+    tree = ex.Tree(prune=ex.CostComplexity("cv")).fit(data)
+    path = [alpha for alpha, _ in ex.Tree().fit(data).pruning_path()]
+    alphas = [*(np.sqrt(a * b) for a, b in pairwise(path)), path[-1]]
+    fold = tree.sample_.folds(5)[0]
+    assert np.bincount(fold).tolist() == [24] * 5
+    errors = np.array(
+        [
+            [
+                ex.Tree(prune=ex.CostComplexity(alpha))
+                .fit(data.take(fold != k))
+                .error(data.take(fold == k))
+                for alpha in alphas[::4]
+            ]
+            for k in range(5)
+        ]
+    )
+    search = tree.alpha_search()
+    assert search.alphas == pytest.approx(alphas)
+    assert search.errors[:, ::4] == pytest.approx(errors)
+    assert search.best == max(
+        a for a, e in zip(alphas, search.mean, strict=True) if e <= search.mean.min() + 1e-12
+    )
+    assert search.simplest >= search.best
+    assert tree.size == ex.Tree(prune=ex.CostComplexity(search.best)).fit(data).size
+
+
+@pytest.mark.parametrize("sharpener", [ex.Tree(depth=2), ex.Fern()])
+def test_a_soft_vote_is_the_mean_of_the_members_shares(sharpener):
+    wine = ex.load("wine")
+    forest = ex.Bagging(sharpener, members=7, vote="soft").fit(wine)
+    shares = [forest.member(i).predict_proba(wine) for i in range(7)]
+    assert forest.predict_proba(wine) == pytest.approx(np.mean(shares, axis=0))

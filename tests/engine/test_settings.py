@@ -28,8 +28,14 @@ OTHERS = {
     "depth": [2],
     "min_split": [1000],
     "min_leaf": [35, 55],
-    "min_gain": [1000],
+    "min_gain": [10000],
     "prune": [ex.Twigs(1000)],
+    "max_leaves": [2],
+    "vote": ["soft"],
+    "l2": [50],
+    "subsample": [0.5],
+    "patience": [1],
+    "shape": ["fern"],
     "rounds": [2],
     "rate": [0.5],
     "members": [2],
@@ -64,7 +70,7 @@ def behaviour(model, data):
 def parts():
     """Yield each layer, as a function from its settings to a whole model."""
     for kind in [*LAYERS["sharpener"].values(), ex.C45]:
-        few = {"rounds": 8} if kind is ex.Boosting else {}
+        few = {"rounds": 8} if "rounds" in kind.options() else {}
         yield kind, lambda kind=kind, few=few, **s: kind(**few | s)
     for kind in LAYERS["conditioner"].values():
         inner = {"sharpener": ex.Tree(features=2, depth=3), "members": 3}

@@ -50,11 +50,15 @@ class Ferns(Stored):
     def _outputs(self) -> Floats:
         return np.concatenate([self.table, self.empty])
 
+    @property
+    def _by_bayes(self) -> bool:
+        return bool(self.classes) and not self.soft
+
     @cached_property
     def _scores(self) -> Floats:
         """ln(P(class | cell) / P(class)): the evidence of each cell, 0 if it is empty."""
         member = np.append(self.keys >> CELL_BITS, np.arange(self.members))
-        return np.log(self._outputs / self.empty[member]) if self.classes else self._outputs
+        return np.log(self._outputs / self.empty[member]) if self._by_bayes else self._outputs
 
     def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
         return self._outputs.take(self._entries(ask, member, rows), axis=0)
@@ -64,7 +68,7 @@ class Ferns(Stored):
 
     def elect(self, mean_ballot: Floats, voters: Array, class_weights: Floats) -> Floats:
         """Bayes' rule, as if the ferns were independent: their evidence adds to one prior."""
-        if not self.classes:
+        if not self._by_bayes:
             return mean_ballot
         log_odds = mean_ballot * voters + np.log(prior(class_weights))
         odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))

@@ -1,7 +1,8 @@
 """The rows of many nodes, laid end to end so that all the nodes are searched at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class Nodes(Runs, Tallied):
     outcome: Array
     classes: int
     cell: Ints | None = None  # in a fern, the cell that the item is in so far
+    curvature: Floats | None = None
     picked: Ints | None = None  # after `where`: which of the earlier nodes each one is
 
     def sum(self, values: Array) -> Array:
@@ -56,10 +58,16 @@ class Nodes(Runs, Tallied):
 
     def regroup(self, items: Ints, sizes: Ints, parent: Ints) -> "Nodes":
         """Return new nodes with these items, each with the member and dice of its `parent`."""
-        cell = None if self.cell is None else self.cell.take(items)
-        per_item = self.rows.take(items), self.weight.take(items), self.outcome.take(items)
-        per_node = sizes, self.member.take(parent), self.dice[parent]
-        return Nodes(*per_node, *per_item, self.classes, cell)
+        member, dice = self.member.take(parent), self.dice[parent]
+        return self._with_items(lambda values: values.take(items), sizes, member, dice)
+
+    def _with_items(
+        self, pick: Callable[[Array], Array], sizes: Ints, member: Ints, dice: Dice
+    ) -> "Nodes":
+        per_item = pick(self.rows), pick(self.weight), pick(self.outcome)
+        cell = None if self.cell is None else pick(self.cell)
+        curvature = None if self.curvature is None else pick(self.curvature)
+        return Nodes(sizes, member, dice, *per_item, self.classes, cell, curvature)
 
     def take(self, which: Ints) -> "Nodes":
         nodes = self.regroup(self.items(which), self.sizes.take(which), which)
@@ -90,9 +98,7 @@ class Nodes(Runs, Tallied):
             last = max(first + 1, int(self.ends.searchsorted(start + items, side="right")))
             which, part = slice(first, last), slice(start, self.ends[last - 1])
             per_node = self.sizes[which], self.member[which], self.dice[which]
-            per_item = self.rows[part], self.weight[part], self.outcome[part]
-            cell = None if self.cell is None else self.cell[part]
-            nodes = Nodes(*per_node, *per_item, self.classes, cell)
+            nodes = self._with_items(itemgetter(part), *per_node)
             self.hand_down(nodes, which)
             yield nodes
             first = last
@@ -115,9 +121,7 @@ class Nodes(Runs, Tallied):
         if count == 1:
             return self
         per_node = again(self.sizes), again(self.member), Dice(again(self.dice.keys))
-        per_item = again(self.rows), again(self.weight), again(self.outcome)
-        nodes = Nodes(*per_node, *per_item, self.classes)
-        nodes.cell = None if self.cell is None else again(self.cell)
+        nodes = self._with_items(again, *per_node)
         for name in self.worked_out() | {"tallies"}:
             setattr(nodes, name, again(getattr(self, name)))
         return nodes
@@ -167,6 +171,7 @@ class Children(Tallied):
         self.dice = parents.dice[self.parent].fork(self.branch)
         self.owner = first_child.repeat(parents.sizes) + branch
         self.weight, self.outcome, self.classes = parents.weight, parents.outcome, parents.classes
+        self.curvature = parents.curvature
 
     def __len__(self) -> int:
         return len(self.member)

@@ -20,6 +20,7 @@ class Samples:
     dice: Dice
     classes: int  # 0 for a numeric target
     ask: Ask  # puts questions to these rows
+    curvature: Floats | None = None  # members × rows, in gradient boosting
 
     @classmethod
     def whole(cls, data: Dataset, weights: Array, dice: Dice, ask: Ask) -> "Samples":
@@ -54,8 +55,21 @@ class Samples:
         # After hundreds of rounds an easy row's weight would underflow to 0, and drop the row.
         return replace(self, weights=np.maximum(weights, 1e-100 * (self.weights > 0)))
 
-    def with_outcome(self, outcome: Array) -> "Samples":
-        return replace(self, outcome=outcome)
+    def with_outcome(self, outcome: Array, curvature: Floats | None = None) -> "Samples":
+        """Return the same rows, with a number to learn for each."""
+        return replace(self, outcome=outcome, curvature=curvature, classes=0)
+
+    def take(self, members: Ints) -> "Samples":
+        """Return some members' samples, perhaps several times each."""
+        parts = {name: getattr(self, name) for name in ("weights", "outcome", "columns", "dice")}
+        curvature = None if self.curvature is None else self.curvature[members]
+        return replace(self, curvature=curvature, **{k: v[members] for k, v in parts.items()})
+
+    def folds(self, count: int) -> Ints:
+        """Deal each member's rows into folds at random, every class as evenly as can be."""
+        lots = self.dice.fork("folds").uniform(self.weights.shape[1])
+        order = np.lexsort((lots, self.outcome * bool(self.classes), self.weights == 0))
+        return order.argsort() % count
 
     def times_drawn(self, drawn: Ints) -> Ints:
         """Return how often each row was drawn. Draws count the rows that have any weight."""
@@ -63,7 +77,7 @@ class Samples:
         drawn = self.weights[0].nonzero()[0].take(drawn) + rows * np.arange(members)[:, None]
         return np.bincount(drawn.ravel(), minlength=members * rows).reshape(members, rows)
 
-    def lottery(self, purpose: str, share: float) -> Bools:
+    def lottery(self, purpose: str, share: Floats | float) -> Bools:
         """Return for each member a random `share` of the rows that it has."""
         has = self.weights > 0
         place = self.dice.fork(purpose).shuffle(has).argsort()
@@ -75,10 +89,15 @@ class Samples:
         sizes, at = drawn.sum(axis=1), drawn.ravel().nonzero()[0]
         rows = at - np.arange(0, drawn.size, drawn.shape[1]).repeat(sizes)
         per_item = rows, self.weights.take(at), self.outcome.take(at)
-        return Nodes(sizes, np.arange(len(self)), self.dice, *per_item, self.classes)
+        curvature = None if self.curvature is None else self.curvature.take(at)
+        return Nodes(
+            sizes, np.arange(len(self)), self.dice, *per_item, self.classes, None, curvature
+        )
 
     def node(self, rows: Ints, dice: Dice) -> Nodes:
         """Return the one node that holds the first member's share of `rows`."""
         rows = np.sort(rows[self.weights[0, rows] > 0])
         per_item = rows, self.weights[0, rows], self.outcome[0, rows]
-        return Nodes(np.array([len(rows)]), np.zeros(1, dtype=int), dice, *per_item, self.classes)
+        per_node = np.array([len(rows)]), np.zeros(1, dtype=int), dice
+        curvature = None if self.curvature is None else self.curvature[0, rows]
+        return Nodes(*per_node, *per_item, self.classes, None, curvature)

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.batch.questions import Ask
+from explorer.engine.batch.samples import Samples
 
 
 class Stored:
@@ -18,6 +19,7 @@ class Stored:
 
     members: int
     classes: int  # 0 for a numeric target
+    soft = False  # whether its ballots are its class shares, not a vote for one class
 
     @property
     def sizes(self) -> Ints:
@@ -45,9 +47,14 @@ class Stored:
         return self.as_ballots(self.outputs(ask, member, rows))
 
     def as_ballots(self, outputs: Floats) -> Floats:
-        return (
-            np.eye(self.classes).take(first_largest(outputs), axis=0) if self.classes else outputs
-        )
+        if self.soft or not self.classes:
+            return outputs
+        return np.eye(self.classes).take(first_largest(outputs), axis=0)
+
+    def predict(self, rows: Samples) -> Array:
+        """Return each member's class or number for every training row."""
+        outputs = np.array(list(for_each(self.outputs, rows.ask, *rows.weights.shape)))
+        return first_largest(outputs) if self.classes else outputs[..., 0]
 
     def elect(self, mean_ballot: Floats, voters: Array, class_weights: Floats) -> Floats:
         """Return a forest's `outputs`, given its voters' mean ballot."""

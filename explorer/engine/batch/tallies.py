@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints, one_hot
-from explorer.engine.measures import Measure
+from explorer.engine.measures import Measure, Newton
 
 TIE = 1e-9  # scores about this close are equal, and the first candidate wins
 
@@ -16,6 +16,7 @@ class Tallied:
     weight: Array  # for each item: whole numbers as long as they are counts
     outcome: Array
     classes: int  # 0 for a numeric target
+    curvature: Floats | None  # in gradient boosting, of the loss at each item; at most 1
 
     def __len__(self) -> int:
         raise NotImplementedError
@@ -53,9 +54,20 @@ class Tallied:
         if self.classes:
             return one_hot(self.outcome, self._exact_weight, self.classes)
         # In z-scores, sums lose no digits however large the target's values are.
-        spread = np.sqrt(np.where(self.scale > 0, self.scale, 1))
-        z = (self.outcome - self.mean.take(self.owner)) / spread.take(self.owner)
-        return np.array([self._exact_weight, self.exact(self._exact_weight * z)])
+        z = (self.outcome - self.mean.take(self.owner)) / self._spread.take(self.owner)
+        factors = [z] if self.curvature is None else [z, self.curvature]
+        return np.array(
+            [self._exact_weight, *(self.exact(self._exact_weight * f) for f in factors)]
+        )
+
+    @property
+    def _spread(self) -> Floats:
+        return np.sqrt(np.where(self.scale > 0, self.scale, 1))
+
+    def sums(self, tally: Array, node: Ints) -> tuple[Floats, Floats]:
+        """Return Σ w·y, and Σ w·curvature (or Σ w), given numeric tallies of some nodes' rows."""
+        total = self.mean.take(node) * tally[0] + self._spread.take(node) * tally[1]
+        return total, tally[0 if self.curvature is None else 2]
 
     def tally(self, bin: Ints, bins: int) -> Array:
         """Return the tally of each bin, given the bin of each item."""
@@ -98,11 +110,6 @@ class Tallied:
         deviation = self.outcome - self.mean.take(self.owner)
         return self.sum(self.weight * deviation**2) / self.total
 
-    @property
-    def slack(self) -> Floats:
-        """How far rounding may have put a gain below its true value."""
-        return TIE * self.scale
-
     @cached_property
     def tie(self) -> Floats:
         """How close two scores must be to count as equal. With little to gain, it is less."""
@@ -114,7 +121,11 @@ class Tallied:
     def summary(self, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """Return each node's class counts, class shares and impurity; or weight, mean, variance."""
         if not self.classes:
-            return self.total[:, None].astype(float), self.mean[:, None], self.scale
+            value = self.mean
+            if isinstance(measure, Newton):
+                curved = self.weight if self.curvature is None else self.weight * self.curvature
+                value = measure.leaf(-self.mean * self.total, self.sum(curved))
+            return self.total[:, None].astype(float), value[:, None], self.scale
         counts = self.totals.T.astype(float)
         impurity = measure.impurity(self.totals) * ~self.pure  # not 1e-16
         return counts, counts / counts.sum(axis=1, keepdims=True), impurity

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -60,17 +61,35 @@ class Trees(Stored):
 
     def only(self, member: int) -> Self:
         own = (self.member == member).nonzero()[0]
-        searched = self.question[own] >= 0
         cuts = [cut for cut in self.cuts if self.member[cut.node] == member]
-        same = "counts", "value", "impurity", "asks", "dice"
+        cuts = [cut._replace(node=int(own.searchsorted(cut.node))) for cut in cuts]
+        return replace(self._some(own), member=0 * own, cuts=cuts)
+
+    def best_first(self, leaves: int) -> Self:
+        """Open each tree's most useful node next, until it has so many leaves. Drop the rest."""
+        asks = np.zeros(len(self.asks), dtype=bool)
+        for root in range(self.members):
+            waiting, spare = [(0.0, root)], leaves - 1
+            while waiting and spare:
+                node = heappop(waiting)[1]
+                if 0 < self.branches[node] <= spare + 1:
+                    asks[node], spare = True, spare + 1 - self.branches[node]
+                    for child in self.children(node):
+                        heappush(waiting, (-self.removed[child], child))
+        unopened = np.zeros(len(self.questions), dtype=bool)
+        unopened[self.question[self.asks & ~asks]] = True
+        trees = replace(self, asks=asks, questions=self.questions.dropped(unopened))
+        return trees._some(self.reached(asks).nonzero()[0])
+
+    def _some(self, nodes: Ints) -> Self:
+        searched = self.question[nodes] >= 0
+        same = "member", "dice", "counts", "value", "impurity", "asks"
         return replace(
             self,
-            levels=np.unique(own.searchsorted(self.levels)),
-            member=0 * own,
+            levels=np.unique(nodes.searchsorted(self.levels)),
             question=np.where(searched, searched.cumsum() - 1, -1),
-            questions=self.questions.take(self.question[own[searched]]),
-            cuts=[cut._replace(node=int(own.searchsorted(cut.node))) for cut in cuts],
-            **{name: getattr(self, name)[own] for name in same},
+            questions=self.questions.take(self.question[nodes[searched]]),
+            **{name: getattr(self, name)[nodes] for name in same},
         )
 
     # The shape, as grown.
@@ -176,7 +195,6 @@ class Trees(Stored):
         return leaves
 
     def predict(self, rows: Samples) -> Array:
-        """Return each member's verdict on every training row."""
         leaves = for_each(self.leaves, rows.ask, *rows.weights.shape)
         return self.verdict.take(np.array(list(leaves)))
 

@@ -43,6 +43,12 @@ class Conditioner(Inspectable):
     sharpener: Sharpener[Any] = field(default_factory=Tree)
     _: KW_ONLY
     members: int = setting(100, "Members", "How many models vote.", int, low=1, high=1_000_000)
+    vote: str = setting(
+        "majority",
+        "Vote",
+        "Each member names one class; or, if soft, their class shares are averaged.",
+        choices=("majority", "soft"),
+    )
 
     def vary(self, rows: Samples) -> Samples:
         """Given the whole table for each member, return each one's own weights and columns."""
@@ -72,7 +78,18 @@ class Conditioner(Inspectable):
                 raise InputError(f"The sharpener's {name} has no effect: the forest has its own.")
 
     def check_data(self, data: Dataset) -> None:
+        super().check_data(data)
         self.sharpener.check_data(data)
+
+    def idle(self, data: Dataset | None = None) -> dict[str, str]:
+        if data is not None and data.classes is None:
+            return {"vote": "vote has no effect on a numeric target: the members are averaged."}
+        return {"vote": self.sharpener.all_or_nothing} if self.sharpener.all_or_nothing else {}
+
+    @property
+    def by_bayes(self) -> bool:
+        """Whether it adds up its members' evidence, rather than their votes."""
+        return self.sharpener.by_bayes and self.vote != "soft" and self.classes_ is not None
 
     def check_order(self, order: str) -> None:
         self.sharpener.check_order(order)  # it is the order in which a member is opened
@@ -96,6 +113,7 @@ class Conditioner(Inspectable):
             built = executor.map(self.with_state().grow_members, teams)
         self.stored_ = []
         for team, stored in zip(teams, built, strict=True):
+            stored.soft = self.vote == "soft"
             self.stored_.append(stored)
             progress(team.stop, self.members)
         self.votes_ = np.ones(self.members)  # while they are being weighed

@@ -2,93 +2,69 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from heapq import heapify, heappop, heapreplace
 
 import numpy as np
 
+from explorer.engine.arrays import Floats
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.tallies import TIE
 from explorer.engine.batch.trees import Cut, Trees
+from explorer.engine.listing import Listing
 from explorer.engine.options import setting
-from explorer.engine.pruning.pruning import Pruning
+from explorer.engine.pruning.pruning import Pruning, Regrow
+from explorer.engine.pruning.subtrees import Subtrees
+from explorer.engine.pruning.validation import FOLDS, cross_validated
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart
 
 
+def weakest_links(tree: Trees, alphas: Floats) -> Iterator[Cut]:
+    """Cut the subtree that removes the least impurity a leaf; repeat."""
+    subtrees, dearest = Subtrees(tree), alphas.max()
+    for node in subtrees.weakest_first():
+        worth = subtrees.worth(node)  # impurity removed / extra leaves
+        alpha = alphas[tree.member[node]]
+        if worth <= alpha * (1 + TIE):
+            subtrees.cut(node)
+            yield Cut(node, worth, float(alpha))
+        elif worth > dearest:
+            return
+
+
 @dataclass(repr=False, eq=False)
 class CostComplexity(Pruning):
-    def prune(self, tree: Trees, rows: Samples) -> Iterator[Cut]:
-        """Cut the subtree that removes the least impurity a leaf; repeat."""
-        alpha, subtrees = self.alpha, Subtrees(tree)
-        for node in subtrees.weakest_first():
-            worth = subtrees.worth(node)  # impurity removed / extra leaves
-            if worth > alpha * (1 + TIE):
-                return
-            subtrees.cut(node)
-            yield Cut(node, worth, alpha)
-
     priced = True
-    compares = "worth", "alpha"
 
-    alpha: float = setting(
-        0.01, "Price of a leaf, α", "A leaf must remove more impurity than this.", float, low=0
+    alpha: float | str = setting(
+        0.01,
+        "Price of a leaf, α",
+        "A leaf must remove more impurity than this. cv picks it by cross-validation.",
+        float,
+        low=0,
+        choices=("cv",),
     )
+
+    def cuts(self, tree: Trees, rows: Samples, grow: Regrow) -> list[Cut]:
+        alphas = [self.alpha] * tree.members
+        if self.alpha == "cv":
+            alphas = [search.best for search in cross_validated(tree, rows, grow)]
+        return list(weakest_links(tree, np.array(alphas)))
+
+    def code(self, cut: Cut) -> Listing:
+        return Listing(weakest_links, "subtrees.cut", {"worth": cut.cost, "alpha": cut.limit})
+
+    @property
+    def by_chance(self) -> bool:
+        return self.alpha == "cv"
+
+    @property
+    def trees(self) -> float:
+        return FOLDS if self.alpha == "cv" else 1  # each fold's tree has four fifths of the rows
 
     def explain(self, cut: Cut, data: Dataset) -> str:
         spelt = apart([cut.cost, cut.limit])
         worth, price = spelt[cut.cost], spelt[cut.limit]
+        price += ", the price that cross-validation chose" * (self.alpha == "cv")
         return (
             f"the weakest link, it removes {worth} of impurity per leaf, and a leaf costs {price}"
         )
-
-
-class Subtrees:
-    """How much impurity each subtree removes, as a share of all rows, and with how many leaves."""
-
-    def __init__(self, tree: Trees) -> None:
-        own = np.where(tree.removed > 1e-12 * tree.weight * tree.impurity, tree.removed, 0)
-        removed, extra_leaves = own / tree.weight[tree.member], (tree.branches - 1.0).clip(0)
-        for nodes in tree.bottom_up():
-            removed[nodes] += tree.over_children(removed, nodes)
-            extra_leaves[nodes] += tree.over_children(extra_leaves, nodes)
-        self.removed, self.extra_leaves = removed.tolist(), extra_leaves.astype(int).tolist()
-        self.parent, self.inner = tree.parent.tolist(), tree.branches.nonzero()[0].tolist()
-
-    def worth(self, node: int) -> float:
-        return max(self.removed[node], 0) / self.extra_leaves[node]
-
-    def cut(self, node: int) -> None:
-        for i in reversed(self._up_from(node)):
-            self.removed[i] -= self.removed[node]
-            self.extra_leaves[i] -= self.extra_leaves[node]
-
-    def weakest_first(self) -> Iterator[int]:
-        heap = [(self.worth(node), node) for node in self.inner]
-        heapify(heap)
-        while heap:
-            worth, node = heap[0]
-            if not all(self.extra_leaves[i] for i in self._up_from(node)):
-                heappop(heap)  # it fell with a subtree above it
-            elif self.worth(node) > worth:  # a cut below has made the rest worth more
-                heapreplace(heap, (self.worth(node), node))
-            else:
-                yield heappop(heap)[1]
-
-    def _up_from(self, node: int) -> list[int]:
-        line = [node]
-        while self.parent[line[-1]] >= 0:
-            line.append(self.parent[line[-1]])
-        return line
-
-
-def pruning_path(tree: Trees) -> list[tuple[float, int]]:
-    """Return each α at which a single tree is cut, and the leaves that are left."""
-    subtrees = Subtrees(tree)
-    path = [(0.0, subtrees.extra_leaves[0] + 1)]
-    for node in subtrees.weakest_first():
-        alpha = subtrees.worth(node)
-        subtrees.cut(node)
-        if alpha <= path[-1][0] * (1 + TIE):
-            alpha = path.pop()[0]
-        path.append((alpha, subtrees.extra_leaves[0] + 1))
-    return path

@@ -1,6 +1,6 @@
 """What every way of pruning has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -13,12 +13,13 @@ from explorer.engine.configured import Configured
 from explorer.engine.listing import Listing
 from explorer.engine.table.dataset import Dataset
 
+Regrow = Callable[[Ints, Samples], Trees]  # grows some members again, on other rows
+
 
 @dataclass(repr=False, eq=False)
 class Pruning(Configured):
     """To make your own, write `prune` and `explain`."""
 
-    by_chance: ClassVar[bool] = False
     cuts_root: ClassVar[bool] = True
     doomed: ClassVar[str] = "do not earn their keep"  # the subtrees that it cuts
     priced: ClassVar[bool] = False  # whether it follows the tree's `pruning_path`
@@ -28,12 +29,24 @@ class Pruning(Configured):
         """Yield the nodes to turn into leaves, in order."""
         raise NotImplementedError
 
+    def cuts(self, tree: Trees, rows: Samples, grow: Regrow) -> list[Cut]:
+        return list(self.prune(tree, rows))
+
+    @property
+    def trees(self) -> float:
+        """How many trees' worth of growing it takes."""
+        return 1
+
     def explain(self, cut: Cut, data: Dataset) -> str:
         raise NotImplementedError
 
     def code(self, cut: Cut) -> Listing:
         values = dict(zip(self.compares, (cut.cost, cut.limit), strict=True))
         return Listing(type(self).prune, "yield", values)
+
+    @property
+    def by_chance(self) -> bool:
+        return False
 
     def check_data(self, data: Dataset) -> None:
         """Refuse a table whose trees it cannot prune."""

@@ -1,7 +1,7 @@
 """What the members may ask about: a pivot's responses to the training rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -54,6 +54,11 @@ class Menu:
     fixed: Array | None  # members × responses × parameters; None if drawn at each node
     features: int | str = "all"  # how many of them a node may try
     watcher: Watcher = field(default_factory=Watcher)
+
+    def take(self, members: Ints) -> "Menu":
+        """Return some members' menus, perhaps several times each."""
+        fixed = None if self.fixed is None else self.fixed[members]
+        return replace(self, rows=self.rows.take(members), usable=self.usable[members], fixed=fixed)
 
     def parameters(self, nodes: Nodes, choices: Ints) -> Array:
         """Return the parameters of one response for each node."""

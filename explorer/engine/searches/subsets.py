@@ -8,7 +8,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.questions import UNDECIDED, Questions
 from explorer.engine.batch.runs import Runs
 from explorer.engine.goals import Goal
-from explorer.engine.measures import TINY
+from explorer.engine.measures import FLATTEST, TINY
 from explorer.engine.searches.menu import Watcher
 from explorer.engine.searches.response import Response
 
@@ -63,6 +63,9 @@ def _orders(response: Response) -> list[Ints]:
     """Return each category's place by the mean target, or by the share of each class in turn."""
     categories, nodes = response.categories, response.nodes
     tallies = nodes.tally(categories.of_row, len(categories.code))
+    if nodes.curvature is not None:  # by the Newton step that each would take alone
+        residual, curvature = nodes.sums(tallies, categories.owner)
+        return [categories.ranked(residual / np.maximum(curvature, FLATTEST))]
     weight = np.maximum(tallies.sum(axis=0) if nodes.classes else tallies[0], TINY)
     rows = tallies[1:2] if nodes.classes in (0, 2) else tallies
     return [categories.ranked(row / weight) for row in rows]

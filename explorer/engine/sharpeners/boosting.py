@@ -13,6 +13,7 @@ from numpy import exp, log
 
 from explorer.engine.arrays import Floats
 from explorer.engine.batch.chains import PERFECT, USELESS, Chains, Round
+from explorer.engine.batch.losses import SquaredLoss
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.stored import for_each
 from explorer.engine.batch.trees import Trees
@@ -21,6 +22,7 @@ from explorer.engine.options import declared, setting
 from explorer.engine.question import Question
 from explorer.engine.rectangles import Rectangles, rectangles
 from explorer.engine.searches import Search
+from explorer.engine.sharpeners.gradient_boosting import gradient_boost
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.tree import Tree
 from explorer.engine.steps.boosting import RoundStep
@@ -43,13 +45,10 @@ def adaboost(rows: Samples, grow: Grow, rounds: int, rate: float) -> Iterator[Ro
 
 
 def least_squares(rows: Samples, grow: Grow, rounds: int, rate: float) -> Iterator[Round]:
-    """Start from the mean. Fit each tree to what is still missing."""
-    residual = rows.outcome - rows.start
-    for _ in range(rounds):
-        tree = grow(rows.with_outcome(residual))
-        residual = residual - rate * tree.predict(rows)
-        error = rows.mean(residual**2)
-        yield tree, error, rate, rows.with_outcome(residual)
+    """For numbers it is gradient boosting: the squared loss's gradient is minus the residual."""
+    for tree, score in gradient_boost(SquaredLoss(rows), grow, rounds, rate):
+        residual = rows.outcome - score
+        yield tree, rows.mean(residual**2), rate, rows.with_outcome(residual)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -80,9 +79,6 @@ class Boosting(Sharpener[Chains]):
             "rate": self.rate or rate,
         }
 
-    def length(self, classes: bool) -> tuple[int, int]:
-        return int(self.in_force(classes)["rounds"]), int(self.in_force(classes)["depth"])
-
     def sharpen(self, rows: Samples, search: Search) -> Chains:
         learner, dice = self._learner(), map(rows.dice.fork, count())
 
@@ -91,13 +87,10 @@ class Boosting(Sharpener[Chains]):
 
         return Chains.of(rows.classes, rows.start, self._rounds(rows, grow))
 
-    @property
-    def _method(self) -> Callable[..., Iterator[Round]]:
-        return least_squares if self.classes_ is None else adaboost
-
     def _rounds(self, rows: Samples, grow: Grow) -> Iterator[Round]:
         settings = self.in_force(rows.classes > 0)
-        return self._method(rows, grow, int(settings["rounds"]), settings["rate"])
+        method = adaboost if rows.classes else least_squares
+        return method(rows, grow, int(settings["rounds"]), settings["rate"])
 
     def _learner(self) -> Tree:
         depth = int(self.in_force(self.classes_ is not None)["depth"])
@@ -155,7 +148,8 @@ class Boosting(Sharpener[Chains]):
             parts = trees[-1], before, before if say in (PERFECT, USELESS) else after
             numbers = error.item(), say, vote, rate
             about = self.data, self.impurity, len(trees)
-            history.append(RoundStep(*about, *parts, *numbers, method=self._method))
+            method = adaboost if chain.classes else gradient_boost
+            history.append(RoundStep(*about, *parts, *numbers, method=method))
         return history
 
     @property

@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.batch.ferns import Ferns
 from explorer.engine.batch.nodes import CELL_BITS, Nodes
 from explorer.engine.batch.questions import Questions
 from explorer.engine.batch.samples import Samples
 from explorer.engine.goals import Gain, GainOverCells, Goal
-from explorer.engine.measures import Measure, prior
+from explorer.engine.measures import Measure, Newton, prior
 from explorer.engine.model import check_step
 from explorer.engine.node import Node, Values
 from explorer.engine.options import declared, index_into
@@ -49,6 +49,8 @@ def tabulate(levels: list[Questions], root: Nodes, cell: Ints, measure: Measure)
         # Each cell gets K imaginary rows, in the proportions of the whole sample.
         empty = prior(all_counts)
         table = (counts + K * empty[member]) / (counts.sum(axis=1, keepdims=True) + K)
+    elif isinstance(measure, Newton):
+        empty = 0 * empty  # no rows, no correction
     assert cells.cell is not None
     return Ferns(len(root), K, levels, member << CELL_BITS | cells.cell[cells.starts], table, empty)
 
@@ -68,10 +70,13 @@ class Fern(Sharpener[Ferns]):
         root, levels = rows.roots(), []
         going, size = ~root.pure, np.zeros(len(root), dtype=int)
         for questions, cell in grow_fern(root, search, self.goal, self.depth or USUAL):  # noqa: B007
-            going &= questions.branches > 0  # a member ends when it has nothing left to ask
+            going &= self.worth_asking(questions, root)  # or else the member ends here
             levels.append(questions.dropped(~going))
             size += going
         return tabulate(levels, root, cell % root.to_rows(2**size), self.impurity)
+
+    def worth_asking(self, questions: Questions, root: Nodes) -> Bools:
+        return questions.branches > 0
 
     @property
     def goal(self) -> Goal:

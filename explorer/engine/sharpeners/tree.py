@@ -21,7 +21,8 @@ from explorer.engine.model import check_step
 from explorer.engine.node import Node
 from explorer.engine.options import setting
 from explorer.engine.pruning import Pruning
-from explorer.engine.pruning.cost_complexity import pruning_path
+from explorer.engine.pruning.subtrees import pruning_path
+from explorer.engine.pruning.validation import AlphaSearch, cross_validated
 from explorer.engine.question import Question
 from explorer.engine.searches import Exhaustive, Search
 from explorer.engine.searches.by_hand import HandCut, scored_cut
@@ -41,15 +42,15 @@ class Tree(Sharpener[Trees]):
         for depth in count():
             pure = goal.is_met(nodes)
             small = nodes.fewer_than(self.min_split)
-            leaf = pure | small | (depth == self.depth)
+            leaf = pure | small | (depth == self.deepest)
             if leaf.all():
                 break
             nodes = nodes.where(~leaf)
             question = search.best_question(nodes, goal)
             gain = question.score
-            useful = gain >= self.min_gain - nodes.slack
+            useful = gain >= self.min_gain - goal.slack(nodes)
             nodes = tree.split(nodes, question, where=useful)
-        return self._pruned(tree.finished(), rows)
+        return self._cut_back(tree.finished(), rows, search)
 
     form = "tree"
     any_order = True
@@ -64,6 +65,14 @@ class Tree(Sharpener[Trees]):
     min_gain: float = setting(
         0.0, "Least gain", "A node whose question gains less becomes a leaf.", float, low=0
     )
+    max_leaves: int | None = setting(
+        None,
+        "Most leaves",
+        "Only the most useful questions are kept, until the tree has so many leaves.",
+        int,
+        low=2,
+        optional=True,
+    )
     prune: Pruning | None = None
 
     @property
@@ -71,15 +80,33 @@ class Tree(Sharpener[Trees]):
         return Gain(self.impurity, self.min_leaf)
 
     @property
+    def deepest(self) -> int | None:
+        """The depth limit. A tree of so many leaves can be no deeper than they allow."""
+        limits = [self.depth, self.max_leaves and self.max_leaves - 1]
+        return min((limit for limit in limits if limit is not None), default=None)
+
+    def passes(self, full_depth: float, classes: int) -> float:
+        depth = full_depth if self.deepest is None else min(self.deepest, full_depth)
+        return depth * (self.prune.trees if self.prune else 1)
+
+    @property
     def _rules(self) -> Rules:
-        numbers = self.depth, self.min_split, self.min_leaf, self.min_gain
+        numbers = self.depth, self.min_split, self.min_leaf, self.min_gain, self.max_leaves
         return Rules(*numbers, self.goal.wants_purity, self.too_deep, self.searcher.gives_up)
 
     def _growing_rows(self, rows: Samples) -> Samples:
         return rows if self.prune is None else self.prune.growing_rows(rows)
 
-    def _pruned(self, tree: Trees, rows: Samples) -> Trees:
-        return tree if self.prune is None else tree.pruned(list(self.prune.prune(tree, rows)))
+    def _cut_back(self, tree: Trees, rows: Samples, search: Search) -> Trees:
+        if self.max_leaves is not None:
+            tree = tree.best_first(self.max_leaves)
+        if self.prune is None:
+            return tree
+        return tree.pruned(self.prune.cuts(tree, rows, partial(self._regrown, search)))
+
+    def _regrown(self, search: Search, members: Ints, rows: Samples) -> Trees:
+        """Grow these members again on other rows, and leave them unpruned."""
+        return self.with_state(prune=None).sharpen(rows, search.adapted(search.menu.take(members)))
 
     def given(
         self, data: Dataset, cuts: Mapping[str, GivenCut], values: Mapping[str, Any] | None = None
@@ -128,6 +155,11 @@ class Tree(Sharpener[Trees]):
     def pruning_path(self) -> list[tuple[float, int]]:
         """Return each α at which cost-complexity pruning cuts this tree, and the leaves left."""
         return pruning_path(self.stored)
+
+    def alpha_search(self) -> AlphaSearch:
+        """Return the cross-validated error of each α at which this tree could be pruned."""
+        grow = partial(self._regrown, self.searcher.adapted(self.menu_))
+        return cross_validated(self.stored.unpruned(), self.sample_, grow)[0]
 
     def leaves(self, matrix: Floats) -> Ints:
         return super().leaves(matrix) + 1
@@ -179,7 +211,7 @@ class Tree(Sharpener[Trees]):
 
     def too_weak(self, node: Node) -> bool:
         """Return whether a node's question gains less than `min_gain`."""
-        return bool(node.gain < self.min_gain - self.audit(node).node().slack[0])
+        return bool(node.gain < self.min_gain - self.goal.slack(self.audit(node).node())[0])
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -191,6 +223,9 @@ class Null(Tree):
     depth: int | None = setting(
         1, "Depth", "A null sharpener asks one question.", int, low=1, high=1
     )
+
+    def idle(self, data: Dataset | None = None) -> dict[str, str]:
+        return super().idle(data) | {"max_leaves": "max_leaves has no effect on one question."}
 
     def check(self) -> None:
         super().check()

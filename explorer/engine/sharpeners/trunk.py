@@ -71,6 +71,7 @@ class Trunk(Sharpener[Trunks]):
 
     form = "trunk"
     binary = "A trunk claims one of a question's two sides"
+    all_or_nothing = "vote has no effect on trunks: each names one class, with no shares."
 
     depth: int | None = declared(DEPTH.but(default=USUAL, low=1))
 

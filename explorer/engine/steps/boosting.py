@@ -30,9 +30,7 @@ class RoundStep(Step):
         question, size = self.tree.root.question, self.tree.size
         values = {"tree": question if size == 1 else amount(size, "question"), "rate": self.rate}
         if self.data.classes is None:
-            return self.method and Listing(
-                self.method, "rate * tree", values | {"error": self.error}
-            )
+            return self.method and Listing(self.method, "rate * tree", values)
         K, weights = max(self.before.classes, 2), self.before.weights[0]
         wrong = self.tree.stored.predict(self.before)[0] != self.before.outcome[0]
         values |= {"K": K, "wrong": amount(int(np.count_nonzero(weights[wrong])), "row")}

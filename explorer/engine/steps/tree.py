@@ -26,6 +26,7 @@ class Rules(NamedTuple):
     min_split: int
     min_leaf: int
     min_gain: float
+    max_leaves: int | None
     wants_purity: bool
     too_deep: str
     gives_up: str
@@ -42,6 +43,10 @@ class Rules(NamedTuple):
             return inseparable(node, data, pure=True)
         if self.small(node):
             return f"a split needs at least {amount(self.min_split, 'row')}"
+        if self.max_leaves and (
+            score >= self.min_gain or not (searched or node.depth == self.depth)
+        ):
+            return f"the tree may have only {self.max_leaves:,} leaves"
         if not searched:
             return self.too_deep.format(depth=self.depth)
         if np.isfinite(score):

@@ -1,0 +1,73 @@
+"""Choosing cost-complexity pruning's α by cross-validation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Floats
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.tallies import TIE
+from explorer.engine.batch.trees import Trees
+from explorer.engine.pruning.pruning import Regrow
+from explorer.engine.pruning.subtrees import Subtrees, pruning_path
+
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class AlphaSearch:
+    alphas: Floats  # rising: one within each stretch of α that gives the same tree
+    errors: Floats  # folds × alphas
+
+    @property
+    def mean(self) -> Floats:
+        return self.errors.mean(axis=0)
+
+    @property
+    def best(self) -> float:
+        """The α with the least mean error; the larger, on a tie."""
+        return self._largest_within(0)
+
+    @property
+    def simplest(self) -> float:
+        """The largest α within one standard error of the best."""
+        folds = self.errors[:, self.alphas.searchsorted(self.best)]
+        return self._largest_within(folds.std(ddof=1) / len(folds) ** 0.5 if len(folds) > 1 else 0)
+
+    def _largest_within(self, margin: float) -> float:
+        return float(self.alphas[self.mean <= self.mean.min() * (1 + TIE) + margin][-1])
+
+
+def cross_validated(trees: Trees, rows: Samples, grow: Regrow) -> list[AlphaSearch]:
+    """Grow each member again without each fold, and see how every α does on that fold."""
+    member, fold = np.divmod(np.arange(trees.members * FOLDS), FOLDS)
+    copies, held = rows.take(member), rows.folds(FOLDS)[member] == fold[:, None]
+    held &= (copies.weights * ~held).any(axis=1, keepdims=True)  # a single row cannot be spared
+    rivals, tested = grow(member, copies.times(~held)), copies.times(held)
+    errors, (leaf_from, leaf_until) = rivals.errors(tested), _when_a_leaf(rivals)
+
+    searches = []
+    for i in range(trees.members):
+        path = np.array([alpha for alpha, _ in pruning_path(trees.only(i))])
+        alphas, table = np.append(np.sqrt(path[:-1] * path[1:]), path[-1]), []
+        for rival in range(i * FOLDS, (i + 1) * FOLDS):
+            own, changes = rivals.member == rival, np.zeros(len(alphas) + 1)
+            for when, sign in (leaf_from, 1), (leaf_until, -1):
+                np.add.at(changes, (alphas * (1 + TIE)).searchsorted(when[own]), sign * errors[own])
+            if weight := tested.weights[rival].sum():
+                table.append(changes.cumsum()[:-1].clip(0) / weight)
+        searches.append(AlphaSearch(alphas, np.array(table or [0 * alphas])))
+    return searches
+
+
+def _when_a_leaf(trees: Trees) -> tuple[Floats, Floats]:
+    """Return the α from which each node is a leaf, and the α at which it is cut off itself."""
+    subtrees, start = Subtrees(trees), np.where(trees.branches > 0, np.inf, 0)
+    for node in subtrees.weakest_first():
+        start[node] = subtrees.worth(node)
+        subtrees.cut(node)
+    end = np.full(len(start), np.inf)
+    for level in map(slice, trees.levels[1:-1], trees.levels[2:]):
+        end[level] = start[trees.parent[level]]
+        start[level] = np.minimum(start[level], end[level])
+    return start, end

@@ -1,0 +1,267 @@
+"""Gradient boosting (Friedman, 2001), with Newton steps as in XGBoost (Chen and Guestrin, 2016)."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.losses import Loss, loss_for, predictions, scores_needed
+from explorer.engine.batch.nodes import CELL_BITS
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.stored import for_each
+from explorer.engine.batch.sums import Sums
+from explorer.engine.errors import InputError
+from explorer.engine.measures import Newton
+from explorer.engine.model import check_step
+from explorer.engine.options import declared, setting
+from explorer.engine.question import Question
+from explorer.engine.searches import Search
+from explorer.engine.sharpeners.newton import NewtonFern, NewtonTree
+from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
+from explorer.engine.sharpeners.tree import Tree
+from explorer.engine.steps.gradient import GradientStep, Slopes, StopStep
+from explorer.engine.steps.step import Step
+from explorer.engine.table.dataset import Dataset
+
+SET_ASIDE = 0.1  # the share of the rows by which `patience` judges
+
+Grow = Callable[[Samples], Any]
+
+
+def gradient_boost(loss: Loss, grow: Grow, rounds: int, rate: float) -> Iterator[Any]:
+    """Fit each tree to the slope of the loss, and add a share of it."""
+    rows = loss.rows
+    score = loss.start + np.zeros(rows.weights.shape)
+    for _ in range(rounds):
+        p = loss.predict(score)
+        gradient = p - loss.truth
+        curvature = loss.curvature(p)
+        tree = grow(rows.with_outcome(-gradient, curvature))
+        score = score + rate * tree.predict(rows)  # a leaf is −G / (H + λ)
+        yield tree, score
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class GradientBoosting(Sharpener[Sums]):
+    """Squared error for numbers, and log loss for classes. Over two classes get a tree each."""
+
+    form = "gradient-boosting"
+
+    rounds: int = setting(100, "Rounds", "How many small trees to chain.", int, low=1)
+    rate: float = setting(
+        0.1, "Learning rate", "The share of each leaf that is added.", float, low=0.001, high=1
+    )
+    depth: int | None = declared(DEPTH.but(default=3, low=1, optional=False))
+    l2: float = setting(
+        1.0, "Leaf penalty, λ", "Shrinks each leaf towards 0, small leaves most.", float, low=0
+    )
+    min_gain: float = setting(
+        0.0, "Least gain, γ", "A question must lower the loss by more than this.", float, low=0
+    )
+    min_leaf: int = declared(Tree.options()["min_leaf"])
+    subsample: float = setting(
+        1.0, "Rows a round", "The share of the rows drawn for each round.", float, low=0.01, high=1
+    )
+    patience: int | None = setting(
+        None,
+        "Patience",
+        "Set a tenth of the rows aside, and stop after so many rounds do no better on them.",
+        int,
+        low=1,
+        optional=True,
+    )
+    shape: str = setting(
+        "tree",
+        "Shape of a round",
+        "A tree, as in XGBoost; or a fern, one question a level, as in CatBoost.",
+        choices=("tree", "fern"),
+    )
+
+    def sharpen(self, rows: Samples, search: Search) -> Sums:
+        learner, (growing, aside) = self._learner(), self._parted(rows)
+        loss, number = loss_for(growing), count()
+        search = search.adapted(search.menu.take(loss.member))
+
+        def grow(sample: Samples) -> Any:
+            return learner.sharpen(self._drawn(sample, loss, next(number)), search)
+
+        # Without patience, every round is the best so far.
+        rounds, (grown, kept) = [], np.zeros((2, len(rows)), dtype=int)
+        least = _mean_loss(loss, loss.start + 0 * loss.rows.weights, aside)
+        for tree, score in gradient_boost(loss, grow, self.rounds, self.rate):
+            going = grown - kept < (self.patience or 1)
+            if not going.any():
+                break
+            rounds.append(tree)
+            now = _mean_loss(loss, score, aside) if self.patience else least - 1
+            better = going & (now < least)
+            grown, least = grown + going, np.where(better, now, least)
+            kept[better] = grown[better]
+        start = loss.start.reshape(len(rows), -1)
+        return Sums(len(rows), rows.classes, start, rounds, self.rate, grown, kept)
+
+    def _parted(self, rows: Samples) -> tuple[Samples, Array]:
+        """Return the rows to learn from, and the weights of those set aside."""
+        aside = rows.lottery("validation", SET_ASIDE) if self.patience else rows.weights < 0
+        return rows.times(~aside), rows.weights * aside
+
+    def _drawn(self, rows: Samples, loss: Loss, number: int) -> Samples:
+        """Return one round's rows and dice. The trees of all classes share the rows."""
+        rows = replace(rows, dice=rows.dice.fork(number))
+        if self.subsample < 1:
+            fewest = 1 / np.count_nonzero(rows.weights, axis=1, keepdims=True)
+            rows = rows.times(rows.lottery("subsample", np.maximum(self.subsample, fewest)))
+        if loss.lines > 1:
+            rows = replace(rows, dice=rows.dice.fork(np.arange(len(rows)) % loss.lines))
+        return rows
+
+    def _learner(self) -> NewtonTree | NewtonFern:
+        shared = {name: getattr(self, name) for name in ("features", "depth", "l2", "min_gain")}
+        if self.shape == "fern":
+            learner: Any = NewtonFern(self.pivot, search=self.searcher, **shared)
+        else:
+            learner = NewtonTree(self.pivot, search=self.searcher, min_leaf=self.min_leaf, **shared)
+        return learner.with_state(pivot_=self.pivot_, given_=self.given_)
+
+    # Its settings.
+
+    def check(self) -> None:
+        super().check()
+        if self.shape == "fern":
+            NewtonFern(self.pivot)  # refuses a multiway pivot
+            if (self.depth or 0) > CELL_BITS:
+                raise InputError(f"A fern's depth is at most {CELL_BITS}, not {self.depth}.")
+
+    def check_data(self, data: Dataset) -> None:
+        super().check_data(data)
+        if self.patience and len(data) * SET_ASIDE < 1:
+            raise InputError(f"patience sets a tenth of the rows aside, and there are {len(data)}.")
+
+    def idle(self, data: Dataset | None = None) -> dict[str, str]:
+        idle = {"measure": "Gradient boosting scores its questions by the loss, not by a measure."}
+        if self.shape == "fern":
+            idle["min_leaf"] = "min_leaf has no effect on ferns, whose cells may even be empty."
+        return super().idle(data) | idle
+
+    @property
+    def by_chance(self) -> bool:
+        return super().by_chance or self.subsample < 1 or self.patience is not None
+
+    @property
+    def impurity(self) -> Newton:
+        return Newton(self.l2)
+
+    def passes(self, full_depth: float, classes: int) -> float:
+        depth = min(self.depth or 1, full_depth)
+        return self.rounds * depth * scores_needed(classes) * self.subsample
+
+    def effort(self, data: Dataset) -> float:
+        # Each round also sends every row down its tree; a fern makes a pass by cell as well.
+        return super().effort(data) * (1 + 1 / (self.depth or 1) + (self.shape == "fern"))
+
+    # Looking at the fitted rounds.
+
+    @property
+    def start(self) -> Floats:
+        """The scores before any round: the mean, the log odds, or each class's ln share."""
+        return self.stored.start[0]
+
+    @property
+    def kept(self) -> int:
+        """How many rounds count."""
+        return int(self.stored.kept[0])
+
+    @property
+    def validation_rows(self) -> Ints:
+        """The training rows that `patience` set aside."""
+        _ = self.data  # refuses if it is not fitted
+        return self._parted(self.sample_)[1][0].nonzero()[0]
+
+    def corrections(self, matrix: Floats) -> Iterator[Floats]:
+        """Yield what each round that was grown adds to the scores: rows × scores."""
+        sums, ask = self.stored, self.asking(matrix)
+        for trees in sums.rounds:
+            values = for_each(partial(sums.corrections, trees), ask, 1, len(matrix))
+            yield sums.rate * next(values)
+
+    def from_scores(self, scores: Floats) -> Floats:
+        """Return `outputs`, given the start plus some corrections."""
+        return predictions(scores, self.stored.classes)
+
+    @property
+    def history(self) -> list[GradientStep]:
+        """Every round that was grown. Each has its `trees`, fitted models of their own."""
+        sums, learner, (growing, aside) = self.stored, self._learner(), self._parted(self.sample_)
+        loss, grown = loss_for(growing), []
+        loss.start = sums.start.reshape(-1, 1)
+        # A round's tree predicts a number, whatever the target is.
+        data = replace(self.data, classes=None, outcome=np.zeros(len(self.data)), target="step")
+
+        def recall(sample: Samples) -> Any:
+            sample, trees = self._drawn(sample, loss, len(grown)), []
+            for line, stored in enumerate(sums.trees(len(grown))):
+                own = sample.take(np.array([line]))
+                learnt = replace(data, outcome=own.outcome[0])
+                state = {"data_": learnt, "sample_": own, "weights_": own.weights[0]}
+                trees.append(learner.with_state(stored_=stored, menu_=self.menu_, **state))
+            grown.append(trees)
+            return _Together(trees)
+
+        def losses(score: Floats) -> list[float]:
+            return [_mean_loss(loss, score, weights).item() for weights in (growing.weights, aside)]
+
+        # Only the trees are kept. The same loop, run again on those, gives all else.
+        history, before = [], losses(loss.start + 0 * loss.rows.weights)
+        for _, score in gradient_boost(loss, recall, len(sums.rounds), sums.rate):
+            after, slopes = losses(score), [Slopes(t.sample_, self.impurity) for t in grown[-1]]
+            validation = (before[1], after[1]) if aside.any() else None
+            about = self.data, self.impurity, len(grown), grown[-1], slopes, sums.rate, loss.name
+            history.append(
+                GradientStep(*about, (before[0], after[0]), validation, method=gradient_boost)
+            )
+            before = after
+        return history
+
+    @property
+    def questions(self) -> list[Question]:
+        return [q for step in self.history[: self.kept] for t in step.trees for q in t.questions]
+
+    def steps(self, order: str = "breadth") -> list[Step]:
+        self.check_order(order)
+        history = self.history
+        if not (self.patience and history):
+            return list(history)
+        seen = [step.validation or (0, 0) for step in history]
+        least = seen[self.kept - 1][1] if self.kept else seen[0][0]
+        numbers = len(history), self.kept, self.patience, history[0].loss, least
+        return [*history, StopStep(self.data, self.impurity, *numbers, method=gradient_boost)]
+
+    def at(self, step: int, order: str = "breadth") -> Self:
+        self.check_order(order)
+        sums = self.stored
+        check_step(step, len(sums.rounds) + bool(self.patience))
+        if step > len(sums.rounds):
+            return self.with_state()
+        rounds = np.array([step])
+        return self.with_state(
+            stored_=replace(sums, rounds=sums.rounds[:step], grown=rounds, kept=rounds)
+        )
+
+
+@dataclass
+class _Together:
+    """One round's fitted trees, as the loop sees them."""
+
+    trees: list[Any]
+
+    def predict(self, rows: Samples) -> Floats:
+        return np.vstack([tree.stored.predict(tree.sample_) for tree in self.trees])
+
+
+def _mean_loss(loss: Loss, score: Floats, weights: Array) -> Floats:
+    total = weights.sum(axis=1)
+    return (weights * loss.each_row(score)).sum(axis=1) / np.where(total, total, 1)
