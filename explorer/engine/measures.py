@@ -103,11 +103,11 @@ class Newton(Variance):
 
     def leaf(self, G: Floats, H: Floats) -> Floats:
         """Return the step that makes the loss least, were it a parabola."""
-        return -G / np.maximum(H + self.l2, FLATTEST)
+        return -G / (H + max(self.l2, FLATTEST))
 
     def saving(self, G: Floats, H: Floats) -> Floats:
         """Return how far that step lowers the loss: ½ G² / (H + λ)."""
-        return -G * self.leaf(G, H) / 2
+        return G * G / (2 * H + 2 * max(self.l2, FLATTEST))
 
 
 MEASURES = {"entropy": Entropy(), "gini": Gini(), "gain-ratio": GainRatio()}

@@ -38,9 +38,9 @@ class Sums(Stored):
 
     def only(self, member: int) -> Self:
         one = slice(member, member + 1)
-        own = {"start": self.start[one], "grown": self.grown[one], "kept": self.kept[one]}
+        own = replace(self, start=self.start[one], grown=self.grown[one], kept=self.kept[one])
         rounds = self.rounds[: self.grown[member]]
-        return replace(self, members=1, rounds=rounds, first=self.first + member, **own)
+        return replace(own, members=1, rounds=rounds, first=self.first + member)
 
     def trees(self, number: int) -> list[Stored]:
         """Return a single member's trees of one round, one for each score."""

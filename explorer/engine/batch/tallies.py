@@ -16,7 +16,7 @@ class Tallied:
     weight: Array  # for each item: whole numbers as long as they are counts
     outcome: Array
     classes: int  # 0 for a numeric target
-    curvature: Floats | None  # in gradient boosting, of the loss at each item; at most 1
+    curvature: Floats | None  # of the log loss at each item. It and the outcome are within ±1
 
     def __len__(self) -> int:
         raise NotImplementedError
@@ -53,12 +53,14 @@ class Tallied:
         """Each item's own tally, as a column."""
         if self.classes:
             return one_hot(self.outcome, self._exact_weight, self.classes)
+        weight = self._exact_weight
+        if self.curvature is not None:
+            return np.array(
+                [weight, *(self.exact(weight * y) for y in (self.outcome, self.curvature))]
+            )
         # In z-scores, sums lose no digits however large the target's values are.
         z = (self.outcome - self.mean.take(self.owner)) / self._spread.take(self.owner)
-        factors = [z] if self.curvature is None else [z, self.curvature]
-        return np.array(
-            [self._exact_weight, *(self.exact(self._exact_weight * f) for f in factors)]
-        )
+        return np.array([weight, self.exact(weight * z)])
 
     @property
     def _spread(self) -> Floats:
@@ -66,8 +68,9 @@ class Tallied:
 
     def sums(self, tally: Array, node: Ints) -> tuple[Floats, Floats]:
         """Return Σ w·y, and Σ w·curvature (or Σ w), given numeric tallies of some nodes' rows."""
-        total = self.mean.take(node) * tally[0] + self._spread.take(node) * tally[1]
-        return total, tally[0 if self.curvature is None else 2]
+        if self.curvature is not None:
+            return tally[1], tally[2]
+        return self.mean.take(node) * tally[0] + self._spread.take(node) * tally[1], tally[0]
 
     def tally(self, bin: Ints, bins: int) -> Array:
         """Return the tally of each bin, given the bin of each item."""

@@ -196,7 +196,8 @@ class GradientBoosting(Sharpener[Sums]):
     def history(self) -> list[GradientStep]:
         """Every round that was grown. Each has its `trees`, fitted models of their own."""
         sums, learner, (growing, aside) = self.stored, self._learner(), self._parted(self.sample_)
-        loss, grown = loss_for(growing), []
+        loss = loss_for(growing)
+        grown: list[list[Any]] = []
         loss.start = sums.start.reshape(-1, 1)
         # A round's tree predicts a number, whatever the target is.
         data = replace(self.data, classes=None, outcome=np.zeros(len(self.data)), target="step")

@@ -94,7 +94,7 @@ class Sharpener(Model, Generic[S]):
         """Return the search, ready for work. It reports the share that is done."""
         passes = self.passes(1.3 * log2(len(self.data) + 1), menu.rows.classes)
         items = int(np.count_nonzero(menu.rows.weights))
-        make_room(items)
+        make_room(items * menu.usable.shape[1])
         watcher = ProgressWatcher(report, passes * items)
         return self.searcher.adapted(replace(menu, watcher=watcher))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from explorer.engine.listing import Listing
@@ -54,6 +55,9 @@ class Step:
         return f"{self.measure.symbol} = {number(value)} {unit}".strip()
 
 
+_quoted = lru_cache(2**15)(quoted)  # every node of a tree may list the same thousands of names
+
+
 def in_brief(question: Question, branch: int | None = None) -> str:
     """Return a question, or what holds down one branch, with many categories only counted."""
     if branch is None and question.branches > LISTED:
@@ -62,7 +66,7 @@ def in_brief(question: Question, branch: int | None = None) -> str:
     if question.column is None or question.pivot.data.numeric[question.column]:
         return text
     side = 1 if branch is None else branch
-    names = list(map(quoted, question.categories(side)))
+    names = list(map(_quoted, question.categories(side)))
     if len(names) <= 3 or (len(names) <= LISTED and sum(map(len, names)) <= LETTERS):
         return text
     # The last name follows "or", unless "missing" or "any other" comes after it.
