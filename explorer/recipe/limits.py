@@ -24,6 +24,9 @@ APP_CEILINGS = {
     "min-gain": 1e9,
     "gain": 1e9,
     "alpha": 1e9,
+    "l2": 1e9,
+    "max-leaves": 1000,
+    "patience": 500,
 }
 APP_WORK = 300_000_000  # see `work_of`
 APP_NODES = 5_000_000  # a forest of so many keeps about 900 MB

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from explorer.datasets import CATALOGUE, load
+from explorer.engine.conditioners import Conditioner
 from explorer.engine.errors import InputError
 from explorer.engine.model import ONE_ORDER, ORDER, Model
 from explorer.engine.options import Option
@@ -70,8 +71,12 @@ class Recipe(Choices):
         for layer, owners in owners_of(key).items():
             if self[layer] not in owners or self.idle(layer):
                 return f"{key} has no effect unless {layer} is {' or '.join(owners)}."
-        if key in settings_of(sharpener):
-            return sharpener(search=self._build("search")).idle(train).get(key, "")
+        if key in settings_of(sharpener) or key == "vote":
+            # A model in which little else is set says what its own settings cannot do.
+            shape = {"shape": self["shape"]} if "shape" in settings_of(sharpener) else {}
+            inner = sharpener(search=self._build("search"), **shape)
+            model = Conditioner(inner) if key == "vote" else inner
+            return model.idle(train).get(key.replace("-", "_"), "")
         return ""
 
     @property

@@ -8,7 +8,7 @@ from explorer.engine.batch.questions import UNDECIDED, Questions, Routes
 from explorer.engine.batch.runs import Runs, group
 
 
-class Categories(Runs):
+class NodeCategories(Runs):
     """For each node, a run of the categories present in it. "Missing" is one more, the last."""
 
     def __init__(self, nodes: Nodes, codes: Floats, parameters: Array) -> None:

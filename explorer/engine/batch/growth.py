@@ -11,7 +11,7 @@ from explorer.engine.batch.trees import Trees
 from explorer.engine.measures import Measure
 
 
-class Growth:
+class Growing:
     def __init__(self, rows: Samples, measure: Measure) -> None:
         self.measure, self.classes = measure, rows.classes
         self.levels = [0]

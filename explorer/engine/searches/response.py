@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
-from explorer.engine.batch.categories import Categories
+from explorer.engine.batch.categories import NodeCategories
 from explorer.engine.batch.lineup import LineUp
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import UNDECIDED, Questions
@@ -39,8 +39,8 @@ class Response:
         return self.menu.pivot.ranks(self.menu.data, self.menu.inputs, self.nodes, self.parameters)
 
     @cached_property
-    def categories(self) -> Categories:
-        return Categories(self.nodes, self.values, self.parameters)
+    def categories(self) -> NodeCategories:
+        return NodeCategories(self.nodes, self.values, self.parameters)
 
     @cached_property
     def categorical(self) -> Bools:

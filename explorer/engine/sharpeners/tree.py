@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.audit import Audit
-from explorer.engine.batch.growth import Growth
+from explorer.engine.batch.growth import Growing
 from explorer.engine.batch.nodes import Children
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Trees
@@ -37,7 +37,7 @@ from explorer.engine.table.dataset import Dataset
 class Tree(Sharpener[Trees]):
     def sharpen(self, rows: Samples, search: Search) -> Trees:
         """Ask each node its best question, then do the same on each side."""
-        tree = Growth(self._growing_rows(rows), self.impurity)
+        tree = Growing(self._growing_rows(rows), self.impurity)
         nodes, goal = tree.root, self.goal
         for depth in count():
             pure = goal.is_met(nodes)

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.batch.samples import Samples
 from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step, in_brief
-from explorer.engine.wording import amount, apart, number, percent
+from explorer.engine.wording import amount, apart, number, operands, percent
 
 
 @dataclass(eq=False, repr=False)
@@ -56,7 +56,7 @@ class RoundStep(Step):
             fate = "it is dropped" if self.number > 1 else "there is nothing to build on"
             return f"{error}, no better than guessing, so {fate}, and boosting ends."
         return (
-            f"{error}, so its vote weighs α = {number(self.say)}, "
+            f"{error}, so its vote weighs α = {operands(exp, self.say)[0]}, "
             f"and the rows that it got wrong become {number(exp(self.say))} times as heavy."
         )
 

@@ -72,7 +72,7 @@ class ForestRun(VoteRun):
     @property
     def by_bayes(self) -> bool:
         """Whether its members' ballots are evidence to add to a prior, and not votes."""
-        return self.data.classes is not None and self.learner.by_bayes
+        return self.model.by_bayes
 
     def reasons(self, row: Floats) -> list[list[str]]:
         votes = self.model.votes
