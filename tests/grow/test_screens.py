@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import zlib
 from html import unescape
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
@@ -174,7 +175,7 @@ def test_a_chain_of_thousands_of_nodes_is_cut_off_and_marked():
     reel = ex.show(ex.Tree().fit(x[:, None], x % 2)).reel
     assert reel.counter[-1] == "5,999 / 5,999" and len(reel.narration) <= 161
     assert "+ 5,950 nodes" in reel.panels["structure"].default
-    assert len(dumps(pack(reel))) < 4_000_000
+    assert len(zlib.compress(dumps(pack(reel)).encode())) < 400_000  # as it travels
 
 
 @pytest.mark.parametrize("order", ["breadth", "depth", "best"])
