@@ -14,7 +14,7 @@ from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
 from explorer.engine.searches.cut_lists import read_cuts
 from explorer.engine.sharpeners import SHARPENERS, Sharpener
 from explorer.engine.table.dataset import Dataset
-from explorer.recipe.choices import Choices
+from explorer.recipe.base import BaseRecipe
 from explorer.recipe.class_weights import read_class_weights
 from explorer.recipe.limits import check_work, work_of
 from explorer.recipe.options import (
@@ -35,7 +35,7 @@ _FIRST_TO_GO = (
 
 
 @dataclass(frozen=True)
-class Recipe(Choices):
+class Recipe(BaseRecipe):
     keys: ClassVar[Mapping[str, Option]] = OPTIONS
 
     # What the options are, given the choices so far.

@@ -16,7 +16,7 @@ from explorer.engine.options import Option
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.streams.settings import idle_rules
 from explorer.engine.table.dataset import Dataset
-from explorer.recipe.choices import Choices
+from explorer.recipe.base import BaseRecipe
 
 _TABLES = [n for n, e in CATALOGUE.items() if n not in GENERATORS and e.task == "classification"]
 _STREAM_NAMES = {"length": "rows", "seed": "data-seed"}  # where a key is not the setting's name
@@ -62,7 +62,7 @@ APP_WORK = 40_000_000  # see `StreamRecipe.work`
 
 
 @dataclass(frozen=True)
-class StreamRecipe(Choices):
+class StreamRecipe(BaseRecipe):
     keys: ClassVar[Mapping[str, Option]] = OPTIONS
 
     own: Dataset | None = None  # a user's table, to replay in place of what `data` names

@@ -50,24 +50,34 @@ class Entry:
 
 
 def outline(
-    root: Node, opened: Mapping[Node, int] | None = None, cut: Mapping[Node, int] | None = None
+    root: Node,
+    opened: Mapping[Node, int] | None = None,
+    cut: Mapping[Node, int] | None = None,
+    lives: Mapping[Node, tuple[int, int, int]] | None = None,
+    first_key: int = 0,
 ) -> list[Entry]:
-    """Return the nodes depth first. By default each one is there, and decided, from step 0."""
+    """Return the nodes depth first. By default each one is there, and decided, from step 0.
+
+    A node that does not come and go with its parent's split has its branch, birth and end in
+    `lives`, as a stream's alternates do.
+    """
     entries: list[Entry] = []
     stack: list[tuple[Node, Entry | None, int]] = [(root, None, 0)]
     while stack:
         node, parent, branch = stack.pop()
         born, gone = (parent.opened, min(parent.cut, parent.gone)) if parent else (0, NEVER)
+        branch, born, gone = (lives or {}).get(node, (branch, born, gone))
         life = born, (opened or {}).get(node, born), (cut or {}).get(node, NEVER), gone
-        entries.append(entry := Entry(node, parent, branch, len(entries), len(entries), *life))
+        key = first_key + len(entries)
+        entries.append(entry := Entry(node, parent, branch, key, key, *life))
         if parent:
             parent.children.append(entry)
         stack += reversed([(child, entry, i) for i, child in enumerate(node.children)])
-    sum_up(entries)
+    _sum_up(entries)
     return entries
 
 
-def sum_up(entries: Sequence[Entry]) -> None:
+def _sum_up(entries: Sequence[Entry]) -> None:
     """Work out what each of some depth-first entries knows about those below it."""
     for entry in reversed(entries):
         if entry.children:

@@ -21,7 +21,9 @@ NODE = 1500  # bytes, about, for a node's Python objects
 NAMED = 5  # leaves that a sentence lists
 
 
-def ration(budget: "Budget", leaves: list[GrowingNode], row: int) -> tuple[list[int], list[int]]:
+def ration(
+    budget: "LeafBudget", leaves: list[GrowingNode], row: int
+) -> tuple[list[int], list[int]]:
     ranked = [leaves[i] for i in np.argsort(-promises(leaves, row).round(12), kind="stable")]
     active = budget.how_many_fit(ranked)
     slept = [budget.sleep(leaf) for leaf in ranked[active:] if leaf.statistics]
@@ -38,7 +40,7 @@ def promises(leaves: list[GrowingNode], row: int) -> Floats:
     return (counts.sum(axis=1) - counts.max(axis=1)) / np.maximum(row - np.array(since), 1)
 
 
-class Budget:
+class LeafBudget:
     def __init__(
         self, top: GrowingNode, empty: Statistics, seen: Seen, active: int | None, size: int | None
     ) -> None:

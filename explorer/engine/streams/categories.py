@@ -15,13 +15,13 @@ from explorer.engine.table.dataset import Dataset
 
 
 @dataclass(eq=False, repr=False)
-class Categories:
+class CategoryCounts:
     columns: Ints
     values: Runs  # those of all its features, end to end
     n: Floats  # classes × values
 
     @classmethod
-    def empty(cls, known: Dataset, dropped: Collection[int] = ()) -> "Categories":
+    def empty(cls, known: Dataset, dropped: Collection[int] = ()) -> "CategoryCounts":
         sizes = {
             j: len(feature.categories)
             for j, feature in enumerate(known.features)
@@ -30,8 +30,8 @@ class Categories:
         n = np.zeros((len(np.asarray(known.classes)), sum(sizes.values())))
         return cls(np.fromiter(sizes, int), Runs(np.fromiter(sizes.values(), int)), n)
 
-    def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Categories":
-        new, old = Categories.empty(known, dropped), self.values
+    def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "CategoryCounts":
+        new, old = CategoryCounts.empty(known, dropped), self.values
         kept = np.isin(self.columns, new.columns)[old.owner]
         starts = new.values.starts[new.columns.searchsorted(self.columns[old.owner[kept]])]
         new.n[moved[:, None], starts + old.place[kept]] = self.n[:, kept]
@@ -63,7 +63,7 @@ def laplace(n_vc: Floats, n_c: Floats, values: Any) -> Floats:
 
 
 class CategoryTotals:
-    def __init__(self, before: Categories, rows: Rows) -> None:
+    def __init__(self, before: CategoryCounts, rows: Rows) -> None:
         codes = rows.X.T.take(before.columns, axis=0)  # features × rows, as are the next three
         self.before, self.y, self.known = before, rows.y, ~np.isnan(codes)
         self.value = np.fmax(codes, 0).astype(int) + before.values.starts[:, None]
@@ -77,9 +77,9 @@ class CategoryTotals:
         n = np.bincount(cells.ravel(), self.weight[:, :rows].ravel(), classes * len(ends) * values)
         return self.before.n[:, None] + n.reshape(classes, -1, values).cumsum(axis=1)
 
-    def after(self, rows: int) -> Categories:
+    def after(self, rows: int) -> CategoryCounts:
         n = self._counters(np.array([rows]))[:, 0]
-        return Categories(self.before.columns, self.before.values, n)
+        return CategoryCounts(self.before.columns, self.before.values, n)
 
     def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """A category has just one split: a branch for every value."""

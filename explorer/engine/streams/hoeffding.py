@@ -30,12 +30,10 @@ from explorer.engine.streams.tree import GrowingTree
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount
 
-Decision = tuple[Check, float, float, str]
+Decisions = Iterator[tuple[Check, float, float, str]]
 
 
-def grow(
-    checks: Iterable[Check], R: float, delta: float, tau: float, purity: float
-) -> Iterator[Decision]:
+def grow(checks: Iterable[Check], R: float, delta: float, tau: float, purity: float) -> Decisions:
     for leaf in checks:  # whenever a leaf has counted `grace` more rows
         n = leaf.n
         best, second = leaf.two_best_gains()

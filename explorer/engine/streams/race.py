@@ -153,4 +153,4 @@ class Race(Step):
 
 
 def _share(share: float) -> str:
-    return apart([share, 1.0], 1 if share <= 0.999 else 2, percent)[share]
+    return apart([share, 1.0], 1, percent)[share]

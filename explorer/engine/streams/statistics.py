@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.arrays import Floats, Ints, one_hot
 from explorer.engine.measures import Measure
-from explorer.engine.streams.categories import Categories
+from explorer.engine.streams.categories import CategoryCounts
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.histogram import Histogram
 from explorer.engine.streams.observer import Observer
@@ -28,7 +28,7 @@ class Statistics:
     @classmethod
     def empty(cls, known: Dataset, numeric: str) -> Self:
         numbers = Histogram.empty(known) if numeric == "histogram" else Gaussian.empty(known)
-        return cls(np.zeros(len(np.asarray(known.classes))), [numbers, Categories.empty(known)])
+        return cls(np.zeros(len(np.asarray(known.classes))), [numbers, CategoryCounts.empty(known)])
 
     @property
     def n(self) -> int:

@@ -11,7 +11,7 @@ from explorer.engine.arrays import BATCH, Floats, Ints
 from explorer.engine.errors import InputError
 from explorer.engine.measures import MEASURES, Measure
 from explorer.engine.question import Question
-from explorer.engine.streams.budget import Budget
+from explorer.engine.streams.budget import LeafBudget
 from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.observer import Counters
 from explorer.engine.streams.rows import Rows, widened
@@ -70,8 +70,8 @@ class GrowingTree(HoeffdingSettings):
         return self.known_, self.impurity, self.rows_
 
     @property
-    def budget(self) -> Budget:
-        return Budget(self.find(), self.empty_, self.seen_, self.max_active, self.max_memory)
+    def budget(self) -> LeafBudget:
+        return LeafBudget(self.find(), self.empty_, self.seen_, self.max_active, self.max_memory)
 
     @property
     def room(self) -> int:

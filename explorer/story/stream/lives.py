@@ -21,7 +21,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(eq=False)
-class Heat:
+class CheckHistory:
     """A leaf's checks under one bound. Waking up, or a new class, starts another."""
 
     last: Race
@@ -38,13 +38,13 @@ class Heat:
 
 
 @dataclass(eq=False)
-class Look:
+class LeafState:
     """How a leaf stood at one frame."""
 
     number: int
     counts: Floats
     race: Race | None = None  # its latest check
-    heat: Heat | None = None
+    history: CheckHistory | None = None
     counters: list[Counters] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     asleep: bool = False
@@ -62,11 +62,11 @@ class Life:
     gone: int = NEVER
     question: Question | None = None
     how: str = ""  # "bound", "tie" or "offline"
-    looks: dict[int, Look] = field(default_factory=dict)
+    looks: dict[int, LeafState] = field(default_factory=dict)
     children: list["Life"] = field(default_factory=list)  # as far as they are followed
 
     @property
-    def latest(self) -> Look:
+    def latest(self) -> LeafState:
         return next(reversed(self.looks.values()))
 
     @property

@@ -27,7 +27,7 @@ from explorer.engine.wording import amount, percent
 from explorer.story import surface
 from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
-from explorer.story.stream.lives import Life, Look
+from explorer.story.stream.lives import LeafState, Life
 from explorer.story.stream.tracker import Tracker
 
 DETAILED = 200  # decisions in a row that each get a frame
@@ -52,7 +52,7 @@ class Frame:
     row: int
     kind: str  # a step's, but "split" for a check that splits; or "begin", or "end"
     sentence: str
-    look: Look | None = None  # at the leaf that it is about
+    look: LeafState | None = None  # at the leaf that it is about
     fresh: Dataset | None = None  # the latest rows
     accuracy: dict[str, float] = field(default_factory=dict)  # on the latest rows, by learner
     nodes: int = 1
@@ -207,8 +207,8 @@ class StreamRun:
         kind, row = step.kind, self.tree.rows
         self._told[row] += paused
         if isinstance(step, Race):
-            heat = self.tracker.heats.get(step.leaf)
-            last, kind = heat and heat.last, "split" if step.splits else kind
+            history = self.tracker.histories.get(step.leaf)
+            last, kind = history and history.last, "split" if step.splits else kind
             self.tracker.hear(step, len(self.frames))
             # A leaf that is still pure is no news, nor is each check of one that is catching up.
             if (

@@ -7,7 +7,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.streams import HoeffdingTree
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.snapshot import StreamNode
-from explorer.story.stream.lives import Heat, Life, Look
+from explorer.story.stream.lives import CheckHistory, LeafState, Life
 
 MOST_ALIVE, MOST_EVER = 101, 300  # nodes that are followed
 MOST_LOOKS = 700  # past this, a leaf is looked at only when it is born or splits, or has a frame
@@ -19,30 +19,30 @@ class Tracker:
         self.tree = tree
         self.lives: dict[int, Life] = {}
         self.alive: set[int] = set()
-        self.heats: dict[int, Heat] = {}
+        self.histories: dict[int, CheckHistory] = {}
         self.looks = 0
         self.whole = True  # whether every node of the main tree is followed
 
     def hear(self, race: Race, frame: int) -> None:
-        heat = self.heats.get(race.leaf)
-        if heat is None or race.n <= heat.last.n:
-            heat = Heat(race)
-        elif race.R != heat.last.R:
-            heat = Heat(race, list(heat.marks), heat.checks, heat.stride)
-        heat.add(race, frame)
-        self.heats[race.leaf] = heat
+        history = self.histories.get(race.leaf)
+        if history is None or race.n <= history.last.n:
+            history = CheckHistory(race)
+        elif race.R != history.last.R:
+            history = CheckHistory(race, list(history.marks), history.checks, history.stride)
+        history.add(race, frame)
+        self.histories[race.leaf] = history
 
-    def look(self, node: StreamNode, frame: int) -> Look:
+    def look(self, node: StreamNode, frame: int) -> LeafState:
         race = node.race
-        if race is not None and node.number not in self.heats:
+        if race is not None and node.number not in self.histories:
             self.hear(race, frame)
-        heat = self.heats[node.number] if race else None
-        look = Look(node.number, node.counts, race, heat, [], node.dropped, node.asleep)
+        history = self.histories[node.number] if race else None
+        look = LeafState(node.number, node.counts, race, history, [], node.dropped, node.asleep)
         if race is not None and not node.question:
             look.counters = self.tree.counters(node.number, list(race.gains)[:COUNTED])
         return look
 
-    def update(self, frame: int, about: int | None = None, last: bool = False) -> Look | None:
+    def update(self, frame: int, about: int | None = None, last: bool = False) -> LeafState | None:
         """Note how the tree stands at a frame. Return the look at the node that it is about."""
         seen: set[int] = set()
         found, self.whole = None, True

@@ -6,7 +6,7 @@ from html import escape
 from markupsafe import Markup
 
 from explorer.engine.wording import amount, number
-from explorer.story.stream.lives import Look
+from explorer.story.stream.lives import LeafState
 from explorer.story.text import shorten
 from explorer.views.svg import tag
 
@@ -15,7 +15,7 @@ MOST_CLASSES = 10
 BELL = ["rows", "mean", "sd", "min", "max"]
 
 
-def table(look: Look) -> Markup:
+def table(look: LeafState) -> Markup:
     if not look.counters:
         return tag("p", _why_none(look), class_="muted")
     classes = look.counters[0].classes[:MOST_CLASSES]
@@ -54,7 +54,7 @@ def _line(cell: str, texts: list[str]) -> str:
     return f"<tr><{cell}>" + f"<{cell}>".join(map(escape, texts))
 
 
-def _why_none(look: Look) -> str:
+def _why_none(look: LeafState) -> str:
     if look.asleep:
         return f"Leaf {look.number} is asleep: it keeps only its class counts."
     if look.race is not None and look.race.splits:

@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.story.outline import NEVER
 from explorer.story.plane import MOST_POINTS
-from explorer.story.stream import eras
-from explorer.story.stream.eras import Era
+from explorer.story.stream import outlines
+from explorer.story.stream.outlines import TreeOutline
 from explorer.story.stream.run import StreamRun
 from explorer.views import plane as planes
 
@@ -20,9 +20,9 @@ AGES = ((0, 1, 9, planes.SOLID), (1, 80, 6, planes.SOLID), (80, 320, 5, planes.D
 PREVIEW = 300  # rows that are shown, pale, before the first has come
 
 
-def tables(run: StreamRun, ages: Sequence[Era]) -> dict[str, Any]:
-    areas = eras.areas(run)
-    regions = [region for era in ages for region in eras.regions(run, era, areas)]
+def tables(run: StreamRun, periods: Sequence[TreeOutline]) -> dict[str, Any]:
+    areas = outlines.areas(run)
+    regions = [region for period in periods for region in outlines.regions(run, period, areas)]
     shadings = {k: frame.shading for k, frame in enumerate(run.frames) if frame.shading is not None}
     # Once pixels do the shading, a region is only an outline.
     pixels_from = min(shadings, default=NEVER)
@@ -31,7 +31,7 @@ def tables(run: StreamRun, ages: Sequence[Era]) -> dict[str, Any]:
     boxes = planes.regions(SLOT, run.plane, shaded + bare)[f"{SLOT}.boxes"]
     opening = (boxes["born"] == 0) & (len(run.frames) > 1)  # nothing is predicted yet
     boxes["alpha"] = boxes["alpha"] * ((boxes["born"] < pixels_from) & ~opening)
-    numbers = {entry.key: life.number for era in ages for entry, life in era.lives.items()}
+    numbers = {entry.key: life.number for period in periods for entry, life in period.lives.items()}
     boxes["set"] = [f"leaf={numbers[key]}" for key in boxes["key"].tolist()]
 
     splits = [life for life in run.lives.values() if life.serving <= life.opened < NEVER]

@@ -13,7 +13,7 @@ from explorer.engine.streams.race import Race
 from explorer.engine.wording import amount, apart, number
 from explorer.story.arithmetic import difference, worked
 from explorer.story.outline import NEVER
-from explorer.story.stream.lives import Look, Mark
+from explorer.story.stream.lives import LeafState, Mark
 from explorer.story.text import shorten
 from explorer.views.chart import Chart, Point, Scale
 from explorer.views.svg import during, tag
@@ -171,7 +171,7 @@ def _digits(race: Race) -> Iterator[int]:
     return (digits for digits in range(3, 18) if number(race.epsilon, digits) == race.printed[1])
 
 
-def verdict(look: Look, grace: int) -> Markup:
+def verdict(look: LeafState, grace: int) -> Markup:
     """Return what a leaf has decided, and why."""
     if look.asleep:
         badge, why = (

@@ -18,8 +18,8 @@ from explorer.engine.wording import amount
 from explorer.engine.wording import number as spell
 from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
-from explorer.story.stream.eras import Era, eras
-from explorer.story.stream.lives import Heat, Look
+from explorer.story.stream.lives import CheckHistory, LeafState
+from explorer.story.stream.outlines import TreeOutline, outlines
 from explorer.story.stream.run import Frame, StreamRun
 from explorer.views import plane as planes
 from explorer.views import plane_svg, source, tree
@@ -69,9 +69,10 @@ def staged(
     run: StreamRun, done: Iterable[str] = (), served: bool = False, python: str = ""
 ) -> Reel:
     """Return the whole view. The experiments in `done` are run now; a server runs the others."""
-    frames, ages, done = run.frames, eras(run), list(done)
+    frames, periods, done = run.frames, outlines(run), list(done)
     pictures = [
-        StreamTree(e.entries, run.plane.data, ghosts=False, room=ROOM, lives=e.lives) for e in ages
+        StreamTree(e.entries, run.plane.data, ghosts=False, room=ROOM, lives=e.lives)
+        for e in periods
     ]
     offered = [name for name in EXPERIMENTS if served or name in done]
     about = {"offered": offered, "done": done, "python": python}
@@ -80,7 +81,7 @@ def staged(
         narration=[frame.sentence for frame in frames],
         counter=[f"row {frame.row:,}" for frame in frames],
         figures={plane.SLOT: planes.picture},
-        tables=plane.tables(run, ages),
+        tables=plane.tables(run, periods),
         props=planes.frame(plane.SLOT, run.plane),
         switches={"leaf": FOLLOW, "tab": "race", "side": "accuracy", "follow": True},
         stops={"Next split": [k for k, frame in enumerate(frames) if frame.kind == "split"]},
@@ -90,12 +91,12 @@ def staged(
     )
     if swaps := [k for k, frame in enumerate(frames) if frame.kind in ("change", "alarm", "swap")]:
         reel.stops["Next drift"] = swaps
-    reel.focus[""] = _by_leaf(run, partial(_keys, ages), [era.start for era in ages])
+    reel.focus[""] = _by_leaf(run, partial(_keys, periods), [period.start for period in periods])
     reel.panels = _race_panels(run) | {
         "heading": Steps({0: "Rows to come", 1: "Latest rows"}) if run.stream else "Latest rows",
         "legend": planes.legend(run.plane),
         "caption": _caption(run.plane),
-        "tree": Steps({era.start: p.svg for era, p in zip(ages, pictures, strict=True)}),
+        "tree": Steps({period.start: p.svg for period, p in zip(periods, pictures, strict=True)}),
         "hint": _hint(run),
         "memory": Steps([_memory(frame) for frame in frames]),
         "accuracy": curves.accuracy(run),
@@ -110,17 +111,17 @@ def staged(
     return reel
 
 
-def _followed(run: StreamRun) -> dict[int, Look]:
+def _followed(run: StreamRun) -> dict[int, LeafState]:
     """Return the leaf that each frame is about. One that is about none stays with the last."""
     return {k: frame.look for k, frame in enumerate(run.frames) if frame.look is not None}
 
 
 def _by_leaf(
-    run: StreamRun, show: Callable[[int, Look], Any], redrawn: Iterable[int] = ()
+    run: StreamRun, show: Callable[[int, LeafState], Any], redrawn: Iterable[int] = ()
 ) -> Cases:
     """Return what to show of the leaf that was clicked or, if none was, of each frame's own."""
 
-    def steps(looks: dict[int, Look]) -> Steps:
+    def steps(looks: dict[int, LeafState]) -> Steps:
         # Where the tree is drawn afresh, the same look has a new place.
         again = {k: looks[max(j for j in looks if j <= k)] for k in redrawn if k > min(looks)}
         return Steps({k: show(k, look) for k, look in (again | looks).items()})
@@ -136,10 +137,10 @@ def _mapped(cases: Cases, change: Callable[[Any], Any]) -> Cases:
     return Cases("leaf", {k: mapped(v) for k, v in cases.values.items()}, mapped(cases.default))
 
 
-def _keys(ages: list[Era], frame: int, look: Look) -> tuple[int, int] | None:
+def _keys(periods: list[TreeOutline], frame: int, look: LeafState) -> tuple[int, int] | None:
     """Return the keys that light a node at a frame."""
-    era = next(era for era in ages if frame < era.end)
-    return next(((e.key, e.last) for e in era.lives if e.node.number == look.number), None)
+    period = next(period for period in periods if frame < period.end)
+    return next(((e.key, e.last) for e in period.lives if e.node.number == look.number), None)
 
 
 def _race_panels(run: StreamRun) -> dict[str, Any]:
@@ -153,11 +154,11 @@ def _race_panels(run: StreamRun) -> dict[str, Any]:
         formula = race.formula(check, check.n, check.gap)
         return {"standings": race.standings(check, dropped), "formula": formula}
 
-    def parts(frame: int, look: Look) -> dict[str, Any]:
+    def parts(frame: int, look: LeafState) -> dict[str, Any]:
         if look not in drawn:
             drawn[look] = (checked(look.race, look.dropped) if look.race else unchecked) | {
                 "racer": f"The race at leaf {look.number}",
-                "track": tracks[look.heat],
+                "track": tracks[look.history],
                 "verdict": race.verdict(look, run.tree.grace),
                 "counters": counters.table(look),
             }
@@ -175,18 +176,20 @@ def _race_panels(run: StreamRun) -> dict[str, Any]:
     return panels
 
 
-def _tracks(run: StreamRun) -> dict[Heat | None, Markup]:
-    """Return the chart of each heat, and under None an empty one."""
+def _tracks(run: StreamRun) -> dict[CheckHistory | None, Markup]:
+    """Return the chart of each history, and under None an empty one."""
     looks = [*_followed(run).items()]
     looks += [pair for life in run.lives.values() for pair in life.looks.items()]
-    stops: dict[Heat, dict[int, Race]] = defaultdict(dict)
+    stops: dict[CheckHistory, dict[int, Race]] = defaultdict(dict)
     for frame, look in sorted(looks, key=lambda pair: pair[0]):
-        if look.heat and look.race and look.race not in stops[look.heat].values():
-            stops[look.heat][frame] = look.race
-    tracks: dict[Heat | None, Markup] = {None: race.track(run.rules, [], [])}
-    for heat, races in stops.items():
+        if look.history and look.race and look.race not in stops[look.history].values():
+            stops[look.history][frame] = look.race
+    tracks: dict[CheckHistory | None, Markup] = {None: race.track(run.rules, [], [])}
+    for history, races in stops.items():
         spans = zip(race.stretches([*races]), races.values(), strict=True)
-        tracks[heat] = race.track(heat.last, heat.marks, [(*span, one) for span, one in spans])
+        tracks[history] = race.track(
+            history.last, history.marks, [(*span, one) for span, one in spans]
+        )
     return tracks
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.story.outline import Entry
-from explorer.story.stream.lives import Life, Look
+from explorer.story.stream.lives import LeafState, Life
 from explorer.story.text import breadth, shorten
 from explorer.views import svg
 from explorer.views.stream.race import stretches
@@ -20,7 +20,7 @@ HOW = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 
 @dataclass(eq=False)
 class StreamTree(TreePicture):
-    """Its first entry is an `Era`'s holder, which is not drawn."""
+    """Its first entry is a `TreeOutline`'s holder, which is not drawn."""
 
     lives: dict[Entry, Life] = field(default_factory=dict)
 
@@ -114,7 +114,7 @@ class StreamTree(TreePicture):
         linked = self._linked(entry) | {"data_set": f"leaf={life.number}", "data_tip": tip}
         return tag("g", *parts, class_="node", **about, **linked)
 
-    def _leaf(self, entry: Entry, looks: list[tuple[int, int, Look]]) -> Markup:
+    def _leaf(self, entry: Entry, looks: list[tuple[int, int, LeafState]]) -> Markup:
         """Return a leaf through some looks, each with its frames, that differ only in counts."""
         x, bottom, wide = self.x[entry], self.top(entry) + self.tall(entry), self.wide[entry]
         left, parts = x - wide / 2, []
@@ -133,6 +133,6 @@ class StreamTree(TreePicture):
         return tag("g", *parts, class_=kind, **during(looks[0][0], gone))
 
 
-def _answer(look: Look) -> int | None:
+def _answer(look: LeafState) -> int | None:
     """Return a leaf's commonest class, if it has counted any."""
     return int(look.counts.argmax()) if look.counts.any() else None

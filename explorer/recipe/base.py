@@ -9,7 +9,7 @@ from explorer.engine.options import Option
 
 
 @dataclass(frozen=True)
-class Choices:
+class BaseRecipe:
     keys: ClassVar[Mapping[str, Option]]
 
     given: Mapping[str, Any] = field(default_factory=dict)  # the values that were chosen
