@@ -103,18 +103,15 @@ class Budget:
             )
 
 
-def sizes_of(*groups: Any, without: tuple[type, ...] = ()) -> list[int]:
-    """Return about how many bytes each group keeps alive, beyond what the groups before it do.
-
-    Code is left out, and so are instances of the classes `without`.
-    """
+def sizes_of(*groups: Any) -> list[int]:
+    """Return about how many bytes each group keeps alive, beyond what the groups before it do."""
     seen: set[int] = set()
 
     def size_of(root: Any) -> float:
         size, waiting, crowds = 0.0, [root], []
         while waiting:
             thing = waiting.pop()
-            if id(thing) not in seen and not isinstance(thing, (type, ModuleType, *without)):
+            if id(thing) not in seen and not isinstance(thing, type | ModuleType):
                 seen.add(id(thing))
                 size += sys.getsizeof(thing)
                 if len(parts := _parts(thing)) > 10 * SAMPLE:

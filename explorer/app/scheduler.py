@@ -9,6 +9,7 @@ a helping thread cannot finish is unwound, and starts again on the first. Left t
 it would hold on to its memory, and a hundred may be waiting.
 """
 
+import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -89,6 +90,8 @@ class Scheduler:
             job.run(give_way)
         except Postponed:
             postponed = True
+        except Exception:  # the thread must outlive it
+            logging.getLogger(__name__).exception("A job failed")
         with self._changed:
             self._long.discard(job)
             self._first_is_busy &= not first

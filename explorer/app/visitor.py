@@ -7,7 +7,7 @@ import time
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import replace
-from threading import Lock
+from threading import Lock, local
 from typing import Any, cast
 
 from explorer.app import replies
@@ -31,10 +31,16 @@ GONE = -1  # in place of the newest request, once the visitor has left
 ALIVE = dumps({"alive": True})
 
 _log = logging.getLogger(__name__)
+_thread = local()  # its `request` is the one that this thread is answering
 
 
 class Unwanted(BaseException):
     """Raised from `progress`, through whatever is at work, once nobody waits for the result."""
+
+
+def _progress(done: float, total: float) -> None:
+    """A screen may keep this and call it in an action: it is then the action's progress."""
+    _thread.request.progress(done, total)
 
 
 class Visitor:
@@ -94,7 +100,7 @@ class Visitor:
 
     def weigh(self) -> None:
         kept = [self.screens, self.copies.uploads]
-        self.weighed, self.droppable = sizes_of(self.copies.pinned, kept, without=(Request,))
+        self.weighed, self.droppable = sizes_of(self.copies.pinned, kept)
         self.budget.trim()
 
 
@@ -144,6 +150,7 @@ class Request:
     def answer(self, give_way: Callable[[], bool]) -> None:
         self.give_way, self.began = give_way, time.thread_time()
         self.size_before = self.visitor.budget.process_size()
+        _thread.request = self
         try:
             self._reply()
         except Postponed:
@@ -156,9 +163,13 @@ class Request:
             _log.exception("Could not answer %.300s", self.message.get("link"))
             problem = f"Something went wrong on our side ({type(error).__name__})."
             self._send({"error": f"{problem} The server's log has the details."})
-        self.message = {}  # a screen may keep `progress`, and so this request, but not its file
-        self.visitor.weigh()
-        del self.visitor.claims[self.id]
+        finally:
+            _thread.request = None
+            del self.give_way  # which refers to this request, and so would keep its file alive
+        try:
+            self.visitor.weigh()
+        finally:
+            del self.visitor.claims[self.id]
 
     def progress(self, done: float, total: float) -> None:
         if self._unwanted():
@@ -202,7 +213,7 @@ class Request:
             visitor.copies.drop(but=reply["own"].get(UPLOADED, ""))
 
     def _draw(self, own: dict[str, Any]) -> Message:
-        reply, actions = replies.draw(self.message, own, self.progress)
+        reply, actions = replies.draw(self.message, own, _progress)
         # The browser may never show this screen, so the one that it shows now must still work.
         shown = self.message["screen"]
         screens = {n: kept for n, kept in self.visitor.screens.copy().items() if n == shown}
@@ -213,11 +224,11 @@ class Request:
         message, visitor = self.message, self.visitor
         actions = visitor.screens.get(message["screen"])
         if actions is None and message["action"] in ACTIONS:  # these need no model
-            return replies.act(message, ACTIONS, own, self.progress)
+            return replies.act(message, ACTIONS, own, _progress)
         if actions is None:  # it was dropped
-            actions = replies.screen_of(Visit(dict(message["link"]), own, self.progress)).actions
+            actions = replies.screen_of(Visit(dict(message["link"]), own, _progress)).actions
         try:
-            return replies.act(message, actions, own, self.progress)
+            return replies.act(message, actions, own, _progress)
         finally:
             if visitor.newest == self.newest:  # a long action may have made room by dropping it
                 visitor.screens[message["screen"]] = actions

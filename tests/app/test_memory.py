@@ -208,3 +208,16 @@ def test_a_link_is_judged_by_its_size_as_well_as_its_time(link, fits):
 def test_a_refusal_just_past_the_limit_shows_the_excess(share, spelt):
     with pytest.raises(InputError, match=f"about {spelt} times"):
         check_work(share * APP_WORK)
+
+
+def test_progress_that_a_screen_kept_counts_for_the_action_that_calls_it(pages, monkeypatch):
+    def draw(request, own, progress):
+        return {"reel": {}, "link": {}}, {"late": lambda act: progress(1, 2)}
+
+    monkeypatch.setattr(replies, "draw", draw)
+    pages[0].open({})
+    monkeypatch.setattr(visitor, "PROGRESS_INTERVAL", -1)
+    heard = []
+    pages[0].visitor.send = lambda text: (heard.append(text), pages[0].replies.put(text))
+    pages[0].act("late")
+    assert json.loads(heard[0]) == {"id": 2, "progress": 0.5}

@@ -20,7 +20,9 @@ from explorer.datasets import to_csv
 from explorer.engine.errors import InputError
 from explorer.views.packing import dumps, pack
 
-SAVED = {path.stem: path.read_bytes() for path in (Path(__file__).parent / "saved").iterdir()}
+SAVED = {
+    path.stem: path.read_bytes() for path in (Path(__file__).parent / "saved").glob("*-v1.json")
+}
 HEAD = {"format", "version", "view", "step", "settings"}  # the page writes these
 TEXT = "id;zone;dose;note;y\n" + "".join(
     f"{i + 1};{i % 3};{'lost' if i == 2 else f'{i},5'};{'pq'[i % 2]};{i % 4}\n" for i in range(14)
