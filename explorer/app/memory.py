@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import Sequence
 from random import Random
-from statistics import fmean
 from threading import RLock
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
@@ -20,7 +19,7 @@ PINNED = 300 * MB  # in what could not be had again, and so is never dropped
 CROWDED = 500 * MB  # a process this large runs one long job at a time, and spares no page
 FULL = 1700 * MB  # a process this large stops a long job that makes it larger
 WORTH_COLLECTING = 50 * MB
-SAMPLE = 100  # items weighed of a long list
+SAMPLE = 1000  # objects
 
 
 class Keeper(Protocol):
@@ -108,19 +107,19 @@ def sizes_of(*groups: Any) -> list[int]:
     seen: set[int] = set()
 
     def size_of(root: Any) -> float:
-        size, waiting, crowds = 0.0, [root], []
-        while waiting:
-            thing = waiting.pop()
-            if id(thing) not in seen and not isinstance(thing, type | ModuleType):
-                seen.add(id(thing))
-                size += sys.getsizeof(thing)
-                if len(parts := _parts(thing)) > 10 * SAMPLE:
-                    crowds.append(parts)
-                else:
-                    waiting += parts
-        for crowd in crowds:  # the first of a sample bears all that they share
-            first, *others = map(size_of, Random(0).sample(crowd, SAMPLE))
-            size += first + fmean(others) * (len(crowd) - 1)
+        # Level by level. Of a wide one only a sample is followed, each standing for several.
+        size, level = 0.0, [(root, 1.0)]
+        while level:
+            seen.update(id(thing) for thing, _ in level)
+            if (share := SAMPLE / len(level)) < 1:
+                level = [(thing, many / share) for thing, many in Random(0).sample(level, SAMPLE)]
+            below: dict[int, tuple[Any, float]] = {}
+            for thing, many in level:
+                size += many * sys.getsizeof(thing)
+                for part in _parts(thing):
+                    if id(part) not in seen and not isinstance(part, type | ModuleType):
+                        below[id(part)] = part, 1.0 if id(part) in below else many  # shared: once
+            level = list(below.values())
         return size
 
     return [int(size_of(group)) for group in groups]

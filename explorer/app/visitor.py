@@ -7,6 +7,7 @@ import time
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from threading import Lock, local
 from typing import Any, cast
 
@@ -27,6 +28,7 @@ SWELLING = 5  # about how many times its size a file takes, once it is read as a
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 LONGEST_WAIT = 120  # seconds for which a request may be kept from starting
 PROGRESS_INTERVAL = 0.15
+SLIGHT = 0.02  # seconds
 GONE = -1  # in place of the newest request, once the visitor has left
 ALIVE = dumps({"alive": True})
 
@@ -53,6 +55,7 @@ class Visitor:
         self.incoming = Incoming()
         self.claims: dict[int, int] = {}  # by request, the bytes that its table will take
         self.weighed = self.droppable = 0
+        self.weighing_time = 0.0
         self.replying = Lock()  # copies of a painting must reach the page in order
 
     @property
@@ -98,9 +101,14 @@ class Visitor:
         if size > SHORT_MESSAGE:
             self.budget.check_room(self, SWELLING * size + sum(self.claims.copy().values()))
 
-    def weigh(self) -> None:
+    def weigh(self, work: float) -> None:
+        """Note what is kept after so many seconds of work, unless that would take longer."""
+        if work + SLIGHT < self.weighing_time:
+            return
+        began = time.thread_time()
         kept = [self.screens, self.copies.uploads]
         self.weighed, self.droppable = sizes_of(self.copies.pinned, kept)
+        self.weighing_time = time.thread_time() - began
         self.budget.trim()
 
 
@@ -167,7 +175,7 @@ class Request:
             _thread.request = None
             del self.give_way  # which refers to this request, and so would keep its file alive
         try:
-            self.visitor.weigh()
+            self.visitor.weigh(time.thread_time() - self.began if "action" in self.message else inf)
         finally:
             del self.visitor.claims[self.id]
 

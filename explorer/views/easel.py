@@ -7,6 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.wording import amount
+from explorer.forms import form_of
 from explorer.story.outline import outline
 from explorer.story.plane import Plane
 from explorer.story.runs import painting, run_of
@@ -109,7 +110,7 @@ def _diagram(model: Any, plane: Plane) -> Any:
     if hasattr(model, "root"):
         picture = tree.TreePicture(outline(model.root), model.data, room=ROOM)
         return Markup().join([picture.svg, *briefs(picture)])  # the first that fits will show
-    if not hasattr(model, "steps"):
+    if not form_of(model).run:
         return Markup('<p class="muted">Press Done to look inside it.</p>')
     run = run_of(model, plane)
     panel = run.form.structure(run, ROOM, False).panel
