@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from explorer.app import hand_cuts, own
 from explorer.app.own.data import PAINTED
+from explorer.app.scheduler import expect_large
 from explorer.app.screen import Visit
 from explorer.engine.model import Model, Progress
 from explorer.engine.searches.by_hand import IdleCutError
@@ -35,6 +36,9 @@ class Setup:
         return self.recipe.plotted(self.table)
 
     def fit(self, progress: Progress) -> Model:
+        if len(self.train) > 50_000:  # a tree's steps are then made in one long stretch
+            progress(0, 1)  # if nobody waits for it any more, it ends here
+            expect_large()
         try:
             return self.recipe.model(self.train).fit(self.train, progress=progress)
         except IdleCutError as error:  # only growing the tree shows it

@@ -13,7 +13,7 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from threading import Condition, Thread
+from threading import Condition, Thread, local
 from time import monotonic, thread_time
 
 MOMENT = 0.5  # seconds
@@ -21,9 +21,17 @@ STRETCH = 0.01  # seconds that a long job computes between two looks at the othe
 MOST_LONG = 3  # jobs that go on past their moment at once
 THREADS = MOST_LONG + 1  # so that one is always there for light jobs
 
+_thread = local()  # `helps` is true on all of a scheduler's threads but the first
+
 
 class Postponed(BaseException):
     """Raised from `give_way`, through whatever is at work."""
+
+
+def expect_large() -> None:
+    """Call it before work that takes much memory without giving way, to have it done in turn."""
+    if getattr(_thread, "helps", False):
+        raise Postponed
 
 
 @dataclass(eq=False)
@@ -53,6 +61,7 @@ class Scheduler:
             self._changed.notify_all()
 
     def _work(self, first: bool) -> None:
+        _thread.helps = not first
         while True:
             with self._changed:
                 while not (job := self._next(first)):

@@ -17,7 +17,7 @@ from explorer.app.memory import Budget, sizes_of
 from explorer.app.own.copies import LONGEST_COPY, Copies
 from explorer.app.own.data import UPLOADED
 from explorer.app.replies import Actions, Message
-from explorer.app.scheduler import Job, Postponed, Scheduler
+from explorer.app.scheduler import Job, Postponed, Scheduler, expect_large
 from explorer.app.screen import UPLOAD_LIMIT, File, Visit
 from explorer.engine.errors import InputError
 from explorer.views.packing import dumps
@@ -25,6 +25,7 @@ from explorer.views.packing import dumps
 LONGEST_MESSAGE = LONGEST_COPY + 1_000_000
 SHORT_MESSAGE = 100_000  # bytes; one this short is taken even when the server is full
 SWELLING = 5  # about how many times its size a file takes, once it is read as a table
+LARGE_CLAIM = 25_000_000  # bytes
 LONGEST_WORK = 120  # seconds of computing, whatever a workspace expected
 LONGEST_WAIT = 120  # seconds for which a request may be kept from starting
 PROGRESS_INTERVAL = 0.15
@@ -198,13 +199,16 @@ class Request:
 
     def _reply(self) -> None:
         visitor, message = self.visitor, self.message
-        if self._unwanted() and "action" not in message:
+        large = visitor.claims[self.id] > LARGE_CLAIM
+        if self._unwanted() and (large or "action" not in message):  # a brush stroke still counts
             raise Unwanted
         if time.monotonic() > self.arrived + LONGEST_WAIT:
             raise InputError(
                 f"The server is full: other visitors' work kept this waiting for {LONGEST_WAIT} "
                 "seconds. Try again, or choose something smaller."
             )
+        if large:
+            expect_large()
         ids = message.get("own", {})
         lent, wanted = visitor.copies.lend(ids, message.get("restore", {}))
         if wanted:

@@ -221,3 +221,21 @@ def test_progress_that_a_screen_kept_counts_for_the_action_that_calls_it(pages, 
     pages[0].visitor.send = lambda text: (heard.append(text), pages[0].replies.put(text))
     pages[0].act("late")
     assert json.loads(heard[0]) == {"id": 2, "progress": 0.5}
+
+
+def test_jobs_that_expect_to_be_large_all_run_on_one_thread(monkeypatch):
+    monkeypatch.setattr(scheduler, "MOMENT", 0.01)
+    jobs, threads, tried = Scheduler(lambda: True), Queue(), threading.Semaphore(0)
+
+    def run(give_way):
+        tried.release()
+        scheduler.expect_large()
+        for _ in range(4 * threads.empty()):  # the first waits until all have been tried
+            tried.acquire(timeout=60)
+        threads.put(threading.get_ident())
+
+    for _ in range(4):
+        jobs.submit(Job(run, lambda: False))
+    while threads.qsize() < 4:
+        threading.Event().wait(0.01)
+    assert len(set(threads.queue)) == 1
