@@ -66,7 +66,8 @@ def impurity_sum(node: Node, measure: Measure) -> Sum:
         # The mean is shown to a hundredth of the rows' spread, or else it would not give theirs.
         mean, spread = node.value[0], node.impurity**0.5
         texts = (number(abs(mean), digits) for digits in range(4, 18))
-        text = next(t for t in texts if abs(float(t) - abs(mean)) <= (spread / 100 or abs(mean)))
+        slack = max(spread / 100, 1e-9 * abs(mean))
+        text = next(t for t in texts if abs(float(t) - abs(mean)) <= slack)
         return Sum(f"mean of (target {'−+'[int(mean < 0)]} {text})²", number(node.impurity))
     return worked(template, formula, node.weight, *counts, result=node.impurity)
 

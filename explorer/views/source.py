@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.listing import Listing
@@ -54,4 +53,4 @@ def _home(name: str, code: Listing) -> int:
 
 
 def _spelt(value: Any) -> str:
-    return number(value) if isinstance(value, float | np.floating) else shorten(str(value), LETTERS)
+    return number(value) if isinstance(value, float) else shorten(str(value), LETTERS)

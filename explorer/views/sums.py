@@ -53,12 +53,12 @@ def _bars(
     """Return a line for each node: its name, a class bar as long as its share, and its counts."""
     lines, data = [], run.data
     impurities = apart(node.impurity for _, node in rows[:MOST_BARS])
-    means = apart(node.value[0] for _, node in rows[:MOST_BARS])
+    means = apart((node.value[0] for _, node in rows[:MOST_BARS]), 4)  # if not a model's own nodes
     for name, node in rows[:MOST_BARS]:
         bar = svg.bar(node, data, 0, 0, 100 * node.weight / (total or 1), 10)
         counts = amount(node.weight, run.noun)
         if data.classes is None:
-            counts = f"mean {means[node.value[0]]}"
+            counts = f"mean {node.verdict(data) if node.values else means[node.value[0]]}"
         elif len(node.counts) <= 3:
             counts = " + ".join(map(number, node.counts.tolist()))
         symbol = run.model.impurity.symbol.replace("variance", "var")

@@ -161,4 +161,6 @@ def test_close_values_and_long_names_are_told_apart_in_the_panels():
     run = Growth.of(ex.Tree().fit(X, [51.501, 51.501, 51.503, 51.503])).run
     working, listed = (" ".join(lines(panel(run, 1))) for panel in (sums.working, search.panel))
     assert all(mean in working for mean in ("mean 51.501", "mean 51.503", "target − 51.502"))
+    leaf = " ".join(lines(sums.working(run, 2)))
+    assert "mean 51.501" in leaf and "(target − 51.501)² = 0" in leaf
     assert "left" in listed and "right" in listed
