@@ -10,6 +10,7 @@ from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.options import Option
+from explorer.forms import form_of
 from explorer.recipe import OPTIONS
 from explorer.views.growth import Growth
 from explorer.views.reel import merge
@@ -62,14 +63,14 @@ def screen(visit: Visit) -> Screen:
 
 
 def _member(visit: Visit, model: Any) -> int | None:
-    if not hasattr(model, "members"):
+    if not form_of(model).has_members:
         visit.link.pop("member", None)
         return None
     return visit.read({"member": MEMBER.but(high=model.members - 1)})["member"]
 
 
 def _member_choice(model: Any, member: int | None, name: str, option: Option) -> list[Markup]:
-    if not hasattr(model, "members"):
+    if not form_of(model).has_members:
         return []
     labels = {None: "Whole forest"} | {i: f"Member {i + 1}" for i in range(model.members)}
     return [controls.choice(name, option, member, labels=labels, kind="select")]

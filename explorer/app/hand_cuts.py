@@ -48,7 +48,7 @@ def account(visit: Visit) -> None:
             continue
         visit.undoable = True
         if key.endswith("cuts"):
-            old, new = read_cuts(before.get(key, "")), read_cuts(link.get(key, ""))
+            old, new = _read(before.get(key, "")), _read(link.get(key, ""))
             moved = new.keys() if key in visit.changed else ()  # by the visitor's own hand
             lost = [p for p in old if old[p] != new.get(p) and p not in moved]
             if lost:
@@ -57,6 +57,14 @@ def account(visit: Visit) -> None:
                 visit.notes.append(f"{whose} left out. {UNDO}")
         elif before.get(key) == "leaf" and key not in visit.changed:
             visit.notes.append("The algorithm builds the tree again, in your place.")
+
+
+def _read(text: str) -> dict[str, HandCut]:
+    """A screen with no use for cuts, such as the atlas, leaves them in its link unchecked."""
+    try:
+        return read_cuts(text)
+    except InputError:
+        return {}
 
 
 def _worded(path: str, cut: HandCut) -> str:

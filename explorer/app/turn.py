@@ -14,7 +14,7 @@ from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import ByHand, HandCut
 from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
 from explorer.recipe import DATA_OPTIONS, Recipe
-from explorer.story.runs import Run, TreeRun, run_of
+from explorer.story.runs import Run, run_of
 from explorer.story.turn import Paths, Turn
 from explorer.views import turn as views
 from explorer.views.markup import html
@@ -30,7 +30,7 @@ _CONTEST = """<div class="card contest" data-card="contest" data-title="Contest"
  data-least="340" data-control="contest">{{ contest }}</div>"""
 
 
-def invite(screen: Screen, given: Setup, run: Run) -> Screen:
+def invite(screen: Screen, given: Setup, run: Any) -> Screen:
     """Add the button that starts a turn to Grow's screen."""
 
     def begin(act: Act) -> Patch | None:
@@ -40,7 +40,6 @@ def invite(screen: Screen, given: Setup, run: Run) -> Screen:
             "changed",
         }:  # left over from the last turn
             return None
-        assert isinstance(run, TreeRun)
         nodes = Paths(run)
         path = nodes.next_split(act.frame(len(run.marks)))
         if given.recipe["uncut"] == "leaf":
@@ -81,7 +80,7 @@ def _contest(given: Setup, run: Run) -> Markup:
     return views.contest(run.model, rival, given.test, link, alone)
 
 
-def take(visit: Visit, given: Setup, run: Run) -> "Game | None":
+def take(visit: Visit, given: Setup, run: Any) -> "Game | None":
     """Return the turn that a link asks for. If there can be none, its keys leave the link."""
     if visit.changed & DATA_OPTIONS.keys():  # a new puzzle
         visit.forget("try", "reveal")
@@ -90,7 +89,7 @@ def take(visit: Visit, given: Setup, run: Run) -> "Game | None":
     if "turn" in visit.link and not visit.offline:
         if why_not := given.recipe.idle("cuts"):
             visit.notes.append(why_not)
-        elif isinstance(run, TreeRun) and (path := _path(visit, nodes := Paths(run))) is not None:
+        elif (path := _path(visit, nodes := Paths(run))) is not None:
             return Game(given, Turn(nodes, path, read_cuts(given.recipe["cuts"] or "")))
     for key in ("turn", "try", "reveal"):
         visit.link.pop(key, None)

@@ -51,7 +51,7 @@ More attributes:
                             "end") and path, all [x, y] since the last call
     data-upload="name"      on a file input: calls it with the file
 
-For layout and type, see the classes in static/stage.css; a reel brings any others in `style`.
+For layout, see static/layout.js, and for type static/stage.css; a reel brings more in `style`.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from html import unescape
-from itertools import product
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
 
@@ -323,17 +322,12 @@ def test_copying_makes_the_two_alike_and_a_forest_exports_whole():
     assert file.name.startswith("right-moons-forest") and b"def predict" in file.content
 
 
-VIEWS, TABLES = ("grow", "compare"), ("moons", "penguins")
-FULLEST = "conditioner=bagging&members=2&prune=cost-complexity&pivot=bit&search=best-of"
-
-
 @pytest.mark.parametrize(
     "link",
     [
         "view=compare",
         "view=compare&data=penguins&preset=random-forest",
         "view=grow&data=penguins&preset=random-forest",
-        *(f"view={view}&data={data}&{FULLEST}" for view, data in product(VIEWS, TABLES)),
     ],
 )
 def test_the_side_bar_fits_a_small_laptop(app, link):

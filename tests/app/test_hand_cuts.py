@@ -43,6 +43,11 @@ def test_a_change_that_loses_no_cut_says_nothing(changes):
     assert (answer["link"]["cuts"], answer["notes"], answer["entry"]) == (CUTS, [], False)
 
 
+def test_unreadable_cuts_do_not_lock_a_screen():
+    answer = reply("view=compare&part=atlas&data=dozen&left-cuts=a:b:c", part="pair")
+    assert "left-cuts" not in answer["link"] and len(answer["notes"]) == 1
+
+
 def test_a_setting_with_no_effect_is_noted_in_the_command_lines_words():
     with pytest.raises(InputError) as refused:
         Recipe.from_flags({"members": "3"})

@@ -1,6 +1,6 @@
 """A visitor who does things at random, and a full account of what a page shows.
 
-For longer walks than the tests take: python -m tests.app.walker FIRST_SEED SEEDS MOVES
+For longer walks than the tests take: python -m tests.app.walker FIRST_SEED SEEDS MOVES [STARTS]
 """
 
 import random
@@ -9,6 +9,7 @@ import sys
 
 from playwright.sync_api import TimeoutError as Unreachable
 
+from explorer.engine.searches.cut_lists import read_cuts
 from tests.app.driver import App, chromium, running
 
 STARTS = {
@@ -107,9 +108,17 @@ def assert_step_exports_screen(app):
         return
     for cut in re.findall(r"[<≥] -?[\d.]+$", "\n".join(model["branches"]), re.MULTILINE):
         assert cut in rules, (cut, rules)
+    if "turn" in (link := app.link) and _in_hand(link):
+        # The cut in hand is on the plane, though not yet in the drawing.
+        assert len(re.findall("[├└]─", rules)) >= len(model["branches"]), (model, rules)
+        return
     # A larger tree may be drawn in part.
     if "ree for" in rules.splitlines()[0] and (branches := len(re.findall("[├└]─", rules))) <= 12:
         assert len(model["branches"]) == branches, (model, rules)
+
+
+def _in_hand(link):
+    return "try" in link or link["turn"].removeprefix("root") in read_cuts(link.get("cuts", ""))
 
 
 class Walker:
@@ -231,10 +240,10 @@ def walk(app, fresh, start, seed, moves):
 if __name__ == "__main__":
     import traceback
 
-    first, seeds, moves = map(int, sys.argv[1:])
+    first, seeds, moves = map(int, sys.argv[1:4])
     with running() as url, chromium() as browser:
         for seed in range(first, first + seeds):
-            for start in STARTS:
+            for start in sys.argv[4:] or STARTS:
                 try:
                     with App(browser, url) as app, App(browser, url) as fresh:
                         walk(app, fresh, start, seed, moves)

@@ -27,7 +27,7 @@ function sendFile(input) {
 // Whoever asks for a file still wants it after moving on.
 // A button that is pressed again before its answer has come acts once.
 function manner(element, pressed) {
-  return { lasting: byId("export").contains(element), once: pressed && !pressed.closest(REPEATABLE) && pressed.textContent };
+  return { lasting: byId("export").contains(element), once: pressed && !pressed.closest(REPEATABLE) };
 }
 
 function submit(form, extra, pressed) {

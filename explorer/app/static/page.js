@@ -137,14 +137,14 @@ class Page {
   // Calls of one action go in order. A drag's moves merge while they wait.
   // A `lasting` call is not given up for a newer screen, and one made `once` is not queued twice.
   act(action, values, { file, background, lasting, once } = {}) {
-    const call = { values, file, lasting, once, screen: background && this.shown };
+    const call = { values, file, lasting, screen: background && this.shown };
     call.errors = background ? [] : notes.errors; // these are over if it works
     const queue = this.queues.get(action);
     const waiting = queue?.slice(1).at(-1)?.values;
     if (values.phase === "move" && waiting?.phase === "move") {
       return void Object.assign(waiting, values, { path: [...waiting.path, ...values.path] });
     }
-    if (once && queue?.some((other) => other.once === once)) return;
+    if (once && queue?.some((other) => JSON.stringify(other.values) === JSON.stringify(values))) return;
     if (queue) return void queue.push(call);
     const calls = [call];
     this.queues.set(action, calls);

@@ -72,7 +72,6 @@ class Player {
     if (sentence !== this.sentence) {
       this.sentence = part.narration.innerHTML = sentence;
       explainTerms(part.narration);
-      part.narration.style.setProperty("--letters", part.narration.textContent.length);
     }
     const count = reel.counter[step] ?? `${step} / ${last}`;
     part.counter.textContent = part.scrubber.ariaValueText = count;
