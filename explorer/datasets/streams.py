@@ -18,7 +18,7 @@ from explorer.engine.arrays import Ints
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option, declared, setting
-from explorer.engine.streams.source import Repeats
+from explorer.engine.streams.source import marked, repeated_in
 from explorer.engine.table.dataset import Dataset
 
 LONGEST, USUAL_LENGTH = 10**9, 100_000
@@ -188,29 +188,20 @@ class Stream(Configured):
     def rows(self, start: int, stop: int) -> Dataset:
         """Return the rows from `start` up to `stop`, counting from 0."""
         _AT_ONCE.check("The number of rows", _ROW.check("stop", stop) - _ROW.check("start", start))
-        parts = list(self._chunks(stop, start)) or [self._block(0).take(slice(0))]
+        parts = list(self.chunks(stop, start)) or [self._block(0).take(slice(0))]
         matrix = np.concatenate([part.matrix for part in parts])
         outcome = np.concatenate([part.outcome for part in parts])
-        return self._marked(replace(parts[0], matrix=matrix, outcome=outcome), start)
+        rows = replace(parts[0], matrix=matrix, outcome=outcome)
+        return marked(rows, np.concatenate([repeated_in(part) for part in parts]))
 
     def chunks(self, stop: int, start: int = 0) -> Iterator[Dataset]:
         """Yield the rows from `start` up to `stop`, a few thousand at a time."""
-        for chunk in self._chunks(stop, start):
-            yield self._marked(chunk, start)
-            start += len(chunk)
-
-    def _marked(self, rows: Dataset, start: int) -> Dataset:
-        """Mark the rows of a table's later laps, so that no learner scores them as unseen."""
-        if self.table is None or start + len(rows) <= len(self.table):
-            return rows
-        return Repeats.among(rows, np.arange(start, start + len(rows)) >= len(self.table))
-
-    def _chunks(self, stop: int, start: int) -> Iterator[Dataset]:
         while start < stop:
             block, first = divmod(start, BLOCK)
             chunk = self._block(block).take(slice(first, first + stop - start))
+            lap = np.inf if self.table is None else len(self.table)
+            yield marked(chunk, repeated_in(chunk) | (np.arange(start, start + len(chunk)) >= lap))
             start += len(chunk)
-            yield chunk
 
     def sample(self, rows: int, seed: int = 0, at: int = 0) -> Dataset:
         """Return fresh rows, labelled as at row `at`. A table's are drawn with replacement."""

@@ -14,12 +14,13 @@ PENGUINS = ex.load("penguins").take(np.random.default_rng(0).permutation(344)[:1
 PUBLIC = [getattr(ex, name) for name in ex.__all__]
 MODELS = [kind for kind in PUBLIC if isclass(kind) and issubclass(kind, Predictor)]
 BASES = {"Conditioner", "Sharpener"}  # only to be subclassed
-SMALL = {"members": 3, "rounds": 3, "features": 3, "grace": 20, "tau": 0.5}
+SMALL = {"members": 3, "rounds": 3, "grace": 20, "tau": 0.5}
 
 
 @pytest.fixture(params=[m for m in MODELS if m.__name__ not in BASES], ids=lambda m: m.__name__)
 def model(request):
-    model = request.param()
+    alike = request.param is ex.Committee  # its members would be, with no chance of their own
+    model = request.param(ex.Tree(features=3)) if alike else request.param()
     small = {key: SMALL.get(key.split("__")[-1]) for key in model.get_params()}
     return model.set_params(**{key: value for key, value in small.items() if value})
 

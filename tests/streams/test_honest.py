@@ -52,6 +52,12 @@ def test_a_repeated_row_is_learnt_but_never_scored(forest):
     assert max(frame.row for frame in frames if frame.accuracy) == 60
 
 
+def test_repeats_stay_marked_when_they_are_replayed_and_do_not_trouble_a_batch_model():
+    rows = ex.Stream(COINS).take(5000)
+    assert ex.HoeffdingTree().learn(ex.Stream(rows, shuffle=False).take(5000)).tested == 60
+    assert ex.Tree(prune=ex.ReducedError()).fit(rows).score(COINS) == 1
+
+
 def test_the_promise_takes_one_lap_of_a_table_at_a_time():
     found = ex.promise(ex.Stream(COINS), ex.HoeffdingTree(**QUICK), [0.5], streams=10)
     assert found.truth.n == 60

@@ -20,7 +20,7 @@ from explorer.engine.steps.step import Step
 from explorer.engine.streams.hoeffding import HoeffdingTree
 from explorer.engine.streams.learner import Learner
 from explorer.engine.streams.rows import Rows
-from explorer.engine.streams.source import Repeats
+from explorer.engine.streams.source import marked
 from explorer.engine.streams.statistics import leader
 from explorer.engine.table.dataset import Dataset
 
@@ -69,9 +69,8 @@ class OnlineBagging(Learner):
                 break
             some = rows[start : start + BATCH]
             table = replace(self.known_, matrix=some.X, outcome=some.y)
-            table = table if some.unseen.all() else Repeats.among(table, ~some.unseen)
             poisson = partial(self.weights, rows=range(self.rows_, self.rows_ + len(some)))
-            some.guess[:] = online_bagging(self.trees_, table, poisson)
+            some.guess[:] = online_bagging(self.trees_, marked(table, ~some.unseen), poisson)
             self.note(some)
         yield from ()
 

@@ -112,8 +112,8 @@ class GaussianTotals:
         self.sums[..., heads] = before.sums[1:3]
         for head, size in zip(heads.tolist(), self.sizes.tolist(), strict=True):
             if size > 1:
-                line = self.sums[..., head : head + size]
-                np.add.accumulate(line, axis=2, out=line)
+                own = self.sums[..., head : head + size]
+                np.add.accumulate(own, axis=2, out=own)
 
     def _origins(self, x: Floats, w: Floats) -> Floats:
         """A curve that has had no value yet takes the first in its line."""

@@ -89,7 +89,8 @@ class Histogram:
 
     def branches(self, feature: int, threshold: float) -> Floats:
         bins = self.bins[feature].drawn()
-        return np.add.reduceat(bins.counts, [0, np.asarray(bins.edges).searchsorted(threshold) + 1])
+        first_right = int(np.asarray(bins.edges).searchsorted(threshold)) + 1
+        return np.add.reduceat(bins.counts, [0, first_right])
 
     def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         bins = self.bins[feature].drawn()

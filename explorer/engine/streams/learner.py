@@ -16,7 +16,7 @@ from explorer.engine.steps.step import Step
 from explorer.engine.streams import schema
 from explorer.engine.streams.interrupt import postponed_interrupt
 from explorer.engine.streams.rows import Rows
-from explorer.engine.streams.source import Repeats
+from explorer.engine.streams.source import Repeats, marked, repeated_in, unmarked
 from explorer.engine.table.dataset import Dataset
 
 RECENT = 1000  # rows that `data` holds, and that `recent_accuracy` looks back over
@@ -114,9 +114,8 @@ class Learner(Predictor):
         if schema.is_empty(X, y):
             return None
         known, filled = (self.known_, self.filled_) if self.fitted else (None, None)
-        if isinstance(X, Repeats):
-            return Repeats.among(schema.read(known, filled, X.unmarked, y), X.repeated)
-        return schema.read(known, filled, X, y)
+        data = schema.read(known, filled, unmarked(X), y)
+        return marked(data, X.repeated) if isinstance(X, Repeats) else data
 
     def _check_settings(self) -> None:
         now = self.get_params()
@@ -138,9 +137,7 @@ class Learner(Predictor):
     def admit(self, data: Dataset, weight: Any = None) -> Rows:
         """Get ready for rows that are in our codes already."""
         weight = np.ones(len(data)) if weight is None else weight
-        rows = Rows.of(data.matrix, data.outcome, weight)
-        if isinstance(data, Repeats):
-            rows.unseen, data = ~data.repeated, data.unmarked
+        rows, data = Rows.of(data.matrix, data.outcome, weight, ~repeated_in(data)), unmarked(data)
         if not self.fitted:
             known = data.take(np.arange(0))
             self.rows_, self.tested_, self.right_, self.stopping_ = 0, 0, 0, False

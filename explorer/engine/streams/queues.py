@@ -77,7 +77,7 @@ class Queue:
         if how.again:  # such a row counts only at a leaf that has been born since
             own.weight *= leaf.number > own.newest
         self.counts = None if how.again else running_counts(leaf.counts, own)
-        self.running = leaf.statistics and RunningStatistics(leaf.statistics, own)
+        self.running = RunningStatistics(leaf.statistics, own) if leaf.statistics else None
         if self.counts is not None:
             guess = leader(self.counts[:, :-1])
             guess = self.running.guesses(how.leaves, guess, how.seen) if self.running else guess
@@ -96,7 +96,7 @@ class Queue:
             self.rows.mark(self.which[self.counted : rows], self.leaf.number)
             if self.counts is not None:
                 self.leaf.counts = self.counts[:, rows].copy()
-            self.leaf.statistics = self.running and self.running.after(rows)
+            self.leaf.statistics = self.running.after(rows) if self.running else None
             self.counted = rows
 
 

@@ -65,7 +65,7 @@ def snapshot(
         if len(pending) < most or node.number in asked:
             pending += [(child, depth + 1) for child in node.children]
     for node, shown in reversed(made.items()):
-        shown.alternate = node.alternate and made[node.alternate]
+        shown.alternate = made[node.alternate] if node.alternate else None
         shown.children = [made[child] for child in node.children if child in made]
         below: list[Any] = shown.children or [leaf for leaf in node.walk() if not leaf.children]
         shown.counts = sum(part.counts for part in below) + np.zeros(1)

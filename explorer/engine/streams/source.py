@@ -30,16 +30,20 @@ class Repeats(Dataset):
 
     repeated: Bools = field(default_factory=lambda: np.zeros(0, dtype=bool))
 
-    @classmethod
-    def among(cls, rows: Dataset, repeated: Bools) -> Self:
-        return cls(**_fields(rows), repeated=repeated)
+    def take(self, rows: Array | slice) -> Any:
+        return marked(unmarked(self).take(rows), self.repeated[rows])
 
-    @property
-    def unmarked(self) -> Dataset:
-        return Dataset(**_fields(self))
 
-    def take(self, rows: Array | slice) -> Self:
-        return self.among(self.unmarked.take(rows), self.repeated[rows])
+def repeated_in(rows: Dataset) -> Bools:
+    return rows.repeated if isinstance(rows, Repeats) else np.zeros(len(rows), dtype=bool)
+
+
+def marked(rows: Dataset, repeated: Bools) -> Dataset:
+    return Repeats(**_fields(rows), repeated=repeated) if repeated.any() else unmarked(rows)
+
+
+def unmarked(rows: Any) -> Any:
+    return Dataset(**_fields(rows)) if isinstance(rows, Repeats) else rows
 
 
 def _fields(rows: Dataset) -> dict[str, Any]:

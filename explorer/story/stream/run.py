@@ -22,6 +22,7 @@ from explorer.engine.streams.drift import Alarm, Judged
 from explorer.engine.streams.hoeffding import grow
 from explorer.engine.streams.learner import RECENT, Learner
 from explorer.engine.streams.race import Race
+from explorer.engine.streams.source import unmarked
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, percent
 from explorer.story import surface
@@ -59,7 +60,7 @@ class Frame:
     active: int = 1
     asleep: int = 0
     memory: int = 0
-    code: Listing = COUNTING  # where it stands in the engine's source
+    code: Listing | None = COUNTING  # where it stands in the engine's source
     told: int | None = None  # steps of its row up to its own, if it is a step's
     shading: Array | None = None  # what is predicted where, if the leaves' regions do not tell
 
@@ -130,7 +131,7 @@ class StreamRun:
         run = cls(
             model,
             tree,
-            Plane.of(stream.rows(0, 2000), x, y),
+            Plane.of(unmarked(stream.rows(0, 2000)), x, y),
             stream,
         )
         if run.model is not tree:

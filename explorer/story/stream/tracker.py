@@ -63,6 +63,7 @@ class Tracker:
                 life.question, life.opened, life.how = node.question, frame, node.how
             if node.children and (life.children or self._room(len(node.children))):
                 for b, child in enumerate(node.children):
+                    assert isinstance(child, StreamNode)
                     if child.number not in self.lives:
                         self._born(child, life, b, None, frame)
                     queue.append((child, life, b, None))

@@ -20,7 +20,7 @@ from explorer.views.svg import during, tag
 
 WIDTH, HEIGHT = 345, 160
 TAU_ROOM = 50  # beside the plot, where no check's label can run into τ's
-NAME_ROOM = 85  # how far to the right the bound's name reaches
+NAME_ROOM, NAME_HEIGHT = 100, 50  # how far from a check the bound's name is safe, in a low panel
 RUNNERS = 4  # features that get a bar
 _GAP = tag("b", "gap", class_="accent")
 
@@ -65,15 +65,17 @@ def _curve(chart: Chart, delta: float, R: float) -> list[Point]:
 
 def _name(chart: Chart, rules: Race, checks: Sequence[Race]) -> Markup:
     """Name the bound halfway down its curve, where no check's dot or label comes."""
-    # The name is above the curve, and only a gap that is near the curve is labelled there.
-    taken = [chart.at(race.n, race.gap) for race in checks if race.gap > 0.8 * race.epsilon]
+    taken = [chart.at(race.n, race.gap) for race in checks]
 
-    def clear(point: Point) -> bool:
+    def clearance(point: Point) -> float:
         x, y = chart.at(*point)
-        return all(abs(x - u) > NAME_ROOM or not -22 < y - v < 16 for u, v in taken)
+        return min(
+            [1.0, *(max(abs(x - u) / NAME_ROOM, abs(y - v) / NAME_HEIGHT) for u, v in taken)]
+        )
 
-    places = _curve(chart, rules.delta, rules.R)[12:-3]
-    return chart.words(next(filter(clear, places), places[0]), "ε, the bound", "start ask", 4, -5)
+    curve = _curve(chart, rules.delta, rules.R)
+    place = max([*curve[12:-5], *curve[11:1:-1]], key=clearance)
+    return chart.words(place, "ε, the bound", "start ask", 4, -5)
 
 
 @lru_cache(maxsize=64)

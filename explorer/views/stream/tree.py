@@ -31,7 +31,7 @@ class StreamTree(TreePicture):
         labels = [0] * len(self.talls)
         for entry, lines in self.label.items():
             labels[self._level(entry)] = max(labels[self._level(entry)], LINE * len(lines))
-        self.tops = [15.0]
+        self.tops = [15]
         for tall, label in zip(self.talls, [*labels[1:], 0], strict=True):
             self.tops.append(self.tops[-1] + tall + label + 11)
         self.height = self.tops[-1] + 4
