@@ -11,7 +11,7 @@ from explorer.engine.question import Question
 from explorer.engine.table.columns import Feature
 from explorer.engine.wording import amount
 from explorer.export.graph import Edge, Graph, Pen
-from explorer.export.labels import Block, Label, Line, Marker, Table, Words, stack
+from explorer.export.labels import Block, Grid, Label, Line, Marker, Words, stack
 from explorer.export.subject import Subject, count
 from explorer.export.themes import THEMES, Theme
 from explorer.story import palette
@@ -63,7 +63,7 @@ class Cards:
         marker = self.marker(int(first_largest(node.value)), size)
         return Line(marker, Words(f" {words}", size=size, bold=True))
 
-    def bar(self, node: Node, width: int = BAR) -> Table:
+    def bar(self, node: Node, width: int = BAR) -> Grid:
         """Return the classes' shares or, for numbers, where the mean lies in the target's range."""
         if self.subject.data.classes is None:
             share = np.clip((node.value[0] - self.span[0]) / (np.ptp(self.span) or 1), 0, 1)
@@ -73,7 +73,7 @@ class Cards:
             parts = self.stacked(width, node.counts)
         else:
             parts = [(width, self.theme.grid)]
-        return Table([[Block(size, 6, colour) for size, colour in parts if size]], width=width)
+        return Grid([[Block(size, 6, colour) for size, colour in parts if size]], width=width)
 
     def stacked(self, length: int, counts: Array) -> list[tuple[int, str]]:
         """Return the length and the colour of each class that is present."""
@@ -112,17 +112,17 @@ class Cards:
             value = spell(self.subject.data.features[column], row[column])
         return Words(f"this row: {value}", self.theme.accent, SMALL, bold=True)
 
-    def card(self, node: Node, *heading: Label | None, wide: bool = False, note: str = "") -> Table:
+    def card(self, node: Node, *heading: Label | None, wide: bool = False, note: str = "") -> Grid:
         mean = Words(f"mean {self.subject.verdict(node)}", size=SMALL)
         contents: list[Label] = [mean] if self.subject.data.classes is None else []
         return self._card(
             node, *heading, self.bar(node, WIDE_BAR if wide else BAR), *contents, note=note
         )
 
-    def leaf(self, node: Node, note: str = "") -> Table:
+    def leaf(self, node: Node, note: str = "") -> Grid:
         return self._card(node, self.verdict(node), self.bar(node), note=note)
 
-    def _card(self, node: Node, *above: Label | None, note: str) -> Table:
+    def _card(self, node: Node, *above: Label | None, note: str) -> Grid:
         foot = self.small(note, bold=True) if note else None
         return stack(*above, *self.counts(node), self.facts(node), foot, gap=GAP)
 
@@ -143,7 +143,7 @@ class Cards:
         words = Words(label, theme.accent if lit else "", 10, bold=lit, line=30)
         width = max(0.9 + 5 * share, 2.6 * lit)
         pen = Pen(theme.accent if lit else theme.faint, width, dashed=dashed)
-        return Edge(tail, head, Table([[words]], padding=(3, 2.5)), pen)
+        return Edge(tail, head, Grid([[words]], padding=(3, 2.5)), pen)
 
     def framed(self, graph: Graph, name: str, about: str = "") -> Graph:
         """Make a graph a part of a sheet, under its own heading."""

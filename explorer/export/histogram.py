@@ -6,13 +6,13 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.question import Question
 from explorer.engine.wording import apart
 from explorer.export.cards import WIDE_BAR, Cards, divided
-from explorer.export.labels import Block, Label, Table, Words, stack
+from explorer.export.labels import Block, Grid, Label, Words, stack
 from explorer.story.plane import spell
 
 BINS, MOST_CUTS, TALLEST = 20, 7, 30
 
 
-def histogram(cards: Cards, question: Question) -> Table | None:
+def histogram(cards: Cards, question: Question) -> Grid | None:
     """Return the chart, if one is wanted and the question has an axis to draw it along."""
     if not (cards.histograms and len(question.breaks) <= MOST_CUTS):
         return None
@@ -36,8 +36,8 @@ def histogram(cards: Cards, question: Question) -> Table | None:
     if column is not None and (feature := subject.data.features[column]).categories:
         names = {end: spell(feature, end) for end in names}
     ends = [Words(names[end], cards.theme.muted, 8, line=24) for end in (low, high)]
-    chart, floor = Table([columns], width=width), Block(width, 1, cards.theme.faint)
-    return stack(chart, floor, Table([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width))
+    chart, floor = Grid([columns], width=width), Block(width, 1, cards.theme.faint)
+    return stack(chart, floor, Grid([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width))
 
 
 def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:

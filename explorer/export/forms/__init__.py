@@ -16,7 +16,7 @@ def subject_of(whole: Any, settings: Settings, progress: Progress | None = None)
     _ = whole.data  # refuses if it is not fitted
     subject = Subject(whole, whole, settings, progress or (lambda done, total: None))
     if settings.member is not None:
-        if not hasattr(whole, "votes"):
+        if not subject.form.has_members:
             raise InputError(f"member picks from a forest, and this is one {subject.name}.")
         subject.model = subject.model.member(settings.member)
     if settings.step is not None:
