@@ -2,17 +2,42 @@
 
 from collections.abc import Iterator
 
+from explorer.engine.arrays import Floats
 from explorer.engine.sharpeners import Tree
 from explorer.engine.wording import amount, apart
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph
-from explorer.export.program import Program
+from explorer.export.program import VOTE, Program
 from explorer.export.room import Room
 from explorer.export.rules import indented
 from explorer.export.subject import Subject
 from explorer.forms import Form, form_of
 
 LEAST = 4  # boxes of a member: a stump, and its frame
+
+SHARES = '''
+def shares(ballots):
+    """Return each class's share of the weight, given (weight, class shares) pairs."""
+    totals = dict.fromkeys(CLASSES, 0.0)
+    for weight, own in ballots:
+        totals[vote(zip(own, CLASSES))] += weight
+    return [total / sum(totals.values()) for total in totals.values()]
+'''
+
+
+class SoftProgram(Program):
+    """Writes the members of a soft vote, which return a share for each class and not one class."""
+
+    shares = True
+
+    def answer(self, value: Floats) -> str:
+        return repr(value.tolist())
+
+    def combined(self, ballots: list[tuple[float, str]], total: str) -> Iterator[str]:
+        self.needs(SHARES)
+        yield "return shares(["
+        yield from (f"    ({weight!r}, {call})," for weight, call in ballots)
+        yield "])"
 
 
 def name(subject: Subject, method: str = "") -> str:
@@ -25,6 +50,8 @@ def reading(subject: Subject) -> str:
         return "No member has joined yet."
     if subject.data.classes is None:
         return "The prediction is the mean of the members' predictions."
+    if _is_soft(subject):
+        return "The members' class shares are averaged, and the class with the largest mean wins."
     if election := _each(subject).election:
         return election[0]
     return "Each member votes for one class, and the class with the most votes wins."
@@ -60,14 +87,36 @@ def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
     if not votes:
         leaf = subject.part(Tree(depth=0).fit(subject.data, sample_weight=forest.weights_))
         return leaf.form.code(leaf, program, name)
+    if _is_soft(subject):
+        return _soft_vote(subject, program, name)
     if (election := _each(subject).election) and subject.classes:
         return election[1](subject, program)
-    ballots = []
+    return program.combined(_ballots(subject, program, name), f"{{}} / {sum(votes)!r}")
+
+
+def _ballots(subject: Subject, program: Program, name: str) -> list[tuple[float, str]]:
+    """Define a function for each member. Return the weight of its vote, and a call of it."""
+    forest, votes, ballots = subject.model, subject.model.votes.tolist(), []
     for i, vote in enumerate(votes):
         member, called = subject.part(forest.member(i), i, len(votes)), f"{name}member_{i + 1}"
         body = member.form.code(member, program, f"{called}_")
         ballots.append((vote, program.function(called, body)))
-    return program.combined(ballots, f"{{}} / {sum(votes)!r}")
+    return ballots
+
+
+def _soft_vote(subject: Subject, program: Program, name: str) -> Iterator[str]:
+    soft = SoftProgram(program.data)
+    soft.definitions, soft.helpers = program.definitions, program.helpers
+    program.needs(VOTE)
+    yield "ballots = ["
+    yield from (f"    ({weight!r}, {call})," for weight, call in _ballots(subject, soft, name))
+    yield "]"
+    yield "totals = [sum(w * own[c] for w, own in ballots) for c in range(len(CLASSES))]"
+    yield "return vote(zip(totals, CLASSES))"
+
+
+def _is_soft(subject: Subject) -> bool:
+    return bool(subject.classes) and getattr(subject.model, "vote", "") == "soft"
 
 
 def _each(subject: Subject) -> Form:
