@@ -12,6 +12,11 @@ from explorer.engine.conditioners import Assessed, Bagging, Committee, Reweighti
 from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.confusion import confusion, f_beta, precision, recall
 from explorer.engine.errors import InputError
+from explorer.engine.evaluation.curves import validation_curve
+from explorer.engine.evaluation.dependence import partial_dependence
+from explorer.engine.evaluation.folds import cross_validate
+from explorer.engine.evaluation.importance import permutation_importance, with_noise
+from explorer.engine.evaluation.roc import roc
 from explorer.engine.measures import entropy, gini, information_gain
 from explorer.engine.pivots import Axis, Kernel, Multiway, Oblique, Pivot, Rotation
 from explorer.engine.pivots.bit import Bit
@@ -94,6 +99,7 @@ __all__ = [
     "bits_curve",
     "cohort",
     "confusion",
+    "cross_validate",
     "entropy",
     "export",
     "f_beta",
@@ -103,13 +109,18 @@ __all__ = [
     "learning_curves",
     "load",
     "pack",
+    "partial_dependence",
+    "permutation_importance",
     "precision",
     "promise",
     "quantile_edges",
     "recall",
+    "roc",
     "rows_needed",
     "show",
     "unpack",
+    "validation_curve",
+    "with_noise",
 ]
 
 

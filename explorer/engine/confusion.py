@@ -31,7 +31,7 @@ class Confusion:
         return cls(np.bincount(true * K + said, minlength=K * K).reshape(K, K), classes, positive)
 
     @property
-    def _wanted(self) -> int:
+    def wanted(self) -> int:
         if self.positive is None:
             raise InputError(f"Say which class is looked for: positive, among {self.classes}.")
         return self.classes.index(self.positive)
@@ -39,17 +39,17 @@ class Confusion:
     @property
     def tp(self) -> int:
         """True positives: found."""
-        return int(self.matrix[self._wanted, self._wanted])
+        return int(self.matrix[self.wanted, self.wanted])
 
     @property
     def fn(self) -> int:
         """False negatives: missed."""
-        return int(self.matrix[self._wanted].sum()) - self.tp
+        return int(self.matrix[self.wanted].sum()) - self.tp
 
     @property
     def fp(self) -> int:
         """False positives: false alarms."""
-        return int(self.matrix[:, self._wanted].sum()) - self.tp
+        return int(self.matrix[:, self.wanted].sum()) - self.tp
 
     @property
     def tn(self) -> int:

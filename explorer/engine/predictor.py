@@ -10,6 +10,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError, NotFittedError
+from explorer.engine.evaluation.importance import importance
 from explorer.engine.measures import variance
 from explorer.engine.table.cells import as_column, holds_numbers
 from explorer.engine.table.dataset import Dataset
@@ -80,6 +81,16 @@ class Predictor(Configured):
             return 1 - error
         spread = variance(truth, weights)
         return 1 - error / spread if spread else float(error == 0)
+
+    def importance(
+        self, test: Any = None, y: Any = None, *, kind: str | None = None
+    ) -> dict[str, float]:
+        """Return how much it leans on each feature.
+
+        "impurity" is the feature's share of all weight × gain. "permutation", the usual kind if
+        rows are given, is how the error on them rises when the feature is shuffled.
+        """
+        return importance(self, test, y, kind)
 
     def _judged(self, X: Any, y: Any, sample_weight: Any) -> tuple[float, Array, Array]:
         """Return the error, with the true outcomes and the weights that it was measured on."""

@@ -12,9 +12,9 @@ from explorer.engine.arrays import Array, Bools, Floats, Ints, first_largest
 from explorer.engine.batch.dice import Dice
 from explorer.engine.conditioners.forest import Forest
 from explorer.engine.errors import InputError
+from explorer.engine.evaluation.importance import importance, labelled
 from explorer.engine.options import index_into
 from explorer.engine.predictor import losses
-from explorer.engine.table.dataset import Dataset
 
 MOST_FOR_A_MATRIX = 10_000  # rows; their dissimilarities take 800 MB
 
@@ -59,17 +59,15 @@ class Inspectable(Forest):
             return None
         return self._oob_error(*deque(self._oob_polls(), maxlen=1)[0])
 
-    def errors(self, test: Dataset | None = None) -> Floats:
-        """Return the error of the first 1, 2, … members: on `test`, or else out of bag (or NaN)."""
+    def errors(self, test: Any = None, y: Any = None) -> Floats:
+        """Return the error of the first 1, 2, … members: on `test`, or else out of bag (or NaN).
+
+        `test` is a `Dataset`, or rows whose targets are `y`.
+        """
         if test is None:
             return np.array([self._oob_error(*poll) for poll in self._oob_polls()])
-        matrix, outcome = self._encoded(test)
-        return np.array([self.losses(outputs, outcome).mean() for outputs in self.stages(matrix)])
-
-    def _encoded(self, test: Dataset) -> tuple[Floats, Array]:
-        if not (isinstance(test, Dataset) and len(test)):
-            raise InputError("Give one or more test rows with their targets: Dataset.of(X, y).")
-        return self.data.encode(test), self.data.outcomes(test)
+        rows = labelled(self.data, test, y)
+        return np.array([self.losses(o, rows.outcome).mean() for o in self.stages(rows.matrix)])
 
     def disagreement(self, X: Any) -> Floats:
         """Return each row's share of members outside the largest camp, or their spread (sd)."""
@@ -86,14 +84,18 @@ class Inspectable(Forest):
             camps[np.arange(len(matrix)), first_largest(ballot)] += 1
         return 1 - camps.max(axis=1) / len(self.votes)
 
-    def importance(self, test: Dataset | None = None) -> dict[str, float]:
+    def importance(
+        self, test: Any = None, y: Any = None, *, kind: str | None = None
+    ) -> dict[str, float]:
         """Return how much a member's loss rises, on average, when each feature is shuffled.
 
         A member is judged on its out-of-bag rows, or on `test`. The loss is its error or, for a
-        fern, minus its score for the true class.
+        fern, minus its score for the true class. With kind="impurity", it is as for any model.
         """
-        data = self.data
-        matrix, outcome = (data.matrix, data.outcome) if test is None else self._encoded(test)
+        if kind not in (None, "permutation"):
+            return importance(self, test, y, kind)
+        data = self.data if test is None else labelled(self.data, test, y)
+        matrix, outcome = data.matrix, data.outcome
         rngs = Dice.seeded(self.seed).fork("shuffle").fork(np.arange(len(self.votes))).generators()
         rises = []
         for (stored, i), unseen, rng in zip(

@@ -31,6 +31,9 @@ class Kernel(Scaled):
         # Rounded, so that rows equally far away tie in any units.
         return np.exp(-np.round(squared / np.maximum(p, 1), 9))
 
+    def credit(self, parameters: Array) -> Floats:
+        return 1.0 * (~np.isnan(parameters) & (self.per_sd > 0))
+
     def anchor(self, parameters: Array) -> Floats:
         return parameters
 

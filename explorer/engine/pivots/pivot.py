@@ -129,6 +129,12 @@ class Pivot(Configured):
         """Return the one feature that a response reads, if its regions are rectangles."""
         return None
 
+    def credit(self, parameters: Array) -> Floats:
+        """Return how much one response leans on each feature, for sharing out its gain."""
+        if (column := self.column(parameters)) is None:
+            return 1.0 * self.data.numeric
+        return 1.0 * (np.arange(len(self.data.features)) == column)
+
     def anchor(self, parameters: Array) -> Floats | None:
         """Return a point to mark on the plane: a value, or NaN, for each feature."""
         return None

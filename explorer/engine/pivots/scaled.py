@@ -57,6 +57,12 @@ class Linear(Scaled):
         columns, weights = parameters.reshape(2, -1).tolist()
         return [(int(j), w) for j, w in zip(columns, weights, strict=True) if w]
 
+    def credit(self, parameters: Array) -> Floats:
+        credit = np.zeros(len(self.per_sd))
+        for j, weight in self.terms(parameters):
+            credit[j] += abs(weight) / self.per_sd[j]
+        return credit
+
     def rounded(self, parameters: Array, digits: int) -> Array:
         columns, weights = parameters.reshape(2, -1)
         return np.array([*columns, *(float(number(w, digits)) for w in weights)])
