@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.adoption import adopt
 from explorer.datasets import load
 from explorer.datasets.kidney import cohort
 from explorer.datasets.streams import Stream
@@ -96,6 +97,7 @@ __all__ = [
     "Tree",
     "Trunk",
     "Twigs",
+    "adopt",
     "bits_curve",
     "cohort",
     "confusion",

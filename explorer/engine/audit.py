@@ -53,7 +53,7 @@ class Audit:
     used: Search  # the model's
     goal: Goal
     node: Callable[[], Nodes]  # made when it is wanted: a deep tree's nodes would fill the memory
-    given: bool = False  # whether the model's question came from elsewhere, with no search
+    given: str = ""  # who chose the model's question, if no search of ours did
 
     @property
     def menu(self) -> Menu:
@@ -105,7 +105,7 @@ class Audit:
     def how(self) -> str:
         """How the winner was found: "Best of 166 questions"."""
         if self.given:
-            return "Its question was given"
+            return f"Chosen by {self.given}"
         if self.count == 1 and self.search.scans:
             return "The only question possible"
         if self.count == 1 and "{count}" in self.search.how:

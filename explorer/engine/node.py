@@ -38,6 +38,7 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     reason: str = ""  # why it is a leaf
     values: Values | None = field(default=None, kw_only=True)  # those of the whole model
+    imposed: bool = field(default=False, kw_only=True)  # its value was given, and its rows differ
 
     @property
     def rows(self) -> Ints:

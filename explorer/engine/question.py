@@ -140,7 +140,7 @@ class Question:
         threshold = self.threshold
         if threshold is None or np.isinf(threshold):
             return self.pivot.rounded(self.parameters, 3), ""
-        short = float(number(threshold, 6)) == threshold  # a midpoint such as 2.45 or 0.3125
+        short = self._short(threshold)
         right = self.seen >= threshold
         for digits in range(3, EXACT):
             parameters = self.pivot.rounded(self.parameters, digits)
@@ -149,6 +149,10 @@ class Question:
             if (as_read == right).all():
                 return parameters, text
         return self.parameters, repr(threshold)
+
+    def _short(self, threshold: float) -> bool:
+        """Whether a threshold is worth printing whole: a midpoint such as 2.45 or 0.3125."""
+        return float(number(threshold, 6)) == threshold
 
     @property
     def subject(self) -> str:
@@ -192,7 +196,9 @@ class Question:
         seen = self.seen
         if self.threshold is None:
             cases = [list(map(quoted, self.categories(b))) for b in range(self.branches)]
-            if set(seen[~np.isnan(seen)].tolist()) - set(self.routes):
+            known = len(self.pivot.data.features[self.column or 0].categories or ())
+            met = seen[~np.isnan(seen)].tolist() if len(self.inputs) else range(known)
+            if set(met) - set(self.routes):
                 cases[self.missing].append("any other")
         elif self.ordered:
             cases = ordered_cases(self.ordered, self.threshold)

@@ -24,7 +24,7 @@ def test_a_tree_asks_what_it_was_given_and_fills_in_the_other_leaves(monkeypatch
 def test_its_steps_claim_no_search_and_its_diagram_can_be_drawn(tmp_path):
     tree = ex.Tree().given(DATA, {"": ("x", 100), "R": ("x", 200)}, {"RR": -1})
     said = [str(step) for step in tree.steps()]
-    assert "Its question was given: x ≥ 100" in said[0]
+    assert "Chosen by hand: x ≥ 100" in said[0]
     assert said[2] == "No row reaches node 3. Its question is x ≥ 200."
     assert not any("Best of" in sentence for sentence in said)
     assert tree.predict({"x": [150, 250], "soil": ["clay"] * 2}) == approx([4, -1])
@@ -47,7 +47,7 @@ def test_a_fitted_tree_can_be_rebuilt_from_its_questions():
 def test_a_fern_takes_values_for_its_cells_even_empty_ones():
     fern = ex.Fern().given(DATA, [("x", 5), ("soil", ["clay"])], {3: 30, 2: 20})
     assert fern.predict(NEW) == approx([20, 30, 6.5, (2.5 + 3.5 + 5.5) / 3])
-    assert all("was given" in str(step) for step in fern.steps())
+    assert all("Chosen by hand" in str(step) for step in fern.steps())
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ class Ferns(Stored):
     keys: Ints  # member × 2¹⁶ + cell, for the occupied cells only
     table: Floats  # the prediction of each of those
     empty: Floats  # for each member, the prediction of an empty cell
+    uncounted: bool = False
+    weights: Floats | None = None  # of each cell in `keys`, as counted by whoever gave the table
 
     @cached_property
     def sizes(self) -> Ints:
@@ -31,9 +33,18 @@ class Ferns(Stored):
         own, one = self.keys >> CELL_BITS == member, np.array([member])
         levels = [questions.take(one) for questions in self.levels]
         cells, table = self.keys[own] % 2**CELL_BITS, self.table[own]
-        return replace(
-            self, members=1, levels=levels, keys=cells, table=table, empty=self.empty[one]
-        )
+        alone = replace(self, members=1, levels=levels, keys=cells, table=table)
+        weights = None if self.weights is None else self.weights[own]
+        return replace(alone, empty=self.empty[one], weights=weights)
+
+    def merged(self, levels: int) -> Self:
+        """Return one given fern with only its first questions, and the mean of the cells merged."""
+        assert self.weights is not None
+        keys, cell = np.unique(self.keys % 2**levels, return_inverse=True)
+        each = self.weights + 1e-100
+        weights = np.bincount(cell, each)
+        table = (np.bincount(cell, each * self.table[:, 0]) / weights)[:, None]
+        return replace(self, levels=self.levels[:levels], keys=keys, table=table, weights=weights)
 
     def leaves(self, ask: Ask, member: Ints, rows: Ints) -> Ints:
         keys = member << CELL_BITS

@@ -20,6 +20,7 @@ class Stored:
     members: int
     classes: int  # 0 for a numeric target
     soft = False  # whether its ballots are its class shares, not a vote for one class
+    uncounted = False  # whether it was given, and our rows have yet to be sent through it
 
     @property
     def sizes(self) -> Ints:

@@ -39,6 +39,8 @@ class Trees(Stored):
     asks: Bools  # whether it has children now: after pruning, or partway through the growth
     waiting: Bools | None = None  # whether, partway through the growth, it is still to be opened
     cuts: list[Cut] = field(default_factory=list)
+    uncounted: bool = False
+    imposed: Bools | None = None  # whether it was given a value that is not what its rows say
 
     def __post_init__(self) -> None:
         self.members = int(self.levels[1])
@@ -86,6 +88,7 @@ class Trees(Stored):
         same = "member", "dice", "counts", "value", "impurity", "asks"
         return replace(
             self,
+            imposed=None if self.imposed is None else self.imposed[nodes],
             levels=np.unique(nodes.searchsorted(self.levels)),
             question=np.where(searched, searched.cumsum() - 1, -1),
             questions=self.questions.take(self.question[nodes[searched]]),

@@ -96,7 +96,8 @@ class Boosting(Sharpener[Chains]):
         depth = int(self.in_force(self.classes_ is not None)["depth"])
         shared = {name: getattr(self, name) for name in ("measure", "features")}
         tree = Tree(self.pivot, search=self.searcher, depth=depth, **shared)
-        return tree.with_state(data_=self.data, pivot_=self.pivot_, given_=False)
+        given = {"given_": self.given_, "given_noun": self.given_noun}
+        return tree.with_state(data_=self.data, pivot_=self.pivot_, **given)
 
     def passes(self, full_depth: float, classes: int) -> float:
         settings = self.in_force(classes > 0)
@@ -136,7 +137,7 @@ class Boosting(Sharpener[Chains]):
             sample = replace(sample, dice=self.sample_.dice.fork(len(trees)))
             state = {"menu_": self.menu_, "sample_": sample, "weights_": sample.weights[0]}
             trees.append(learner.with_state(stored_=chain.trees[len(trees)], **state))
-            return trees[-1].stored
+            return trees[-1].built
 
         # Only the trees are kept. The same loop, run again on those, gives all else.
         rounds, history = self._rounds(self.sample_, recall), []
@@ -148,7 +149,7 @@ class Boosting(Sharpener[Chains]):
             parts = trees[-1], before, before if say in (PERFECT, USELESS) else after
             numbers = error.item(), say, vote, rate
             about = self.data, self.impurity, len(trees)
-            method = adaboost if chain.classes else gradient_boost
+            method = None if self.given_ else adaboost if chain.classes else gradient_boost
             history.append(RoundStep(*about, *parts, *numbers, method=method))
         return history
 

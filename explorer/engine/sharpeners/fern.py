@@ -97,7 +97,15 @@ class Fern(Sharpener[Ferns]):
         for key, value in (values or {}).items():
             table[index_into("A cell", key, 2 ** len(cuts))] = given_value(value, data)
         stored.keys, stored.table = map(np.array, zip(*sorted(table.items()), strict=True))
-        return fern.with_state(stored_=stored, given_=True)
+        return fern.with_state(stored_=fern.count(stored), given_="hand")
+
+    def count(self, given: Ferns) -> Ferns:
+        root, levels = self.sample_.roots(), []
+        cell = given.leaves(self.sample_.ask, root.owner, root.rows)
+        for level, question in enumerate(given.levels):
+            score = self.goal.of(root.in_cells(cell % 2**level, level), cell >> level & 1)
+            levels.append(replace(question, score=score))
+        return replace(given, levels=levels, uncounted=False)
 
     def in_force(self, classes: bool) -> dict[str, float]:
         return {"depth": self.depth or USUAL}
@@ -118,14 +126,24 @@ class Fern(Sharpener[Ferns]):
     @property
     def cells(self) -> dict[int, Node]:
         """The cells that hold rows or were given a value, by number, with what each predicts."""
-        fern, cells = self.stored, self._root(self.size).cells()[0]
-        assert cells.cell is not None
-        held = {node.number: node for node in self.nodes(cells, cells.cell[cells.starts].tolist())}
+        fern, held = self.stored, self._held()
+        table = dict(zip(fern.keys.tolist(), fern.table, strict=True))
         values = Values(np.concatenate([fern.table, fern.empty]))
-        for key, value in zip(fern.keys.tolist(), fern.table, strict=True):
+        for key in table.keys() | held.keys():
+            value = table.get(key, self.empty)
             node = held.setdefault(key, Node(key, 0 * value, value, 0))
             node.value, node.depth, node.values = value, self.size, values
         return dict(sorted(held.items()))
+
+    def _held(self) -> dict[int, Node]:
+        """Return the cells that hold rows: ours or, if we have none, those of its maker."""
+        fern = self.stored
+        if not len(self.data) and fern.weights is not None:
+            given = zip(fern.keys.tolist(), fern.weights[:, None], fern.table, strict=True)
+            return {key: Node(key, weight, value, np.nan) for key, weight, value in given}
+        cells = self._root(self.size).cells()[0]
+        assert cells.cell is not None
+        return {node.number: node for node in self.nodes(cells, cells.cell[cells.starts].tolist())}
 
     @property
     def empty(self) -> Floats:
@@ -155,6 +173,8 @@ class Fern(Sharpener[Ferns]):
         check_step(step, max(self.size, 1))
         if step >= self.size:
             return self.with_state()
+        if self.stored.weights is not None:
+            return self.with_state(stored_=self.stored.merged(step))
         root = self._root(step)
         assert root.cell is not None
         return self.with_state(

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Floats
-from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.outlines import Outline, as_trees
 from explorer.engine.batch.questions import Questions, Routes
-from explorer.engine.batch.stored import for_each
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
-from explorer.engine.measures import Measure
 from explorer.engine.searches.by_hand import NOT_PLAIN, branches, check_cut, turn
 from explorer.engine.searches.menu import Menu
 from explorer.engine.table.dataset import Dataset
@@ -51,9 +49,7 @@ def given_value(value: Any, data: Dataset) -> Floats:
     raise InputError(f"A prediction must be {wanted}, not {value!r:.60}.")
 
 
-def given_tree(
-    menu: Menu, measure: Measure, cuts: Mapping[str, GivenCut], values: Mapping[str, Any]
-) -> Trees:
+def given_tree(menu: Menu, cuts: Mapping[str, GivenCut], values: Mapping[str, Any]) -> Trees:
     paths = [""]
     for path in paths:
         paths += [path + turn(branch) for branch in (0, 1) if path in cuts]
@@ -61,21 +57,11 @@ def given_tree(
         branches(path)  # refuses what is no path
         raise InputError(f"There is no node {path}: the one above it has no cut.")
 
-    asks, rows = np.array([path in cuts for path in paths]), menu.rows
+    node = {path: i for i, path in enumerate(paths)}
+    children = np.array([[node.get(path + turn(b), -1) for b in (0, 1)] for path in paths])
+    counts, value = np.full((2, len(paths), menu.rows.classes or 1), np.nan)
+    for path, prediction in values.items():
+        value[node[path]] = given_value(prediction, menu.data)
     asked = [given_question(menu, cuts[path]) for path in paths if path in cuts]
-    levels = np.append(0, np.bincount(list(map(len, paths))).cumsum())
-    counts, value = np.zeros((2, len(paths), rows.classes or 1))
-    nodes = np.zeros(len(paths), dtype=int), Dice(rows.dice.keys.repeat(len(paths))), counts, value
-    question = np.where(asks, asks.cumsum() - 1, -1)
-    questions = Questions.join(asked or [Questions.none(0)])
-    tree = Trees(rows.classes, levels, *nodes, np.zeros(len(paths)), question, questions, asks)
-
-    leaves = next(for_each(tree.leaves, rows.ask, 1, len(menu.data)))
-    for i, reached_by in enumerate(tree.rows_of_nodes(leaves)):
-        value[i], node = value[tree.parent[i]], rows.node(reached_by, rows.dice)
-        if len(node.rows):
-            counts[i], value[i], tree.impurity[i] = (part[0] for part in node.summary(measure))
-        if paths[i] in values:
-            value[i] = given_value(values[paths[i]], menu.data)
-    questions.score = tree.removed[asks] / tree.weight[asks].clip(1e-300)
-    return tree
+    outline = Outline(children, value, counts, np.full(len(paths), np.nan))
+    return as_trees([outline], Questions.join(asked or [Questions.none(0)]), menu.rows.classes)

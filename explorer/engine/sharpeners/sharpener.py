@@ -42,6 +42,8 @@ class Sharpener(Model, Generic[S]):
     all_or_nothing: ClassVar[str] = ""  # why it has no class shares to average, if it has none
     usual_search: ClassVar[Search] = Exhaustive()
 
+    given_noun = "row"
+
     pivot: Pivot = field(default_factory=Axis)
     _: KW_ONLY
     search: Search | str | None = None
@@ -74,7 +76,8 @@ class Sharpener(Model, Generic[S]):
 
     def prepare(self, data: Dataset, weights: Array) -> None:
         """Do the work that all members share."""
-        self.data_, self.given_ = data, False
+        self.data_ = data
+        self.given_ = ""  # who chose its questions, if no search of ours did: "XGBoost"
         self.pivot_ = self.pivot.adapted(data if weights.all() else data.take(weights > 0))
         self.inputs_ = self.pivot_.inputs(data.matrix)
 
@@ -173,19 +176,31 @@ class Sharpener(Model, Generic[S]):
 
     @property
     def stored(self) -> S:
+        """What was built. If it was given, its rows are counted only now that it is looked at."""
+        if len(self.data) and self.stored_.uncounted:
+            self.stored_ = self.count(self.stored_)
+        return self.stored_
+
+    @property
+    def built(self) -> S:
+        """What was built, for predicting, which needs no counts."""
         _ = self.data  # refuses if it is not fitted
         return self.stored_
 
+    def count(self, given: S) -> S:
+        """Return given questions and numbers, with what our own rows make of them."""
+        raise NotImplementedError
+
     def outputs(self, matrix: Floats) -> Floats:
-        return next(for_each(self.stored.outputs, self.asking(matrix), 1, len(matrix)))
+        return next(for_each(self.built.outputs, self.asking(matrix), 1, len(matrix)))
 
     def leaves(self, matrix: Floats) -> Ints:
         """Return where each row ends: its tree node's number, fern cell or trunk verdict."""
-        return next(for_each(self.stored.leaves, self.asking(matrix), 1, len(matrix)))
+        return next(for_each(self.built.leaves, self.asking(matrix), 1, len(matrix)))
 
     @property
     def size(self) -> int:
-        return int(self.stored.sizes[0])
+        return int(self.built.sizes[0])
 
     @property
     def questions(self) -> list[Question]:
@@ -206,6 +221,8 @@ class Sharpener(Model, Generic[S]):
     def noun(self) -> str:
         """What its counts count: "row", "draw" if rows are repeated, or "weighted row"."""
         weights = self.weights_
+        if not len(weights):  # the counts are those that came with it
+            return self.given_noun
         if ((weights == 0) | (weights == 1)).all():
             return "row"
         repeated = (weights == np.rint(weights)).all() and self.class_weight is None

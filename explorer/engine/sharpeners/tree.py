@@ -13,6 +13,7 @@ from explorer.engine.arrays import Floats, Ints
 from explorer.engine.audit import Audit
 from explorer.engine.batch.growth import Growing
 from explorer.engine.batch.nodes import Children
+from explorer.engine.batch.outlines import counted
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
@@ -117,8 +118,11 @@ class Tree(Sharpener[Trees]):
         """
         tree = self.unlearnt(data)
         tree.prepare_alone(tree.data, tree.weights_)
-        stored = given_tree(tree.menu_, tree.impurity, cuts, values or {})
-        return tree.with_state(stored_=stored, given_=True)
+        stored = tree.count(given_tree(tree.menu_, cuts, values or {}))
+        return tree.with_state(stored_=stored, given_="hand")
+
+    def count(self, given: Trees) -> Trees:
+        return counted(given, self.sample_, self.impurity, self.goal)
 
     def check(self) -> None:
         super().check()
@@ -139,7 +143,7 @@ class Tree(Sharpener[Trees]):
     @property
     def root(self) -> Node:
         """The tree as linked nodes."""
-        return linked(self.stored, self.menu_, None if self.given_ else self._rules)[0]
+        return linked(self.stored, self.menu_, self.given_ or self._rules)[0]
 
     @property
     def questions(self) -> list[Question]:
@@ -168,7 +172,7 @@ class Tree(Sharpener[Trees]):
         """Return a step for each node as grown, then one for each subtree pruned."""
         self.check_order(order)
         tree, rows, rules = self.stored, self._growing_rows(self.sample_), self._rules
-        nodes = linked(tree.unpruned(), self.menu_, None if self.given_ else rules)
+        nodes = linked(tree.unpruned(), self.menu_, self.given_ or rules)
         about, audit_of, noun = (self.data, self.impurity), self.audits(self.goal), self.noun
         steps: list[Step] = []
         for i in visits(tree, order):

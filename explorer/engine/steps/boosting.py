@@ -39,10 +39,12 @@ class RoundStep(Step):
 
     def __str__(self) -> str:
         root, size = self.tree.root, self.tree.size
-        opening = f"Round {self.number} grows a tree of {amount(size, 'question')}"
+        maker = self.tree.given_
+        name = f"Round {self.number} of {maker} " if maker else f"Round {self.number} "
+        opening = f"{name}{'is' if maker else 'grows'} a tree of {amount(size, 'question')}"
         if size <= 1:
             asks = in_brief(root.question) if root.question else f"nothing, as {root.reason}"
-            opening = f"Round {self.number} asks {asks}"
+            opening = f"{name}asks {asks}"
             verdicts = {child.verdict(self.data) for child in root.children}
             if len(verdicts) == 1:
                 opening += f", and predicts {verdicts.pop()} whatever the answer"
@@ -50,6 +52,8 @@ class RoundStep(Step):
 
     def _classes(self) -> str:
         error = f"Its weighted error is {apart([0, self.error], 1, percent)[self.error]}"
+        if maker := self.tree.given_:
+            return f"{error}, and {maker} gave its vote the weight α = {number(self.say)}."
         if self.say == inf:
             return "It makes no mistake, so it stands alone, and boosting ends."
         if self.say == 0:

@@ -41,7 +41,7 @@ class FernStep(Step):
         return self.method and Listing(self.method, "cell = cell", values, self.audit.code)
 
     def __str__(self) -> str:
-        empty = 2**self.level - len(self.after)
+        empty = 2**self.level - sum(cell.weight > 0 for cell in self.after.values())
         cells = f"{2**self.level:,} cells" + f" ({empty:,} empty)" * (empty > 0)
         return (
             f"Level {self.level} asks every row the same question. {self.audit.how}: "

@@ -42,6 +42,8 @@ class Step:
     def contents(self, node: Node) -> str:
         """Return "14 rows (5 no, 9 yes)", or "14 rows (mean 23.5)"."""
         rows = amount(node.weight, self.noun)
+        if not node.weight or (node.imposed and self.data.classes is None):
+            return rows
         if self.data.classes is None:
             return f"{rows} (mean {node.verdict(self.data)})"
         present = [(n, c) for n, c in zip(node.counts, self.data.classes, strict=True) if n]

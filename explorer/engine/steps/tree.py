@@ -60,13 +60,14 @@ class Rules(NamedTuple):
         return self.gives_up or inseparable(node, data, pure=node.impurity == 0)
 
 
-def linked(tree: Trees, menu: Menu, rules: Rules | None) -> dict[int, Node]:
-    """Return each node that a single tree's rows can reach. A given one has no rules."""
+def linked(tree: Trees, menu: Menu, rules: Rules | str) -> dict[int, Node]:
+    """Return each node that a single tree's rows can reach. A given one has a maker, not rules."""
     rows = tree.rows_of_nodes(next(for_each(tree.leaves, menu.rows.ask, 1, len(menu.data))))
     values, nodes, pending = Values(tree.value), {}, [(0, 0)]
     for i, depth in pending:
         summary = tree.counts[i], tree.value[i], float(tree.impurity[i])
         nodes[i] = node = Node(i + 1, *summary, rows[i], depth, values=values)
+        node.imposed = tree.imposed is not None and bool(tree.imposed[i])
         if depth:
             nodes[int(tree.parent[i])].children.append(node)
         if tree.asks[i]:
@@ -76,8 +77,8 @@ def linked(tree: Trees, menu: Menu, rules: Rules | None) -> dict[int, Node]:
             node.reason = "it has not been opened yet"
         elif tree.branches[i]:
             node.reason = "its subtree was pruned"
-        elif rules is None:
-            node.reason = "it was given no question"
+        elif isinstance(rules, str):
+            node.reason = f"it was given no question by {rules}"
         else:
             node.reason = rules.why_leaf(node, menu.data, tree.question[i] >= 0, tree.score[i])
     return nodes

@@ -15,7 +15,7 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
 from explorer.engine.table.cells import holds_numbers
 from explorer.engine.table.marks import decimal_shown
-from explorer.engine.table.reading import Reading, clean, is_missing, seconds, undress
+from explorer.engine.table.reading import ZERO, Reading, clean, is_missing, seconds, undress
 from explorer.engine.wording import listed
 
 # Sums and squares of anything smaller stay finite.
@@ -84,7 +84,10 @@ class Feature(Reading):
 
     def _numbers(self, values: Array) -> Floats:
         if values.dtype.kind == "b" or holds_numbers(values):
-            return values.astype(float)
+            numbers = values.astype(float)
+            if self.absent is not None:
+                numbers[np.abs(numbers - self.absent) <= ZERO] = np.nan
+            return numbers
         cells = values.ravel().tolist()
         # If these cells plainly use the other decimal mark, their 1,250 must follow it too.
         marked = (undress(x.strip()) for x in cells if type(x) is str and ("," in x or "." in x))
@@ -106,7 +109,7 @@ class Feature(Reading):
 
     def trusts(self, other: "Feature") -> bool:
         """Whether what was read from another table's column can stand as it is."""
-        if self.categories != other.categories:
+        if (self.categories, self.absent) != (other.categories, other.absent):
             return False
         same_unit = not self.unit or other.unit in ("", self.unit)
         same_mark = other.decimal is not None or self.decimal != "comma"

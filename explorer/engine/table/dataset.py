@@ -87,7 +87,7 @@ class Dataset:
 
     @cached_property
     def _only_numbers(self) -> bool:
-        return all(feature.categories is None for feature in self.features)
+        return all(f.categories is None and f.absent is None for f in self.features)
 
     @cached_property
     def X(self) -> Array:

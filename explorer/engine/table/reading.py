@@ -21,6 +21,7 @@ MISSING = frozenset(
 # Among numbers these mean "no value". Among words they may be real answers.
 DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
 BLANKS = DASHES | {"none", "missing", "unknown", "nil", "nd", "n.d."}
+ZERO = 1.0000000180025095e-35  # LightGBM reads a number no larger than this as 0
 
 _DRESSED = re.compile(
     r"([-+]?)([$€£¥₹]?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
@@ -133,6 +134,8 @@ class Reading:
     name: str
     categories: tuple[Any, ...] | None = None  # None if it holds numbers
     ordered: bool = False  # whether the categories run from least to greatest
+    absent: float | None = None  # a number, such as −999, that is written for "missing"
+    open_ended: bool = False  # whether the last category stands for every new one
     # The rest is spelling: two columns that differ only in it have the same codes.
     unit: str = field(default="", compare=False)  # dropped from its numbers
     decimal: str | None = field(default=None, compare=False)  # "point" or "comma", if it showed
@@ -150,10 +153,11 @@ class Reading:
             return math.nan
         if self.categories is not None:
             return self._code(cell)
-        if not isinstance(cell, str):
-            return float(cell)
-        number = self.number(clean(cell))
-        if math.isnan(number) and not (self.wordy or self.blank(cell)):
+        text = isinstance(cell, str)
+        number = self.number(clean(cell)) if text else float(cell)
+        if self.absent is not None and abs(number - self.absent) <= ZERO:
+            return math.nan
+        if text and math.isnan(number) and not (self.wordy or self.blank(cell)):
             unit = f" of {self.unit!r}" * bool(self.unit)
             raise ValueError(f"{cell!r:.40} is not a number{unit}")
         return number
@@ -186,6 +190,8 @@ class Reading:
                 return self._lookalikes[likeness]
         if self.times and (time := self.time(cell)) is not None:
             return float(bisect.bisect_right(self._halfway, time))  # the nearest known time
+        if self.open_ended and not self.blank(cell):
+            return len(self.codes) - 1.0
         return math.nan
 
     def _likenesses(self, cell: Any) -> list[tuple[str, Any]]:
