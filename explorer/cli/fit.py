@@ -88,7 +88,7 @@ def _rules(subject: Subject) -> list[str]:
     top = heading(subject)
     if subject.settings.levels != "auto" or subject.model.size <= SHORT:
         return rules(subject).splitlines()
-    if hasattr(subject.model, "votes"):
+    if subject.form.has_members:
         return [*top, "Add --member 0 for the first member's rules, or --levels all for all."]
     subject.settings.levels = TOP_LEVELS
     return [*top, *islice(body(subject), SHORT), "… Add --levels all for the whole model."]

@@ -8,12 +8,23 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine.errors import InputError
+from explorer.engine.habits import no_such_setting
 from explorer.engine.options import Option
 
 
 @dataclass(repr=False, eq=False)
 class Configured:
     """A dataclass of settings that checks them, and prints as the code that builds it."""
+
+    def __new__(cls, *_: Any, **given: Any) -> Self:
+        # A subclass with an __init__ of its own may take anything.
+        if given and "__dataclass_fields__" in vars(
+            next(c for c in cls.__mro__ if "__init__" in vars(c))
+        ):
+            settings = [f.name for f in fields(cls)]
+            for name in (name for name in given if name not in settings):
+                raise no_such_setting(cls.__name__, name, settings)
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         self.check()
@@ -47,7 +58,7 @@ class Configured:
         for key, value in params.items():
             name, _, rest = key.partition("__")
             if name not in own:
-                raise InputError(f"{type(self).__name__} has no setting called {name!r}.")
+                raise no_such_setting(type(self).__name__, name, own)
             if rest:
                 inner.setdefault(name, {})[rest] = value
             else:

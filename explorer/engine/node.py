@@ -39,6 +39,12 @@ class Node:
     reason: str = ""  # why it is a leaf
     values: Values | None = field(default=None, kw_only=True)  # those of the whole model
     imposed: bool = field(default=False, kw_only=True)  # its value was given, and its rows differ
+    sums: tuple[float, float] | None = field(default=None, kw_only=True)  # G and H, in boosting
+
+    @property
+    def figure(self) -> str:
+        """What to call the number that it predicts."""
+        return "mean" if self.sums is None and not self.imposed else "value"
 
     @property
     def rows(self) -> Ints:
@@ -52,6 +58,8 @@ class Node:
     @property
     def gain(self) -> float:
         """Its impurity minus the weighted mean impurity of its children; 0 for a leaf."""
+        if self.sums is not None:
+            return self.question.score if self.question else 0.0  # the loss that it saves
         after = sum(child.weight * child.impurity for child in self.children)
         gain = self.impurity - after / self.weight if self.children and self.weight else 0.0
         return gain if gain > 1e-12 * self.impurity else 0.0

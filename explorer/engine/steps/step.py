@@ -42,10 +42,10 @@ class Step:
     def contents(self, node: Node) -> str:
         """Return "14 rows (5 no, 9 yes)", or "14 rows (mean 23.5)"."""
         rows = amount(node.weight, self.noun)
-        if not node.weight or (node.imposed and self.data.classes is None):
+        if not node.weight:
             return rows
         if self.data.classes is None:
-            return f"{rows} (mean {node.verdict(self.data)})"
+            return f"{rows} ({node.figure} {node.verdict(self.data)})"
         present = [(n, c) for n, c in zip(node.counts, self.data.classes, strict=True) if n]
         if len(present) > NAMED:
             return f"{rows} of {len(present)} classes"
