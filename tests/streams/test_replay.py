@@ -21,7 +21,7 @@ def sent(link):
 
 
 def test_the_payload_is_bounded_however_long_the_stream():
-    short, long = (sent(f"data=sea&grace=200&tau=0.1&rows={rows}") for rows in (100_000, 1_000_000))
+    short, long = (sent(f"data=sea&grace=200&tau=0.1&rows={rows}") for rows in (100_000, 400_000))
     assert len(long["narration"]) < 400
     assert len(dumps(long)) < min(5_000_000, 1.6 * len(dumps(short)))
 

@@ -91,7 +91,7 @@ class GaussianTotals:
 
     def __init__(self, before: Gaussian, rows: Rows) -> None:
         self.before, classes = before, before.origin.shape[1]
-        self.x = rows.X.T.copy()[before.columns]
+        self.x = rows.X.T.take(before.columns, axis=0)
         line = np.concatenate([np.arange(classes), rows.y]).astype(np.int16)
         order, self.sizes = line.argsort(kind="stable"), np.bincount(line)
         self.heads = heads = self.sizes.cumsum() - self.sizes
@@ -99,21 +99,21 @@ class GaussianTotals:
         self.latest = heads[:, None] + running(rows.y == np.arange(classes)[:, None])
 
         x = np.concatenate([before.origin, self.x], axis=1).take(order, axis=1)
-        w = np.concatenate([np.zeros(classes), rows.weight]).take(order)[None]
-        w = w * ~np.isnan(x) if (gappy := np.isnan(x).any()) else w
+        self.sums = np.empty((5, *x.shape))
+        w, wd, wdd, low, high = self.sums
+        weight = np.concatenate([np.zeros(classes), rows.weight]).take(order)
+        np.multiply(weight, ~np.isnan(x), out=w)
         self.origin = before.origin if before.sums[0].all() else self._origins(x, w)
-        d = x - self.origin.repeat(self.sizes, axis=1)
-        if gappy or not rows.weight.all():
-            d, x = np.where(w > 0, d, 0), np.where(w > 0, x, np.nan)
+        d, uncounted = x - self.origin.repeat(self.sizes, axis=1), w == 0
+        d[uncounted], x[uncounted] = 0, np.nan
+        wd[:], low[:], high[:] = w * d, x, x
+        np.multiply(wd, d, out=wdd)
 
-        x[:, heads] = np.nan
-        self.lined_up, self.weights, self.sums = x, w.cumsum(axis=1), np.empty((2, *x.shape))
-        np.multiply(np.multiply(w, d, out=self.sums[0]), d, out=self.sums[1])
-        self.sums[..., heads] = before.sums[1:3]
+        self.sums[..., heads] = before.sums
         for head, size in zip(heads.tolist(), self.sizes.tolist(), strict=True):
-            if size > 1:
-                own = self.sums[..., head : head + size]
-                np.add.accumulate(own, axis=2, out=own)
+            for sums, operation in ((slice(3), np.add), (3, np.fmin), (4, np.fmax)) * (size > 1):
+                own = self.sums[sums, :, head : head + size]
+                operation.accumulate(own, axis=-1, out=own)
 
     def _origins(self, x: Floats, w: Floats) -> Floats:
         """A curve that has had no value yet takes the first in its line."""
@@ -122,31 +122,14 @@ class GaussianTotals:
         value = x[np.arange(len(x))[:, None], first]
         return np.where((self.before.sums[0] == 0) & ~np.isnan(value), value, self.before.origin)
 
-    @property
-    def _n_at_zero(self) -> Floats:
-        """What to add to `weights`, which run on from line to line, to get each curve's n."""
-        return self.before.sums[0] - self.weights.take(self.heads, axis=1)
-
-    def _sums(self, ends: Ints) -> Floats:
-        """Return the five sums after so many rows: 5 × features × classes × ends."""
-        latest = self.latest[:, ends]
-        sums = np.empty((5, len(self.x), *latest.shape))
-        sums[0] = self._n_at_zero[..., None] + self.weights.take(latest, axis=1)
-        sums[1:3] = self.sums.take(latest, axis=2)
-        pieces = np.concatenate([self.heads[:, None], latest], axis=1)
-        for i, further in (3, np.fmin), (4, np.fmax):
-            # A piece stops short of its last item, and the one after a line's last is not wanted.
-            each = further.reduceat(self.lined_up, pieces.ravel(), axis=1)
-            each = further(each.reshape(-1, *pieces.shape)[..., :-1], self.lined_up[:, latest])
-            sums[i] = further(further.accumulate(each, axis=2), self.before.sums[i, ..., None])
-        return sums
-
     def after(self, rows: int) -> Gaussian:
-        return Gaussian(self.before.columns, self._sums(np.array([rows]))[..., 0], self.origin)
+        return Gaussian(
+            self.before.columns, self.sums.take(self.latest[:, rows], axis=2), self.origin
+        )
 
     def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """Try ten evenly spaced cuts inside the range of each feature."""
-        sums = self._sums(ends).transpose(0, 2, 3, 1).copy()
+        sums = self.sums.take(self.latest[:, ends], axis=2).transpose(0, 2, 3, 1).copy()
         low = sums[3].min(axis=0)[..., None]
         span = np.maximum(sums[4].max(axis=0)[..., None] - low, 0)
         cuts = span * np.arange(1, CUTS + 1) / (CUTS + 1) + np.where(span > 0, low, 0)
@@ -155,8 +138,8 @@ class GaussianTotals:
         return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
-        n = self._n_at_zero.repeat(self.sizes, axis=1) + self.weights
-        mean, variance = bell(n, self.sums[0], self.sums[1], self.origin.repeat(self.sizes, axis=1))
+        n, total, squares = self.sums[:3]
+        mean, variance = bell(n, total, squares, self.origin.repeat(self.sizes, axis=1))
         x, found = self.x[:, None], np.ascontiguousarray(self.latest[:, :-1])
         # −2 ln density, but for a constant: features × classes × rows. In place, as it is large.
         surprise = mean.take(found, axis=1)

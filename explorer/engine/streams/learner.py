@@ -147,7 +147,7 @@ class Learner(Predictor):
             self.known_: Dataset = known  # the columns and classes, with no rows
             self._keep(rows[np.arange(0)])
             self.begin()
-        elif data.features != self.known_.features or data.classes is not self.known_.classes:
+        elif data.features != self.known_.features or not self._same_classes(data):
             known = data.take(np.arange(0))
             moved = schema.places(np.asarray(self.known_.classes), np.asarray(known.classes))
             self.known_, old = known, self.recent_
@@ -157,6 +157,9 @@ class Learner(Predictor):
         for j in (~self.filled_).nonzero()[0]:
             self.filled_[j] = not all(map(math.isnan, data.matrix[:, j]))
         return rows
+
+    def _same_classes(self, data: Dataset) -> bool:
+        return np.asarray(data.classes).tolist() == np.asarray(self.known_.classes).tolist()
 
     def note(self, rows: Rows) -> None:
         """Score rows that have been guessed and learnt, and keep the latest."""

@@ -197,10 +197,12 @@ class StreamRun:
         patience, short = PATIENCE * tree.grace, min(max(20 * tree.grace, 1000), BLOCK)
         kinds = ["", *["split"] * (row < patience), *["start"] * (0 < tree.start - row <= short)]
         kinds += ["swap"] * (tree.drift and first <= row < min(last, first + patience) + patience)
-        if any(self._claims(row, kind, detail) for kind in kinds):
-            return short, True
-        regular = -(-(REGULAR * row // self.length + 1) * self.length // REGULAR)
-        ahead = [stop - row for stop in (regular, detail, tree.start - 1) if stop > row]
+        if claims := {claim for kind in kinds for claim in self._claims(row, kind, detail)}:
+            # A regular frame wants only the next check, and watching a large tree is slow.
+            regular = {("regular", REGULAR * row // self.length)}
+            return min(2 * tree.grace, short) if claims == regular else short, True
+        next_regular = -(-(REGULAR * row // self.length + 1) * self.length // REGULAR)
+        ahead = [stop - row for stop in (next_regular, detail, tree.start - 1) if stop > row]
         return min(*ahead, BATCH), False
 
     def _hear(self, step: Step, detail: int, paused: bool) -> None:
