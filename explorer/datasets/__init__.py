@@ -1,6 +1,6 @@
 """Data to learn from: toy shapes, bundled tables and users' own files."""
 
-from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED, BuiltIn
+from explorer.datasets.catalogue import CATALOGUE, NOISE, ROWS, SEED, BuiltIn, truth_of
 from explorer.datasets.column import KIND, Column
 from explorer.datasets.limits import APP_LIMITS, LIMITS, Limits
 from explorer.datasets.loading import load
@@ -29,4 +29,5 @@ __all__ = [
     "read",
     "read_text",
     "to_csv",
+    "truth_of",
 ]

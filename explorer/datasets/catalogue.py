@@ -16,6 +16,7 @@ ROWS = Option(300, "Rows", "How many points to draw.", int, low=1, high=10_000_0
 NOISE = Option(0.2, "Noise", "How much to blur the pattern: 0 is clean.", float, low=0, high=1)
 SEED = Option(0, "Data seed", "The same seed draws the same points.", int, low=0, high=2**32 - 1)
 
+HEIGHT = "height"
 TABLES = Path(__file__).with_name("tables")
 UCI = "UCI Machine Learning Repository, whose usual licence is CC BY 4.0."
 
@@ -28,26 +29,33 @@ class BuiltIn:
     title: str
     description: str
     make: Callable[[int, float, int], Dataset]  # from rows, noise and seed
-    plotted: tuple[str, str] = ("x", "y")  # the two features that show it best
+    plotted: tuple[str, ...] = ("x", "y")  # the features that show it best
     task: str = "classification"
     credit: str = ""
     generated: bool = False  # whether rows, noise and seed change it
     shape: shapes.Shape | None = None  # toy shapes only
+    truth: shapes.Heights | None = None  # toys with a numeric target only
 
 
-def _in_the_plane(sample: shapes.Sample, task: str) -> Dataset:
-    target = "height" if task == "regression" else "class"
-    return Dataset.of(*sample, names=("x", "y"), task=task, target=target)
+def _in_the_plane(sample: shapes.Sample) -> Dataset:
+    return Dataset.of(*sample, names=("x", "y"), task="classification", target="class")
 
 
-def _toy(
-    title: str, description: str, shape: shapes.Shape, task: str = "classification"
-) -> BuiltIn:
+def _toy(title: str, description: str, shape: shapes.Shape) -> BuiltIn:
     def make(rows: int, noise: float, seed: int) -> Dataset:
-        return _in_the_plane(shape(np.random.default_rng(seed), rows, noise), task)
+        return _in_the_plane(shape(np.random.default_rng(seed), rows, noise))
 
     name = shape.__name__.replace("_", "-")
-    return BuiltIn(name, title, description, make, task=task, generated=True, shape=shape)
+    return BuiltIn(name, title, description, make, generated=True, shape=shape)
+
+
+def _heights(title: str, description: str, shape: shapes.Heights) -> BuiltIn:
+    def make(rows: int, noise: float, seed: int) -> Dataset:
+        sample = shape(np.random.default_rng(seed), rows, noise)
+        return Dataset.of(*sample, names=shape.features, task="regression", target=HEIGHT)
+
+    about = title.lower(), title, description, make, shape.features
+    return BuiltIn(*about, "regression", generated=True, shape=shape, truth=shape)
 
 
 def _table(
@@ -85,14 +93,16 @@ _ENTRIES = (
         "dozen",
         "A dozen points",
         "Twelve fixed points, few enough to work by hand.",
-        lambda rows, noise, seed: _in_the_plane(shapes.DOZEN, "classification"),
+        lambda rows, noise, seed: _in_the_plane(shapes.DOZEN),
         shape=shapes.dozen,
     ),
-    _toy("Hill", "Predict the height of one smooth hill.", shapes.hill, "regression"),
-    _toy(
-        "Terraces", "Four flat levels, which three cuts can match.", shapes.terraces, "regression"
-    ),
-    _toy("Waves", "Slanted ripples, which a tree follows in steps.", shapes.waves, "regression"),
+    _heights("Parabola", "One feature, and a bowl that a tree follows in steps.", shapes.parabola),
+    _heights("Sine", "One feature, and one smooth wave.", shapes.sine),
+    _heights("Jump", "One feature, and two levels: one cut is all it takes.", shapes.jump),
+    _heights("Line", "One feature, and a slope that a tree cannot carry on.", shapes.line),
+    _heights("Hill", "Predict the height of one smooth hill.", shapes.hill),
+    _heights("Terraces", "Four flat levels, which three cuts can match.", shapes.terraces),
+    _heights("Waves", "Slanted ripples, which a tree follows in steps.", shapes.waves),
     _table(
         "iris",
         "Iris",
@@ -196,3 +206,12 @@ _ENTRIES = (
 )
 
 CATALOGUE = {entry.name: entry for entry in _ENTRIES}
+
+
+def truth_of(data: Dataset) -> shapes.Heights | None:
+    """Return the function behind a toy's targets, unless its columns have been changed."""
+    truth = entry.truth if (entry := CATALOGUE.get(data.name)) else None
+    whole = (
+        truth and data.names == [*truth.features] and not any(f.categories for f in data.features)
+    )
+    return truth if whole and data.target == HEIGHT and data.classes is None else None

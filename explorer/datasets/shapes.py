@@ -6,6 +6,7 @@ width of its own details, so that equal noise mixes the classes about equally.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -86,18 +87,33 @@ def dozen(rng: Generator, rows: int, noise: float) -> Sample:
     return _blurred(rng, DOZEN[0][drawn], DOZEN[1][drawn] == "B", 1.5 * noise)
 
 
-def hill(rng: Generator, rows: int, noise: float) -> Sample:
-    return _surface(rng, rows, noise, lambda x, y: 10 * np.exp(-2.5 * (x**2 + y**2)))
+@dataclass(frozen=True)
+class Heights:
+    """A numeric target whose true function is known. Noise moves only the heights."""
+
+    true: Callable[..., Array]  # of each feature; from 0 to 10 where the points lie
+    features: tuple[str, ...] = ("x",)
+
+    def __call__(self, rng: Generator, rows: int, noise: float) -> Sample:
+        points = _rounded(rng.uniform(-1, 1, (rows, len(self.features))))
+        return points, _rounded(self.at(points) + self.deviation(noise) * rng.normal(size=rows))
+
+    def at(self, matrix: Floats) -> Floats:
+        """Return each row's height before noise."""
+        return np.asarray(self.true(*matrix.T), dtype=float)
+
+    def deviation(self, noise: float) -> float:
+        """Return the standard deviation of the normal noise on each height."""
+        return 3 * noise
 
 
-def terraces(rng: Generator, rows: int, noise: float) -> Sample:
-    return _surface(
-        rng, rows, noise, lambda x, y: np.where(x < 0.2, 3 * (y > -0.3), 6 + 4 * (y > 0.4))
-    )
-
-
-def waves(rng: Generator, rows: int, noise: float) -> Sample:
-    return _surface(rng, rows, noise, lambda x, y: 5 + 5 * np.sin(3 * x + 2 * y))
+parabola = Heights(lambda x: 10 * x**2)
+sine = Heights(lambda x: 5 + 5 * np.sin(np.pi * x))
+jump = Heights(lambda x: np.where(x < 0.2, 2, 8))
+line = Heights(lambda x: 5 + 5 * x)
+hill = Heights(lambda x, y: 10 * np.exp(-2.5 * (x**2 + y**2)), ("x", "y"))
+terraces = Heights(lambda x, y: np.where(x < 0.2, 3 * (y > -0.3), 6 + 4 * (y > 0.4)), ("x", "y"))
+waves = Heights(lambda x, y: 5 + 5 * np.sin(3 * x + 2 * y), ("x", "y"))
 
 
 def _square(rng: Generator, rows: int) -> Floats:
@@ -114,14 +130,6 @@ def _disc(rng: Generator, rows: int, radius: float) -> Floats:
 
 def _blurred(rng: Generator, points: Floats, label: Array, blur: float) -> Sample:
     return _rounded(points + blur * rng.normal(size=points.shape)), LETTERS[label.astype(int)]
-
-
-def _surface(
-    rng: Generator, rows: int, noise: float, height: Callable[[Floats, Floats], Array]
-) -> Sample:
-    """Noise moves the heights, which run from 0 to 10, and leaves the points where they are."""
-    points = _rounded(_square(rng, rows))
-    return points, _rounded(height(*points.T) + 3 * noise * rng.normal(size=rows))
 
 
 def _rounded(values: Floats) -> Floats:

@@ -32,14 +32,14 @@ class Kind:
     description: str
     concept: Callable[..., Concept]
     noise: float  # its usual
-    plotted: tuple[str, str] = ("x0", "x1")
+    plotted: tuple[str, ...] = ("x0", "x1")
 
 
 _LAMPS = "upper_left", "lower_left"
 GENERATORS = {
     name: Kind(e.title, e.description, partial(Toy, shape=e.shape), NOISE.default, e.plotted)
     for name, e in CATALOGUE.items()
-    if e.shape is not None
+    if e.shape is not None and len(e.plotted) == 2
 } | {
     "sea": Kind("SEA", "Class 1 if x0 + x1 ≤ 8. A third feature is noise.", Sea, 0.1),
     "sea-quarters": Kind(

@@ -7,7 +7,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.neighbors import KNeighborsClassifier
 
 import explorer as ex
-from explorer.datasets import CATALOGUE, read
+from explorer.datasets import CATALOGUE, read, truth_of
 from explorer.datasets.catalogue import TABLES
 from explorer.engine.errors import InputError
 
@@ -28,10 +28,24 @@ def test_an_entry_describes_its_data(name):
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_shape_is_seeded_and_rounded(name):
     data, again = (ex.load(name, rows=77, seed=3) for _ in range(2))
-    assert data.X.shape == (77, 2)
+    assert data.X.shape == (77, len(CATALOGUE[name].plotted))
     assert np.array_equal(data.X, again.X.round(3))
     assert np.array_equal(data.y, again.y)
     assert len(ex.load(name, rows=1)) == 1
+
+
+@pytest.mark.parametrize("name", sorted({*SHAPES} - {*CLASSIFIED}))
+def test_a_numeric_toy_knows_its_true_function_and_its_noise(name):
+    clean, noisy = (ex.load(name, rows=4000, noise=noise) for noise in (0, 0.5))
+    truth = truth_of(clean)
+    assert truth.at(clean.matrix) == pytest.approx(clean.y, abs=5.1e-4)
+    assert np.std(noisy.y - truth.at(noisy.matrix)) == pytest.approx(truth.deviation(0.5), rel=0.05)
+
+
+def test_the_true_function_is_unknown_once_a_toys_columns_change():
+    assert truth_of(ex.load("parabola")).at(np.array([[-0.5], [1]])).tolist() == [2.5, 10]
+    changed = ex.load("hill").select("x"), ex.load("hill").select("y", "x")
+    assert not any(map(truth_of, [*changed, ex.load("sine", target="x"), ex.load("auto_mpg")]))
 
 
 @pytest.mark.parametrize("name", CLASSIFIED)
