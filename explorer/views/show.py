@@ -7,6 +7,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import ORDER, Model, Progress, check_step
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.table.dataset import Dataset
+from explorer.forms import form_of
 from explorer.story.bits.curve import ScoreCurve
 from explorer.views.bits.curve import curve_reel
 from explorer.views.bits.show import curve_poster, encoder_reel
@@ -48,7 +49,7 @@ def model_reel(
     if not isinstance(test, Dataset | None):
         raise InputError("test must be a table of held-out rows, as data.split() returns.")
     if member is not None:
-        if not hasattr(model, "member") or not hasattr(model, "members"):
+        if not form_of(model).has_members:
             raise InputError(f"member picks from a forest, and this is one {type(model).__name__}.")
         model = model.member(member)
     order = ORDER.check("order", order)

@@ -14,7 +14,7 @@ CLICKS = int(os.environ.get("WALK_CLICKS", 40))  # in each workspace
 SEED = os.environ.get("WALK_SEED", "")
 
 FAULTS = """() => {
-    const faults = [], {player, link} = explorer;
+    const faults = [], {player, address: link} = explorer;
     const shown = selector => [...document.querySelectorAll(selector)].filter(
         element => element.checkVisibility());
     for (const card of shown(".stage .card")) {
