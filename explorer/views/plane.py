@@ -14,7 +14,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import LinearColorMapper, LinearInterpolator, Title
+from bokeh.models import LinearColorMapper, LinearInterpolator
+from bokeh.models.annotations import Title
 from bokeh.transform import transform
 from markupsafe import Markup
 

@@ -51,7 +51,7 @@ def model_reel(
     if member is not None:
         if not form_of(model).has_members:
             raise InputError(f"member picks from a forest, and this is one {type(model).__name__}.")
-        model = model.member(member)
+        model = model.member(member)  # type: ignore[attr-defined]
     order = ORDER.check("order", order)
     growth = Growth.of(model, test, x=x, y=y, order=order, member=member, progress=progress)
     reel = growth.reel()

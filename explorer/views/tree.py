@@ -73,7 +73,7 @@ class TreePicture:
             self.talls[level] = max(self.talls[level], 28 + LINE * max(len(self.title[entry]), 1))
             labels[level] = max(labels[level], LINE * len(self.label[entry]) + 12)
         pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
-        self.tops = list(accumulate(pitches, initial=4 + 16 * bool(self.heading)))
+        self.tops = list(accumulate(pitches, initial=4.0 + 16 * bool(self.heading)))
         self.height = self.tops[-2] + self.talls[-1] + 14
         if (spare := breadth(self.heading, 11) - self.width) > 0:
             self.x, self.width = {e: x + spare / 2 for e, x in self.x.items()}, self.width + spare

@@ -114,7 +114,7 @@ class Layout {
     const named = (text) => namesIn(text).flatMap((name) => present.filter((card) => card.dataset.card === name));
     this.offered = named(panels).length ? [...new Set(named(panels))] : present;
     const [filling] = named(fill);
-    for (const card of this.cards) card.classList.toggle("main", card === this.offered[0]);
+    for (const card of this.cards) card.classList.toggle("main", card === (filling ?? this.offered[0]));
 
     const { scale } = theme;
     const { clientWidth: width, clientHeight: height } = this.area;
