@@ -150,7 +150,8 @@ def test_every_workspace_takes_an_upload_and_a_painting(app, view):
     app.press("Paint").press("Clear").click("easel-0", 1, 0).press("Paint yes")
     app.click("easel-0", 10, 2)
     assert app.narration.startswith("2 points.")
-    assert "every point right" in app.narration
+    # A stream sees each point once, and two are too few for its bound.
+    assert ("1 wrong" if view == "stream" else "every point right") in app.narration
     app.press("Done")
     assert (app.link["data"], "paint" in app.link, app.notes) == ("painted", False, [])
     app.page.locator("select[name=data]").select_option("own")
