@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explorer.adoption import adopt
+from explorer.adoption import adopt, is_foreign
 from explorer.datasets import load
 from explorer.datasets.kidney import cohort
 from explorer.datasets.streams import Stream
@@ -16,9 +16,10 @@ from explorer.engine.errors import InputError
 from explorer.engine.evaluation.curves import validation_curve
 from explorer.engine.evaluation.dependence import partial_dependence
 from explorer.engine.evaluation.folds import cross_validate
-from explorer.engine.evaluation.importance import permutation_importance, with_noise
+from explorer.engine.evaluation.importance import labelled, permutation_importance, with_noise
 from explorer.engine.evaluation.roc import roc
 from explorer.engine.measures import entropy, gini, information_gain
+from explorer.engine.model import Model
 from explorer.engine.pivots import Axis, Kernel, Multiway, Oblique, Pivot, Rotation
 from explorer.engine.pivots.bit import Bit
 from explorer.engine.predictor import Predictor
@@ -129,12 +130,21 @@ __all__ = [
 def show(thing: Any, *arguments: Any, **options: Any) -> Any:
     """Return a view that steps through a fitted model, in a notebook; it needs no kernel later.
 
-    After the model may come `test`, some held-out rows. `x` and `y` name the plotted features,
+    After the model may come some held-out rows, as a Dataset or as X and y. Another library's
+    model is adopted first, on those rows.
+
+    `x` and `y` name the plotted features,
     `order` is "breadth", "depth" or "best", `member` opens one member of a forest, and `step`
     is the step to start on.
     """
     from explorer.views.show import show  # here, to keep `import explorer` quick
 
+    if is_foreign(thing):
+        thing, arguments = adopt(thing, *arguments), ()
+    elif len(arguments) == 2 and isinstance(thing, Model):
+        arguments = (labelled(thing.data, *arguments),)
+    if isinstance(thing, Model) and not len(thing.data):
+        return thing  # with no rows to step through, it shows itself as a diagram
     return show(thing, *arguments, **options)
 
 

@@ -8,14 +8,14 @@ and `checking` compares the predictions. No library is imported: its model is al
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.adoption import from_catboost, from_lightgbm, from_ours, from_sklearn, from_xgboost
 from explorer.adoption.checking import Mismatch, check
-from explorer.adoption.files import read_bytes, read_file
+from explorer.adoption.files import read_file
 from explorer.adoption.models import Filling
 from explorer.adoption.pipelines import Untraceable, transformed, unwrapped
 from explorer.adoption.plan import Plan, refuse
@@ -26,7 +26,6 @@ from explorer.engine.model import Model
 from explorer.engine.predictor import Predictor
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.table.weights import sample_weights
-from explorer.engine.wording import listed
 
 LIBRARIES = {
     "xgboost": from_xgboost,
@@ -37,8 +36,8 @@ LIBRARIES = {
 
 
 def is_foreign(thing: Any) -> bool:
-    """Whether it is for `adopt` to read, or to refuse: another library's object, or a file."""
-    return isinstance(thing, str | os.PathLike | bytes) or bool(_libraries(thing))
+    """Whether it is another library's object, for `adopt` to read or to refuse."""
+    return bool(_libraries(thing))
 
 
 def adopt(model: Any, X: Any = None, y: Any = None, sample_weight: Any = None) -> Any:
@@ -86,8 +85,8 @@ def _libraries(thing: Any) -> list[Any]:
 def _plan(model: Any) -> Plan:
     if isinstance(model, str | os.PathLike):
         plan: Plan | None = read_file(model)
-    elif isinstance(model, bytes):
-        plan = read_bytes(model)
+    elif isinstance(model, Plan):
+        plan = model
     else:
         plan = [*_libraries(model), from_ours][0].read(model)
     if plan is None:
@@ -114,7 +113,7 @@ def _adopted(
     """The rows have yet to pass the transformers `before`, and have passed those `after`."""
     columns = columns_of(plan, before, rows)
     data = table_of(columns, rows, y)
-    data = _noted(data, after) if after else data
+    data = Transformed.after(after, data) if after else data
     questions, outlines = restated(columns, plan.parts)
     model = Filling(plan, data, questions, outlines, sample_weights(weights, len(data))).model()
     check(model, columns.plan, before, rows)
@@ -133,17 +132,10 @@ def _names(before: Sequence[Any], width: int) -> list[str]:
     return [str(names[j]) if names is not None and distinct else f"output{j}" for j in range(width)]
 
 
-def _noted(data: Dataset, before: Sequence[Any]) -> Dataset:
-    steps = listed(dict.fromkeys(type(step).__name__ for step in before))
-    note = f"The questions are about the outputs of {steps}, not about the table's own columns."
-    parts = {field.name: getattr(data, field.name) for field in fields(Dataset) if field.init}
-    return Transformed(**parts | {"notes": (*data.notes, note)}, before=tuple(before))
-
-
 def _renamed(model: Model, before: Sequence[Any]) -> Model:
     """Fit a model of ours again on its own rows, now named. The same seed gives the same model."""
     data = model.data
     names = _names(before, len(data.features))
     features = tuple(replace(f, name=name) for f, name in zip(data.features, names, strict=True))
-    table = _noted(replace(data, features=features, named=True), before)
+    table = Transformed.after(before, replace(data, features=features, named=True))
     return model.with_state().fit(table, sample_weight=model.sample_weight_)

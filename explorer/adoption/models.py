@@ -44,8 +44,6 @@ class TheirAxis(Axis):
 class Adopted(Model):
     """It was fitted elsewhere, so it has no settings of ours and cannot be fitted again."""
 
-    given_: str
-
     def unlearnt(self, X: Any, y: Any = None, sample_weight: Any = None) -> NoReturn:
         raise InputError(
             f"This model was fitted by {self.given_}, and cannot be fitted again here. Fit the "
@@ -90,9 +88,9 @@ class AdoptedChain(Adopted, Boosting):
                 error, rows = rows.mean(wrong), rows.reweighed(np.exp(say * wrong))
             yield tree, error, say, rows
 
-    def predict_proba(self, X: Any) -> Floats:
+    def _probabilities(self, X: Any) -> Floats:
         """scikit-learn puts the shares of the vote through a softmax."""
-        shares = super().predict_proba(X)
+        shares = super()._probabilities(X)
         K = shares.shape[1]
         return predictions(shares * K / max(K - 1, 1) ** 2, classes=max(K, 3))
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -92,6 +92,17 @@ class Transformed(Dataset):
     """The outputs of a pipeline's transformers. New rows are put through those first."""
 
     before: tuple[Any, ...] = ()
+
+    @property
+    def caveat(self) -> str:
+        steps = listed(dict.fromkeys(type(step).__name__ for step in self.before))
+        return f"The questions are about the outputs of {steps}, not the table's own columns."
+
+    @classmethod
+    def after(cls, before: Sequence[Any], data: Dataset) -> "Transformed":
+        parts = {field.name: getattr(data, field.name) for field in fields(Dataset) if field.init}
+        table = cls(**parts, before=tuple(before))
+        return replace(table, notes=(*data.notes, table.caveat))
 
     def encode(self, X: Any) -> Floats:
         names = X.names if isinstance(X, Dataset) else [name for name, _ in named_columns(X) or ()]

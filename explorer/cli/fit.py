@@ -23,7 +23,7 @@ SHOWN = {
     ),
 }
 SHORT, TOP_LEVELS = 100, 4
-ERRORS = {"train_error": "Training", "test_error": "Test", "oob_error": "Out-of-bag"}
+ERRORS = {"test_error": "Test", "oob_error": "Out-of-bag"}
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -38,9 +38,10 @@ def run(args: argparse.Namespace) -> None:
     subject = subject_of(trained.model, settings)
     with working("Scoring"):
         facts = summary(trained)
-        lines = (
-            [] if args.json else [*_rules(subject), "", *_scores(facts, trained.stream is not None)]
+        first = (
+            "Test-then-train" if trained.stream else "This table's" if args.model else "Training"
         )
+        lines = [] if args.json else [*_rules(subject), "", *_scores(facts, first)]
     if args.json:
         print(json.dumps(facts, indent=2, default=str))
         return
@@ -94,13 +95,13 @@ def _rules(subject: Subject) -> list[str]:
     return [*top, *islice(body(subject), SHORT), "… Add --levels all for the whole model."]
 
 
-def _scores(facts: dict[str, Any], streaming: bool) -> list[str]:
+def _scores(facts: dict[str, Any], first: str) -> list[str]:
     held_out = f", {facts['test_rows']:,} more held out" * bool(facts["test_rows"])
     lines = [
         f"{amount(facts['rows'], 'row')}{held_out}; {amount(len(facts['features']), 'feature')}; "
         f"{amount(facts['questions'], 'question')}"
     ]
-    for key, name in (ERRORS | {"train_error": "Test-then-train"} if streaming else ERRORS).items():
+    for key, name in ({"train_error": first} | ERRORS).items():
         if (error := facts[key]) is not None:
             if facts["classes"] is None:
                 lines.append(f"{name} mean squared error: {number(error, 4)}")

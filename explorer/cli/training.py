@@ -4,6 +4,8 @@ import argparse
 from dataclasses import dataclass, replace
 from typing import Any
 
+from explorer.adoption import adopt
+from explorer.adoption.files import read_file
 from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
 from explorer.datasets import CATALOGUE, DECIMAL, ENCODING, HEADER, HEADER_ROW, KIND, SHEET, load
@@ -67,6 +69,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         columns.add_argument(
             flag, action="append", default=[], metavar=metavar, help=f"{about} May be repeated."
         )
+    parser.add_argument(
+        "--model",
+        metavar="FILE",
+        help="Fit nothing, and use this saved model: XGBoost's or CatBoost's JSON, or LightGBM's "
+        "text.",
+    )
     add_options(parser, "reading a file", FILE)
     add_options(parser, "data", TABLE)
     add_options(parser, "model", {name: _placed(name, option) for name, option in MODEL.items()})
@@ -82,6 +90,8 @@ def _placed(name: str, option: Option) -> Option:
 
 
 def trained(args: argparse.Namespace) -> Trained:
+    if args.model is not None:
+        return _adopted(args)
     chosen = parsed(args, {name: MODEL[name] for name in ("preset", "sharpener")})
     endless = args.source in GENERATORS and args.source not in CATALOGUE
     if chosen.get("sharpener", HOEFFDING * endless) == HOEFFDING:
@@ -101,6 +111,21 @@ def trained(args: argparse.Namespace) -> Trained:
     with working("Fitting") as progress:
         model = recipe.model(train).fit(train, progress=progress)
     return Trained(model, train, test, recipe)
+
+
+def _adopted(args: argparse.Namespace) -> Trained:
+    _refuse(
+        given(args, MODEL | STREAM | {"columns": TABLE["columns"], "task": TABLE["task"]}),
+        "with --model",
+    )
+    plan = read_file(args.model)
+    task = "regression" if plan.classes is None else "classification"
+    # We do not know which rows it has seen, so none is held out unless that is asked for.
+    recipe = Recipe.from_flags({"test": "0", "task": task} | given(args, TABLE))
+    train, test = _tables(args, recipe)
+    with working("Adopting"):
+        model = adopt(plan, train)
+    return Trained(model, model.data, test, recipe)
 
 
 def _streamed(args: argparse.Namespace) -> Trained:

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class NotFittedError(InputError, AttributeError):
     """A model was used before it had seen any rows."""
+
+
+class NoClassesError(InputError, AttributeError):
+    """A model of numbers was asked for something that only classes have."""

@@ -30,6 +30,7 @@ ONE_ORDER = "order has no effect unless the sharpener is a tree."
 class Model(Predictor):
     form: ClassVar[Any]  # how it is drawn: a `Form`, or a key of `explorer.forms.FORMS`
     any_order: ClassVar[bool] = False  # whether its steps can be taken in another order
+    given_ = ""  # who chose its questions, if no search of ours did: "XGBoost"
 
     seed: int = declared(SEED)
     task: str | None = declared(TASK)

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.configured import Configured
-from explorer.engine.errors import InputError, NotFittedError
-from explorer.engine.evaluation.importance import importance
+from explorer.engine.errors import InputError, NoClassesError, NotFittedError
+from explorer.engine.evaluation.importance import importance, impurity_importance
 from explorer.engine.measures import variance
 from explorer.engine.table.cells import as_column, holds_numbers
 from explorer.engine.table.dataset import Dataset
@@ -55,19 +55,39 @@ class Predictor(Configured):
     def n_features_in_(self) -> int:
         return len(self.data.features)
 
+    @property
+    def feature_names_in_(self) -> Array:
+        if not self.data.named:
+            raise AttributeError("It learnt from columns with no names.")
+        return np.array(self.data.names, dtype=object)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of all weight × gain."""
+        _ = self.data  # refuses if it is not fitted
+        return impurity_importance(self)
+
     def predict(self, X: Any) -> Array:
         """Return a label, as it was given in training, or a number for each row."""
         classes = self.data.classes
         outputs = self.outputs(self.data.encode(X))
         return outputs[:, 0] if classes is None else classes[first_largest(outputs)]
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Return each row's probability of each class, in the order of `classes_`."""
-        if self.data.classes is None:
-            raise InputError(
-                f"The target {self.data.target!r} was read as a number, so it has no class "
+    @property
+    def predict_proba(self) -> Callable[[Any], Floats]:
+        """Call it with rows for each one's probability of each class, in the order of `classes_`.
+
+        A model of numbers does not have it, which is how scikit-learn tells.
+        """
+        if self.regressor:
+            name = f" {self.data.target!r}" if self.fitted else ""
+            raise NoClassesError(
+                f"The target{name} was read as a number, so it has no class "
                 'probabilities. To read it as classes, pass task="classification".'
             )
+        return self._probabilities
+
+    def _probabilities(self, X: Any) -> Floats:
         return self.outputs(self.data.encode(X))
 
     def error(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:

@@ -163,7 +163,9 @@ class Question:
     def footnotes(self) -> list[str]:
         """What a reader must know, besides its labels, to follow it by hand."""
         data = self.pivot.data
-        notes = self.pivot.footnotes(self.parameters, data.names)
+        notes = self.pivot.footnotes(self.parameters, data.names) + [data.caveat] * bool(
+            data.caveat
+        )
         if self.ordered and self.ordered.times:
             return [*notes, f"A new time in {self.ordered.name} counts as the nearest known one."]
         if self.ordered and len(self.ordered.categories or ()) <= SPELT_OUT + 1:

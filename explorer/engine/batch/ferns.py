@@ -29,6 +29,10 @@ class Ferns(Stored):
         asks = [level.branches > 0 for level in self.levels]
         return np.reshape(asks, (-1, self.members)).sum(axis=0)
 
+    @property
+    def numbers(self) -> Floats:
+        return self.table.ravel()
+
     def only(self, member: int) -> Self:
         own, one = self.keys >> CELL_BITS == member, np.array([member])
         levels = [questions.take(one) for questions in self.levels]

@@ -27,6 +27,11 @@ class Stored:
         """How many questions each member holds."""
         raise NotImplementedError
 
+    @property
+    def numbers(self) -> Floats:
+        """The numbers in its leaves or cells, if it has those of its own."""
+        return np.zeros(1)
+
     def only(self, member: int) -> Self:
         """Return one member by itself."""
         raise NotImplementedError

@@ -156,6 +156,10 @@ class Trees(Stored):
         cost, everyone = self.weight * self.impurity, np.arange(len(self.weight))
         return np.where(self.branches > 0, cost - self.over_children(cost, everyone), 0)
 
+    @property
+    def numbers(self) -> Floats:
+        return self.value.ravel()
+
     @cached_property
     def verdict(self) -> Array:
         """The class or the number that each node would predict as a leaf."""

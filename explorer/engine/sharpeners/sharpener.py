@@ -76,8 +76,7 @@ class Sharpener(Model, Generic[S]):
 
     def prepare(self, data: Dataset, weights: Array) -> None:
         """Do the work that all members share."""
-        self.data_ = data
-        self.given_ = ""  # who chose its questions, if no search of ours did: "XGBoost"
+        self.data_, self.given_ = data, ""
         self.pivot_ = self.pivot.adapted(data if weights.all() else data.take(weights > 0))
         self.inputs_ = self.pivot_.inputs(data.matrix)
 
@@ -214,8 +213,11 @@ class Sharpener(Model, Generic[S]):
 
     @property
     def targets(self) -> Array:
-        """What it learnt of each row: a class's index, a number or, in boosting, a residual."""
-        return self.sample_.outcome[0]
+        """What it learnt of each row: a class's index, a number or, in boosting, a residual.
+
+        With no rows, the numbers that it predicts stand in for those.
+        """
+        return self.sample_.outcome[0] if len(self.data) else self.built.numbers
 
     @property
     def noun(self) -> str:

@@ -30,7 +30,9 @@ class MemberStep(Step):
         return self.forest.sample(self.number - 1)
 
     @property
-    def code(self) -> Listing:
+    def code(self) -> Listing | None:
+        if self.forest.given_:
+            return None
         sample = self.sample
         rows = f"{int((sample.weights > 0).sum()):,} of {len(self.data):,}"
         values = {"members": f"member {self.number}", "rows": rows}

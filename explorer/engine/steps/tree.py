@@ -78,7 +78,7 @@ def linked(tree: Trees, menu: Menu, rules: Rules | str) -> dict[int, Node]:
         elif tree.branches[i]:
             node.reason = "its subtree was pruned"
         elif isinstance(rules, str):
-            node.reason = f"it was given no question by {rules}"
+            node.reason = "it was given no question" if rules == "hand" else f"{rules} stopped here"
         else:
             node.reason = rules.why_leaf(node, menu.data, tree.question[i] >= 0, tree.score[i])
     return nodes

@@ -77,6 +77,11 @@ class Dataset:
         return "regression" if self.classes is None else "classification"
 
     @property
+    def caveat(self) -> str:
+        """What a reader of questions about it must be told."""
+        return ""
+
+    @property
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
 

@@ -60,6 +60,12 @@ class ForestRun(VoteRun):
 
     def opening(self) -> str:
         members = amount(len(self.steps), form_of(self.learner).name)
+        if self.maker:
+            rows = amount(len(self.data), "row")
+            return (
+                f"{self.maker} grew a forest of {members}, shown here on {rows}{self.held_out}. "
+                "Press Step to add the first."
+            )
         return (
             f"A forest of {members} will vote, each built from its own view of "
             f"{amount(len(self.data), 'row')}{self.held_out}. Press Step to add the first."

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.steps.step import Step
@@ -52,6 +53,8 @@ class Run:
     least_score: ClassVar[float] = 0  # below which a question is of no use
 
     def __post_init__(self) -> None:
+        if not len(self.model.data):
+            raise InputError("To step through it, it needs rows: adopt(model, X, y).")
         if not self.ordered:  # a link keeps its order while another form is on show
             self.order = "breadth"
 
@@ -94,7 +97,16 @@ class Run:
 
     @cached_property
     def sentences(self) -> list[str]:
-        return [self._sentence(frame) if frame else self.opening() for frame in self.each_frame()]
+        return [self._sentence(frame) if frame else self._first() for frame in self.each_frame()]
+
+    def _first(self) -> str:
+        return f"{self.data.caveat} {self.opening()}".lstrip()
+
+    @property
+    def maker(self) -> str:
+        """The library that fitted it, if we did not."""
+        given = getattr(self.model, "given_", "")
+        return "" if given == "hand" else given
 
     def _sentence(self, frame: int) -> str:
         stride = self.marks[frame] - self.marks[frame - 1]
@@ -313,7 +325,8 @@ class Run:
     @property
     def title(self) -> str:
         source = f" on {self.data.name}" * (self.data.name != "data")
-        return f"A {self.form.name} of {self.extent}{source}"
+        maker = f", fitted by {self.maker}" * bool(self.maker)
+        return f"A {self.form.name} of {self.extent}{source}{maker}"
 
     @property
     def extent(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
+from explorer.engine.wording import percent
 from explorer.story.areas import Area, whole
 from explorer.story.arithmetic import share_sum
 from explorer.story.outline import Entry, contents, outline
@@ -102,6 +103,8 @@ class TreeRun(Run):
     def opening(self) -> str:
         first = self.steps[0]
         ask = "Where would you cut? " * bool(first.node.children)
+        if self.maker:
+            ask = f"The cuts and predictions are {self.maker}'s, and the gains are on these rows. "
         return f"The root holds {self.first_look(first.node)} {ask}Press Step."
 
     def closing(self) -> str:
@@ -181,6 +184,9 @@ class TreeRun(Run):
     def reasons(self, row: Floats) -> list[list[str]]:
         def reason(leaf: Node) -> list[str]:
             held = f"Its leaf holds {contents(leaf, self.data, self.noun)}."
+            if leaf.imposed and self.data.classes is not None:
+                share = percent(leaf.value.max())
+                return [f"{held} It was given its prediction: {leaf.verdict(self.data)}, {share}."]
             if self.data.classes is None or not leaf.weight:
                 return [held]
             return [f"{held} So {share_sum(leaf.counts.max(), leaf.weight)}"]
