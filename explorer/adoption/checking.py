@@ -15,7 +15,8 @@ from explorer.engine.model import Model
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart
 
-MOST_WALKS = 2_500_000  # rows × trees: of more, a sample of the rows is checked
+MOST_STEPS = 10_000_000  # down all the trees: if the rows would take more, a sample is checked
+FEWEST = 300
 
 
 class Mismatch(InputError):
@@ -26,7 +27,9 @@ def check(model: Model, plan: Plan, before: Sequence[Any], rows: Rows) -> None:
     data = model.data
     if plan.outputs is None or not len(data):
         return
-    some = telling_rows(data, max(MOST_WALKS // len(plan.parts), 1000))
+    # A lopsided tree is walked to about twice the depth of a balanced one.
+    steps = sum(2 * len(part.outline.value).bit_length() for part in plan.parts)
+    some = telling_rows(data, max(MOST_STEPS // steps, FEWEST))
     X = rows.take(some, [] if before else [k for k, labels in plan.categories.items() if labels])
     try:
         with warnings.catch_warnings(action="ignore"):  # that X has names, or has none

@@ -98,6 +98,10 @@ class AdoptedChain(Adopted, Boosting):
 class Forest(Adopted, Conditioner):
     bag_: Callable[[int], Ints] | None  # None unless these are the rows that it was fitted on
 
+    @property
+    def targets(self) -> Array:
+        return self.data.outcome if len(self.data) else self.sharpener_.targets
+
     def _drawn(self, index: int) -> Ints | int:
         return 1 if self.bag_ is None else np.bincount(self.bag_(index), minlength=len(self.data))
 

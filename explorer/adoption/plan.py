@@ -119,15 +119,15 @@ def from_float32(least: Array) -> Floats:
     """Return the least float64 that rounds to a float32 of at least `least`."""
     with np.errstate(over="ignore", invalid="ignore"):
         halfway = (np.nextafter(least, np.float32(-np.inf)).astype(float) + least) / 2
-        return np.where(halfway.astype(np.float32) >= least, halfway, np.nextafter(halfway, np.inf))
+        return np.nextafter(halfway, np.inf, out=halfway, where=halfway.astype(np.float32) < least)
 
 
 def above_in_float32(threshold: Array) -> Floats:
     """Return the least float64 x for which float32(x) > threshold."""
     with np.errstate(over="ignore"):
         near = threshold.astype(np.float32)
-        least = np.where(near > threshold, near, np.nextafter(near, np.float32(np.inf)))
-    return from_float32(least)
+        np.nextafter(near, np.float32(np.inf), out=near, where=near <= threshold)
+    return from_float32(near)
 
 
 def bits_set(words: Any) -> Ints:

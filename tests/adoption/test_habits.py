@@ -23,6 +23,7 @@ EXEMPT = {
     "check_parameters_default_constructible": "A layer's default is a layer, such as Axis().",
     "check_complex_data": "Any value that is no real number can be a category.",
     "check_classifiers_regression_target": 'task="classification" makes any labels classes.',
+    "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, to stop pure tiny leaves.",
 }
 FOR_DRAWS = {"check_sample_weight_equivalence_on_dense_data": "A repeated row has its own draws."}
 

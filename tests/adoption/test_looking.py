@@ -30,7 +30,7 @@ def test_a_trees_nodes_count_what_scikit_learn_counted():
 
 
 def test_its_cut_is_marked_among_all_though_it_is_not_the_best():
-    mine = adopted(DecisionTreeClassifier(max_depth=1, splitter="random", random_state=1), X, Y)
+    mine = adopted(DecisionTreeClassifier(max_depth=1, splitter="random", max_features=1, random_state=0), X, Y)
     first = mine.steps()[0]
     assert "Chosen by scikit-learn: " in str(first) and "Best of" not in str(first)
     assert first.code is None
@@ -85,6 +85,7 @@ def test_boosters_stop_where_their_own_predictions_do():
 
 def test_categories_beyond_ascii_ordered_or_as_codes():
     rows, y = table(1, 0, gaps=True, categories=True)
+    y += 5 * (rows["soil"] == "clay")
     accents = rows.assign(soil=rows["soil"].cat.rename_categories({"clay": "glaisé"}))
     ordered = rows.assign(soil=rows["soil"].cat.as_ordered())
     codes = rows.assign(soil=rows["soil"].cat.codes.replace(-1, np.nan)).to_numpy()

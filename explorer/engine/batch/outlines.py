@@ -55,7 +55,8 @@ def with_inner_values(trees: Trees) -> Trees:
     value = trees.value[:, 0]
     for nodes in trees.bottom_up():
         below = trees.first_child[nodes] + np.array([[0], [1]])
-        value[nodes] = np.average(value[below], axis=0, weights=trees.weight[below] + 1e-100)
+        weight = trees.weight[below] + 1e-100
+        value[nodes] = (weight * value[below]).sum(axis=0) / weight.sum(axis=0)
     return trees
 
 

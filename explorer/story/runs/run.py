@@ -167,6 +167,10 @@ class Run:
         """Yield the model's outputs at each frame."""
         return (self.model.at(step, self.order).outputs(matrix) for step in self.marks)
 
+    def corrections(self, matrix: Floats) -> list[Floats | None]:
+        """Return, for each frame, the next step's fit to the residuals, if it makes one."""
+        return []
+
     def predictions(self, matrix: Floats) -> Iterator[Array]:
         return map(self.decide, self.stages(matrix))
 
