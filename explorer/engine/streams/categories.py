@@ -48,7 +48,7 @@ class CategoryCounts:
 
     def counters(self, feature: int, known: Dataset) -> tuple[list[str], Floats]:
         categories = known.features[self.columns[feature]].categories or ()
-        return list(map(str, categories)), self.branches(feature)
+        return list(map(str, categories)), self.branches(feature).copy()
 
     def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
         column = int(self.columns[feature])

@@ -96,7 +96,7 @@ class Histogram:
         bins = self.bins[feature].drawn()
         edges = [*apart([edge for edge in np.asarray(bins.edges) if edge < np.inf], 6).values()]
         labels = [*(f"< {edge}" for edge in edges), f"≥ {edges[-1]}" if edges else "all"]
-        return labels, bins.counts[: len(labels)]
+        return labels, bins.counts[: len(labels)].copy()
 
     def likelihoods(self, feature: int, counts: Floats, known: Dataset, seen: Seen) -> list[Any]:
         return self.curves.likelihoods(feature, counts, known, seen)

@@ -197,7 +197,7 @@ class HoeffdingTree(GrowingTree):
             raise InputError(f"Leaf {node.number} has no race to show: {why}.")
         standing = RunningStatistics(node.statistics, self.recent_[:0])
         gains, thresholds = standing.gains(np.zeros(1, dtype=int), self.impurity)
-        return self.race_of(node.number, node.statistics.counts, gains[0], thresholds[0])
+        return self.race_of(node.number, node.statistics.counts.copy(), gains[0], thresholds[0])
 
 
 @dataclass(eq=False, repr=False)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
+from math import ceil
 
 import numpy as np
 
@@ -62,7 +63,7 @@ class Counting:
 
     def queue(self, n: int) -> int:
         """Return how many rows a leaf should queue. Those past a split it must pass on."""
-        to_tie = self.tie - n + -self.tie % self.grace if n < self.tie else self.longest
+        to_tie = ceil(self.tie / self.grace) * self.grace - n if n < self.tie else self.longest
         return min(max(n, CHECKS * self.grace), to_tie, self.longest)
 
 
