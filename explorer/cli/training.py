@@ -98,19 +98,27 @@ def trained(args: argparse.Namespace) -> Trained:
         return _streamed(args)
     if endless:
         raise InputError(f"{args.source} is an endless stream, for --sharpener {HOEFFDING}.")
+    recipe, table = prepared(args)
+    train, test = recipe.split(table)
+    with working("Fitting") as progress:
+        model = recipe.model(train).fit(train, progress=progress)
+    return Trained(model, train, test, recipe)
+
+
+def prepared(args: argparse.Namespace) -> tuple[Recipe, Dataset]:
+    """Return the recipe that the flags spell, and the whole table."""
     _refuse(given(args, STREAM), f"unless sharpener is {HOEFFDING}")
-    preset = PRESETS.get(chosen.get("preset", ""))
+    preset = PRESETS.get(parsed(args, {"preset": MODEL["preset"]}).get("preset", ""))
     method = {name: Option.spell(value) for name, value in preset.values.items()} if preset else {}
     recipe = Recipe.from_flags(method | given(args, TABLE | MODEL_OPTIONS))
-    train, test = _tables(args, recipe)
+    table = _table(args, recipe)
+    train, _ = recipe.split(table)
     for key in given(args, MODEL_OPTIONS):
         if reason := recipe.idle(key, train):
             raise InputError(reason)
     if preset and (misfit := preset.misfit(train)):
         raise InputError(misfit)
-    with working("Fitting") as progress:
-        model = recipe.model(train).fit(train, progress=progress)
-    return Trained(model, train, test, recipe)
+    return recipe, table
 
 
 def _adopted(args: argparse.Namespace) -> Trained:
@@ -138,7 +146,7 @@ def _streamed(args: argparse.Namespace) -> Trained:
         _refuse([*columns, *others], "on a generated stream")
         table, flags["data"] = None, args.source
     else:
-        table, test = _tables(args, recipe)
+        table, test = recipe.split(_table(args, recipe))
     run = stream_recipe.StreamRecipe.from_flags(flags, own=table)
     for reason in run.too_late:
         raise InputError(reason)
@@ -161,8 +169,7 @@ def _refuse(flags: Any, when: str) -> None:
         raise InputError(f"{min(flags)} has no effect {when}.")
 
 
-def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]:
-    """Return the training rows and the test rows."""
+def _table(args: argparse.Namespace, recipe: Recipe) -> Dataset:
     entry, how = CATALOGUE.get(args.source), reading(args)
     if entry:
         _refuse(given(args, FILE), f"on {args.source}, which is built in")
@@ -180,4 +187,4 @@ def _tables(args: argparse.Namespace, recipe: Recipe) -> tuple[Dataset, Dataset]
         table = load(args.source, task=recipe["task"], **recipe.shape, **columns, **how)
     recipe.plotted(table)  # refuses an unknown feature
     named = replace(table, name=visible(table.name))  # a file's name can be any bytes
-    return recipe.split(named.from_cells(table.written))
+    return named.from_cells(table.written)
