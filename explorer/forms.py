@@ -34,6 +34,7 @@ class Form:
 
     name: str  # "fern"
     has_members: bool = False  # whether `model.member(i)` opens one of many
+    has_rounds: bool = False  # whether each of its `votes` is a step with a `tree` to open
 
     # On the screen. These take the run.
     run: Part | None = at("story.runs.run:Run")  # a kind of `Run`; None if it keeps no steps
@@ -43,6 +44,9 @@ class Form:
     close_up: tuple[str, Part] | None = None  # a second picture, and its title
     detail: tuple[str, Part] = ("Search", at("views.search:panels"))  # the tab behind the sums
     doubt: Part | None = None  # the plane, shaded by how far its parts disagree
+    working: Part | None = None  # (run, frame) → a step's sums, if they are not the usual ones
+    charts: Part = at("views.errors:usual")  # → the scales and lines that follow the steps
+    waterfall: Part | None = None  # (run, row) → how a probe's score adds up
 
     # In exports. These take an `export.subject.Subject`.
     diagram: Part = _lacks("diagram")  # (subject, room) → `Graph`
@@ -91,15 +95,38 @@ TRUNK = Form(
 )
 CHAIN = Form(
     "boosted chain",
+    has_rounds=True,
     run=at("story.runs.chain:ChainRun"),
     structure=at("views.structure:of_chain"),
     title="Rounds",
-    close_up=("This round's tree", at("views.structure:round_trees")),
+    close_up=("This round's tree", at("views.rounds:trees")),
+    waterfall=at("views.rounds:waterfall"),
     diagram=at("export.forms.chain:diagram"),
     rules=at("export.forms.chain:rules"),
     code=at("export.forms.chain:code"),
     reading=at("export.forms.chain:reading"),
 )
+GRADIENT = replace(
+    CHAIN,
+    name="gradient-boosted chain",
+    run=at("story.runs.gradient:GradientRun"),
+    structure=at("views.rounds:of_rounds"),
+    title="This round",
+    close_up=("All rounds", at("views.rounds:strip")),
+    working=at("views.newton:round_working"),
+    charts=at("views.newton:losses"),
+    diagram=at("export.forms.gradient:diagram"),
+    rules=at("export.forms.gradient:rules"),
+    code=at("export.forms.gradient:code"),
+    reading=at("export.forms.gradient:reading"),
+)
+# One round of that is a tree or a fern like any other, but for its sums.
+_NEWTON: dict[str, Any] = {
+    "working": at("views.newton:node_working"),
+    "charts": at("views.newton:gains"),
+}
+NEWTON_TREE = replace(TREE, run=at("story.runs.gradient:NewtonTreeRun"), **_NEWTON)
+NEWTON_FERN = replace(FERN, run=at("story.runs.gradient:NewtonFernRun"), **_NEWTON)
 FOREST = Form(
     "forest",
     has_members=True,
@@ -139,7 +166,16 @@ STREAM_FOREST = replace(
 )
 
 # By the `form` of the engine's own models, which cannot import from here.
-FORMS = {"tree": TREE, "fern": FERN, "trunk": TRUNK, "boosting": CHAIN, "forest": FOREST}
+FORMS = {
+    "tree": TREE,
+    "fern": FERN,
+    "trunk": TRUNK,
+    "boosting": CHAIN,
+    "gradient-boosting": GRADIENT,
+    "newton-tree": NEWTON_TREE,
+    "newton-fern": NEWTON_FERN,
+    "forest": FOREST,
+}
 
 
 def form_of(model: Any) -> Form:

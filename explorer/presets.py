@@ -8,7 +8,7 @@ from explorer.engine.table.dataset import Dataset
 from explorer.recipe import LAYERS, MODEL_OPTIONS, Recipe
 
 # What makes a method what it is. Depth, members and the like only make it larger or smaller.
-DEFINING = (*LAYERS, "measure", "features", "tries", "replace", "cuts", "uncut")
+DEFINING = (*LAYERS, "measure", "features", "tries", "replace", "cuts", "uncut", "shape")
 # These belong to the experiment, so a preset leaves them alone.
 KEPT = ("seed", "order", "class-weight")
 
@@ -94,6 +94,18 @@ PRESETS = {
         "A chain of small trees, each fitted to what those before it left over.",
         {"sharpener": "boosting"},
         only="numbers",
+    ),
+    "gradient-boosting": Preset(
+        "Gradient boosting",
+        "Friedman, 2001; with XGBoost's leaves, by Chen and Guestrin, 2016",
+        "A chain of small trees, each fitted to the gradient of the loss so far.",
+        {"sharpener": "gradient-boosting"},
+    ),
+    "boosted-ferns": Preset(
+        "Boosted ferns",
+        "The shape of CatBoost, by Prokhorenkova and others, 2018",
+        "Gradient boosting whose rounds are ferns: one question a level.",
+        {"sharpener": "gradient-boosting", "shape": "fern"},
     ),
     "bagged-boosting": Preset(
         "Bagged boosting",

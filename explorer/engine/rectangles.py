@@ -7,11 +7,16 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.ferns import Ferns
 from explorer.engine.batch.questions import Questions
 from explorer.engine.batch.runs import Runs
 from explorer.engine.batch.stored import Stored
+from explorer.engine.batch.sums import Sums
 from explorer.engine.batch.trees import Trees
 from explorer.engine.pivots import Pivot
+
+SMALL_FERN = 8  # levels
 
 # Each one's voter, its bounds as (across, up) × (first pixel, last pixel + 1), and its ballot.
 Rectangles = tuple[Ints, Ints, Floats]
@@ -39,6 +44,35 @@ def rectangles(
         return None
     voter, bounds, ballot = map(np.concatenate, zip(*parts, strict=True))
     return voter, bounds, ballot
+
+
+def summed_rectangles(
+    sums: Sums, pivot: Pivot, diagonal: Floats, up: int | None
+) -> Rectangles | None:
+    """Return the leaves of gradient boosting. A round is a voter, and a tree adds to one score."""
+    scores = sums.start.shape[1]
+    rounds = [_as_trees(tree) for number in range(len(sums.rounds)) for tree in sums.trees(number)]
+    if (found := rectangles([(tree, 1) for tree in rounds], pivot, diagonal, up)) is None:
+        return None
+    tree, bounds, value = found
+    return tree // scores, bounds, value * np.eye(scores)[tree % scores]
+
+
+def _as_trees(one: Stored) -> Stored:
+    """Return a small fern as the tree that asks the same question all along each level."""
+    if not isinstance(one, Ferns) or (depth := int(one.sizes[0])) > SMALL_FERN:
+        return one
+    level = np.arange(depth + 1).repeat(2 ** np.arange(depth + 1))
+    asks, cell = level < depth, np.zeros(1, dtype=int)
+    for bit in range(depth):
+        cell = (cell[:, None] + [0, 2**bit]).ravel()
+    table = one.empty.repeat(2**depth, axis=0)
+    table[one.keys] = one.table
+    value = np.concatenate([np.zeros((2**depth - 1, 1)), table[cell]])
+    questions = Questions.join(one.levels).take(level[asks])
+    shape = 2 ** np.arange(depth + 2) - 1, 0 * level, Dice(0 * level)
+    question = np.where(asks, np.arange(len(level)), -1)
+    return Trees(0, *shape, 0 * value, value, 0 * value[:, 0], question, questions, asks)
 
 
 @dataclass(eq=False, repr=False)

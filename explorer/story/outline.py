@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from explorer.engine.node import Node
 from explorer.engine.steps.step import in_brief
 from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import amount, counted
+from explorer.engine.wording import amount, counted, number
 
 NEVER = 2**30  # a step that does not come
 COUNTED = 8  # classes that a tooltip lists
@@ -92,7 +92,8 @@ def contents(node: Node, data: Dataset, noun: str = "row") -> str:
     """Return "14 rows: 5 no, 9 yes", or "14 rows, mean 23.5"."""
     rows = amount(node.weight, noun)
     if data.classes is None:
-        return f"{rows}, mean {node.verdict(data)}"
+        sums = "; G = {}, H = {}".format(*map(number, node.sums)) if node.sums else ""
+        return f"{rows}, {node.figure} {node.verdict(data)}{sums}"
     present = [counted(n, c) for n, c in zip(node.counts, data.classes, strict=True) if n]
     present[COUNTED:] = ["…"] * (len(present) > COUNTED)
     return f"{rows}: {', '.join(present)}" if present else rows

@@ -96,10 +96,11 @@ class Tiles:
     def each(self, turns: Sequence[int]) -> Iterator[Floats]:
         """Yield what each of these turns adds by itself."""
         for turn in turns:
-            own, pixels = self.turn == turn, np.empty((self.size, self.size), dtype=int)
-            for i, ((left, right), (bottom, top)) in enumerate(self.bounds[own].tolist()):
-                pixels[bottom:top, left:right] = i
-            yield self.adds[own].take(pixels.ravel(), axis=0)
+            own, total = self.turn == turn, np.zeros((self.size, self.size, self.adds.shape[1]))
+            tiles = zip(self.bounds[own].tolist(), self.adds[own], strict=True)
+            for ((left, right), (bottom, top)), add in tiles:
+                total[bottom:top, left:right] += add
+            yield total.reshape(self.size**2, -1)
 
     @cached_property
     def _lattice(self) -> tuple[Ints, Ints]:

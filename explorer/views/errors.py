@@ -12,9 +12,10 @@ from explorer.views.reel import Steps
 from explorer.views.svg import during, tag
 
 Series = Mapping[str, Sequence[float]]
+Charts = list[tuple[Scale, Series]]
 
 
-def _charts(run: Run) -> list[tuple[Scale, Series]]:
+def usual(run: Run) -> Charts:
     numeric = run.data.classes is None
     title = "mean squared error" if numeric else "error"
     charts = [(upright(title, run.errors, share=not numeric), run.errors)]
@@ -36,7 +37,7 @@ def _kind(name: str) -> str:
 
 
 def chart(run: Run) -> Markup:
-    charts, pictures = _charts(run), []
+    charts, pictures = run.form.charts(run), []
     for place, (up, series) in enumerate(charts, 1):
         steps = Scale(f"{run.unit}s" * (place == len(charts)), 0, run.marks[-1], whole=True)
         pictures.append(_lines(Chart(steps, up), run, series))
@@ -60,7 +61,7 @@ def _lines(chart: Chart, run: Run, series: Series) -> Markup:
 
 def readings(run: Run) -> Steps:
     """Return the legend, which gives each line's value at the step."""
-    charts = _charts(run)
+    charts = run.form.charts(run)
 
     def legend(frame: int) -> Markup:
         keys = []

@@ -17,7 +17,8 @@ ANSWERS = 6  # of a long path, the last so many are spelt out
 
 def no_probe(run: Run, prefix: str = "") -> Reel:
     tables = {f"{prefix}plane.{name}": None for name in ("probe", "near")}
-    return Reel(tables=tables, panels={f"{prefix}probe": None}, focus={prefix: None})
+    panels = {f"{prefix}{name}": None for name in ("probe", "waterfall")}
+    return Reel(tables=tables, panels=panels, focus={prefix: None})
 
 
 def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None) -> Reel:
@@ -42,6 +43,8 @@ def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None
         why = [tag("div", reason, class_="small formula") for reason in reasons]
         lines.append(Markup().join([clear, start, said, *why, ending]))
     reel.panels[f"{prefix}probe"] = Steps(lines)
+    if run.form.waterfall:
+        reel.panels[f"{prefix}waterfall"] = run.form.waterfall(run, values[0])
     return reel
 
 

@@ -23,28 +23,30 @@ LONGEST = 44  # letters in a bar's name
 
 
 def working(run: Run, frame: int) -> Markup:
+    if run.form.working:
+        return run.form.working(run, frame)
     if step := run.step(frame):
         return Markup().join(_KINDS.get(step.kind, _told)(run, step))
     node = run.scenes[0].node
     if node is None:
-        return _line("Press Step, and each step's numbers show here.", "muted")
-    meaning = _line(run.meaning, "muted")
+        return line("Press Step, and each step's numbers show here.", "muted")
+    meaning = line(run.meaning, "muted")
     return Markup().join([meaning, *_one_node(run, node, f"All {run.noun}s")])
 
 
-def _line(text: Any, kind: str = "formula", *more: Any) -> Markup:
+def line(text: Any, kind: str = "formula", *more: Any) -> Markup:
     return tag("p", text, *more, class_=kind)
 
 
-def _result(name: str, sum: Sum, kind: str | None = "accent") -> Markup:
+def result(name: str, sum: Sum, kind: str | None = "accent") -> Markup:
     """Return a named sum. A result that wraps takes its sign with it."""
-    result = tag("b", sum.result, class_=kind) if kind else sum.result
-    return _line(f"{name} = {sum.working} ", "formula", tag("span", "= ", result, class_="equals"))
+    said = tag("b", sum.result, class_=kind) if kind else sum.result
+    return line(f"{name} = {sum.working} ", "formula", tag("span", "= ", said, class_="equals"))
 
 
 def _impurity(run: Run, node: Node) -> Markup:
     measure = run.model.impurity
-    return _result(measure.symbol, arithmetic.impurity_sum(node, measure), None)
+    return result(measure.symbol, arithmetic.impurity_sum(node, measure), None)
 
 
 def _bars(
@@ -75,14 +77,14 @@ def _bars(
 
 def _one_node(run: Run, node: Node, name: str) -> list[Markup]:
     if not node.weight:
-        return [_line("No training row is here.", "muted")]
+        return [line("No training row is here.", "muted")]
     bars = _bars(run, [(name, node)], node.weight)
     return [bars, _impurity(run, node), sketches.coin(run, node, [])]
 
 
 def _told(run: Run, step: Any) -> list[Markup]:
     """A kind of step that has no working of its own still has its sentence."""
-    return [_line(str(step))]
+    return [line(str(step))]
 
 
 def _leaf(run: Run, step: Any) -> list[Markup]:
@@ -97,13 +99,11 @@ def _rest(run: Any, step: Any) -> list[Markup]:
         f"Level {level.level}": sum(node.weight for node in level.decided.values())
         for level in run.levels
     }
-    heading = _line(
-        f"No training row is left over. The {run.noun}s decided at each level:", "muted"
-    )
+    heading = line(f"No training row is left over. The {run.noun}s decided at each level:", "muted")
     return [heading, shares(decided, run.undecided(0).weight)]
 
 
-def _sides(node: Node) -> list[tuple[str, Node]]:
+def sides(node: Node) -> list[tuple[str, Node]]:
     """Return the children by name. A long subject is left to the sentence, or it would be cut."""
     if (asked := node.question) is None:
         return []
@@ -119,11 +119,11 @@ def split(run: Run, step: Any) -> list[Markup]:
 
 def divided(run: Run, node: Node) -> list[Markup]:
     """Return the working of a node's question, whoever chose it."""
-    children = _sides(node)
+    children = sides(node)
     return [
         _bars(run, [(f"Node {node.number}", node), *children], node.weight),
         _impurity(run, node),
-        _result("gain", arithmetic.gain_sum(node)),
+        result("gain", arithmetic.gain_sum(node)),
         sketches.coin(run, node, node.children),
     ]
 
@@ -135,8 +135,8 @@ def _level(run: Any, step: Any) -> list[Markup]:
     symbol = step.measure.symbol
     return [
         _bars(run, named, cells[0].weight),
-        _result(f"mean {symbol}", arithmetic.mean_sum(cells, after), None),
-        _result("gain", arithmetic.difference(before, after, step.gain)),
+        result(f"mean {symbol}", arithmetic.mean_sum(cells, after), None),
+        result("gain", arithmetic.difference(before, after, step.gain)),
         sketches.coin(run, step.before[0] if step.level == 1 else None, cells[:64]),
     ]
 
@@ -154,15 +154,15 @@ def _claims(run: Run, step: Any) -> list[Markup]:
         own, claimed = claim.claimed.counts[claim.label], claim.claimed.weight
         sum = arithmetic.sureness_sum(own * per_weight, claimed * per_weight, claim.question.score)
         parts.append(_bars(run, [(name, claim.claimed)], step.node.weight))
-        parts.append(_result("sureness", sum))
+        parts.append(result("sureness", sum))
     parts.append(_bars(run, [("Still undecided", step.rest)], step.node.weight))
-    parts.append(_line("Sureness = (its own rows + 1) / (all that it claims + 2).", "muted"))
+    parts.append(line("Sureness = (its own rows + 1) / (all that it claims + 2).", "muted"))
     return parts
 
 
 def _prune(run: Any, step: Any) -> list[Markup]:
     parts = [_bars(run, [(f"Node {step.node.number}", step.node)], step.node.weight)]
-    parts.append(_line(f"{step.reason[0].upper()}{step.reason[1:]}."))
+    parts.append(line(f"{step.reason[0].upper()}{step.reason[1:]}."))
     if run.pruning_path:
         return [*parts, sketches.pruning_path(run.pruning_path, step.cut.limit, step.cut.cost)]
     return [*parts, sketches.coin(run, step.node, step.node.children)]
@@ -172,9 +172,9 @@ def _round(run: Run, step: Any) -> list[Markup]:
     if run.data.classes is None:
         before, after = (task.outcome[0][run.weights > 0] for task in (step.before, step.after))
         return [
-            _line("residual = target − prediction"),
-            _line(f"new prediction = old + {number(step.say)} × tree"),
-            _result("mean squared error", Sum("mean of residual²", number(step.error))),
+            line("residual = target − prediction"),
+            line(f"new prediction = old + {number(step.say)} × tree"),
+            result("mean squared error", Sum("mean of residual²", number(step.error))),
             sketches.residuals(
                 float(np.abs(run.steps[0].before.outcome[0]).max()) or 1, before, after
             ),
@@ -182,24 +182,21 @@ def _round(run: Run, step: Any) -> list[Markup]:
     root, classes = run.scenes[run.frame(step.number)].node, len(run.data.classes)
     assert root is not None
     wrong = arithmetic.share_sum(step.error * root.weight, root.weight, number, 3)
-    parts = [_result("e = weight of the wrong rows / all weight", wrong)]
+    parts = [result("e = weight of the wrong rows / all weight", wrong)]
     if isfinite(step.say) and step.say:
         say = arithmetic.say_sum(step.error, classes, step.rate, step.say)
         growth = arithmetic.growth_sum(step.say)
-        parts += [_result("α", say), _result("wrong rows grow by exp(α)", growth)]
-    sides = _sides(root)
+        parts += [result("α", say), result("wrong rows grow by exp(α)", growth)]
     return [
         *parts,
-        _bars(run, [("Weighted rows", root), *sides], root.weight),
+        _bars(run, [("Weighted rows", root), *sides(root)], root.weight),
         sketches.say(classes, step.error, step.say),
     ]
 
 
 def _member(run: Run, step: Any) -> list[Markup]:
     weights, data = step.sample.weights[0], run.data
-    parts = [
-        _line(tag("b", f"Member {step.number}"), "", f" asks {amount(step.size, 'question')}.")
-    ]
+    parts = [line(tag("b", f"Member {step.number}"), "", f" asks {amount(step.size, 'question')}.")]
     if run.noun == "draw":
         times = np.bincount(weights.clip(max=4), minlength=5)
         names = ["never: out of bag", "once", "twice", "3 times", "4 times or more"]
@@ -207,27 +204,25 @@ def _member(run: Run, step: Any) -> list[Markup]:
         chance = f"(1 − 1/{n})^{n} = {percent((1 - 1 / n) ** n)}"
         return [
             *parts,
-            _line("How many rows it drew how often:", "muted"),
+            line("How many rows it drew how often:", "muted"),
             shares({n: int(c) for n, c in zip(names, times, strict=True)}, times.max()),
-            _line(f"A row is left out with chance {chance}. Here {left} were."),
+            line(f"A row is left out with chance {chance}. Here {left} were."),
         ]
     if weights.all() and np.ptp(own := weights / run.weights) > 1e-9:
         counts = np.bincount(np.digitize(own, [0.25, 0.5, 1, 2]), minlength=5).tolist()
         names = ["under ¼", "¼ to ½", "½ to 1", "1 to 2", "2 or more"]
         return [
             *parts,
-            _line("How many rows it gave each weight:", "muted"),
+            line("How many rows it gave each weight:", "muted"),
             shares(dict(zip(names, counts, strict=True)), max(counts)),
-            _line("Every row has some weight, so none is out of bag."),
+            line("Every row has some weight, so none is out of bag."),
         ]
     used = int(step.sample.columns[0].sum())
     seen = {
         "rows that it sees": int(np.count_nonzero(weights)),
         "out of bag": int((weights == 0).sum()),
     }
-    features = _line(
-        f"It may ask about {used} of {amount(len(data.features), 'feature')}.", "muted"
-    )
+    features = line(f"It may ask about {used} of {amount(len(data.features), 'feature')}.", "muted")
     return [*parts, shares(seen, len(data)), features]
 
 

@@ -28,7 +28,7 @@ def test_two_rounds_on_seven_rows():
         assert model.at(step.number).predict_proba([[1], [7]])[:, 1] == approx(p, abs=1e-4)
     assert model.history[0].training[1] == approx(0.5697, abs=1e-4)
     left = model.history[0].tree.steps()[1]
-    assert left.slopes.sums(left.node) == approx((3 * 3 / 7, 3 * 12 / 49))
+    assert left.node.sums == approx((3 * 3 / 7, 3 * 12 / 49))
 
 
 @pytest.mark.parametrize(("classes", "l2", "gaps"), list(product([0, 2, 3], [0.5, 5], [0, 0.1])))
@@ -65,7 +65,7 @@ def test_a_ferns_level_is_the_cut_that_saves_most_in_all_cells(seed, l2):
     rng = np.random.default_rng(seed)
     X, y = rng.integers(0, 6, (30, 2)), np.arange(30) % 2
     step = ex.GradientBoosting(rounds=2, rate=1, l2=l2, shape="fern").fit(X, y).history[1]
-    g, h, cell = step.slopes[0].gradient, step.slopes[0].curvature, np.zeros(30, dtype=int)
+    g, h, cell = -step.before.outcome[0], step.before.curvature[0], np.zeros(30, dtype=int)
 
     def saved(cell):
         return sum(saving(cell == c, g, h, l2) for c in set(cell))

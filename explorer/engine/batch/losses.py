@@ -4,6 +4,10 @@ Classes beyond two have a score each. Scores have a line for each member and cla
 for each row.
 """
 
+from copy import copy
+from functools import cached_property
+from typing import Self
+
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
@@ -29,12 +33,28 @@ def predictions(scores: Floats, classes: int) -> Floats:
 class Loss:
     name: str
     truth: Array  # what each line of scores should predict
-    start: Floats  # the best score with no question, as a column
 
     def __init__(self, rows: Samples) -> None:
         self.lines = scores_needed(rows.classes)
         self.member: Ints = np.arange(len(rows)).repeat(self.lines)
         self.rows = rows.take(self.member)
+
+    @cached_property
+    def start(self) -> Floats:
+        """The scores before any round: the best there are with no question, as a column."""
+        return self.rows.start
+
+    def starting_at(self, score: Floats) -> Self:
+        """Return the same loss, for boosting to go on from these scores."""
+        resumed = copy(self)
+        resumed.start = score
+        return resumed
+
+    def mean(self, score: Floats, weights: Array) -> Floats:
+        """Return each member's weighted mean loss; 0 if no row has any weight."""
+        total = weights.sum(axis=1)
+        each = self.each_row(np.broadcast_to(score, self.truth.shape))
+        return (weights * each).sum(axis=1) / np.where(total, total, 1)
 
     def predict(self, score: Floats) -> Floats:
         raise NotImplementedError
@@ -55,7 +75,7 @@ class SquaredLoss(Loss):
 
     def __init__(self, rows: Samples) -> None:
         super().__init__(rows)
-        self.truth, self.start = rows.outcome, rows.start
+        self.truth = rows.outcome
 
     def predict(self, score: Floats) -> Floats:
         return score
@@ -74,15 +94,20 @@ class LogLoss(Loss):
 
     def __init__(self, rows: Samples) -> None:
         super().__init__(rows)
-        self.classes, log_share = rows.classes, np.log(rows.start.clip(RAREST))
+        self.classes = rows.classes
         label = np.arange(len(self.rows)) % self.lines if self.classes != 2 else np.ones(1)
         self.truth = self.rows.outcome == label[:, None]
-        self.start = np.diff(log_share) if self.classes == 2 else log_share.reshape(-1, 1)
+
+    @cached_property
+    def start(self) -> Floats:
+        log_share = np.log(self.rows.start[:: self.lines].clip(RAREST))
+        return np.diff(log_share) if self.classes == 2 else log_share.reshape(-1, 1)
 
     def predict(self, score: Floats) -> Floats:
+        if self.classes == 2:
+            return np.exp(-np.logaddexp(0, -score))  # 1 / (1 + e^−score), which cannot overflow
         by_class = score.reshape(-1, self.lines, score.shape[1]).transpose(0, 2, 1)
-        p = predictions(by_class, self.classes)[..., -self.lines :]
-        return p.transpose(0, 2, 1).reshape(score.shape)
+        return predictions(by_class, self.classes).transpose(0, 2, 1).reshape(score.shape)
 
     def curvature(self, p: Floats) -> Floats:
         # With a tree for each class, XGBoost doubles it: all of them step at once.

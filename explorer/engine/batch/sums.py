@@ -1,16 +1,19 @@
 """Fitted gradient boosting as arrays: a start, and each round's trees or ferns to add to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.batch.losses import predictions
+from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.batch.losses import Loss, predictions
 from explorer.engine.batch.questions import Ask
-from explorer.engine.batch.stored import Stored
+from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.stored import Stored, for_each
+
+Rounds = Iterable[tuple[Stored, Floats]]  # each one's trees, and the scores after it
 
 
 @dataclass(eq=False, repr=False)
@@ -23,6 +26,33 @@ class Sums(Stored):
     grown: Ints  # how many rounds each member ran
     kept: Ints  # and how many of those count: fewer, if it went on past its best
     first: int = 0  # where member 0 is in the rounds, which are shared with those that were cut out
+
+    @classmethod
+    def of(cls, loss: Loss, rate: float, rounds: Rounds) -> Self:
+        """Take every round."""
+        trees, start = [tree for tree, _ in rounds], loss.start.reshape(-1, loss.lines)
+        grown = np.full(len(start), len(trees))
+        return cls(len(start), loss.rows.classes, start, trees, rate, grown, grown)
+
+    @classmethod
+    def patiently(
+        cls, loss: Loss, rate: float, rounds: Rounds, aside: Array, patience: int
+    ) -> Self:
+        """Take rounds until every member has had so many that did no better on its rows `aside`."""
+        trees, start = [], loss.start.reshape(-1, loss.lines)
+        least = loss.mean(loss.start, aside)
+        grown, best = np.zeros((2, len(start)), dtype=int)
+        going = np.ones(len(start), dtype=bool)
+        for tree, score in rounds:
+            trees.append(tree)
+            grown += going
+            now = loss.mean(score, aside)
+            better = going & (now < least)
+            least[better], best[better] = now[better], grown[better]
+            going &= grown - best < patience
+            if not going.any():
+                break
+        return cls(len(start), loss.rows.classes, start, trees, rate, grown, best)
 
     def _lines(self, member: Ints | int) -> Iterator[Ints | int]:
         """Yield, for each score, where the members' trees for it are in a round."""
@@ -46,9 +76,17 @@ class Sums(Stored):
         """Return a single member's trees of one round, one for each score."""
         return [self.rounds[number].only(int(line)) for line in self._lines(0)]
 
+    def questions_in(self, number: int) -> list[int]:
+        """Return the size of each of those."""
+        return [int(self.rounds[number].sizes[line]) for line in self._lines(0)]
+
     def corrections(self, trees: Stored, ask: Ask, member: Ints, rows: Ints) -> Floats:
         """Return one round's values before the rate shrinks them: rows × scores."""
         return np.hstack([trees.outputs(ask, np.asarray(at), rows) for at in self._lines(member)])
+
+    def said(self, number: int, ask: Ask, rows: int) -> Floats:
+        """Return a single member's `corrections` in one round, for all of so many rows."""
+        return next(for_each(partial(self.corrections, self.rounds[number]), ask, 1, rows))
 
     def scores(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
         scores, kept = self.start.take(member, axis=0), self.kept.take(member)[:, None]
@@ -63,3 +101,15 @@ class Sums(Stored):
         rounds, lines = self.rounds[: self.kept[member]], list(self._lines(member))
         places = [trees.places(ask, int(line), rows)[0] for trees in rounds for line in lines]
         return places or [0 * rows]
+
+
+@dataclass
+class Recalled:
+    """A round that was grown before, for the boosting loop to take in place of a new one."""
+
+    sums: Sums
+    number: int  # from 0
+    rows: Samples  # what it learnt from
+
+    def predict(self, rows: Samples) -> Floats:
+        return self.sums.said(self.number, rows.ask, rows.weights.shape[1]).T

@@ -4,7 +4,7 @@ from typing import Any
 
 from explorer.engine.sharpeners.boosting import Boosting
 from explorer.engine.sharpeners.fern import Fern
-from explorer.engine.sharpeners.gradient_boosting import GradientBoosting as GradientBoosting
+from explorer.engine.sharpeners.gradient_boosting import GradientBoosting
 from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.sharpeners.tree import Null, Tree
 from explorer.engine.sharpeners.trunk import Trunk
@@ -14,5 +14,6 @@ SHARPENERS: dict[str, type[Sharpener[Any]]] = {
     "fern": Fern,
     "trunk": Trunk,
     "boosting": Boosting,
+    "gradient-boosting": GradientBoosting,
     "null": Null,
 }

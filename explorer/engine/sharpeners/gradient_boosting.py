@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import count
+from itertools import count, islice
 from typing import Any, Self
 
 import numpy as np
@@ -12,18 +11,18 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.losses import Loss, loss_for, predictions, scores_needed
 from explorer.engine.batch.nodes import CELL_BITS
 from explorer.engine.batch.samples import Samples
-from explorer.engine.batch.stored import for_each
 from explorer.engine.batch.sums import Sums
 from explorer.engine.errors import InputError
 from explorer.engine.measures import Newton
 from explorer.engine.model import check_step
-from explorer.engine.options import declared, setting
+from explorer.engine.options import declared, index_into, setting
 from explorer.engine.question import Question
+from explorer.engine.rectangles import Rectangles, summed_rectangles
 from explorer.engine.searches import Search
 from explorer.engine.sharpeners.newton import NewtonFern, NewtonTree
 from explorer.engine.sharpeners.sharpener import DEPTH, Sharpener
 from explorer.engine.sharpeners.tree import Tree
-from explorer.engine.steps.gradient import GradientStep, Slopes, StopStep
+from explorer.engine.steps.gradient import GradientStep, Replay, StopStep
 from explorer.engine.steps.step import Step
 from explorer.engine.table.dataset import Dataset
 
@@ -87,36 +86,26 @@ class GradientBoosting(Sharpener[Sums]):
         search = search.adapted(search.menu.take(loss.member))
 
         def grow(sample: Samples) -> Any:
-            return learner.sharpen(self._drawn(sample, loss, next(number)), search)
+            return learner.sharpen(self._drawn(sample, loss.lines, next(number)), search)
 
-        # Without patience, every round is the best so far.
-        rounds, (grown, kept) = [], np.zeros((2, len(rows)), dtype=int)
-        least = _mean_loss(loss, loss.start + 0 * loss.rows.weights, aside)
-        for tree, score in gradient_boost(loss, grow, self.rounds, self.rate):
-            going = grown - kept < (self.patience or 1)
-            if not going.any():
-                break
-            rounds.append(tree)
-            now = _mean_loss(loss, score, aside) if self.patience else least - 1
-            better = going & (now < least)
-            grown, least = grown + going, np.where(better, now, least)
-            kept[better] = grown[better]
-        start = loss.start.reshape(len(rows), -1)
-        return Sums(len(rows), rows.classes, start, rounds, self.rate, grown, kept)
+        rounds = gradient_boost(loss, grow, self.rounds, self.rate)
+        if self.patience:
+            return Sums.patiently(loss, self.rate, rounds, aside, self.patience)
+        return Sums.of(loss, self.rate, rounds)
 
     def _parted(self, rows: Samples) -> tuple[Samples, Array]:
         """Return the rows to learn from, and the weights of those set aside."""
         aside = rows.lottery("validation", SET_ASIDE) if self.patience else rows.weights < 0
         return rows.times(~aside), rows.weights * aside
 
-    def _drawn(self, rows: Samples, loss: Loss, number: int) -> Samples:
+    def _drawn(self, rows: Samples, lines: int, number: int) -> Samples:
         """Return one round's rows and dice. The trees of all classes share the rows."""
         rows = replace(rows, dice=rows.dice.fork(number))
         if self.subsample < 1:
             fewest = 1 / np.count_nonzero(rows.weights, axis=1, keepdims=True)
             rows = rows.times(rows.lottery("subsample", np.maximum(self.subsample, fewest)))
-        if loss.lines > 1:
-            rows = replace(rows, dice=rows.dice.fork(np.arange(len(rows)) % loss.lines))
+        if lines > 1:
+            rows = replace(rows, dice=rows.dice.fork(np.arange(len(rows)) % lines))
         return rows
 
     def _learner(self) -> NewtonTree | NewtonFern:
@@ -125,7 +114,9 @@ class GradientBoosting(Sharpener[Sums]):
             learner: Any = NewtonFern(self.pivot, search=self.searcher, **shared)
         else:
             learner = NewtonTree(self.pivot, search=self.searcher, min_leaf=self.min_leaf, **shared)
-        return learner.with_state(pivot_=self.pivot_, given_=self.given_)
+        return learner.with_state(
+            pivot_=self.pivot_, given_=self.given_, given_noun=self.given_noun
+        )
 
     # Its settings.
 
@@ -181,65 +172,62 @@ class GradientBoosting(Sharpener[Sums]):
         _ = self.data  # refuses if it is not fitted
         return self._parted(self.sample_)[1][0].nonzero()[0]
 
-    def corrections(self, matrix: Floats) -> Iterator[Floats]:
-        """Yield what each round that was grown adds to the scores: rows × scores."""
+    @property
+    def votes(self) -> Floats:
+        """How much each round that was grown counts in the end: the rate, or 0 past the best."""
+        return self.stored.rate * (np.arange(len(self.stored.rounds)) < self.kept)
+
+    def ballots(self, matrix: Floats) -> Iterator[Floats]:
+        """Yield each round's leaves for every row, before the rate shrinks them: rows × scores."""
         sums, ask = self.stored, self.asking(matrix)
-        for trees in sums.rounds:
-            values = for_each(partial(sums.corrections, trees), ask, 1, len(matrix))
-            yield sums.rate * next(values)
+        return (sums.said(number, ask, len(matrix)) for number in range(len(sums.rounds)))
+
+    def rectangles(self, diagonal: Floats, up: int | None) -> Rectangles | None:
+        return summed_rectangles(self.stored, self.pivot_, diagonal, up)
 
     def from_scores(self, scores: Floats) -> Floats:
-        """Return `outputs`, given the start plus some corrections."""
+        """Return `outputs`, given the start plus some votes × ballots."""
         return predictions(scores, self.stored.classes)
+
+    def replay(self) -> Iterator[GradientStep]:
+        """Yield every round that was grown. Each has its `trees`, fitted models of their own."""
+        growing, aside = self._parted(self.sample_)
+        replay = Replay(gradient_boost, self.stored, loss_for(growing), aside, self._fitted)
+        return replay.steps(self.data, self.impurity, self.shape, self.given_)
+
+    def _fitted(self, number: int, rows: Samples) -> list[Any]:
+        """Return a round's trees as models that predict a number, whatever the target is."""
+        learner, rows, trees = self._learner(), self._drawn(rows, len(rows), number), []
+        target = "residual" if self.classes_ is None else "−gradient"
+        for line, stored in enumerate(self.stored.trees(number)):
+            own = rows.take(np.array([line]))
+            data = replace(self.data, classes=None, outcome=own.outcome[0], target=target)
+            state = {"data_": data, "sample_": own, "weights_": own.weights[0]}
+            trees.append(learner.with_state(stored_=stored, menu_=self.menu_, **state))
+        return trees
 
     @property
     def history(self) -> list[GradientStep]:
-        """Every round that was grown. Each has its `trees`, fitted models of their own."""
-        sums, learner, (growing, aside) = self.stored, self._learner(), self._parted(self.sample_)
-        loss = loss_for(growing)
-        grown: list[list[Any]] = []
-        loss.start = sums.start.reshape(-1, 1)
-        # A round's tree predicts a number, whatever the target is.
-        data = replace(self.data, classes=None, outcome=np.zeros(len(self.data)), target="step")
+        return list(self.replay())
 
-        def recall(sample: Samples) -> Any:
-            sample, trees = self._drawn(sample, loss, len(grown)), []
-            for line, stored in enumerate(sums.trees(len(grown))):
-                own = sample.take(np.array([line]))
-                learnt = replace(data, outcome=own.outcome[0])
-                state = {"data_": learnt, "sample_": own, "weights_": own.weights[0]}
-                trees.append(learner.with_state(stored_=stored, menu_=self.menu_, **state))
-            grown.append(trees)
-            return _Together(trees)
-
-        def losses(score: Floats) -> list[float]:
-            return [_mean_loss(loss, score, weights).item() for weights in (growing.weights, aside)]
-
-        # Only the trees are kept. The same loop, run again on those, gives all else.
-        history, before = [], losses(loss.start + 0 * loss.rows.weights)
-        for _, score in gradient_boost(loss, recall, len(sums.rounds), sums.rate):
-            after, slopes = losses(score), [Slopes(t.sample_, self.impurity) for t in grown[-1]]
-            validation = (before[1], after[1]) if aside.any() else None
-            about = self.data, self.impurity, len(grown), grown[-1], slopes, sums.rate, loss.name
-            history.append(
-                GradientStep(*about, (before[0], after[0]), validation, method=gradient_boost)
-            )
-            before = after
-        return history
+    def trees(self, number: int) -> list[Any]:
+        """Return one round's trees, counting from 0. No later round is looked at."""
+        number = index_into("A round", number, len(self.stored.rounds))
+        return next(islice(self.replay(), number, None)).trees
 
     @property
     def questions(self) -> list[Question]:
-        return [q for step in self.history[: self.kept] for t in step.trees for q in t.questions]
+        rounds = islice(self.replay(), self.kept)
+        return [question for step in rounds for tree in step.trees for question in tree.questions]
 
     def steps(self, order: str = "breadth") -> list[Step]:
         self.check_order(order)
         history = self.history
         if not (self.patience and history):
             return list(history)
-        seen = [step.validation or (0, 0) for step in history]
-        least = seen[self.kept - 1][1] if self.kept else seen[0][0]
+        least = [history[0].validation[0], *(step.validation[1] for step in history)][self.kept]
         numbers = len(history), self.kept, self.patience, history[0].loss, least
-        return [*history, StopStep(self.data, self.impurity, *numbers, method=gradient_boost)]
+        return [*history, StopStep(self.data, self.impurity, *numbers, method=Sums.patiently)]
 
     def at(self, step: int, order: str = "breadth") -> Self:
         self.check_order(order)
@@ -251,18 +239,3 @@ class GradientBoosting(Sharpener[Sums]):
         return self.with_state(
             stored_=replace(sums, rounds=sums.rounds[:step], grown=rounds, kept=rounds)
         )
-
-
-@dataclass
-class _Together:
-    """One round's fitted trees, as the loop sees them."""
-
-    trees: list[Any]
-
-    def predict(self, rows: Samples) -> Floats:
-        return np.vstack([tree.stored.predict(tree.sample_) for tree in self.trees])
-
-
-def _mean_loss(loss: Loss, score: Floats, weights: Array) -> Floats:
-    total = weights.sum(axis=1)
-    return (weights * loss.each_row(score)).sum(axis=1) / np.where(total, total, 1)

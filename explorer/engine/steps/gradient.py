@@ -1,52 +1,23 @@
-"""What gradient boosting says after each round, and what a round's tree says as it grows."""
+"""What gradient boosting says after each round."""
 
-from dataclasses import dataclass, field, fields
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import count
 from typing import Any
 
-import numpy as np
-
-from explorer.engine.arrays import Floats
+from explorer.engine.arrays import Array, Floats
+from explorer.engine.batch.losses import Loss
 from explorer.engine.batch.samples import Samples
+from explorer.engine.batch.sums import Recalled, Sums
 from explorer.engine.listing import Listing
-from explorer.engine.measures import Newton
-from explorer.engine.node import Node
-from explorer.engine.steps.fern import FernStep
+from explorer.engine.measures import Measure
 from explorer.engine.steps.step import Step, in_brief
-from explorer.engine.steps.tree import LeafStep, SplitStep
-from explorer.engine.wording import amount, apart, number, operands, percent
+from explorer.engine.table.dataset import Dataset
+from explorer.engine.wording import amount, apart, number, percent
 
-
-@dataclass(frozen=True, eq=False)
-class Slopes:
-    """The gradient and the curvature of the loss at each row, as one tree was given them."""
-
-    rows: Samples
-    newton: Newton
-
-    @property
-    def gradient(self) -> Floats:
-        return -self.rows.outcome[0]
-
-    @property
-    def curvature(self) -> Floats:
-        return (
-            np.ones(len(self.gradient)) if self.rows.curvature is None else self.rows.curvature[0]
-        )
-
-    def sums(self, node: Node) -> tuple[float, float]:
-        """Return G and H: the weighted sums over a node's rows."""
-        rows = node.reached_by
-        weight, gradient = self.rows.weights[0, rows], self.gradient[rows]
-        G = float(weight @ gradient)
-        noise = abs(G) < 1e-12 * float(weight @ np.abs(gradient))
-        return 0.0 if noise else G, float(weight @ self.curvature[rows])
-
-    def leaf(self, node: Node) -> str:
-        """Return a leaf's sum: "−G / (H + λ) = -1.29 / (0.735 + 1) = -0.741"."""
-        (G, H), newton = self.sums(node), self.newton
-        minus_G, spelt_H, l2 = operands(lambda a, H, l2: a / (H + l2), -G, H or 1e-300, newton.l2)
-        value = number(-G / (H + newton.l2)) if H + newton.l2 > 1e-9 else number(node.value[0])
-        return f"−G / (H + λ) = {minus_G} / ({spelt_H} + {l2}) = {value}"
+MOST_SCORES = 2_000_000  # that the steps of a run keep between them
 
 
 @dataclass(eq=False, repr=False)
@@ -54,16 +25,43 @@ class GradientStep(Step):
     kind = "gradient"
 
     number: int  # from 1
-    trees: list[Any]  # fitted trees or ferns: one for each class, if there are over two
-    slopes: list[Slopes]
+    shape: str
+    sizes: list[int]  # the questions in each of its trees
     rate: float
     loss: str  # its name
-    training: tuple[float, float]  # the loss before and after
-    validation: tuple[float, float] | None  # on the rows that `patience` set aside
+    training: tuple[float, ...]  # the loss before and after
+    validation: tuple[float, ...]  # on the rows that `patience` set aside, if any
+    given: str  # the library that grew it, if we did not
+    recall: Callable[[], tuple[Samples, Floats]]
+    replay: "Replay"
+
+    @cached_property
+    def trees(self) -> list[Any]:
+        """Fitted trees or ferns: one for each class, if there are over two."""
+        return self.replay.fitted(self.number - 1, self.before)
+
+    @cached_property
+    def lead(self) -> int:
+        """Which of them changes the scores most."""
+        if len(self.sizes) == 1:
+            return 0
+        said = self.replay.sums.said(self.number - 1, self.replay.loss.rows.ask, len(self.data))
+        return int(abs(said).sum(axis=0).argmax())
 
     @property
     def tree(self) -> Any:
-        return self.trees[0]
+        return self.trees[self.lead]
+
+    @property
+    def before(self) -> Samples:
+        """What it learnt from: minus the gradient as `.outcome`, with a line for each tree."""
+        return self.recall()[0]
+
+    @property
+    def after(self) -> Samples:
+        """What the next round will."""
+        loss = self.replay.loss
+        return loss.rows.with_outcome(loss.truth - loss.predict(self.recall()[1]))
 
     @property
     def code(self) -> Listing | None:
@@ -72,22 +70,25 @@ class GradientStep(Step):
 
     @property
     def _grown(self) -> str:
-        size = amount(sum(tree.size for tree in self.trees), "question")
-        if len(self.trees) > 1:
-            return f"a {self.tree.form} for each class, with {size} in all"
-        return f"a {self.tree.form} of {size}"
+        size = amount(sum(self.sizes), "question")
+        if len(self.sizes) > 1:
+            return f"a {self.shape} for each class, with {size} in all"
+        return f"a {self.shape} of {size}"
 
     def __str__(self) -> str:
-        text = f"Round {self.number} fits {self._grown} to the gradients"
-        if len(self.trees) == 1 and self.tree.size == 1:
+        to = "residuals" if self.data.classes is None else "gradients"
+        text = f"Round {self.number} fits {self._grown}{',' * (len(self.sizes) > 1)} to the {to}"
+        if self.given:
+            text = f"Round {self.number} of {self.given} is {self._grown}"
+        elif self.sizes == [1]:
             text = f"Round {self.number} asks {in_brief(self.tree.questions[0])}"
-        text += f", and {percent(self.rate)} of each leaf is added. "
-        text += f"The {self.loss} goes {_from_to(self.training)}"
-        return (
-            f"{text}; on the rows set aside, {_from_to(self.validation)}."
-            if self.validation
-            else f"{text}."
-        )
+        elif not any(self.sizes):
+            text = f"Round {self.number} finds no question that gains enough"
+        text += f", and {percent(self.rate)} of each leaf is added." if self.rate < 1 else "."
+        if not len(self.data):
+            return text
+        aside = self.validation and f"; on the rows set aside, {_from_to(self.validation)}"
+        return f"{text} The {self.loss} goes {_from_to(self.training)}{aside or ''}."
 
 
 @dataclass(eq=False, repr=False)
@@ -102,6 +103,11 @@ class StopStep(Step):
     loss: str
     least: float
 
+    @property
+    def code(self) -> Listing | None:
+        values = {"grown": self.grown, "best": self.kept, "patience": self.patience}
+        return self.method and Listing(self.method, "return cls", values | {"least": self.least})
+
     def __str__(self) -> str:
         why = f"{amount(self.patience, 'round')} brought no improvement"
         why = why if self.grown - self.kept >= self.patience else "its rounds are used up"
@@ -112,77 +118,46 @@ class StopStep(Step):
         )
 
 
-def _from_to(losses: tuple[float, float]) -> str:
+def _from_to(losses: tuple[float, ...]) -> str:
     spelt = apart(losses, 4)
     return f"from {spelt[losses[0]]} to {spelt[losses[1]]}"
 
 
 @dataclass(eq=False, repr=False)
-class NewtonSplit(SplitStep):
-    kind = "newton-split"
+class Replay:
+    """Only the trees are kept. The same loop, run again on those, gives all else."""
 
-    slopes: Slopes = field(kw_only=True)
+    boost: Callable[..., Iterator[tuple[Recalled, Floats]]]  # that loop
+    sums: Sums
+    loss: Loss
+    aside: Array  # the weights of the rows that `patience` set aside
+    fitted: Callable[[int, Samples], list[Any]]  # a round's trees, given what they learnt from
 
-    @property
-    def gain(self) -> float:
-        assert self.node.question is not None
-        return self.node.question.score
+    def steps(
+        self, data: Dataset, measure: Measure, shape: str, given: str
+    ) -> Iterator[GradientStep]:
+        sums, loss, rounds = self.sums, self.loss, len(self.sums.rounds)
+        judges = [loss.rows.weights[:1], *[self.aside] * bool(self.aside.any())]
+        # A long run keeps the scores only now and then, and its steps go on from those.
+        stride = 1 + rounds * loss.truth.size // MOST_SCORES
+        since, method = (0, sums.start.T), None if given else self.boost
+        before = [loss.mean(since[1], weights).item() for weights in judges]
+        for done, (_, score) in enumerate(self._rounds(*since, rounds), 1):
+            after = [loss.mean(score, weights).item() for weights in judges]
+            training, validation, *_ = *zip(before, after, strict=True), ()
+            about = done, shape, sums.questions_in(done - 1), sums.rate, loss.name
+            rest = training, validation, given, partial(self._recall, *since, done), self
+            yield GradientStep(data, measure, *about, *rest, method=method)
+            before, since = after, since if done % stride else (done, score)
 
-    def __str__(self) -> str:
-        node, (G, H) = self.node, self.slopes.sums(self.node)
-        assert self.audit is not None and node.question is not None
-        return (
-            f"Node {node.number} holds {amount(node.weight, self.noun)}, with G = {number(G)} and "
-            f"H = {number(H)}. {self.audit.how}: {in_brief(node.question)}, "
-            f"gain {number(self.gain)}."
+    def _rounds(self, first: int, score: Floats, end: int) -> Iterator[tuple[Recalled, Floats]]:
+        number, sums = count(first), self.sums
+        loss = self.loss.starting_at(score)
+        return self.boost(
+            loss, lambda rows: Recalled(sums, next(number), rows), end - first, sums.rate
         )
 
-
-@dataclass(eq=False, repr=False)
-class NewtonLeaf(LeafStep):
-    kind = "newton-leaf"
-
-    slopes: Slopes = field(kw_only=True)
-
-    def __str__(self) -> str:
-        node, reason = self.node, self.node.reason
-        if self.rules.pure(node, self.data):
-            reason = (
-                "one row cannot be split" if node.weight == 1 else "its rows' gradients are equal"
-            )
-        elif self.audit is not None:
-            spelt = apart([gain := self.audit.chosen.score, self.rules.min_gain])
-            reason = f"its question would gain {spelt[gain]}, and γ = {spelt[self.rules.min_gain]}"
-        return (
-            f"Node {node.number} holds {amount(node.weight, self.noun)}, and becomes a leaf: "
-            f"{reason}. Its value is {self.slopes.leaf(node)}."
-        )
-
-
-@dataclass(eq=False, repr=False)
-class NewtonLevel(FernStep):
-    kind = "newton-level"
-
-    slopes: Slopes = field(kw_only=True)
-
-    @property
-    def gain(self) -> float:
-        return self.question.score
-
-    def __str__(self) -> str:
-        return (
-            f"Level {self.level} asks every row the same question. {self.audit.how}: "
-            f"{in_brief(self.question)}, which gains {number(self.gain)} over all the cells. "
-            f"Each of the {2**self.level:,} cells is worth its own −G / (H + λ)."
-        )
-
-
-def as_newton_steps(steps: list[Step], slopes: Slopes) -> list[Step]:
-    """Return a tree's or a fern's steps, told in sums of gradients."""
-    kinds = {SplitStep: NewtonSplit, LeafStep: NewtonLeaf, FernStep: NewtonLevel}
-    return [
-        kinds[type(step)](**{f.name: getattr(step, f.name) for f in fields(step)}, slopes=slopes)
-        if type(step) in kinds
-        else step
-        for step in steps
-    ]
+    def _recall(self, first: int, score: Floats, end: int) -> tuple[Samples, Floats]:
+        """Return what the last of these rounds learnt from, and the scores after it."""
+        [(last, score)] = deque(self._rounds(first, score, end), maxlen=1)
+        return last.rows, score

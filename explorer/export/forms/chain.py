@@ -71,6 +71,10 @@ def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
 
 
 def _start(subject: Subject) -> str:
+    return start_of(subject, float(subject.model.start))
+
+
+def start_of(subject: Subject, start: float) -> str:
     """Spell the mean finely enough for the corrections that are added to it."""
-    start, correction = float(subject.model.start), np.ptp(subject.data.outcome) / 100
+    correction = np.ptp(subject.data.outcome) / 100 if len(subject.data) else 1
     return apart([start, start + correction], DIGITS)[start]

@@ -1,14 +1,18 @@
 """A boosted chain's run: each step is a round, which adds a small tree to the vote."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.batch.samples import Samples
 from explorer.engine.wording import amount, number
+from explorer.forms import form_of
 from explorer.story import surface, voting
 from explorer.story.areas import whole
+from explorer.story.runs.run import Run
 from explorer.story.runs.scene import Choice, Scene
 from explorer.story.runs.votes import VoteRun
 
@@ -36,6 +40,52 @@ class ChainRun(VoteRun):
             "    fit a small tree with a say α; enlarge its wrong rows",
             "predict the class with the largest sum of α",
         )
+
+    def rounds_at(self, frame: int) -> int:
+        """Return how many rounds count at a frame."""
+        return self.marks[frame]
+
+    def round(self, frame: int) -> Any:
+        """Return the step of the last of those; None if there is none."""
+        return self.steps[rounds - 1] if (rounds := self.rounds_at(frame)) else None
+
+    def left(self, frame: int) -> Samples:
+        """Return the rows as the next round would get them: their weights, and their residuals."""
+        return step.after if (step := self.round(frame)) else self.steps[0].before
+
+    def opened(self, frame: int) -> Any:
+        """Return the run of that round's own tree."""
+        step = self.round(frame)
+        if step not in self._opened:
+            run = form_of(step.tree).run
+            assert run is not None
+            self._opened[step] = run(step.tree, self.plane)
+        return self._opened[step]
+
+    @cached_property
+    def _opened(self) -> dict[Any, Run]:
+        return {}
+
+    def names(self, step: Any) -> list[Any]:
+        """Return the class that each of a round's trees is for; None, if it has just one."""
+        several = len(getattr(step, "sizes", ())) > 1
+        return list(map(str, self.data.classes)) if several else [None]
+
+    def corrections(self, matrix: Floats) -> list[Floats | None]:
+        """Return, for each frame, what the next round's tree says of some rows; None at the end."""
+        rounds = [ballot[:, 0] for ballot in self.model.ballots(matrix)]
+        return [rounds[mark] if mark < len(rounds) else None for mark in self.marks]
+
+    def terms(self, row: Floats) -> tuple[Floats, Floats] | None:
+        """Return a row's scores at the start, and what each round adds; None if they vote."""
+        if not self.numeric:
+            return None
+        leaves = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
+        return np.array([self.model.start]), self.model.votes[:, None] * leaves
+
+    def followed(self, row: Floats) -> int:
+        """Return which of those scores matters most."""
+        return 0
 
     def votes(self, voters: int) -> Floats:
         return self.model.at(voters).votes
@@ -87,8 +137,7 @@ class ChainRun(VoteRun):
         )
 
     def scene(self, frame: int) -> Scene:
-        step = self.step(frame)
-        task = step.after if step else self.steps[0].before
+        step, task = self.step(frame), self.left(frame)
         weights = task.weights[0]
         if self.numeric:
             usual = np.abs(self.steps[0].before.outcome[0]).mean() or 1

@@ -22,6 +22,15 @@ class VoteRun(Run):
         """Return how much each one counts once so many have joined."""
         raise NotImplementedError
 
+    @property
+    def voters(self) -> int:
+        """How many join, one at each step."""
+        return len(self.steps)
+
+    def counted(self, voters: int) -> int:
+        """Return how many of all the voters count in the end."""
+        return voters
+
     @cached_property
     def tiles(self) -> surface.Tiles | None:
         return surface.Tiles.of(self.model, self.plane, FINEST)
@@ -40,7 +49,7 @@ class VoteRun(Run):
         tiles = tiles or surface.Tiles.of(self.model, self.plane, size)
         if tiles is None:
             return surface.asked(self.model, self.plane, size, self.progress)
-        return next(self._painted(tiles, [tiles.voters]))
+        return next(self._painted(tiles, [self.counted(tiles.voters)]))
 
     def _painted(self, tiles: surface.Tiles, counts: list[int]) -> Iterator[Array]:
         totals = tiles.totals(self.votes(max(counts, default=0)), counts)
@@ -68,7 +77,7 @@ class VoteRun(Run):
 
     def thumbnails(self) -> list[Array]:
         """Return small pixels of what the voter that joins at each frame would say alone."""
-        wanted, size = {mark - 1 for mark in self.marks}, THUMBNAIL
+        wanted, size = {mark - 1 for mark in self.marks if mark <= self.voters}, THUMBNAIL
         if self.tiles is not None:
             ballots = self.tiles.coarser(FINEST // THUMBNAIL).each(sorted(wanted)[1:])
         else:

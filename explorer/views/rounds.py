@@ -1,0 +1,138 @@
+"""The rounds of boosting: each one's tree, the sum that they make, and a probe's waterfall."""
+
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.engine.arrays import Floats
+from explorer.engine.wording import number
+from explorer.story import palette, surface
+from explorer.story.outline import NEVER, outline
+from explorer.story.runs import ChainRun, FernRun, Run
+from explorer.story.text import shorten, shortened
+from explorer.views import fern, members, svg, tree
+from explorer.views.chart import Chart, Scale
+from explorer.views.markup import WAITING, swatch
+from explorer.views.overview import briefs
+from explorer.views.reel import Steps
+from explorer.views.structure import Room, Structure
+from explorer.views.svg import during, tag
+
+MOST_NODES = 31  # of a round's tree
+FILM = 8  # thumbnails under it
+BUTTONS = 6  # classes that have a button of their own
+
+
+def of_rounds(run: ChainRun, room: Room, served: bool) -> Structure:
+    """Return the latest round's tree, over a sum of thumbnails."""
+    inks, last = surface.inks(surface.class_count(run.plane)), len(run.marks) - 1
+    thumbnails = [svg.png(pixels, inks) for pixels in run.thumbnails()]
+
+    def draw(frames: range) -> dict[int, Any]:
+        return {k: _round(run, k, served, _film(run, k, thumbnails)) for k in frames}
+
+    return Structure(
+        lambda: None,
+        zooms=False,
+        excerpts=lambda frames: draw(range(min(frames, last))) | {min(frames, last): WAITING},
+        ending=lambda: draw(range(last, last + 1)),
+    )
+
+
+def trees(run: ChainRun, served: bool = False) -> Steps:
+    """Return the small tree of each round."""
+    return Steps([_round(run, frame, served) for frame in run.each_frame()])
+
+
+def strip(run: ChainRun, served: bool = False) -> Markup:
+    return members.strip(run)
+
+
+def _round(run: ChainRun, frame: int, served: bool, *foot: Markup) -> Markup:
+    step = run.round(frame)
+    if step is None:
+        words = "No round is kept." if frame else "Press Step for the first round."
+        return tag("div", tag("p", words, class_="muted"), *foot, class_="round")
+    title = [tag("b", f"Round {step.number}")]
+    if (name := run.names(step)[getattr(step, "lead", 0)]) is not None:
+        title += [Markup(", for "), swatch(step.lead), tag("span", shorten(name, 20))]
+    head = tag("div", tag("span", *title), *_buttons(run, step) * served, class_="small")
+    return tag(
+        "div", head, tag("div", _picture(run.opened(frame)), data_zoom=""), *foot, class_="round"
+    )
+
+
+def _picture(run: Run) -> Markup:
+    if isinstance(run, FernRun):
+        return fern.picture(run, len(run.marks) - 1).replace(
+            Markup("data-seek"), Markup("data-level")
+        )
+    entries = tree.visible(outline(run.model.root), MOST_NODES)
+    picture = tree.TreePicture(entries, run.data, run.noun, note=lambda node: "")
+    return Markup().join([picture.svg, *briefs(picture)])
+
+
+def _buttons(run: ChainRun, step: Any) -> list[Markup]:
+    """Return what opens a round's tree or, if each class has one, each of the first few."""
+    names, link = run.names(step), f"round={step.number}&step=&tree="
+    if len(names) == 1:
+        return [tag("button", "Step through it", type="button", data_link=link, data_served="")]
+    short = [*shortened(names, 40 // min(len(names), BUTTONS)).values()]
+    buttons = [
+        tag(
+            "button", swatch(c), short[c], type="button", data_link=f"{link}{c + 1}", title=names[c]
+        )
+        for c in sorted({*range(min(len(names), BUTTONS - 1)), step.lead})
+    ]
+    return [tag("span", "Step through ", *buttons, class_="muted", data_served="")]
+
+
+def _film(run: ChainRun, frame: int, thumbnails: list[str]) -> Markup:
+    """Return the start plus the latest rounds, each as what it says by itself."""
+    frames = [k for k in range(1, frame + 1) if run.marks[k] <= run.rounds_at(frame)]
+    parts = [tag("span", "start" + " + …" * (len(frames) > FILM))]
+    for k in frames[-FILM:]:
+        face = Markup('<img src="{}" alt="">').format(thumbnails[k - 1]), tag("span", run.marks[k])
+        tip = f"What round {run.marks[k]} adds, by itself"
+        kind = "now" if k == frames[-1] else None
+        parts += [tag("span", "+"), tag("div", *face, data_seek=k, data_tip=tip, class_=kind)]
+    return tag("div", *parts, class_="film small")
+
+
+def waterfall(run: ChainRun, row: Floats) -> Markup | None:
+    """Return one row's score, rising and falling by what each round adds to it."""
+    if (terms := run.terms(row)) is None:
+        return None
+    line, classes = run.followed(row), run.data.classes
+    scores = terms[0][line] + np.append(0, terms[1][:, line].cumsum())
+    title, inks = f"the probe's {shorten(run.data.target, 24)}", (palette.RAMP[0], palette.RAMP[-2])
+    marked = [scores.min(), scores.max()]
+    if classes is not None:
+        own = line if len(terms[0]) > 1 else len(classes) - 1
+        title = f"the probe's score for {shorten(str(classes[own]), 24, classes)}"
+        inks = palette.colour(0) if len(classes) == 2 else palette.FAINT, palette.colour(own)
+        marked += [0] * (len(classes) == 2)
+    low, high = min(marked), max(marked)
+    room = (high - low) / 12 or abs(high) / 12 or 1
+    up = Scale(f"{title}, round by round", low - room, high + room, count=4)
+    chart = Chart(Scale("", -0.5, len(scores) - 0.5, whole=True, count=8), up, right=44)
+    fixed = [chart.dot((0, scores[0]), "child", 3)]
+    if classes is not None and len(classes) == 2:
+        fixed.append(chart.line([(chart.x.low, 0), (chart.x.high, 0)], "chord"))
+        fixed.append(chart.words((chart.x.high, 0), "p = 50%", "count start", 3, 4))
+    bars, ends, last = [], [], len(run.marks) - 1
+    for frame, mark in enumerate(run.marks):
+        k = run.rounds_at(frame)
+        words = number(scores[k], 4), "hue start" if k < len(scores) / 2 else "hue end"
+        above = -7 if scores[k] < (low + high) / 2 else 14
+        parts = chart.dot((k, scores[k]), "hue", 3), chart.words((k, scores[k]), *words, 0, above)
+        ends.append(tag("g", *parts, **during(frame, frame + 1)))
+        if frame and mark == k:
+            since = run.marks[frame - 1]
+            (left, right), (old, new) = (since + 0.6, k + 0.4), (scores[since], scores[k])
+            ring = [(left, old), (right, old), (right, new), (left, new), (left, old)]
+            style = "fill:{0};stroke:{0}".format(inks[int(new > old)])
+            life = during(frame, last if k > run.rounds_at(last) else NEVER)
+            bars.append(chart.path([ring], "bar", style=style, **life))
+    return chart.picture(f"A waterfall of {title}", chart.stretched(*bars), *fixed, *ends)
