@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.app import easel
-from explorer.app.own import PAINT, files, preview
+from explorer.app.own import PAINT, files, model_file, preview
 from explorer.app.own.data import ABOUT_DATA, PAINTED, UPLOADED, OwnData
 from explorer.app.screen import Screen, Visit
 
@@ -14,6 +14,7 @@ ABSENT = (
 )
 ACTIONS = {
     "own-upload": preview.upload,
+    "own-model": model_file.upload,
     "own-paste": preview.paste,
     "own-reopen": preview.reopen,
     "own-choose": preview.choose,

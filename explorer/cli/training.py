@@ -130,7 +130,7 @@ def _adopted(args: argparse.Namespace) -> Trained:
     task = "regression" if plan.classes is None else "classification"
     # We do not know which rows it has seen, so none is held out unless that is asked for.
     recipe = Recipe.from_flags({"test": "0", "task": task} | given(args, TABLE))
-    train, test = _tables(args, recipe)
+    train, test = recipe.split(_table(args, recipe))
     with working("Adopting"):
         model = adopt(plan, train)
     return Trained(model, model.data, test, recipe)

@@ -37,6 +37,7 @@ def buttons(visit: Visit) -> Markup:
         controls.upload("Upload", "own-upload", ENDINGS),
         controls.button("Paste", action="own-paste", tip="Paste cells from a spreadsheet."),
         controls.button("Paint", link={"paint": True}, tip=PAINT.help),
+        controls.upload("Model", "own-model", (".json", ".txt")),
     ]
     if visit.link.get("data") == UPLOADED:
         tip = "Choose the target, the features and their kinds, and see what was done to the file."

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from explorer.adoption.plan import Plan
 from explorer.app.own.canvas import Canvas
 from explorer.app.own.upload import Upload
 from explorer.app.screen import Act, Patch
@@ -10,7 +11,13 @@ from explorer.engine.table.dataset import Dataset
 
 UPLOADED, PAINTED = "own", "painted"  # what a link's `data` calls them
 # Keys of a link that mean nothing on other data.
-ABOUT_DATA = ("data", "x", "y", "task", "class-weight", "cuts", "uncut", "probe")
+ABOUT_DATA = ("data", "x", "y", "task", "class-weight", "cuts", "uncut", "probe", "model")
+
+
+@dataclass
+class ModelFile:
+    name: str
+    plan: Plan
 
 
 @dataclass
@@ -18,6 +25,7 @@ class OwnData:
     upload: Upload | None = None
     canvas: Canvas | None = None  # None until the visitor has been to the easel
     draft: Any = None  # the table in the preview
+    model: ModelFile | None = None
 
     @classmethod
     def of(cls, own: dict[str, Any]) -> Self:

@@ -7,7 +7,9 @@ from typing import Any, Self
 
 from markupsafe import Markup
 
+from explorer.adoption.files import is_model
 from explorer.app import controls
+from explorer.app.own import model_file
 from explorer.app.own.data import OwnData, use
 from explorer.app.own.exploration import READING
 from explorer.app.own.upload import PASTED, Upload
@@ -112,6 +114,8 @@ def _among(names: Any, place: str) -> str:
 def upload(act: Act) -> Patch | None:
     if act.file is None or isinstance(act.file.content, str):
         return None
+    if is_model(act.file.content):
+        return model_file.upload(act)
     sheets = tuple(sheet_names(act.file.content, APP_LIMITS))
     return _show(act, Draft(Upload(act.file.name, act.file.content), sheets=sheets).read())
 

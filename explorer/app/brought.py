@@ -1,0 +1,73 @@
+"""A visitor's own model in place of a recipe's, shown on the table that the link names."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.adoption import adopt
+from explorer.app import controls
+from explorer.app.own.data import UPLOADED, OwnData
+from explorer.app.recipes import Setup
+from explorer.engine.errors import InputError
+from explorer.engine.wording import amount
+from explorer.recipe.limits import APP_WORK, times
+from explorer.views.markup import html
+
+WORK = 40  # of one row in one tree, on the scale of `APP_WORK`
+ABSENT = "This link was made with someone's own model, which is not in it. Choose Model to open it."
+
+
+@dataclass
+class Brought:
+    name: str  # of its file
+    model: Any
+    given: Setup  # with the table as the model reads it
+
+    @property
+    def code(self) -> str:
+        opening = self.given.code.partition("\nmodel = ")[0]
+        return f"{opening}\nmodel = ex.adopt({self.name!r}, train)\n"
+
+    def controls(self) -> Markup:
+        about = html(
+            '<p class="small">{{ name }}: {{ size }}, by {{ maker }}. {{ notes|join(" ") }}</p>',
+            name=self.name,
+            size=amount(self.model.size, "question"),
+            maker=self.model.given_,
+            notes=[note for note in self.model.data.notes if note not in self.given.table.notes],
+        )
+        away = controls.button("Grow one of ours", link={"model": None})
+        return controls.group("Your model", about, controls.row(away), name="own-model")
+
+
+def brought(given: Setup) -> Brought | None:
+    """Return the model that the link asks for. If it cannot be shown, it leaves with a note."""
+    visit = given.visit
+    if "data" in visit.changed:
+        visit.forget("model")
+    if "model" not in visit.link:
+        return None
+    file = OwnData.of(visit.own).model
+    try:
+        if file is None or visit.link["model"] != UPLOADED:
+            raise InputError(ABSENT)
+        if (work := WORK * len(file.plan.parts) * (len(given.table) + 2000)) > APP_WORK:
+            raise InputError(
+                f"{file.name} on this table is about {times(work, APP_WORK)} times the work that "
+                "the app allows at once. Use fewer rows, or forest-explorer export --model."
+            )
+        recipe = given.recipe.but({"columns": "all"})
+        model = adopt(file.plan, given.table)
+        table = replace(model.data, notes=given.table.notes)
+        recipe = recipe.without(*(key for key in "xy" if recipe[key] not in table.names))
+        train, test = recipe.split(table)
+        model = adopt(file.plan, train) if len(test) else model
+    except InputError as error:
+        visit.notes.append(str(error))
+        del visit.link["model"]
+        return None
+    visit.link["columns"] = "all"
+    return Brought(
+        file.name, model, replace(given, recipe=recipe, table=table, train=train, test=test)
+    )
