@@ -31,7 +31,7 @@ def screen(visit: Visit) -> Screen:
     if visit.link.get("data") != PAINTED:
         _enter(visit, canvas)
     brush = visit.read({"brush": _brush(canvas.painting)})["brush"]
-    side = [] if _own_followers(visit) else _model_controls(visit)
+    side = [] if _own_followers(visit) else _model_controls(visit, canvas.painting)
     drawn = canvas.painting
     models = _fitted(visit, drawn)
     reel = easel.reel(drawn.plane, models)
@@ -68,9 +68,9 @@ def _enter(visit: Visit, canvas: Canvas) -> None:
     visit.link |= {"data": PAINTED, "test": "0.0"}
 
 
-def _model_controls(visit: Visit) -> list[Markup]:
+def _model_controls(visit: Visit, painting: Painting) -> list[Markup]:
     """A blank canvas still needs its controls, so a small table then stands in for it."""
-    visit.link["data"] = PAINTED if PAINTED in OwnData.of(visit.own).tables else "dozen"
+    visit.link["data"] = PAINTED if painting else "dozen" if painting.classes else "parabola"
     presets.expand(visit)
     given = recipes.setup(visit)
     visit.link["data"] = PAINTED
@@ -102,7 +102,7 @@ def _fitted(visit: Visit, painting: Painting) -> dict[str, Any]:
 
 
 def _brush(painting: Painting) -> Option:
-    last = len(painting.classes) - 1
+    last = max(len(painting.classes) - 1, 0)
     return Option(0, "Brush", "The class to paint, from 0.", int, 0, last, choices=(ERASE,))
 
 
@@ -116,7 +116,9 @@ def _paint(act: Act, canvas: Canvas, planes: int) -> Patch:
     if task == "undo":
         canvas.undo()
     elif task == "clear":
-        canvas.show(before.cleared() if before else Painting())
+        canvas.show(before.cleared() if before else Painting.blank(curve=not before.classes))
+    elif task == "kind":
+        canvas.show(Painting.blank(curve=bool(before.classes)))
     elif task == "origin" and canvas.origin:
         canvas.show(canvas.origin[1])
     elif task == "class":
@@ -127,6 +129,8 @@ def _paint(act: Act, canvas: Canvas, planes: int) -> Patch:
         canvas.stroke(_path(act), label, starting=act.values.get("phase") == "start")
     if canvas.painting is before:
         return Patch()
+    if canvas.painting.plane.curve != before.plane.curve:  # other figures, and other controls
+        return Patch(link={"brush": None})
     reel = easel.dots(canvas.painting.plane, planes)
     reel.panels["tools"] = _tools(canvas)
     if task is None:
@@ -148,7 +152,7 @@ def _tools(canvas: Canvas) -> str:
     counts = np.bincount(painting.labels, minlength=len(painting.classes)).tolist()
     origin = canvas.origin[0] if canvas.origin and canvas.origin[1] is not painting else ""
     return easel.tools(
-        dict(zip(painting.classes, counts, strict=True)), bool(canvas.earlier), origin
+        dict(zip(painting.classes, counts, strict=False)), bool(canvas.earlier), origin
     )
 
 

@@ -52,7 +52,8 @@ def _probe(run: Run, text: str) -> Reel | None:
         # Rows that would coincide are spread out by their order, so place it among the others.
         rows = plane.shown.tolist()
         rows += [row] * (row not in rows)
-        x, y = (float(at[rows.index(row)]) for at in plane.places(run.data.matrix[rows]))
+        places = plane.places(run.data.matrix[rows], run.data.outcome[rows])
+        x, y = (float(at[rows.index(row)]) for at in places)
         return probe(run, x, y, row=row)
     x, y = map(float, text.split(","))
     inside = all(r.low <= at <= r.high for r, at in zip(plane.rulers, (x, y), strict=True))

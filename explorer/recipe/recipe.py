@@ -95,13 +95,24 @@ class Recipe(BaseRecipe):
         return load(self["data"], task=self["task"], **self.shape)
 
     def plotted(self, table: Dataset) -> tuple[str, str]:
-        """Return the features across and up. They are the same only if there is just one."""
+        """Return the features across and up. One is named twice if it is plotted by itself."""
         entry = CATALOGUE.get(table.name)
         usual = [name for name in (entry.plotted if entry else ()) if name in table.names]
         usual += [f.name for f in sorted(table.features, key=lambda f: f.kind != "number")]
+        if self.target_upwards(table):
+            return (table.names[table.column(self["x"] or usual[0])],) * 2
         chosen = [self[key] and table.names[table.column(self[key])] for key in "xy"]
         x = chosen[0] or next((name for name in usual if name != chosen[1]), usual[0])
         return x, next((name for name in [chosen[1], *usual] if name and name != x), x)
+
+    def target_upwards(self, table: Dataset) -> bool:
+        """Return whether `y` names a numeric target, and not a feature."""
+        return table.classes is None and self["y"] == table.target not in table.names
+
+    def axes(self, table: Dataset) -> tuple[str, str]:
+        """Return the values of `x` and `y` that are in force."""
+        x, y = self.plotted(table)
+        return x, table.target if self.target_upwards(table) else y
 
     def split(self, table: Dataset) -> tuple[Dataset, Dataset]:
         """Return the training rows and the test rows, with the features that the model may use."""
@@ -181,7 +192,7 @@ class Recipe(BaseRecipe):
     def mended(self, table: Dataset) -> tuple[Self, list[str]]:
         """Return a recipe that works on this table, and a note for each value that fell back."""
         recipe, notes = self, []
-        for key in "xy":
+        for key in "x" if self.target_upwards(table) else "xy":
             if recipe[key] is not None and recipe[key] not in table.names:
                 notes.append(f"{key} names no feature of this table: {recipe[key]!r:.60}.")
                 recipe = recipe.without(key)

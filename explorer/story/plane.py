@@ -1,4 +1,7 @@
-"""Two features of a table as a plane: its axes, where rows lie on it, and the row at each place."""
+"""A table as a plane: its axes, where rows lie on it, and the row at each place.
+
+Both axes are features, unless the plane is a *curve*: one feature, with a numeric target upwards.
+"""
 
 import math
 from dataclasses import dataclass
@@ -16,6 +19,7 @@ from explorer.story.text import shorten
 
 MOST_POINTS = 5000
 MOST_TICKS = 24
+BEYOND = 0.14  # a curve's room on each side of the data, as a share of their range
 NAMED = 3  # hidden features whose values the caption spells out
 
 
@@ -32,20 +36,20 @@ def round_ticks(low: float, high: float, count: int = 6) -> dict[float, str]:
 class Ruler:
     """One axis. Category i lies about i; missing values have their own strip, below `start`."""
 
-    column: int | None  # None for the spare axis of a table with one feature
+    column: int | None  # None for the target, and for `SPARE`
     feature: Feature
     low: float
     start: float
     high: float
 
     @classmethod
-    def of(cls, column: int, feature: Feature, values: Floats) -> Self:
+    def of(cls, column: int | None, feature: Feature, values: Floats, room: float = 0.05) -> Self:
         known = values[~np.isnan(values)]
         gaps = len(known) < len(values)
         if feature.categories:
             return cls(column, feature, -0.5 - gaps, -0.5, len(feature.categories) - 0.5)
         least, most = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
-        room = max(0.05 * (most - least), 1e-12 * abs(most)) if most > least else abs(most) or 1
+        room = max(room * (most - least), 1e-12 * abs(most)) if most > least else abs(most) or 1
         room = max(room, 1e-300)  # or a piece of the axis would round to nothing
         start, high = least - room, most + room
         return cls(column, feature, start - gaps * (high - start) / 9, start, high)
@@ -60,7 +64,7 @@ class Ruler:
 
     @cached_property
     def ticks(self) -> dict[float, str]:
-        if self.column is None:
+        if self == SPARE:
             return {}
         ticks = {(self.low + self.start) / 2: "missing"} if self.low < self.start else {}
         if not (categories := self.feature.categories):
@@ -98,6 +102,9 @@ class Ruler:
         return self.low + (np.arange(count) + 0.5) * self.length / count
 
 
+SPARE = Ruler(None, Feature(""), -1, -1, 1)  # upright, for classes with just one feature
+
+
 def spell(feature: Feature, value: float) -> str:
     """Return one cell of a matrix as its user would write it."""
     if math.isnan(value):
@@ -120,21 +127,36 @@ class Plane:
         y: str | int | None = None,
         test: Dataset | None = None,
     ) -> Self:
-        """Return the plane of two features, by default the most telling, with room for `test`."""
+        """Return the plane of two features, by default the most telling, with room for `test`.
+
+        A numeric target goes upwards if `y` names it or repeats `x`, or there is one feature.
+        """
+        alone = data.classes is None and y is not None and y in (x, *{data.target} - {*data.names})
         usual = sorted(range(len(data.features)), key=lambda j: not data.numeric[j])
         if entry := CATALOGUE.get(data.name):
             usual[:0] = [data.column(name) for name in entry.plotted if name in data.names]
-        i, j = (None if name is None else data.column(name) for name in (x, y))
+        i, j = (None if name is None else data.column(name) for name in (x, None if alone else y))
         i = next((c for c in [i, *usual] if c is not None and (c != j or c == i)), usual[0])
         j = next((c for c in [j, *usual] if c is not None and c != i), None)
         rows = [data.matrix, *([data.encode(test)] if test else [])]
 
-        def ruler(column: int) -> Ruler:
-            values = np.concatenate([matrix[:, column] for matrix in rows])
-            return Ruler.of(column, data.features[column], values)
+        through = np.array(list(map(_typical, data.features, data.matrix.T)))
 
-        up = Ruler(None, Feature(""), -1, -1, 1) if j is None else ruler(j)
-        return cls(data, ruler(i), up, np.array(list(map(_typical, data.features, data.matrix.T))))
+        def ruler(column: int, *room: float) -> Ruler:
+            values = np.concatenate([matrix[:, column] for matrix in rows])
+            return Ruler.of(column, data.features[column], values, *room)
+
+        if data.classes is None and (alone or j is None):
+            targets = np.concatenate([data.outcome, data.outcomes(test) if test else []])
+            return cls(
+                data, ruler(i, BEYOND), Ruler.of(None, data.target_feature, targets), through
+            )
+        return cls(data, ruler(i), SPARE if j is None else ruler(j), through)
+
+    @property
+    def curve(self) -> bool:
+        """Whether the upright axis is the target."""
+        return self.data.classes is None and self.up.column is None
 
     @property
     def rulers(self) -> tuple[Ruler, Ruler]:
@@ -153,8 +175,12 @@ class Plane:
         """Return the rows at the middles of size × size pixels, from the bottom left."""
         return self.rows(self.across.pixels(size), self.up.pixels(size)[:, None])
 
-    def places(self, matrix: Floats) -> tuple[Floats, Floats]:
-        return self.across.places(matrix), self.up.places(matrix)
+    def places(self, matrix: Floats, targets: Array | None = None) -> tuple[Floats, Floats]:
+        """Return where rows lie. On a curve, those with no `targets` lie along the foot."""
+        if not self.curve:
+            return self.across.places(matrix), self.up.places(matrix)
+        foot = np.full(len(matrix), self.up.low + 0.04 * self.up.length)
+        return self.across.places(matrix), foot if targets is None else targets
 
     def describe(self, matrix: Floats) -> list[str]:
         """Return each row's plotted values: "x = 0.3, soil = loam"."""
@@ -170,9 +196,16 @@ class Plane:
         """The training rows that are drawn."""
         return sample(len(self.data))
 
+    @property
+    def point_size(self) -> float:
+        """A curve's points are smaller, as they crowd round its line."""
+        return point_size(len(self.shown)) * (0.7 if self.curve else 1)
+
     @cached_property
     def scale(self) -> tuple[float, float]:
         """The numeric targets at the two ends of the colour ramp."""
+        if not self.data:  # a blank painting
+            return 0, 1
         return float(self.data.outcome.min()), float(self.data.outcome.max())
 
     @cached_property
@@ -189,8 +222,12 @@ class Plane:
         if len(named) > NAMED + 1:
             named[NAMED:] = [f"typical values of {len(named) - NAMED} more features"]
         if named:
-            notes.append(f"The shading is a slice through {listed(named)}.")
-        if self.up.column is None:
+            notes.append(
+                f"The {'line' if self.curve else 'shading'} is a slice through {listed(named)}."
+            )
+        if self.curve and not self.across.feature.categories:
+            notes.append("Grey: beyond the training rows.")
+        if self.up == SPARE:
             notes.append("There is one feature: rows are spread upwards only to keep them apart.")
         if len(self.shown) < len(self.data):
             notes.append(f"Showing {len(self.shown):,} of {len(self.data):,} rows.")

@@ -13,6 +13,7 @@ from explorer.story.plane import Plane
 
 PALEST, DEEPEST = 0.02, 0.34  # the opacity of a tie, and of a pure region
 NUMERIC = 0.55  # the opacity of a predicted number
+BAND = 0.13  # and on a curve, where its height tells it
 
 
 @dataclass(eq=False)
@@ -62,7 +63,8 @@ def opacity(lead: Floats) -> Floats:
 def shades(plane: Plane, values: Floats) -> tuple[Array, Floats]:
     """Return the colour and the opacity for each row of class shares, or of one number."""
     if plane.data.classes is None:
-        return palette.ramp(values[:, 0], *plane.scale), np.full(len(values), NUMERIC)
+        alpha = BAND if plane.curve else NUMERIC
+        return palette.ramp(values[:, 0], *plane.scale), np.full(len(values), alpha)
     return palette.colours(first_largest(values)), opacity(sureness(values))
 
 

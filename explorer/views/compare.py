@@ -17,7 +17,6 @@ from explorer.views.chart import Chart, Scale
 from explorer.views.errors import upright
 from explorer.views.growth import Growth
 from explorer.views.markup import html
-from explorer.views.plane import raster
 from explorer.views.player import asset
 from explorer.views.reel import Reel, Steps, merge
 from explorer.views.svg import during, tag
@@ -72,8 +71,8 @@ class SideBySide:
         """Return what is slow to work out: large trees, finer pixels, and boosting's rounds."""
         reel = merge(Reel(), *(growth.rest() for growth in self.growths))
         for growth in self.growths:
-            if (run := growth.run).coarse:
-                reel.tables[f"{growth.slot}.surface"] = raster(run.plane, run.surfaces(patience=4))
+            if growth.run.coarse:
+                reel.tables |= growth.predictions(patience=4)
         return reel
 
     def picture(self) -> Markup:

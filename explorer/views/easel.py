@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.wording import amount
 from explorer.forms import form_of
+from explorer.story.compare import spell_error
 from explorer.story.outline import outline
+from explorer.story.painting import painting
 from explorer.story.plane import Plane
-from explorer.story.runs import painting, run_of
+from explorer.story.runs import run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
 from explorer.views import tree
@@ -24,7 +25,8 @@ UNUSED = ("born", "gone", "tip")  # there is one step, and a tooltip would hide 
 ROOM = (520, 480)  # about the size of the model's panel
 
 HELP = Markup(
-    '<p class="muted">Pick a class, then click the plane for one point, or drag to spray. '
+    '<p class="muted">Click the plane for one point, or drag to spray. A point has the class '
+    "that you picked or, on a curve, its height as its target. "
     "The model learns all the points again after every change.</p>"
     '<p class="muted">They last as long as this tab is open. To keep them, download them, '
     "or save the exploration from the Export menu.</p>"
@@ -36,11 +38,14 @@ _TOOLS = """<div class="tools"><div class="brushes" role="group" aria-label="Bru
  data-tip="{{ label }}">{{ swatch(loop.index0) }}{{ shorten(label, 18, counts) }}
 <span class="muted number">{{ count }}</span></button>
 {% endfor %}
-<button type="button" data-action="paint" data-task="class">New class</button></div>
+{% if counts %}<button type="button" data-action="paint" data-task="class">New class</button>
+{% else %}<button type="button" data-set="brush=0">Points</button>{% endif %}</div>
 <div class="tasks"><button type="button" data-set="brush=erase">Erase</button>
 <button type="button" data-action="paint" data-task="undo" aria-keyshortcuts="Control+Z"
  aria-disabled="{{ 'false' if undoable else 'true' }}">Undo</button>
 <button type="button" data-action="paint" data-task="clear">Clear</button>
+<button type="button" data-action="paint" data-task="kind">
+Paint {{ "a curve" if counts else "classes" }}</button>
 {% if origin %}<button type="button" data-action="paint" data-task="origin">
 Start from {{ shorten(origin, 18) }}</button>{% endif %}
 <button type="button" data-action="own-csv">Download CSV</button>
@@ -51,7 +56,7 @@ Start from {{ shorten(origin, 18) }}</button>{% endif %}
 def reel(plane: Plane, models: Mapping[str, Any]) -> Reel:
     """Return the whole stage. A model that is text is the reason why there is none."""
     said = answers(plane, models)
-    figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), planes.picture)
+    figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), planes.picture_of(plane))
     stage = html(asset("easel.html"), titles=list(models))
     whole = Reel(stage, said.narration, figures, style=tree.style(), title="Painting")
     return merge(whole, dots(plane, len(models)), said)
@@ -64,7 +69,7 @@ def tools(counts: Mapping[str, int], undoable: bool, origin: str) -> Markup:
 def dots(plane: Plane, count: int) -> Reel:
     """Return the points and the axes of so many planes."""
     shown = Reel()
-    points = planes.points(plane) | {"size": min(planes.point_size(len(plane.data)), 9)}
+    points = planes.points(plane) | {"size": min(plane.point_size, 9)}
     points = {name: column for name, column in points.items() if name not in UNUSED}
     for slot in _slots(count):
         shown.tables |= {f"{slot}.points": points, f"{slot}.border": planes.border(plane)}
@@ -76,11 +81,11 @@ def answers(plane: Plane, models: Mapping[str, Any]) -> Reel:
     """Return what the models make of the points."""
     shown, sentences = Reel(), []
     for slot, (title, model) in zip(_slots(len(models)), models.items(), strict=True):
-        shading = [] if isinstance(model, str) else painting(model, plane, PIXELS)
-        pixels, regions = (shading, []) if isinstance(shading, np.ndarray) else (None, shading)
-        shown.tables[f"{slot}.surface"] = planes.raster(plane, {0: pixels})
-        for name, table in planes.regions(slot, plane, regions).items():
-            shown.tables[name] = {k: v for k, v in table.items() if k not in UNUSED}
+        painted = [] if isinstance(model, str) else painting(model, plane, PIXELS)
+        for name, table in planes.painted(slot, plane, painted).items():
+            if name.endswith(("boxes", "shapes")):
+                table = {k: v for k, v in table.items() if k not in UNUSED}
+            shown.tables[name] = table
         sentences.append(f"{title}: " * bool(title) + _verdict(model, plane))
     if len(models) == 1:
         shown.panels["model"] = _diagram(next(iter(models.values())), plane)
@@ -99,6 +104,9 @@ def _slots(count: int) -> list[str]:
 def _verdict(model: Any, plane: Plane) -> str:
     if isinstance(model, str):
         return model
+    if plane.curve:
+        error = spell_error(model.error(plane.data), plane.data)
+        return f"With {amount(model.size, 'question')}, its mean squared error is {error}."
     wrong = round(model.error(plane.data) * len(plane.data))
     result = f"{wrong:,} wrong" if wrong else "every point right"
     return f"With {amount(model.size, 'question')}, it gets {result}."

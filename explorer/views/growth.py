@@ -13,16 +13,15 @@ from typing import Any, Self
 import numpy as np
 from markupsafe import Markup
 
-from explorer.engine.arrays import Array
 from explorer.engine.model import Model, Progress
 from explorer.engine.table.dataset import Dataset
 from explorer.forms import Form
 from explorer.story.areas import Line
 from explorer.story.margins import Margins
+from explorer.story.painting import painting
 from explorer.story.plane import Plane
-from explorer.story.regions import Region
 from explorer.story.runs import Run, run_of
-from explorer.views import errors, plane_svg, points, source, sums, tree
+from explorer.views import curve, errors, plane_svg, points, source, sums, tree
 from explorer.views import plane as planes
 from explorer.views.markup import WAITING, html
 from explorer.views.player import asset
@@ -119,18 +118,20 @@ class Growth:
         tables = {"border": planes.border(plane), **self._outlines()}
         tables["points"] = points.following(run, not self._dense, self.shrink)
         tables = {f"{slot}.{name}": table for name, table in tables.items()} | self._test_rows()
-        tables |= planes.regions(slot, plane, run.regions) | self._surface(run.surfaces(ROUGH))
+        tables |= planes.regions(slot, plane, run.regions) | self.predictions(ROUGH)
+        if strip := curve.residuals(run) if self.margins else None:
+            tables |= curve.below(slot, strip)
         tables |= self._margins(_first(self._searched) * top)
         neighbours = "Click a row for its neighbours." * (self.served and run.clicks_rows)
         notes = run.sizes, run.hints, plane.caption, neighbours
         return Reel(
-            figures={slot: planes.picture},
+            figures={slot: planes.picture_of(plane)},
             tables=tables,
             props=planes.frame(
-                slot, plane, top, right, planes.LARGE if self.margins else planes.SMALL
+                slot, plane, top, right, planes.LARGE if self.margins else planes.SMALL, strip
             ),
             panels={
-                f"{p}legend": planes.legend(plane),
+                f"{p}legend": planes.legend(plane, self.form.has_members),
                 f"{p}caption": " ".join(filter(None, notes)),
                 f"{p}aside": Steps([self._aside(frame) for frame in range(len(run.marks))]),
                 f"{p}structure": shape.following(EAGER, self.finished, whole=False),
@@ -141,20 +142,17 @@ class Growth:
     def ending(self) -> Reel:
         """Return the finished model's plane alone. It takes none of the run's steps."""
         run, slot, plane = self.run, self.slot, self.run.plane
-        shading = run.painting(FIRST_PIXELS)
-        pixels, regions = (shading, []) if isinstance(shading, np.ndarray) else (None, shading)
         rows = planes.points(plane, tipped=not self._dense)
         if self._dense and run.data.classes is not None:
             rows = planes.specks(rows)
         tables = {"border": planes.border(plane), "points": rows}
         return Reel(
-            figures={slot: planes.picture},
+            figures={slot: planes.picture_of(plane)},
             tables={f"{slot}.{name}": table for name, table in tables.items()}
             | self._test_rows()
-            | planes.regions(slot, plane, [Region(r.area, r.value) for r in regions])
-            | {f"{slot}.surface": planes.raster(plane, {0: pixels})},
+            | planes.painted(slot, plane, painting(run.model, plane, FIRST_PIXELS, run.progress)),
             props=planes.frame(slot, plane, False, False, planes.SMALL),
-            panels={f"{self.prefix}legend": planes.legend(plane)},
+            panels={f"{self.prefix}legend": planes.legend(plane, self.form.has_members)},
             switches=self._switches,
         )
 
@@ -204,7 +202,7 @@ class Growth:
             reel.panels[f"{p}working"] = Steps([sums.working(run, k) for k in run.each_frame()])
             reel.panels[f"{p}source"] = Steps([*map(self._source, run.each_frame())])
         if run.coarse:
-            reel.tables |= self._surface(run.surfaces(patience=8))
+            reel.tables |= self.predictions(patience=8)
         if form.doubt:
             reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": form.doubt(run)})
         reel.panels[f"{p}search"] = form.detail[1](run)
@@ -217,7 +215,11 @@ class Growth:
             return {}
         return {f"{self.slot}.test": Cases("held-out", {True: planes.points(self.run.plane, test)})}
 
-    def _surface(self, images: dict[int, Array | None]) -> dict[str, Any]:
+    def predictions(self, patience: float) -> dict[str, Any]:
+        """Return what the regions leave untold: a curve's lines, or else pixels."""
+        if self.run.plane.curve:
+            return curve.following(self.slot, self.run)
+        images = self.run.surfaces(patience)
         shown = planes.raster(self.run.plane, images) if images else None
         if self.form.doubt:
             return {f"{self.slot}.surface": Cases(f"{self.prefix}shade", {"doubt": None}, shown)}

@@ -4,13 +4,14 @@ plane = Plane.of(data, "x", "y")
 areas = tree_areas(plane, outline(tree.root))
 Reel(
     stage=html('<div class="card"><div data-figure="plane"></div></div>'),
-    figures={"plane": picture},
+    figures={"plane": picture_of(plane)},
     props=frame("plane", plane),
     tables={"plane.points": points(plane), **regions("plane", plane, tree_regions(plane, areas))},
 )
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,14 +25,16 @@ from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart, number
 from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
+from explorer.story.curve import UNFITTED, Curve, Fit, Residuals
 from explorer.story.margins import MARGIN, Margins
+from explorer.story.painting import Painted
 from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
-from explorer.story.plane import Plane, point_size, sample
+from explorer.story.plane import Plane, sample
 from explorer.story.regions import Region, region_shades
 from explorer.story.text import fitted, shorten, shortened
-from explorer.views import markup
+from explorer.views import curve, markup
 from explorer.views.figures import FONT, axes, figure, source
-from explorer.views.reel import Steps
+from explorer.views.reel import Picture, Steps
 
 Table = dict[str, Any]
 
@@ -46,7 +49,12 @@ _POINT = ("x", "y", "colour", "edge", "marker", "size", "look")
 DIM_HOLLOW, DIM, HOLLOW, SOLID = range(4)
 
 
-def picture() -> Any:
+def picture_of(plane: Plane) -> Picture:
+    """Each glyph takes a browser time, so only a curve's figure has those of a curve."""
+    return partial(picture, curved=True) if plane.curve else picture
+
+
+def picture(curved: bool = False) -> Any:
     """Return the figure. Every source may stay empty."""
     plot = figure(grid=False)
     plot.axis.axis_line_color = None  # the table "border" stands in for it
@@ -65,10 +73,12 @@ def picture() -> Any:
         *_SIDES[:2], "top", "bottom", source=source("boxes", *_SIDES, "colour", "alpha"), **shaded
     )
     plot.patches("xs", "ys", source=source("shapes", "xs", "ys", "colour", "alpha"), **shaded)
+    if curved:
+        curve.draw_under(plot)
     _draw_margins(plot)
     _line(plot, "border", color=FAINT)
     _line(plot, "tried", color=MUTED, line_dash=[3, 3], alpha=0.7)
-    _line(plot, "open", color=INK, width=1.6)
+    _line(plot, "open", color=MUTED if curved else INK, width=1.6)  # not to pass for the model
     for name in ("points", "test"):
         plot.scatter(
             "x",
@@ -83,6 +93,8 @@ def picture() -> Any:
             source=source(name, *_POINT),
         )
     _line(plot, "cut", color=ACCENT, width=3)
+    if curved:
+        curve.draw_over(plot)
     ringed = {"fill_color": None, "line_color": ACCENT, "line_width": 2.5}
     plot.scatter(
         "x", "y", marker="circle_dot", size=18, source=source("anchor", "x", "y"), **ringed
@@ -133,27 +145,33 @@ def _draw_pointer(plot: Any) -> None:
 
 
 def frame(
-    slot: str, plane: Plane, top: bool = False, right: bool = False, side: float = SMALL
+    slot: str,
+    plane: Plane,
+    top: bool = False,
+    right: bool = False,
+    side: float = SMALL,
+    strip: Residuals | None = None,
 ) -> dict[str, Any]:
     """Return the `props` of its axes and colours, with room in the margins for gain curves.
 
     Each axis's name is shortened to about `side` pixels.
     """
     across, up = plane.rulers
+    foot = strip.span[0] if strip else up.low
     props = axes(
         slot,
         x=(
             across.low - across.length * RIM,
             across.high + across.length * (MARGIN if right else RIM),
         ),
-        y=(up.low - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
+        y=(foot - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
         x_label=fitted(across.feature.name, 1.2 * side, 12, plane.data.names),
         y_label=fitted(up.feature.name, side, 12, plane.data.names),
         x_ticks=across.ticks,
-        y_ticks=up.ticks,
+        y_ticks=up.ticks | (strip.ticks if strip else {}),
     )
-    for name, ruler in zip("xy", plane.rulers, strict=True):
-        props[f"{slot}.{name}_axis"]["bounds"] = ruler.span
+    props[f"{slot}.x_axis"]["bounds"] = across.span
+    props[f"{slot}.y_axis"]["bounds"] = foot, up.high
     if max(map(len, across.ticks.values()), default=0) * len(across.ticks) > 64:
         props[f"{slot}.x_axis"]["major_label_orientation"] = 0.7
     props |= {f"{slot}.above": {"text": " " * top}, f"{slot}.right": {"text": " " * right}}
@@ -186,14 +204,14 @@ def points(
         colours, markers = palette.colours(outcome), palette.markers(outcome)
         edges = np.take(palette.EDGES, outcome, mode="wrap")
         targets = (test or data).y[rows].tolist()
-    x, y = plane.places(matrix)
+    x, y = plane.places(matrix, outcome)
     table = {
         "x": x,
         "y": y,
         "colour": colours,
         "edge": INK if test is not None else edges,
         "marker": markers.tolist(),
-        "size": point_size(len(plane.shown)),
+        "size": plane.point_size,
         "look": SOLID,
         "key": keys,
     }
@@ -243,6 +261,15 @@ def raster(plane: Plane, images: Mapping[int, Array | None]) -> Steps:
     return Steps({k: None if v is None else place | {"image": [v]} for k, v in images.items()})
 
 
+def painted(slot: str, plane: Plane, what: Painted) -> dict[str, Any]:
+    """Return the tables that show one model's `painting`."""
+    if plane.curve:
+        return curve.tables(slot, Curve(plane), [what if isinstance(what, Fit) else UNFITTED])
+    found = [Region(r.area, r.value) for r in what] if isinstance(what, list) else []
+    pixels = what if isinstance(what, np.ndarray) else None
+    return regions(slot, plane, found) | {f"{slot}.surface": raster(plane, {0: pixels})}
+
+
 def lines(by_step: Mapping[int, Iterable[Line]], lasting: bool = False) -> Table:
     """Return a table ("cut", "open", "tried", …) of lines that show at one step, or from it on."""
     strokes = {step: chained(each) for step, each in by_step.items()}
@@ -270,7 +297,9 @@ def margins(slot: str, by_step: Mapping[int, Margins]) -> dict[str, Table]:
     return {f"{slot}.{name}": columns for name, columns in tables.items()}
 
 
-def legend(plane: Plane) -> Markup:
+def legend(plane: Plane, members: bool = False) -> Markup:
+    if plane.curve:
+        return curve.legend(plane, members)
     if plane.data.classes is None:
         low, high = map(apart(plane.scale).get, plane.scale)
         return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", f"{high}")

@@ -1,21 +1,23 @@
 """The plane as a plain picture, for thumbnails, posters and files. It needs no style sheet."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from explorer.engine.arrays import Array, Floats
+from explorer.engine.arrays import Floats
 from explorer.engine.model import Progress
 from explorer.engine.predictor import Predictor
 from explorer.engine.wording import apart
 from explorer.story import palette, surface
-from explorer.story.plane import Plane, point_size, sample
-from explorer.story.regions import Region, region_shades
-from explorer.story.runs import painting
+from explorer.story.areas import Boxes, Line
+from explorer.story.curve import Curve, Fit
+from explorer.story.painting import Painted, painting
+from explorer.story.plane import Plane, sample
+from explorer.story.regions import region_shades
 from explorer.story.text import breadth, shorten, shortened, wrap
 from explorer.views import svg
 from explorer.views.svg import tag
@@ -23,7 +25,45 @@ from explorer.views.svg import tag
 XMLNS = "http://www.w3.org/2000/svg"
 # The first three have the same widths. Typst knows no stand-ins for a font, so they are named.
 FONT = "Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif"
+DETAILED = 200  # a smaller curve shows the model's line alone
 LEAD = 18  # between the lines of a title
+BEYOND = 0.2  # the opacity of the grey beyond a curve's rows
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str  # its name in a theme
+    width: float
+    dash: tuple[int, ...] = ()
+    upright: bool = False
+
+    def stroke(self, colour: str, d: str, scale: float = 1, **more: Any) -> Markup:
+        dashes = " ".join(map(str, self.dash)) or None
+        pen = {"stroke": colour, "stroke_width": scale * self.width, "stroke_dasharray": dashes}
+        return tag("path", d=d, fill="none", **pen, **more)
+
+    def sample(self, colour: str, x: float, y: float) -> Markup:
+        return self.stroke(colour, f"M{x + 9},{y - 6}v12" if self.upright else f"M{x},{y}h18")
+
+
+# A curve's lines, by what a legend calls them.
+PENS = {
+    "model": Pen("ink", 2.4),
+    "truth": Pen("bad", 2, (5, 3)),
+    "residual": Pen("faint", 1.2, upright=True),
+    "member": Pen("muted", 1),
+}
+
+
+def keys(curve: Curve, members: bool) -> dict[str, Pen]:
+    """Return the pens with which a curve is drawn."""
+    used = True, len(curve.truth), len(curve.stuck) and not members, members
+    return {name: pen for (name, pen), drawn in zip(PENS.items(), used, strict=True) if drawn}
+
+
+def faintness(members: int) -> float:
+    """Return each member's opacity, which keeps many of them from filling the plane."""
+    return min(0.45, 0.9 / (members or 1) ** 0.5)
 
 
 @dataclass
@@ -31,13 +71,41 @@ class _Canvas:
     plane: Plane
     side: float
     colour: Callable[[int], str] = palette.colour
+    colours: Mapping[str, str] = field(default_factory=lambda: palette.LIGHT)
 
     def at(self, points: Floats) -> list[list[float]]:
         across, up = self.plane.rulers
         shares = (points - (across.low, up.high)) / (across.length, -up.length)
         return (shares * self.side).tolist()
 
-    def shading(self, shading: Sequence[Region] | Array, edge: str) -> list[Markup]:
+    def layers(self, painted: Painted, points: list[Markup], edge: str) -> list[Markup]:
+        """Return points among what a model predicts: over its shading, or under its line."""
+        if not isinstance(painted, Fit):
+            return [*self.shading(painted, edge), *points]
+        curve, scale = Curve(self.plane), min(1, self.side / 130)
+
+        def pen(name: str, lines: Iterable[Line], **more: Any) -> Markup:
+            d = svg.path(self.at(line) for line in lines if len(line))
+            return PENS[name].stroke(self.colours[PENS[name].colour], d, scale, **more)
+
+        grey = {"fill": self.colours["faint"], "fill_opacity": str(BEYOND)}
+        beyond = tag(
+            "path", d=svg.path(map(self.at, Boxes(self.plane, curve.beyond).rings)), **grey
+        )
+        if self.side < DETAILED:
+            return [beyond, *points, pen("model", [painted.staircase])]
+        sticks = (
+            np.array([(x, y), (x, said)])
+            for x, y, said in zip(*curve.points, painted.said, strict=False)
+        )
+        faint = f"{faintness(len(painted.members)):.2f}"
+        members = [pen("member", [member], opacity=faint) for member in painted.members]
+        pieces = np.split(curve.truth, np.flatnonzero(np.isnan(curve.truth[:, 1])))
+        truth = pen("truth", (piece[~np.isnan(piece[:, 1])] for piece in pieces))
+        under = [beyond, *members, pen("residual", sticks)]
+        return [*under, *points, truth, pen("model", [painted.staircase])]
+
+    def shading(self, shading: Any, edge: str) -> list[Markup]:
         if isinstance(shading, np.ndarray):
             url = svg.png(shading, surface.inks(surface.class_count(self.plane)))
             return [tag("image", href=url, width=self.side, height=self.side)]
@@ -59,7 +127,9 @@ class _Canvas:
         """Return a path for each colour. `plain` draws dots in place of the classes' markers."""
         data = self.plane.data
         rows = sample(len(data), most)
-        places = np.array(self.at(np.transpose(self.plane.places(data.matrix[rows]))))
+        places = np.array(
+            self.at(np.transpose(self.plane.places(data.matrix[rows], data.outcome[rows])))
+        )
         kinds = data.outcome[rows]
         if data.classes is None:
             kinds = palette.ramp(kinds, *self.plane.scale)
@@ -87,7 +157,7 @@ def thumbnail(
 ) -> Markup:
     """Return a square with no axes, which fills its place: some rows, over a model's regions."""
     canvas = _Canvas(plane, 100)
-    shading = [] if model is None else canvas.shading(painting(model, plane, pixels), "none")
+    shading = [] if model is None else painting(model, plane, pixels)
     radius = float(
         np.interp(
             min(points, len(plane.data)), [12, 80, 300], [6, 3.2, 2.2 if model is None else 1.4]
@@ -95,14 +165,16 @@ def thumbnail(
     )
     dots = canvas.points(points, radius, plain=True) if points else []
     hidden = None if label else "true"
-    return svg.picture(100, 100, label, *shading, *dots, xmlns=XMLNS, aria_hidden=hidden)
+    return svg.picture(
+        100, 100, label, *canvas.layers(shading, dots, "none"), xmlns=XMLNS, aria_hidden=hidden
+    )
 
 
 def picture(
     plane: Plane,
     model: Predictor | None = None,
     *,
-    shading: Sequence[Region] | Array | None = None,
+    shading: Painted | None = None,
     title: str = "",
     colours: Mapping[str, str] = palette.LIGHT,
     colour: Callable[[int], str] = palette.colour,
@@ -112,11 +184,11 @@ def picture(
     """Return a whole SVG document: a model's regions (or `shading`), rows, axes and a legend."""
     if shading is None:
         shading = [] if model is None else painting(model, plane, 300, progress)
-    canvas, (across, up) = _Canvas(plane, side, colour), plane.rulers
+    canvas, (across, up) = _Canvas(plane, side, colour, colours), plane.rulers
     names = [shorten(ruler.feature.name, 60, plane.data.names) for ruler in plane.rulers]
     left = 34 + max([breadth(word, 11) for word in up.ticks.values()], default=0)
-    parts = [*canvas.shading(shading, colours["muted"])]
-    parts += canvas.points(len(plane.shown), point_size(len(plane.shown)) * 0.6)
+    points = canvas.points(len(plane.shown), plane.point_size * 0.6)
+    parts = canvas.layers(shading, points, colours["muted"])
     parts.append(tag("rect", width=side, height=side, fill="none", stroke=colours["faint"]))
     longest = max([breadth(word, 11) for word in across.ticks.values()], default=0)
     slanted = longest * len(across.ticks) > side
@@ -134,7 +206,7 @@ def picture(
         caption = wrap(plane.caption, int(side / 6), 4)
         parts.append(svg.text(side / 2, y + 18, caption, 14, fill=colours["muted"]))
         y += 4 + 14 * len(caption)
-    legend, wide = _legend(canvas)
+    legend, wide = _key(canvas, shading) if isinstance(shading, Fit) else _legend(canvas)
     width, lines = left + side + wide + 26, wrap(title, 60) if title else []
     top = (LEAD * len(lines) + 12) * bool(lines)
     heading = svg.text(width / 2, 26, lines, LEAD, font_size=15, font_weight="bold")
@@ -162,6 +234,15 @@ def document(
     return svg.picture(
         width, height, label, sheet, *elements, font_family=FONT, **font | size | more
     )
+
+
+def _key(canvas: _Canvas, fit: Fit) -> tuple[list[Markup], float]:
+    """Return a curve's legend, and its width."""
+    pens, x, parts = keys(Curve(canvas.plane), bool(fit.members)), canvas.side + 16, []
+    for i, (name, pen) in enumerate(pens.items()):
+        parts.append(pen.sample(canvas.colours[pen.colour], x, 8 + 18 * i))
+        parts.append(svg.text(x + 24, 12 + 18 * i, name, text_anchor="start"))
+    return parts, 26 + max(breadth(name, 11) for name in pens)
 
 
 def _legend(canvas: _Canvas) -> tuple[list[Markup], float]:

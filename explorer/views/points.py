@@ -30,7 +30,8 @@ def following(run: Run, tipped: bool, shrink: float = 1) -> dict[str, Any]:
     sizes, looks = [], []
     for scene in run.scenes:
         own = weights if scene.weights is None else scene.weights[shown]
-        among = scene.weights if scene.relative else np.ones(1)
+        # Sizes that are not relative stand for residuals, which a curve shows as sticks.
+        among = scene.weights if scene.relative else None if run.plane.curve else np.ones(1)
         sizes.append(steady if among is None else _sizes(own, usual, among))
         in_play = np.full(len(run.data), scene.rows is None)
         in_play[[] if scene.rows is None else scene.rows] = True

@@ -27,7 +27,10 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class Painting:
-    """Points on a plane whose edges stay where they are. By default, a blank one."""
+    """Points on a plane whose edges stay where they are. By default, a blank one.
+
+    With no classes it is a curve: a point's height is its target, and every label is 0.
+    """
 
     points: Floats = field(default_factory=lambda: np.zeros((0, 2)))
     labels: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
@@ -36,16 +39,27 @@ class Painting:
     spans: tuple[Span, ...] = ((-1.2, 1.2), (-1.2, 1.2))
 
     @classmethod
+    def blank(cls, curve: bool) -> Self:
+        if not curve:
+            return cls()
+        return cls(classes=(), names=("x", "height", "height"), spans=((-1.2, 1.2), (-1.0, 11.0)))
+
+    @classmethod
     def of(cls, data: Dataset, x: str, y: str) -> Self | None:
-        """Return a copy of two features to paint on, if they are numbers and there are classes."""
-        if x == y or data.classes is None or not (data := data.select(x, y)).numeric.all():
+        """Return a copy to paint on: two numbers and a class, or one number and its target."""
+        if (x == y) != (data.classes is None):
+            return None
+        if not (data := data.select(*dict.fromkeys((x, y)))).numeric.all():
             return None
         if not (data := data.take(np.flatnonzero(np.isfinite(data.matrix).all(axis=1)))):
             return None
         spans = tuple(ruler.span for ruler in Plane.of(data).rulers)
-        classes = tuple(map(str, () if data.classes is None else data.classes))
         if len(data) >= MOST_POINTS:  # leave room to paint
             data = data.take(sample(len(data), MOST_POINTS // 2))
+        if data.classes is None:
+            points, labels = np.c_[data.matrix, data.outcome], np.zeros(len(data), dtype=np.int64)
+            return cls(points, labels, (), (x, data.target, data.target), spans)
+        classes = tuple(map(str, data.classes))
         return cls(data.matrix, data.outcome, classes, (x, y, data.target), spans)
 
     def __len__(self) -> int:
@@ -55,16 +69,20 @@ class Painting:
     def data(self) -> Dataset:
         """Classes that are unused stay if a later one is used, so that each keeps its colour."""
         x, y, target = self.names
+        if not self.classes:
+            across, up = self.points.T.copy()
+            return Dataset(across[:, None], up, (Feature(x),), None, target, NAME)
         classes = np.array(self.classes[: max(self.labels.max(initial=0) + 1, 2)], dtype=object)
         return Dataset(self.points, self.labels, (Feature(x), Feature(y)), classes, target, NAME)
 
     @cached_property
     def plane(self) -> Plane:
+        columns = 0, 1 if self.classes else None
         across, up = (
-            Ruler(column, self.data.features[column], low, low, high)
-            for column, (low, high) in enumerate(self.spans)
+            Ruler(column, Feature(name), low, low, high)
+            for column, name, (low, high) in zip(columns, self.names[:2], self.spans, strict=True)
         )
-        return Plane(self.data, across, up, np.zeros(2))
+        return Plane(self.data, across, up, np.zeros(len(self.data.features)))
 
     def shares(self, points: Floats) -> Floats:
         """Return how far across and up the plane points lie, from 0 to 1."""
@@ -98,6 +116,8 @@ class Painting:
         return replace(self, points=self.points[:0], labels=self.labels[:0])
 
     def with_class(self) -> Self:
+        if not self.classes:
+            raise InputError("A curve has no classes. Press Paint classes first.")
         if len(self.classes) >= APP_LIMITS.classes:
             raise InputError(f"The app takes at most {APP_LIMITS.classes} classes.")
         letters = [first + second for first in ("", "Z") for second in ascii_uppercase]

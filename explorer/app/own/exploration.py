@@ -119,11 +119,11 @@ def _upload(saved: dict[str, Any]) -> Upload:
 def _painting(saved: dict[str, Any]) -> Painting:
     names, classes = (tuple(_part(saved, key, list, of=str)) for key in ("names", "classes"))
     _require(len(set(names[:2])) == 2 == len(names) - 1, "names must be across, up and the target")
-    _require(len(set(classes)) == len(classes) > 0, "classes must all differ")
+    _require(len(set(classes)) == len(classes), "classes must all differ")
     APP_LIMITS.check_classes(names[2], len(classes))
     labels = _part(saved, "labels", list, of=int)
     _require(len(labels) <= MOST_POINTS, f"a painting holds at most {MOST_POINTS:,} points")
-    _require(all(0 <= label < len(classes) for label in labels), "a label names no class")
+    _require(all(0 <= label < max(len(classes), 1) for label in labels), "a label names no class")
     points, spans = _pairs(saved, "points"), _pairs(saved, "spans")
     _require(len(points) == len(labels), "there must be as many labels as points")
     wide = len(spans) == 2 and (np.diff(spans) > LARGEST**-2).all()
