@@ -90,12 +90,13 @@ def test_categories_beyond_ascii_ordered_or_as_codes():
     ordered = rows.assign(soil=rows["soil"].cat.as_ordered())
     codes = rows.assign(soil=rows["soil"].cat.codes.replace(-1, np.nan)).to_numpy()
     xgboost, lightgbm = pytest.importorskip("xgboost"), pytest.importorskip("lightgbm")
+    few = {"n_estimators": 3, "verbose": -1, "min_data_per_group": 5}
     small = {"n_estimators": 3, "enable_categorical": True}
     for model, own, how in [
         (xgboost.XGBRegressor(**small), accents, {}),
         (xgboost.XGBRegressor(**small, feature_types=list("qqqc")), codes, {}),
-        (lightgbm.LGBMRegressor(n_estimators=3, verbose=-1), ordered, {}),
-        (lightgbm.LGBMRegressor(n_estimators=3, verbose=-1), codes, {"categorical_feature": [3]}),
+        (lightgbm.LGBMRegressor(**few), ordered, {}),
+        (lightgbm.LGBMRegressor(**few), codes, {"categorical_feature": [3]}),
     ]:
         mine = ex.adopt(model.fit(own, y, **how), own, y)
         assert any(question.column == 3 for question in mine.questions)

@@ -69,7 +69,7 @@ class Tallied:
     def sums(self, tally: Array, node: Ints) -> tuple[Floats, Floats]:
         """Return Σ w·y, and Σ w·curvature (or Σ w), given numeric tallies of some nodes' rows."""
         if self.curvature is not None:
-            return tally[1], tally[2]
+            return tally[-2], tally[-1]
         return self.mean.take(node) * tally[0] + self._spread.take(node) * tally[1], tally[0]
 
     def tally(self, bin: Ints, bins: int) -> Array:

@@ -161,6 +161,10 @@ class Sharpener(Model, Generic[S]):
         """Return roughly how many questions are searched for on behalf of each row."""
         return full_depth if self.depth is None else min(self.depth, full_depth)
 
+    def grown(self, classes: int) -> tuple[int, int]:
+        """Return how many trees it keeps, and how many classes each parts; 0 for numbers."""
+        return int(self.in_force(classes > 0).get("rounds", 1)), classes
+
     def effort(self, data: Dataset) -> float:
         """Return roughly how many responses of a row are worked out in the search for one."""
         offered, each = self.pivot.effort(data)

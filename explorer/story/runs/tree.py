@@ -30,6 +30,13 @@ class TreeRun(Run):
 
     @property
     def code(self) -> list[str]:
+        if self.maker:
+            return [
+                "put all the rows in one open node",
+                f"while some node is open, take {NEXT[self.order]}:",
+                f"    if {self.maker} stopped here: make it a leaf",
+                "    else: ask its question, and open a child for each answer",
+            ]
         pruning = [f"prune the subtrees that {prune.doomed}"] if (prune := self.model.prune) else []
         return [
             "put all the rows in one open node",
