@@ -194,8 +194,10 @@ class Layout {
   }
 }
 
-const leastOf = (card) => card.dataset.least.split(" ").map(Number);
-const wishOf = (card) => (card.dataset.wish ?? card.dataset.least).split(" ").map(Number);
+// Whichever card comes first is given the breadth of a main picture.
+const sizeIn = (text, card, main) => text.split(" ").map((length, axis) => Math.max(length, !axis && card.matches(".main") ? main : 0));
+const leastOf = (card) => sizeIn(card.dataset.least, card, 320);
+const wishOf = (card) => sizeIn(card.dataset.wish ?? card.dataset.least, card, 400);
 const hugs = (card) => leastOf(card).length === 1;
 const isAbsent = (element) => element.classList.contains("absent");
 
