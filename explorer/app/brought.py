@@ -15,7 +15,7 @@ from explorer.recipe.limits import APP_WORK, times
 from explorer.views.markup import html
 
 WORK = 40  # of one row in one tree, on the scale of `APP_WORK`
-ABSENT = "This link was made with someone's own model, which is not in it. Choose Model to open it."
+ABSENT = "This link was made with someone's own model, and the model is not in it."
 
 
 @dataclass
@@ -48,7 +48,8 @@ def brought(given: Setup) -> Brought | None:
         visit.forget("model")
     if "model" not in visit.link:
         return None
-    file = OwnData.of(visit.own).model
+    upload = OwnData.of(visit.own).upload
+    file = upload.model if upload and visit.link.get("data") == UPLOADED else None
     try:
         if file is None or visit.link["model"] != UPLOADED:
             raise InputError(ABSENT)

@@ -37,9 +37,9 @@ def buttons(visit: Visit) -> Markup:
         controls.upload("Upload", "own-upload", ENDINGS),
         controls.button("Paste", action="own-paste", tip="Paste cells from a spreadsheet."),
         controls.button("Paint", link={"paint": True}, tip=PAINT.help),
-        controls.upload("Model", "own-model", (".json", ".txt")),
     ]
     if visit.link.get("data") == UPLOADED:
         tip = "Choose the target, the features and their kinds, and see what was done to the file."
         parts.append(controls.button("Columns", action="own-reopen", tip=tip))
+        parts.append(controls.upload("Model file", "own-model", (".json", ".txt")))
     return html('<div class="own" data-control="own">{{ row }}</div>', row=controls.row(*parts))

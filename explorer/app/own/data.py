@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from explorer.adoption.plan import Plan
 from explorer.app.own.canvas import Canvas
 from explorer.app.own.upload import Upload
 from explorer.app.screen import Act, Patch
@@ -15,17 +14,10 @@ ABOUT_DATA = ("data", "x", "y", "task", "class-weight", "cuts", "uncut", "probe"
 
 
 @dataclass
-class ModelFile:
-    name: str
-    plan: Plan
-
-
-@dataclass
 class OwnData:
     upload: Upload | None = None
     canvas: Canvas | None = None  # None until the visitor has been to the easel
     draft: Any = None  # the table in the preview
-    model: ModelFile | None = None
 
     @classmethod
     def of(cls, own: dict[str, Any]) -> Self:

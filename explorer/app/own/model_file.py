@@ -1,18 +1,20 @@
-"""A saved model of XGBoost, LightGBM or CatBoost that a visitor sent."""
+"""A saved model of XGBoost, LightGBM or CatBoost, which is kept with the table that it is for."""
 
-from explorer.adoption.files import read_bytes
-from explorer.app.own.data import UPLOADED, ModelFile, OwnData
+from dataclasses import replace
+
+from explorer.app.own.data import UPLOADED, OwnData
+from explorer.app.own.upload import ModelFile
 from explorer.app.screen import Act, Patch
+from explorer.engine.errors import InputError
 
 
 def upload(act: Act) -> Patch | None:
     if act.file is None or isinstance(act.file.content, str):
         return None
-    OwnData.of(act.own).model = ModelFile(act.file.name, read_bytes(act.file.content))
+    own, model = OwnData.of(act.own), ModelFile.of(act.file.name, act.file.content)
+    if own.upload is None or act.link.get("data") != UPLOADED:
+        raise InputError("This is a saved model. Upload its table first, then choose Model file.")
+    own.upload = replace(own.upload, model=model)
+    plotted = {key: act.link[key] for key in ("data", "x", "y") if key in act.link}
     # We do not know which rows it has seen, so none is held out unless that is asked for.
-    kept = {
-        key: act.link[key]
-        for key in ("data", "x", "y", "rows", "noise", "data-seed")
-        if key in act.link
-    }
-    return Patch(open=kept | {"view": "grow", "model": UPLOADED, "columns": "all", "test": "0"})
+    return Patch(open=plotted | {"view": "grow", "model": UPLOADED, "columns": "all", "test": "0"})

@@ -36,7 +36,6 @@ LABELS: dict[str, dict[Any, str]] = {
     "decimal": {None: "Guess", "point": "1.5", "comma": "1,5"},
     "encoding": {None: "Guess", **CODE_PAGES},
     "task": {"classification": "Classes", "regression": "A number"},
-    "columns": {"plotted": "These two", "all": "All"},
 }
 
 
@@ -63,7 +62,9 @@ class Draft:
             return replace(self, upload=upload, unread=str(error), outset=outset)
 
     def recipe(self, data: Dataset) -> Recipe:
-        view = {k: v for k, v in self.view.items() if k == "columns" or v in data.names}
+        upwards = Recipe(self.view).target_upwards(data)
+        kept = {"columns", "y"} if upwards else {"columns"}
+        view = {k: v for k, v in self.view.items() if k in kept or v in data.names}
         return Recipe(view, app=True)
 
     def judge(self) -> tuple[Dataset | None, str]:
@@ -146,7 +147,7 @@ def choose(act: Act) -> Patch:
     if data is None:
         raise InputError(problem)
     recipe = draft.recipe(data)
-    x, y = recipe.plotted(data)
+    x, y = recipe.axes(data)
     return use(act, draft, {"x": x, "y": y, "columns": recipe["columns"]})
 
 
@@ -210,12 +211,13 @@ def _aims(draft: Draft, names: list[str], target: Column, data: Dataset | None) 
         return aims
     recipe, used = draft.recipe(data), set(data.names)
     features = {j: label for j, label in labels.items() if names[j] in used}
-    for key, name in zip("xy", recipe.plotted(data), strict=True):
-        aims.append(
-            _pick(key, DATA_OPTIONS[key], names.index(name), labels=features, kind="select")
-        )
-    if len(features) > 2 and draft.narrows:
-        aims.append(_pick("columns", DATA_OPTIONS["columns"], recipe["columns"]))
+    place = names.index(target.name)
+    uprights = ({place: f"{labels[place]} (target)"} if data.classes is None else {}) | features
+    for key, name, among in zip("xy", recipe.axes(data), (features, uprights), strict=True):
+        aims.append(_pick(key, DATA_OPTIONS[key], names.index(name), labels=among, kind="select"))
+    if len(features) > (plotted := len(set(recipe.plotted(data)))) and draft.narrows:
+        some = {"plotted": "These two" if plotted == 2 else "This one", "all": "All"}
+        aims.append(_pick("columns", DATA_OPTIONS["columns"], recipe["columns"], labels=some))
     return aims
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+from explorer.adoption.files import read_bytes
+from explorer.adoption.plan import Plan
 from explorer.datasets import APP_LIMITS, Table, read, read_text
 from explorer.engine.table.dataset import Dataset
 
@@ -35,6 +37,20 @@ class Choices:
 
 
 @dataclass(frozen=True, eq=False)
+class ModelFile:
+    """Another library's saved model, sent to be shown on the table."""
+
+    name: str
+    text: str
+    plan: Plan
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        plan = read_bytes(content)  # it refuses what is not text
+        return cls(name, content.decode(), plan)
+
+
+@dataclass(frozen=True, eq=False)
 class Upload:
     name: str
     content: bytes | str | None  # a file, or pasted text; a saved exploration keeps neither
@@ -42,6 +58,7 @@ class Upload:
     table: Table | None = None  # None until `content` has been read
     choices: Choices = field(default_factory=Choices)
     plotted: Mapping[str, str] = field(default_factory=dict)  # the link's keys that are PLOTTED
+    model: ModelFile | None = None
 
     def read(self) -> Self:
         assert self.content is not None
