@@ -42,6 +42,7 @@ class Growth:
     margins: bool = True  # whether the plane has room for gain curves
     served: bool = False  # whether a server will answer "probe", and open a member
     member: int | None = None  # which member of a forest the model is, if one was opened
+    round: tuple[str, str] | None = None  # if it is a round of boosting: its name, and the way back
     room: tuple[float, float] = tree.ROOM  # about the size of the structure's panel
     finished: bool = True  # whether it may open on its last step
     shrink: float = 1  # the size of its points
@@ -96,6 +97,8 @@ class Growth:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
         run = self.run
         narration = [*run.sentences[:-1], f"{run.sentences[-1]} {run.closing()}"]
+        if self.round:
+            narration[0] = f"{self.round[0]}. {narration[0]}"
         if self.member is not None:
             narration[0] = f"Member {self.member + 1}. {narration[0]}"
         reel = Reel(self.stage(bool(python)), narration, style=tree.style(), title=run.title)
@@ -190,7 +193,7 @@ class Growth:
         if self._dense:
             reel.tables[f"{self.slot}.points"] = points.following(self.run, True, self.shrink)
         if close_up := self.form.close_up:
-            reel.panels[f"{self.prefix}round"] = close_up[1](self.run)
+            reel.panels[f"{self.prefix}round"] = close_up[1](self.run, self.served)
         return reel
 
     def extras(self) -> Reel:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.steps.step import Step, in_brief
-from explorer.story.outline import NEVER, Entry, outline
+from explorer.story.outline import NEVER, Entry
 from explorer.story.runs import ChainRun, FernRun, ForestRun, Run, TreeRun, TrunkRun
 from explorer.views import fern, members, tree
 from explorer.views.excerpts import Draw, crown, excerpts
@@ -112,12 +112,3 @@ def _finished(entries: Sequence[Entry], draw: Draw) -> Markup:
     picture = draw(entries, "")
     whole = [picture.svg] * (picture.scale > 0.5)
     return Markup().join(whole + (briefs(picture) or [crown(entries[0], draw)]))
-
-
-def round_trees(run: ChainRun) -> Steps:
-    """Return the small tree of each round of boosting."""
-    pictures: list[Any] = [None]
-    for frame in list(run.each_frame())[1:]:
-        entries = tree.visible(outline(run.step(frame).tree.root), 15)
-        pictures.append(tree.TreePicture(entries, run.data).svg)
-    return Steps(pictures)

@@ -29,7 +29,7 @@ LINE, NARROWEST, GAP = 12, 54, 6
 
 
 def style() -> str:
-    return asset("grow.css")
+    return asset("grow.css") + asset("rounds.css")
 
 
 def visible(entries: Sequence[Entry], most: int = MOST_NODES) -> list[Entry]:
