@@ -10,10 +10,11 @@ from explorer.app.recipes import STALE, Setup
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.options import Option
 from explorer.engine.sharpeners import SHARPENERS
+from explorer.engine.table.dataset import Dataset
 from explorer.recipe import Recipe
 from explorer.story.glossary import LAYERS
 from explorer.story.plane import Plane
-from explorer.story.text import shortened
+from explorer.story.text import shorten, shortened
 from explorer.views.markup import html, term
 from explorer.views.plane_svg import thumbnail
 
@@ -87,23 +88,33 @@ def data_controls(setup: Setup, *more: str) -> Markup:
             recipe_field(recipe, key) for key in ("noise", "rows")
         )
     parts.append(html(_SPLIT, train=len(setup.train), test=len(setup.test)))
-    if len(setup.table.features) > 2:
-        names = shortened(setup.table.names, 24)
-        for key, chosen in zip("xy", setup.plotted, strict=True):
-            parts.append(
-                controls.choice(key, recipe.option(key), chosen, labels=names, kind="select")
-            )
-        parts.append(
-            recipe_field(
-                recipe, "columns", labels={"plotted": "These two", "all": f"All {len(names)}"}
-            )
-        )
+    parts += _axis_controls(recipe, setup.table)
     if entry and not entry.shape:
         folded.append(
             html('<p class="small muted">{{ e.description }} {{ e.credit }}</p>', e=entry)
         )
     folded_away = controls.more(*folded, title="Test rows and seed", name="more-data")
     return controls.group("Data", *parts, *more, folded_away, name="data-controls")
+
+
+def _axis_controls(recipe: Recipe, table: Dataset) -> list[Markup]:
+    """Return the choice of what is plotted, if there is any. A numeric target may go upwards."""
+    names = shortened(table.names, 24)
+    target = {table.target: f"{shorten(table.target, 15)} (target)"}
+    uprights = (target if table.classes is None else {}) | names
+    if len(uprights) <= 2:
+        return []
+    parts = [
+        controls.choice(key, recipe.option(key), chosen, labels=labels, kind="select")
+        for key, chosen, labels in zip("xy", recipe.axes(table), (names, uprights), strict=True)
+    ]
+    if len(names) > (plotted := len(set(recipe.plotted(table)))):
+        labels = {
+            "plotted": "These two" if plotted == 2 else "This one",
+            "all": f"All {len(names)}",
+        }
+        parts.append(recipe_field(recipe, "columns", labels=labels))
+    return parts
 
 
 def layer_controls(setup: Setup, prefix: str = "", *more: str) -> Markup:

@@ -17,6 +17,8 @@ GLOSSARY = {
     "trunk": "A ladder of questions. Each settles the clear rows and passes the rest down.",
     "stump": "A tree with a single question.",
     "boosting": "Models fitted in turn, each attending to what the earlier ones got wrong.",
+    "gradient": "How fast the loss rises with a row's score. Boosting steps the other way.",
+    "log loss": "The mean of −ln(the probability given to the true class). 0 is perfect.",
     "bagging": "Each member learns from its own random draw of the rows, and all of them vote.",
     "bootstrap": "A draw of rows with replacement: some come twice or more, about 37% never.",
     "out of bag": "Rows that a member never drew. They can test it, as it has not seen them.",

@@ -16,8 +16,8 @@ from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
 from explorer.story.runs.scene import Choice
 from explorer.story.turn import Turn, as_large_as
+from explorer.views import curve, sums, tree
 from explorer.views import plane as planes
-from explorer.views import sums, tree
 from explorer.views.markup import html
 from explorer.views.player import asset
 from explorer.views.reel import Reel
@@ -92,7 +92,7 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
     parts = {"key": planes.legend(plane), "caption": plane.caption, "number": turn.node.number}
     return Reel(
         html(asset("turn.html"), tools=tools, contest=contest, **parts),
-        figures={"plane": planes.picture},
+        figures={"plane": planes.picture_of(plane)},
         tables={
             "plane.points": planes.points(plane) | {"look": look},
             "plane.border": planes.border(plane),
@@ -108,7 +108,8 @@ def moving(turn: Turn, divided: Node, revealed: bool) -> Reel:
     """Return what follows the cut in hand. Until it is `revealed`, nothing tells of the best."""
     run, plane, question = turn.run, turn.run.plane, divided.question
     gains = _Gains(plane).revealed(turn, divided) if revealed else _Gains(plane).hidden()
-    tables = planes.regions("plane", plane, turn.regions(divided))
+    regions = turn.regions(divided)
+    tables = planes.regions("plane", plane, regions) | curve.of_regions("plane", plane, regions)
     tables |= planes.margins("plane", {0: gains})
     tables["plane.cut"] = planes.lines({0: turn.area.cut(question) if question else []})
     best = turn.area.cut(turn.best) if revealed else []

@@ -26,6 +26,7 @@ SCREENS = [
     "sharpener=trunk&data=penguins&columns=all&step=2",
     "sharpener=trunk&data=glass&columns=all&step=last",
     "sharpener=boosting&rounds=10&step=3",
+    "sharpener=gradient-boosting&rounds=8&probe=0.2,0.3&step=3",
     "conditioner=bagging&members=20&step=last",
     "data=xor&turn=L&cuts=x>=0&uncut=leaf&reveal=true",
     "data=moons&paint=true",

@@ -25,7 +25,7 @@ class Stage {
       this.marked = null;
       this.layout.adopt();
       this.windows.disconnect();
-      for (const box of all(this.element, "[data-zoom], [data-figure]")) this.windows.observe(box);
+      for (const box of all(this.element, "[data-zoom], [data-figure], [data-panel].scroll")) this.windows.observe(box);
     }
     this.layout.prepare(reel);
     const [old, { look }] = [this.figures, theme];
