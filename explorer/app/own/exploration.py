@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.app.own.canvas import Painting
-from explorer.app.own.upload import PLOTTED, Choices, Upload
+from explorer.app.own.upload import PLOTTED, Choices, ModelFile, Upload
 from explorer.app.screen import WORKSPACES
 from explorer.datasets import APP_LIMITS, DECIMAL, ENCODING, HEADER, HEADER_ROW, SHEET, Table
 from explorer.engine.errors import InputError
@@ -67,6 +67,8 @@ def write_data(data: Upload | Painting) -> str:
         assert data.table is not None
         saved = {"choices": vars(data.choices), "reading": data.reading}
         saved |= {"plotted": data.plotted, "table": data.table.to_json()}
+        if data.model:
+            saved["model"] = {"name": data.model.name, "text": data.model.text}
     else:
         painting = {"names": data.names, "spans": data.spans, "classes": data.classes}
         saved = {
@@ -111,7 +113,11 @@ def _upload(saved: dict[str, Any]) -> Upload:
     # A file need not say what is plotted, as its settings do.
     link = _part(saved, "plotted" if "plotted" in saved else "settings", dict, of=str)
     plotted = {key: link[key] for key in PLOTTED if key in link}
-    upload = Upload(table.name, None, reading, table, choices, plotted)
+    model = None
+    if "model" in saved:
+        name, text = (_part(_part(saved, "model", dict), key, str) for key in ("name", "text"))
+        model = ModelFile.of(name, text.encode(errors="replace"))
+    upload = Upload(table.name, None, reading, table, choices, plotted, model)
     _require(upload.data, "its table has no rows")
     return upload
 
