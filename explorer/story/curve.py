@@ -16,6 +16,7 @@ from explorer.story.regions import Region
 CELLS = 480  # along the axis, besides those that part neighbouring rows
 MOST_STICKS = 600  # more would merge into a block
 GAP, DEPTH = 0.13, 0.55  # above the residuals' strip, and its own, as shares of the plane's side
+TALLER = 1 + GAP + DEPTH
 
 
 @dataclass(eq=False)
@@ -32,7 +33,7 @@ UNFITTED = Fit(np.zeros((0, 2)), np.zeros(0))
 
 @dataclass(eq=False)
 class Curve:
-    """The axis as narrow cells, each as high as a model's prediction at its middle."""
+    """The axis as narrow cells, each as high as a model's prediction there."""
 
     plane: Plane
     cells: int = CELLS
@@ -50,14 +51,19 @@ class Curve:
         between = (values[1:] + values[:-1]) / 2 if len(values) <= self.cells else []
         return np.array(across.edges([*np.linspace(*across.span, self.cells + 1), *between]))
 
-    @property
-    def middles(self) -> Floats:
-        return (self.edges[1:] + self.edges[:-1]) / 2
+    def cell(self, places: Floats) -> Ints:
+        return self.edges[1:-1].searchsorted(places, side="right")
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where each cell is asked: at a training row if it holds one, or else in the middle."""
+        places = (self.edges[1:] + self.edges[:-1]) / 2
+        places[self.cell(self.values)] = self.values
+        return places
 
     @cached_property
     def grid(self) -> Floats:
-        """The row at the middle of each cell."""
-        return self.plane.rows(self.middles, 0)
+        return self.plane.rows(self.places, 0)
 
     @cached_property
     def points(self) -> tuple[Floats, Floats]:
@@ -77,14 +83,14 @@ class Curve:
         return np.column_stack([x, heights[starts].repeat(2)])
 
     def fit(self, heights: Floats, members: Sequence[Line] = ()) -> Fit:
-        cells = self.edges[1:-1].searchsorted(self.points[0][self.stuck], side="right")
-        return Fit(self.staircase(heights), heights[cells[: 0 if members else None]], members)
+        said = np.zeros(0) if members else heights[self.cell(self.points[0][self.stuck])]
+        return Fit(self.staircase(heights), said, members)
 
     def of_regions(self, regions: Iterable[Region]) -> Fit:
-        heights, middles = np.full(len(self.grid), np.nan), self.middles
+        heights = np.full(len(self.grid), np.nan)
         for region in regions:
             for left, right, _, _ in region.area.boxes if region.value is not None else ():
-                heights[(left <= middles) & (middles < right)] = region.value
+                heights[(left <= self.places) & (self.places < right)] = region.value
         return self.fit(heights)
 
     def voters(self, run: Any) -> list[Line]:
@@ -102,7 +108,7 @@ class Curve:
             return np.zeros((0, 2))
         heights, up = truth.at(self.grid), self.plane.up
         inside = (up.low <= heights) & (heights <= up.high)
-        return np.column_stack([self.middles, np.where(inside, heights, np.nan)])
+        return np.column_stack([self.places, np.where(inside, heights, np.nan)])
 
     @property
     def beyond(self) -> list[Box]:

@@ -64,6 +64,7 @@ class Margins:
     plane: Plane
     score: str = "gain"
     least: float = 0  # the score at the margins' foot
+    stretch: float = 1  # their depth; more if a strip below the plane makes its figure taller
     hills: list[tuple[Any, ...]] = field(default_factory=list)
     dots: list[tuple[Any, ...]] = field(default_factory=list)
     words: list[tuple[Any, ...]] = field(default_factory=list)
@@ -153,7 +154,7 @@ class Margins:
         """Return the place of a score in the top margin (side 0), or in the right one."""
         other = self.plane.rulers[1 - side]
         height = np.maximum(score - self.least, 0) / max(self.top - self.least, 1e-300)
-        out = other.high + other.length * (FOOT + (PEAK - FOOT) * height)
+        out = other.high + self.stretch * other.length * (FOOT + (PEAK - FOOT) * height)
         return (out, along) if side else (along, out)
 
     def _hill(self, side: int, along: Floats, scores: Floats, choice: Choice) -> None:
@@ -203,7 +204,7 @@ class Margins:
                 for hill in self.hills
             ]
             floor = max(np.r_[self._at(side, along, score)[1 - side], *beneath])
-            out = floor + CLEAR * self.plane.rulers[1 - side].length
+            out = floor + CLEAR * self.stretch * self.plane.rulers[1 - side].length
             x, y = (out, start) if side else (start, out)
             align = "right" if late != bool(side) else "left"
             self.words.append((x, y, number(score), ACCENT, align, "middle", -side * math.pi / 2))
@@ -214,6 +215,9 @@ class Margins:
     def _title(self, side: int, text: str) -> None:
         """Write just beyond a margin, where no curve can reach."""
         ruler, other = self.plane.rulers[side], self.plane.rulers[1 - side]
-        along, out = ruler.high if side else ruler.low, other.high + other.length * MARGIN
+        along, out = (
+            ruler.high if side else ruler.low,
+            other.high + self.stretch * other.length * MARGIN,
+        )
         x, y = (out, along) if side else (along, out)
         self.words.append((x, y, text, MUTED, "left", "bottom", -side * math.pi / 2))

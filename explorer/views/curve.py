@@ -60,25 +60,29 @@ def tables(slot: str, curve: Curve, fits: Sequence[Fit]) -> Tables:
     """Return the lines of a fit for each step."""
     x, y = (along[curve.stuck] for along in curve.points)
     sticks = {"x": x, "y": y, "said": Steps([fit.said for fit in fits])}
-    members = fits[-1].members
-    # The newest member stands out until the forest is finished.
-    newest = [np.arange(len(members)) == len(fit.members) - 1 for fit in fits[:-1]]
-    newest.append(np.zeros(len(members), dtype=bool))
-    faint = [faintness(len(fit.members)) for fit in fits]
     found = {
         "staircase": Steps([_line(fit.staircase) for fit in fits]),
         "sticks": sticks if len(fits[-1].said) else None,
-        "members": {
-            "xs": [member[:, 0] for member in members],
-            "ys": [member[:, 1] for member in members],
-            "born": np.arange(1, len(members) + 1) * (len(fits) > 1),
-            "colour": Steps([np.where(new, ACCENT, MUTED) for new in newest]),
-            "alpha": Steps([np.where(new, 1, a) for new, a in zip(newest, faint, strict=True)]),
-        },
+        "members": _members(fits) if fits[-1].members else None,
         "truth": _line(curve.truth),
         "beyond": dict(zip(_SIDES, np.reshape(curve.beyond, (-1, 4)).T, strict=True)),
     }
     return _in(slot, found)
+
+
+def _members(fits: Sequence[Fit]) -> dict[str, Any]:
+    """The newest member stands out until the forest is finished."""
+    members = fits[-1].members
+    turn = np.arange(1, len(members) + 1)
+    newest = [(turn == len(fit.members)) & (fit is not fits[-1]) for fit in fits]
+    faint = [faintness(len(fit.members)) for fit in fits]
+    return {
+        "xs": [member[:, 0] for member in members],
+        "ys": [member[:, 1] for member in members],
+        "born": turn if len(fits) > 1 else 0,
+        "colour": Steps([np.where(new, ACCENT, MUTED) for new in newest]),
+        "alpha": Steps([np.where(new, 1, a) for new, a in zip(newest, faint, strict=True)]),
+    }
 
 
 def following(slot: str, run: Run) -> Tables:

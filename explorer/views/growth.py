@@ -17,6 +17,7 @@ from explorer.engine.model import Model, Progress
 from explorer.engine.table.dataset import Dataset
 from explorer.forms import Form
 from explorer.story.areas import Line
+from explorer.story.curve import TALLER, Residuals
 from explorer.story.margins import Margins
 from explorer.story.painting import painting
 from explorer.story.plane import Plane
@@ -78,6 +79,11 @@ class Growth:
     def _searched(self) -> list[int]:
         return [frame for frame, scene in enumerate(self.run.scenes) if scene.choices]
 
+    @cached_property
+    def _residuals(self) -> Residuals | None:
+        """Side by side, planes keep the same scale, so neither has a strip below it."""
+        return curve.residuals(self.run) if self.margins else None
+
     # The stage.
 
     def _card(self, name: str, **values: Any) -> Markup:
@@ -122,7 +128,7 @@ class Growth:
         tables["points"] = points.following(run, not self._dense, self.shrink)
         tables = {f"{slot}.{name}": table for name, table in tables.items()} | self._test_rows()
         tables |= planes.regions(slot, plane, run.regions) | self.predictions(ROUGH)
-        if strip := curve.residuals(run) if self.margins else None:
+        if strip := self._residuals:
             tables |= curve.below(slot, strip)
         tables |= self._margins(_first(self._searched) * top)
         neighbours = "Click a row for its neighbours." * (self.served and run.clicks_rows)
@@ -231,7 +237,8 @@ class Growth:
     def _margins(self, frames: list[int]) -> dict[str, Any]:
         run, drawn, wanted = self.run, {}, set(frames)
         for frame in run.each_frame() if frames else ():
-            scene, margins = run.scenes[frame], Margins(run.plane, run.score, run.least_score)
+            scene, stretch = run.scenes[frame], TALLER if self._residuals else 1
+            margins = Margins(run.plane, run.score, run.least_score, stretch)
             if frame in wanted:
                 drawn[frame] = margins.draw(scene.choices, scene.area)
             elif not scene.choices:

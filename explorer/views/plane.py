@@ -164,7 +164,7 @@ def frame(
             across.low - across.length * RIM,
             across.high + across.length * (MARGIN if right else RIM),
         ),
-        y=(foot - up.length * RIM, up.high + up.length * (MARGIN if top else RIM)),
+        y=(foot - up.length * RIM, up.high + (up.high - foot) * (MARGIN if top else RIM)),
         x_label=fitted(across.feature.name, 1.2 * side, 12, plane.data.names),
         y_label=fitted(up.feature.name, side, 12, plane.data.names),
         x_ticks=across.ticks,

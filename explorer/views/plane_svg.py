@@ -50,7 +50,7 @@ class Pen:
 PENS = {
     "model": Pen("ink", 2.4),
     "truth": Pen("bad", 2, (5, 3)),
-    "residual": Pen("faint", 1.2, upright=True),
+    "residual": Pen("faint", 1, upright=True),
     "member": Pen("muted", 1),
 }
 
@@ -184,6 +184,7 @@ def picture(
     """Return a whole SVG document: a model's regions (or `shading`), rows, axes and a legend."""
     if shading is None:
         shading = [] if model is None else painting(model, plane, 300, progress)
+    colours = {"bad": colours["accent"], **colours}  # a theme for files has one bright colour
     canvas, (across, up) = _Canvas(plane, side, colour, colours), plane.rulers
     names = [shorten(ruler.feature.name, 60, plane.data.names) for ruler in plane.rulers]
     left = 34 + max([breadth(word, 11) for word in up.ticks.values()], default=0)
