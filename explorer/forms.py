@@ -56,6 +56,7 @@ class Form:
     called: Part | None = None  # → "Bagging of 3 ferns", if its name is not enough
     election: tuple[str, Part] | None = None  # how a forest of them decides, in words and as code
     page: Part = at("export.replay:model_page")
+    film: Part = at("export.films:growing")  # → what each of its slides shows
     moment: Part = at("export.subject:after_step")
     unit: Part = at("export.subject:counted_in")
 
@@ -105,6 +106,7 @@ CHAIN = Form(
     rules=at("export.forms.chain:rules"),
     code=at("export.forms.chain:code"),
     reading=at("export.forms.chain:reading"),
+    film=at("export.films:rounds"),
 )
 GRADIENT = replace(
     CHAIN,
@@ -119,6 +121,7 @@ GRADIENT = replace(
     rules=at("export.forms.gradient:rules"),
     code=at("export.forms.gradient:code"),
     reading=at("export.forms.gradient:reading"),
+    film=at("export.films:gradient_rounds"),
 )
 # One round of that is a tree or a fern like any other, but for its sums.
 _NEWTON: dict[str, Any] = {
@@ -141,12 +144,14 @@ FOREST = Form(
     code=at("export.forms.forest:code"),
     reading=at("export.forms.forest:reading"),
     called=at("export.forms.forest:name"),
+    film=at("export.films:members"),
 )
 
 # What has learnt from a stream keeps no steps, so its page is a stream's.
 _LEARNT: dict[str, Any] = {
     "run": None,
     "page": at("export.replay:stream_page"),
+    "film": at("export.films:streaming"),
     "moment": at("export.forms.stream:moment"),
     "unit": at("export.forms.stream:unit"),
 }

@@ -53,6 +53,6 @@ def opened(visit: Visit, model: Any, called: str = "model") -> Opened | None:
 
 def _own(tree: Any) -> Any:
     """Return a tree whose rows hold what it learnt of them, if that was not their target."""
-    if tree.data.classes is not None or tree.data.outcome is tree.targets or tree.form != "tree":
+    if tree.data.classes is not None or tree.form != "tree":
         return tree
     return tree.with_state(data_=replace(tree.data, outcome=tree.targets, target="residual"))

@@ -38,9 +38,15 @@ class Goal:
 
     def along(self, nodes: Nodes, order: Ints, gaps: Ints) -> Floats:
         """Line each node's rows up in this order, and score a cut after each of some places."""
-        so_far = nodes.running(nodes.tallies.take(order, axis=1), nodes.totals)
-        node, left = nodes.owner.take(gaps), so_far.take(gaps, axis=1)
-        return self.score(nodes, node, left, nodes.totals.take(node, axis=1) - left)
+        tallies, totals = (each[self.reads(nodes)] for each in (nodes.tallies, nodes.totals))
+        node, left = nodes.owner, nodes.running(tallies.take(order, axis=1), totals)
+        if len(gaps) < len(order):
+            node, left = node.take(gaps), left.take(gaps, axis=1)
+        return self.score(nodes, node, left, totals.take(node, axis=1) - left)
+
+    def reads(self, nodes: Nodes) -> slice:
+        """Return the lines of a tally that `score` needs."""
+        return slice(None)
 
     def among(self, nodes: Nodes, part: Ints, subsets: Bools) -> Floats:
         """Score sending each subset of parts right, given each row's part: nodes × subsets."""
@@ -125,6 +131,10 @@ class NewtonGain(Gain):
         if self.min_leaf > 1:
             gain[~self.large_enough(~self._too_small(tallies), branches)] = -np.inf
         return gain
+
+    def reads(self, nodes: Nodes) -> slice:
+        weighs = nodes.curvature is None or self.min_leaf > 1
+        return slice(0 if weighs else 1, None)
 
     def slack(self, nodes: Nodes) -> Floats:
         return -TIE * nodes.scale * nodes.total  # a split must gain more than γ, not just as much

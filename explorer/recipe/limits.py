@@ -42,10 +42,10 @@ def work_of(sharpener: Sharpener[Any], members: int, train: Dataset, bagged: boo
     # However few its rows, a member costs as much as 100 of them, and a pass as much as 2,000.
     rows = members * (len(train) * max(1, classes / 4) + 100) + 2000
     # Numbers are cut down to single rows. Classes come apart sooner, the fewer they are.
-    most = len(train) * (IN_BAG if bagged else 1) * min(1, classes / 6 or 1)
-    settings = sharpener.in_force(classes > 0)
-    leaves = min(most, 2 ** min(settings.get("depth", sharpener.depth or 64), 64))
-    nodes = 2 * leaves * settings.get("rounds", 1) * members
+    trees, parted = sharpener.grown(classes)
+    most = len(train) * (IN_BAG if bagged else 1) * min(1, parted / 6 or 1)
+    depth = sharpener.in_force(classes > 0).get("depth", sharpener.depth or 64)
+    nodes = 2 * min(most, 2 ** min(depth, 64)) * trees * members
     return max(passes * sharpener.effort(train) * rows, nodes / APP_NODES * APP_WORK)
 
 

@@ -7,19 +7,27 @@ from markupsafe import Markup
 
 from explorer.story import surface
 from explorer.story.runs.votes import VoteRun
-from explorer.views import svg
+from explorer.views import curve, svg
 from explorer.views.svg import during, tag
 
 SHAPE = 0.56  # its panel's height over its width
 
 
+def thumbnails(run: VoteRun) -> list[str]:
+    """Return, as data URLs, what the voter that joins at each frame would say alone."""
+    if run.plane.curve:
+        return curve.thumbnails(run)
+    inks = surface.inks(surface.class_count(run.plane))
+    return [svg.png(pixels, inks) for pixels in run.thumbnails()]
+
+
 def strip(run: VoteRun, opens: bool = False) -> Markup:
     """With `opens`, a click on a member puts it in the link; otherwise it goes to its step."""
-    inks, cells = surface.inks(surface.class_count(run.plane)), []
-    for frame, pixels in enumerate(run.thumbnails(), 1):
+    cells = []
+    for frame, picture in enumerate(thumbnails(run), 1):
         step = run.step(frame)
         caption, name = run.caption(frame), f"{run.unit} {step.number}"
-        face = [tag("img", src=svg.png(pixels, inks), alt=""), tag("span", caption)]
+        face = [tag("img", src=picture, alt=""), tag("span", caption)]
         if opens:
             link = f"member={step.number - 1}&step="
             face.append(

@@ -1,5 +1,6 @@
 """Gradient boosting's working: G and H, a split's gain and a leaf's value, and its losses."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from markupsafe import Markup
 
 from explorer.engine.node import Node
 from explorer.engine.steps.newton import penalty
+from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
 from explorer.story import scores
 from explorer.story.runs.gradient import GradientRun, NewtonRun
@@ -19,6 +21,7 @@ from explorer.views.sums import line, result
 from explorer.views.svg import tag
 
 LISTED = 4  # nodes in a table
+SQUARE = re.compile(r"(\(-[\d.e-]+\)²|[\d.e-]+²) / \(([^()]+)\)")
 
 Named = Sequence[tuple[str, Node]]
 
@@ -33,18 +36,26 @@ def round_working(run: GradientRun, frame: int) -> Markup:
         first, ends = inner.steps[0], inner.steps[-1].after.values()
         top, sides = (
             first.before[0],
-            [(first.question.condition(b), c) for b, c in first.after.items()],
+            [(in_brief(first.question, b), c) for b, c in first.after.items()],
         )
-        leaves = [(f"cell {sums.answers(cell.number, tree.size)}", cell) for cell in ends]
+        leaves = list(ends)
     else:
         sides = sums.sides(top := inner.steps[0].node)
-        leaves = [(f"node {node.number}", node) for node in top.walk() if not node.children]
-    name, leaf = max(leaves, key=lambda each: abs(each[1].value[0]) * each[1].weight)
+        leaves = [node for node in top.walk() if not node.children]
+    leaf = max(leaves, key=lambda leaf: abs(leaf.value[0]) * leaf.weight)
     whose = f"For {shorten(str(run.data.classes[step.lead]), 14)}" if run.many else "All rows"
-    rows = [(whose, top), *sides[: LISTED - 1]] + [(name.capitalize(), leaf)] * (tree.size > 1)
-    parts = [_table(rows), *_gain(tree, top, [node for _, node in sides]), _leaf(tree, leaf, name)]
+    rows = [(whose, top), *sides[: LISTED - 1]] + [("The leaf that counts most", leaf)] * (
+        tree.size > 1
+    )
+    parts = [
+        _table(rows),
+        *_gain(tree, top, [node for _, node in sides]),
+        _leaf(tree, leaf, "leaf"),
+    ]
     if step.rate < 1:
-        parts.append(result("its scores gain", scores.added_sum(step.rate, leaf.value[0]), None))
+        parts.append(
+            result("added to its rows' scores", scores.added_sum(step.rate, leaf.value[0]), None)
+        )
     return Markup().join(parts)
 
 
@@ -84,7 +95,8 @@ def _stop(run: GradientRun, step: Any) -> list[Markup]:
     first = max(0, min(step.kept, step.grown) - 2 * min(step.patience, 10))
     seen = list(enumerate(losses))[first:]
     low, high = min(losses[first:]), max(losses[first:])
-    up = Scale(f"{step.loss} of the rows set aside", low, high if high > low else low + 1, count=3)
+    room = (high - low) / 8 or 1
+    up = Scale(f"{step.loss} of the rows set aside", max(low - room, 0), high + room)
     chart = Chart(Scale("rounds", first, step.grown, whole=True), up)
     marks = chart.line(seen, "series validation"), chart.dot((step.kept, step.least), "hue", 4.5)
     said = f"It was least, {number(step.least, 4)}, after {amount(step.kept, 'round')}."
@@ -104,7 +116,7 @@ def node_working(run: NewtonRun, frame: int) -> Markup:
     table = _table([(f"Node {node.number}", node), *sums.sides(node)])
     if not node.children:
         return Markup().join([table, *_step(tree, node)])
-    formula = line("gain = (Σ of the children's G² / (H + λ), less the node's own) / 2", "muted")
+    formula = line("Half of the children's G² / (H + λ), less the node's own:", "muted")
     parts = [table, formula, *_gain(tree, node, node.children)]
     return Markup().join([*parts, _parabolas(tree, node.children)])
 
@@ -138,7 +150,34 @@ def _table(rows: Named) -> Markup:
 
 def _gain(tree: Any, node: Node, children: Sequence[Node]) -> list[Markup]:
     l2 = penalty(tree.impurity, node, *children)
-    return [result("gain", scores.gain_sum(node, children, l2))] if children else []
+    if not children:
+        return []
+    gain = scores.gain_sum(node, children, l2)
+    terms = _stacked(gain.working.removesuffix(" / 2"))
+    said = tag("b", "= ", tag("b", gain.result, class_="accent"), class_="equals")
+    return [
+        tag(
+            "p",
+            "gain = ",
+            _over("1", "2"),
+            " × ",
+            terms,
+            " ",
+            said,
+            class_="formula fraction stacked",
+        )
+    ]
+
+
+def _over(top: str, bottom: str) -> Markup:
+    return tag("span", tag("span", top), tag("span", bottom))
+
+
+def _stacked(working: str) -> Markup:
+    """Set each G² / (H + λ) in a sum as a fraction."""
+    plain, *rest = SQUARE.split(working)
+    terms = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return plain + Markup().join(_over(top, bottom) + after for top, bottom, after in terms)
 
 
 def _leaf(tree: Any, node: Node, name: str) -> Markup:
@@ -169,11 +208,10 @@ def _parabolas(tree: Any, nodes: Sequence[Node]) -> Markup:
 
 
 def losses(run: GradientRun) -> errors.Charts:
-    """Return the log loss, which boosting lowers, ahead of the share of mistakes."""
+    """Return the loss that boosting lowers."""
     if run.numeric:
         return errors.usual(run)
-    series = {f"{name} loss": values for name, values in run.log_losses.items()}
-    return [(errors.upright("log loss", series), series), *errors.usual(run)]
+    return [(errors.upright("log loss", run.log_losses), run.log_losses)]
 
 
 def gains(run: NewtonRun) -> errors.Charts:

@@ -25,7 +25,10 @@ def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None
     """Return a patch for the place (x, y) or, in a forest, for one training row that lies there."""
     plane, reel = run.plane, no_probe(run, prefix)
     values = plane.rows(x, y) if row is None else run.data.matrix[[row]]
-    reel.tables[f"{prefix}plane.probe"] = {"x": [x], "y": [y]}
+    stages = list(run.stages(values))
+    rides = plane.curve and row is None  # on the model's line
+    heights = Steps([outputs[0] for outputs in stages]) if rides else [y]
+    reel.tables[f"{prefix}plane.probe"] = {"x": [x], "y": heights}
     keys = [int(keys[0]) for keys in run.places(values)]
     reel.focus[prefix] = Steps([(key, key) if key >= 0 else None for key in keys])
     ending = Markup()
@@ -37,7 +40,7 @@ def probe(run: Run, x: float, y: float, prefix: str = "", row: int | None = None
     lines = []
     start = tag("div", tag("b", f"Probe at {plane.describe(values)[0]}"))
     told = run.routes(values[0]), run.holders(values[0]), run.reasons(values[0])
-    for outputs, route, holder, reasons in zip(run.stages(values), *told, strict=True):
+    for outputs, route, holder, reasons in zip(stages, *told, strict=True):
         way = " → ".join(["…"] * (len(route) > ANSWERS) + route[-ANSWERS:])
         said = tag("div", way, " → " * bool(way), "predicts ", _said(run, outputs[0], holder))
         why = [tag("div", reason, class_="small formula") for reason in reasons]
@@ -58,7 +61,7 @@ def _said(run: Run, outputs: Floats, holder: Node | None) -> Markup:
 
 def _neighbours(run: Run, near: Floats) -> dict[str, object]:
     shown = run.plane.shown
-    x, y = run.plane.places(run.data.matrix[shown])
+    x, y = run.plane.places(run.data.matrix[shown], run.data.outcome[shown])
     close = near > NEAR * near.max()
     size = point_size(len(shown)) + 6
     return {"x": x[close], "y": y[close], "alpha": near[close] / (near.max() or 1), "size": size}

@@ -6,12 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.arrays import Floats
-from explorer.engine.wording import number
-from explorer.story import palette, surface
+from explorer.engine.wording import number, percent
+from explorer.story import palette
 from explorer.story.outline import NEVER, outline
 from explorer.story.runs import ChainRun, FernRun, Run
 from explorer.story.text import shorten, shortened
-from explorer.views import fern, members, svg, tree
+from explorer.views import fern, members, round_tree, tree
 from explorer.views.chart import Chart, Scale
 from explorer.views.markup import WAITING, swatch
 from explorer.views.overview import briefs
@@ -19,15 +19,14 @@ from explorer.views.reel import Steps
 from explorer.views.structure import Room, Structure
 from explorer.views.svg import during, tag
 
-MOST_NODES = 31  # of a round's tree
+SMALL, MOST_NODES = 21, 31  # in a round's tree: those that are drawn for their leaves, and at all
 FILM = 8  # thumbnails under it
 BUTTONS = 6  # classes that have a button of their own
 
 
 def of_rounds(run: ChainRun, room: Room, served: bool) -> Structure:
     """Return the latest round's tree, over a sum of thumbnails."""
-    inks, last = surface.inks(surface.class_count(run.plane)), len(run.marks) - 1
-    thumbnails = [svg.png(pixels, inks) for pixels in run.thumbnails()]
+    thumbnails, last = members.thumbnails(run), len(run.marks) - 1
 
     def draw(frames: range) -> dict[int, Any]:
         return {k: _round(run, k, served, _film(run, k, thumbnails)) for k in frames}
@@ -54,22 +53,36 @@ def _round(run: ChainRun, frame: int, served: bool, *foot: Markup) -> Markup:
     if step is None:
         words = "No round is kept." if frame else "Press Step for the first round."
         return tag("div", tag("p", words, class_="muted"), *foot, class_="round")
-    title = [tag("b", f"Round {step.number}")]
-    if (name := run.names(step)[getattr(step, "lead", 0)]) is not None:
-        title += [Markup(", for "), swatch(step.lead), tag("span", shorten(name, 20))]
+    title, line = [tag("b", f"Round {step.number}")], getattr(step, "lead", 0)
+    if (name := run.names(step)[line]) is not None:
+        title += [Markup(", for "), swatch(line), tag("span", shorten(name, 20))]
     head = tag("div", tag("span", *title), *_buttons(run, step) * served, class_="small")
-    return tag(
-        "div", head, tag("div", _picture(run.opened(frame)), data_zoom=""), *foot, class_="round"
-    )
+    picture = tag("div", _picture(run.opened(frame), _inks(run, line)), data_zoom="")
+    return tag("div", head, picture, *foot, class_="round")
 
 
-def _picture(run: Run) -> Markup:
+def _inks(run: ChainRun, line: int) -> round_tree.Inks:
+    """Return the colours of what lowers one of the scores, and of what raises it."""
+    if run.data.classes is None:
+        return palette.RAMP[0], palette.RAMP[-1]
+    if len(run.data.classes) == 2:
+        return palette.colour(0), palette.colour(1)
+    return palette.FAINT, palette.colour(line)
+
+
+def _picture(run: Run, inks: round_tree.Inks) -> Markup:
+    """Return a round's tree in several sizes. The first that fits will show."""
     if isinstance(run, FernRun):
-        return fern.picture(run, len(run.marks) - 1).replace(
-            Markup("data-seek"), Markup("data-level")
-        )
-    entries = tree.visible(outline(run.model.root), MOST_NODES)
-    picture = tree.TreePicture(entries, run.data, run.noun, note=lambda node: "")
+        if len(run.questions) <= round_tree.LEVELS:
+            return Markup().join(round_tree.of_fern(run, inks, width) for width in (540, 310))
+        seeking = fern.picture(run, len(run.marks) - 1)  # its levels are no steps of this run
+        return seeking.replace(Markup("data-seek"), Markup("data-level"))
+    entries = outline(run.model.root)
+    two_way = all(len(entry.children) <= 2 for entry in entries)
+    if run.data.classes is None and two_way and len(entries) <= SMALL:
+        return Markup().join(round_tree.of_tree(run, entries, inks, t) for t in (False, True))
+    shown = tree.visible(entries, MOST_NODES)
+    picture = tree.TreePicture(shown, run.data, run.noun, note=lambda node: "")
     return Markup().join([picture.svg, *briefs(picture)])
 
 
@@ -106,17 +119,17 @@ def waterfall(run: ChainRun, row: Floats) -> Markup | None:
         return None
     line, classes = run.followed(row), run.data.classes
     scores = terms[0][line] + np.append(0, terms[1][:, line].cumsum())
-    title, inks = f"the probe's {shorten(run.data.target, 24)}", (palette.RAMP[0], palette.RAMP[-2])
+    title, inks = f"the probe's {shorten(run.data.target, 24)}", _inks(run, line)
     marked = [scores.min(), scores.max()]
     if classes is not None:
         own = line if len(terms[0]) > 1 else len(classes) - 1
         title = f"the probe's score for {shorten(str(classes[own]), 24, classes)}"
-        inks = palette.colour(0) if len(classes) == 2 else palette.FAINT, palette.colour(own)
+        shares = [outputs[0] for outputs in run.stages(row[None])]
         marked += [0] * (len(classes) == 2)
     low, high = min(marked), max(marked)
     room = (high - low) / 12 or abs(high) / 12 or 1
-    up = Scale(f"{title}, round by round", low - room, high + room, count=4)
-    chart = Chart(Scale("", -0.5, len(scores) - 0.5, whole=True, count=8), up, right=44)
+    up = Scale(title, low - room, high + room, count=4)
+    chart = Chart(Scale("rounds", -0.5, len(scores) - 0.5, whole=True, count=8), up, right=44)
     fixed = [chart.dot((0, scores[0]), "child", 3)]
     if classes is not None and len(classes) == 2:
         fixed.append(chart.line([(chart.x.low, 0), (chart.x.high, 0)], "chord"))
@@ -124,7 +137,10 @@ def waterfall(run: ChainRun, row: Floats) -> Markup | None:
     bars, ends, last = [], [], len(run.marks) - 1
     for frame, mark in enumerate(run.marks):
         k = run.rounds_at(frame)
-        words = number(scores[k], 4), "hue start" if k < len(scores) / 2 else "hue end"
+        said = number(scores[k], 4)
+        if classes is not None:
+            said += f", so p = {percent(shares[frame][own])}"
+        words = said, "hue start" if k < len(scores) / 2 else "hue end"
         above = -7 if scores[k] < (low + high) / 2 else 14
         parts = chart.dot((k, scores[k]), "hue", 3), chart.words((k, scores[k]), *words, 0, above)
         ends.append(tag("g", *parts, **during(frame, frame + 1)))

@@ -106,7 +106,7 @@ class LogLoss(Loss):
     def predict(self, score: Floats) -> Floats:
         if self.classes == 2:
             return np.exp(-np.logaddexp(0, -score))  # 1 / (1 + e^−score), which cannot overflow
-        by_class = score.reshape(-1, self.lines, score.shape[1]).transpose(0, 2, 1)
+        by_class = self._by_member(score).transpose(0, 2, 1)
         return predictions(by_class, self.classes).transpose(0, 2, 1).reshape(score.shape)
 
     def curvature(self, p: Floats) -> Floats:
@@ -116,7 +116,10 @@ class LogLoss(Loss):
     def each_row(self, score: Floats) -> Floats:
         p = self.predict(score)
         right = np.where(self.truth, p, 1 - p if self.classes == 2 else 0)
-        return -np.log(right.reshape(-1, self.lines, right.shape[1]).sum(axis=1).clip(RAREST))
+        return -np.log(self._by_member(right).sum(axis=1).clip(RAREST))
+
+    def _by_member(self, lines: Floats) -> Floats:
+        return lines.reshape(len(lines) // self.lines, self.lines, lines.shape[1])
 
 
 def loss_for(rows: Samples) -> Loss:

@@ -72,9 +72,12 @@ class Sums(Stored):
         rounds = self.rounds[: self.grown[member]]
         return replace(own, members=1, rounds=rounds, first=self.first + member)
 
+    def tree(self, number: int, score: int) -> Stored:
+        """Return a single member's tree of one round, for one of its scores."""
+        return self.rounds[number].only(int([*self._lines(0)][score]))
+
     def trees(self, number: int) -> list[Stored]:
-        """Return a single member's trees of one round, one for each score."""
-        return [self.rounds[number].only(int(line)) for line in self._lines(0)]
+        return [self.tree(number, score) for score in range(self.start.shape[1])]
 
     def questions_in(self, number: int) -> list[int]:
         """Return the size of each of those."""

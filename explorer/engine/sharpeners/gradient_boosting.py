@@ -150,6 +150,9 @@ class GradientBoosting(Sharpener[Sums]):
         depth = min(self.depth or 1, full_depth)
         return self.rounds * depth * scores_needed(classes) * self.subsample
 
+    def grown(self, classes: int) -> tuple[int, int]:
+        return self.rounds * scores_needed(classes), 0
+
     def effort(self, data: Dataset) -> float:
         # Each round also sends every row down its tree; a fern makes a pass by cell as well.
         return super().effort(data) * (1 + 1 / (self.depth or 1) + (self.shape == "fern"))
@@ -195,16 +198,13 @@ class GradientBoosting(Sharpener[Sums]):
         replay = Replay(gradient_boost, self.stored, loss_for(growing), aside, self._fitted)
         return replay.steps(self.data, self.impurity, self.shape, self.given_)
 
-    def _fitted(self, number: int, rows: Samples) -> list[Any]:
-        """Return a round's trees as models that predict a number, whatever the target is."""
-        learner, rows, trees = self._learner(), self._drawn(rows, len(rows), number), []
+    def _fitted(self, number: int, line: int, rows: Samples) -> Any:
+        """Return one tree of a round as a model that predicts a number, whatever the target is."""
+        own = self._drawn(rows, len(rows), number).take(np.array([line]))
         target = "residual" if self.classes_ is None else "−gradient"
-        for line, stored in enumerate(self.stored.trees(number)):
-            own = rows.take(np.array([line]))
-            data = replace(self.data, classes=None, outcome=own.outcome[0], target=target)
-            state = {"data_": data, "sample_": own, "weights_": own.weights[0]}
-            trees.append(learner.with_state(stored_=stored, menu_=self.menu_, **state))
-        return trees
+        data = replace(self.data, classes=None, outcome=own.outcome[0], target=target)
+        state = {"data_": data, "sample_": own, "weights_": own.weights[0], "menu_": self.menu_}
+        return self._learner().with_state(stored_=self.stored.tree(number, line), **state)
 
     @property
     def history(self) -> list[GradientStep]:

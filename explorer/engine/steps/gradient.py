@@ -38,7 +38,8 @@ class GradientStep(Step):
     @cached_property
     def trees(self) -> list[Any]:
         """Fitted trees or ferns: one for each class, if there are over two."""
-        return self.replay.fitted(self.number - 1, self.before)
+        rows, lines = self.before, range(len(self.sizes))
+        return [self.replay.fitted(self.number - 1, line, rows) for line in lines]
 
     @cached_property
     def lead(self) -> int:
@@ -48,9 +49,10 @@ class GradientStep(Step):
         said = self.replay.sums.said(self.number - 1, self.replay.loss.rows.ask, len(self.data))
         return int(abs(said).sum(axis=0).argmax())
 
-    @property
+    @cached_property
     def tree(self) -> Any:
-        return self.trees[self.lead]
+        """That one."""
+        return self.replay.fitted(self.number - 1, self.lead, self.before)
 
     @property
     def before(self) -> Samples:
@@ -131,7 +133,7 @@ class Replay:
     sums: Sums
     loss: Loss
     aside: Array  # the weights of the rows that `patience` set aside
-    fitted: Callable[[int, Samples], list[Any]]  # a round's trees, given what they learnt from
+    fitted: Callable[[int, int, Samples], Any]  # a round's tree for one score, given its rows
 
     def steps(
         self, data: Dataset, measure: Measure, shape: str, given: str

@@ -61,7 +61,7 @@ def _trees(subject: Subject, most: int | None = None) -> Iterator[tuple[Any, str
 
 def diagram(subject: Subject, room: Room) -> Graph:
     cards, model = Cards(subject), subject.model
-    scores, most = len(model.start), room.parts
+    scores, most = len(model.start), room.parts or model.kept * len(model.start)
     if not room.alone and subject.settings.levels != "all":
         most = min(most, max(1, room.boxes // 7))
     most = most // scores * scores or most  # whole rounds, if there is room for one

@@ -164,4 +164,5 @@ class ChainRun(VoteRun):
     @property
     def sizes(self) -> str:
         larger = "a larger residual" if self.numeric else "more weight in the next round"
-        return f"Larger: {larger}." + " Hollow: out of bag." * (not self.weights.all())
+        notes = [f"Larger: {larger}."] * (not self.plane.curve)
+        return " ".join(notes + ["Hollow: out of bag."] * (not self.weights.all()))

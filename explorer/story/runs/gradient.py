@@ -26,7 +26,7 @@ STRONG = 3  # the score at which a thumbnail's largest leaf is drawn
 class GradientRun(ChainRun):
     @property
     def code(self) -> tuple[str, ...]:
-        model, each = self.model, " a class" * self.many
+        model, each = self.model, " per class" * self.many
         start = "the mean" if self.numeric else "ln(its class's share)" if each else "the log odds"
         grow = f"    fit a {model.shape}{each} to the gradients; add a share of it"
         if model.given_:
@@ -139,8 +139,8 @@ class GradientRun(ChainRun):
         why += ["set aside"] * bool(self.model.patience)
         why += ["not drawn for this round"] * (self.model.subsample < 1)
         larger = "residual" if self.numeric else "gradient"
-        hollow = f" Hollow: {', or '.join(why)}." * bool(why)
-        return f"Larger: a larger {larger} for the next round.{hollow}"
+        notes = [f"Larger: a larger {larger} for the next round."] * (not self.plane.curve)
+        return " ".join(notes + [f"Hollow: {', or '.join(why)}."] * bool(why))
 
     def judged(self) -> dict[str, tuple[Floats, Array]]:
         sets, aside = super().judged(), self.model.validation_rows

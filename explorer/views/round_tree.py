@@ -1,0 +1,117 @@
+"""A round's small tree or fern, drawn for its leaves: each is a number to add to the score."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.engine.node import Node
+from explorer.engine.steps.step import in_brief
+from explorer.engine.wording import amount, number
+from explorer.story.layout import tidy
+from explorer.story.outline import Entry, contents
+from explorer.story.runs import FernRun, Run
+from explorer.story.text import LETTER, breadth, shorten
+from explorer.views import svg
+from explorer.views.svg import tag
+
+Inks = tuple[str, str]  # for a leaf that lowers the score, and for one that raises it
+Box = tuple[float, float, float, float]  # left, top, width and height
+
+PILL, LEAF, GAP = 19, 32, 5
+LEVELS = 6  # the deepest fern that is drawn so
+
+
+def _painter(leaves: Sequence[Node], inks: Inks) -> Callable[[Node, Box], list[Markup]]:
+    """Return what draws a leaf: the larger its value, the deeper its colour."""
+    most = max(abs(float(leaf.value[0])) for leaf in leaves) or 1
+
+    def paint(leaf: Node, box: Box) -> list[Markup]:
+        value, (x, y, wide, tall) = float(leaf.value[0]), box
+        place = {"x": x, "y": y, "width": wide, "height": tall, "rx": 4}
+        tint = {"fill": inks[value > 0], "fill_opacity": f"{0.5 * abs(value) / most:.2f}"}
+        parts = [tag("rect", class_="box", **place), tag("rect", **tint, **place)]
+        texts = (_signed(value, digits) for digits in (3, 2, 1))
+        if text := next((text for text in texts if breadth(text, 12) <= wide), ""):
+            parts.append(svg.text(x + wide / 2, y + 14, text, class_="ask"))
+        if tall >= LEAF and breadth(rows := number(leaf.weight), 11) + 26 <= wide:
+            noun = "row" if rows == "1" else "rows"
+            parts.append(svg.text(x + wide / 2, y + 27, f"{rows} {noun}"))
+        return parts
+
+    return paint
+
+
+def _signed(value: float, digits: int = 3) -> str:
+    return ("−" if value < 0 else "+" if value else "") + number(abs(value), digits)
+
+
+def of_tree(run: Run, entries: Sequence[Entry], inks: Inks, tight: bool) -> Markup:
+    """Return a tree of two-way questions. A `tight` one leaves out the counts and the answers."""
+    names, leaves = run.data.names, [entry.node for entry in entries if not entry.children]
+    words = {
+        e: shorten(in_brief(q), 26, names) if (q := e.node.question) else _signed(e.node.value[0])
+        for e in entries
+    }
+    least = 0 if tight else breadth(f"{number(entries[0].node.weight)} rows", 11) + 4
+    wide = {e: max(breadth(words[e], 12) + (8 if e.children else 3), least) for e in entries}
+    x = tidy(entries, {entry: own + GAP for entry, own in wide.items()})
+    (pitch, tall), paint = (29, PILL) if tight else (54, LEAF), _painter(leaves, inks)
+    edges, nodes = [], []
+    for entry in entries:
+        node, left, y = entry.node, x[entry] - wide[entry] / 2, 2.0 + pitch * entry.node.depth
+        linked: dict[str, Any] = {"data_key": entry.key, "data_last": entry.last}
+        if (above := entry.parent) is not None:
+            start, share = (x[above], y - pitch + PILL), node.weight / (entries[0].node.weight or 1)
+            marks = [
+                tag("path", d=svg.path([[start, (x[entry], y)]]), stroke_width=1 + 3.0 * share)
+            ]
+            if not tight or not above.parent:
+                answer, side, dx = (("no", "end", -7), ("yes", "start", 7))[entry.branch]
+                middle = (
+                    (x[above] + x[entry]) / 2 + dx * (1 + 3 * tight),
+                    (start[1] + y) / 2 - 4 * tight,
+                )
+                marks.append(svg.text(*middle, answer, class_=f"count {side}"))
+            edges.append(tag("g", *marks, class_="edge", **linked))
+        if entry.children:
+            box = tag("rect", x=left, y=y, width=wide[entry], height=PILL, rx=4, class_="box")
+            face = [box, svg.text(x[entry], y + 14, words[entry], class_="say")]
+        else:
+            face = paint(node, (left, y, wide[entry], tall))
+        asks = f"Asks: {in_brief(node.question)}, gain {number(node.gain)}" if node.question else ""
+        tip = f"Node {node.number}", entry.condition, contents(node, run.data, run.noun), asks
+        nodes.append(
+            tag("g", *face, class_="node", data_tip="\n".join(filter(None, tip)), **linked)
+        )
+    width = max(x[entry] + (wide[entry] + GAP) / 2 for entry in entries)
+    height = pitch * max(leaf.depth for leaf in leaves) + tall + 4
+    label = f"A tree of {amount(len(entries), 'node')}"
+    return svg.picture(width, height, label, *edges, *nodes, class_="drawing", role="group")
+
+
+def of_fern(run: FernRun, inks: Inks, width: float) -> Markup:
+    """Return a fern as a table: each question halves every cell of the line above."""
+    depth, frame, names = len(run.questions), len(run.marks) - 1, run.data.names
+    asked = [shorten(in_brief(q), int(width / 3 / (LETTER * 12)), names) for q in run.questions]
+    left = max((breadth(words, 12) for words in asked), default=0) + 8
+    cells, parts = run.cells[frame], []
+    paint = _painter([*cells.values()], inks)
+    for level in range(1, depth + 2):
+        y, known = 2.0 + (PILL + 3) * (level - 1), min(level, depth)
+        words, wide = [*asked, "value"][level - 1], (width - left) / 2**known
+        parts.append(svg.text(left - 6, y + 14, words, class_="say end"))
+        for cell in range(2**known):
+            key, last = map(int, run.span(cell, known))
+            x, about = left + wide * (key >> depth - known), {"data_key": key, "data_last": last}
+            if level > depth and cell in cells:
+                face = paint(cells[cell], (x, y, wide - 2, LEAF))
+            else:
+                tall, kind = (LEAF, "box empty") if level > depth else (PILL, "box")
+                face = [tag("rect", x=x, y=y, width=wide - 2, height=tall, rx=4, class_=kind)]
+                said = "0" if level > depth else ("no", "yes")[cell >> level - 1]
+                face += [svg.text(x + wide / 2 - 1, y + 14, said, class_="count")] * (wide > 22)
+            tip = run.tip(cell, frame if level > depth else level)
+            parts.append(tag("g", *face, class_="node", data_tip=tip, **about))
+    height = (PILL + 3) * depth + LEAF + 4
+    return svg.picture(width, height, f"A fern of depth {depth}", *parts, class_="drawing")
