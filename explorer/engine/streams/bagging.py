@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -41,6 +41,8 @@ def online_bagging(
 @dataclass(repr=False, eq=False)
 class OnlineBagging(Learner):
     """It tells no decisions of its own: to see one tree's, look at a `member`."""
+
+    form: ClassVar[str] = "online-forest"
 
     sharpener: HoeffdingTree = field(default_factory=HoeffdingTree)
     _: KW_ONLY

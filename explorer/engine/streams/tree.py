@@ -24,7 +24,7 @@ from explorer.engine.table.dataset import Dataset
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class GrowingTree(HoeffdingSettings):
-    form: ClassVar[str] = "tree"
+    form: ClassVar[str] = "hoeffding-tree"
 
     def begin(self) -> None:
         self.seen_, self.newest_ = Seen(), 0
