@@ -16,7 +16,7 @@ from explorer.export.forms import subject_of
 from explorer.export.sketch import Sketch, grafted
 from explorer.export.writers import write
 from explorer.forms import form_of
-from explorer.story.plane import Plane
+from explorer.story.plane import SPARE, Plane
 from explorer.story.runs import Run
 from explorer.story.turn import Turn
 
@@ -130,5 +130,5 @@ def _asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any]]:
             del options["picture"]
         else:
             rulers = zip("xy", plane.rulers, strict=True)
-            options |= {key: r.feature.name for key, r in rulers if r.column is not None}
+            options |= {key: r.feature.name for key, r in rulers if r != SPARE}
     return format, options

@@ -18,7 +18,7 @@ from explorer.story import palette
 from explorer.story.plane import spell
 
 SMALL = 9  # points, for all but a card's first line
-BAR, WIDE_BAR = 64, 120
+BRIEF_BAR, BAR, WIDE_BAR = 40, 64, 120
 PER_LINE = 4  # class counts on one line
 GAP = 2  # between a card's lines
 
@@ -51,7 +51,8 @@ class Cards:
         return Words(words, self.theme.muted, SMALL, bold)
 
     def more(self, hidden: int, noun: str) -> Words:
-        return Words(f"… {amount(hidden, f'more {noun}')}", self.theme.muted, bold=True)
+        words = f"{hidden:,} more" if self.subject.settings.brief else amount(hidden, f"more {noun}")
+        return Words(f"… {words}", self.theme.muted, bold=True)
 
     def marker(self, index: int, size: float = 11) -> Marker:
         return Marker(index, self.theme.colour(index), size)
@@ -113,18 +114,23 @@ class Cards:
         return Words(f"this row: {value}", self.theme.accent, SMALL, bold=True)
 
     def card(self, node: Node, *heading: Label | None, wide: bool = False, note: str = "") -> Grid:
-        mean = Words(f"mean {self.subject.verdict(node)}", size=SMALL)
+        mean = Words(f"{node.figure} {self.subject.verdict(node)}", size=SMALL)
         contents: list[Label] = [mean] if self.subject.data.classes is None else []
         return self._card(
             node, *heading, self.bar(node, WIDE_BAR if wide else BAR), *contents, note=note
         )
 
     def leaf(self, node: Node, note: str = "") -> Grid:
-        return self._card(node, self.verdict(node), self.bar(node), note=note)
+        bar = self.bar(node, BRIEF_BAR if self.subject.settings.brief else BAR)
+        return self._card(node, self.verdict(node), bar, note=note)
 
     def _card(self, node: Node, *above: Label | None, note: str) -> Grid:
         foot = self.small(note, bold=True) if note else None
-        return stack(*above, *self.counts(node), self.facts(node), foot, gap=GAP)
+        counts, facts = self.counts(node), self.facts(node)
+        if self.subject.settings.brief:
+            facts = self.small(self.subject.size(node))
+            return stack(*above, *(counts or [facts]), foot, gap=GAP)
+        return stack(*above, *counts, facts, foot, gap=GAP)
 
     def outline(self, lit: bool, value: Floats | None = None, dashed: bool = False) -> Pen:
         """Return the pen for a card. Given a `value`, it is a leaf, in that value's colour."""

@@ -22,11 +22,15 @@ def diagram(subject: Subject) -> Graph:
     graph.heading = stack(
         Words(title, size=15, bold=True, line=LEGEND_LINE) if title else None,
         *(Words(note, cards.theme.muted, 10, line=100) for note in notes if note),
-        *([_ramp(cards, graph)] if subject.data.classes is None else _classes(cards)),
+        legend(cards, graph),
         gap=4,
     )
     graph.pen = Pen(cards.theme.ink, 0, cards.theme.paper)
     return graph
+
+
+def legend(cards: Cards, graph: Graph) -> Label:
+    return stack(*_classes(cards), gap=4) if cards.subject.classes else _ramp(cards, graph)
 
 
 def _footnotes(subject: Subject) -> list[str]:

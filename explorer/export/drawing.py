@@ -34,7 +34,7 @@ class Piece:
 
 
 def drawing(graph: Graph, title: str, down: bool, progress: Progress) -> str:
-    whole, boxes = _headed(graph, "", down, progress), _size(graph)
+    whole, boxes = headed(graph, "", down, progress), _size(graph)
     elements = []
     for element in whole.put(BORDER, BORDER):
         elements.append(element)
@@ -48,7 +48,7 @@ def _size(graph: Graph) -> int:
     return 2 + len(graph.boxes) + len(graph.edges) + sum(map(_size, graph.parts.values()))
 
 
-def _headed(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
+def headed(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
     """Return a graph's contents under its heading. The names of its elements start alike."""
     progress(0, 1)
     heading = graph.heading
@@ -65,7 +65,7 @@ def _headed(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
 def _sheet(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
     """Return a graph's parts in equal frames, line by line."""
     pieces = [
-        _headed(part, f"{prefix}{name}_", down, progress) for name, part in graph.parts.items()
+        headed(part, f"{prefix}{name}_", down, progress) for name, part in graph.parts.items()
     ]
     sizes = np.array([(piece.width, piece.height) for piece in pieces]) + 2 * MARGIN
     across = _columns(len(pieces), *sizes.mean(axis=0))
@@ -101,8 +101,10 @@ def _columns(count: int, width: float, height: float) -> int:
 def _tree(graph: Graph, prefix: str, down: bool) -> Piece:
     if not graph.boxes:
         return Piece(0, 0, lambda x, y: iter(()))
-    tree = TreeLayout(graph, down)
+    return placed(graph, prefix, TreeLayout(graph, down))
 
+
+def placed(graph: Graph, prefix: str, tree: TreeLayout) -> Piece:
     def put(x: float, y: float) -> Iterator[Markup]:
         origin = np.array([x, y])
         for edge in graph.edges:

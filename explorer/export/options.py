@@ -13,11 +13,15 @@ FORMATS = {
     "svg": "SVG picture",
     "png": "PNG picture",
     "pdf": "PDF picture",
+    "gif": "Animated GIF",
     "dot": "Graphviz source",
+    "mmd": "Mermaid source",
     "txt": "Rules as text",
     "py": "Python function",
     "html": "Stand-alone page",
 }
+PICTURES = ("svg", "png", "pdf")
+CHARTS = ("errors", "importance", "race")  # `charts` draws them
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -30,23 +34,26 @@ class Settings(Configured):
         low=0,
         optional=True,
     )
-    step: int | None = setting(
+    step: int | str | None = setting(
         None,
         "Step",
-        "The model, or the chosen member, as it stood after so many steps. By default, finished.",
+        "The model, or the chosen member, as it stood after so many steps. By default, finished. "
+        "all gives a PDF a page for each step.",
         int,
         low=0,
+        choices=("all",),
         optional=True,
     )
     order: str = declared(ORDER)
     picture: str = setting(
-        "diagram",
+        "auto",
         "Picture",
-        "The questions as a diagram, or the predictions over the plane of two features.",
-        choices=("diagram", "plane"),
+        "The questions as a diagram, the predictions over the plane of two features, both on a "
+        "slide, or a chart. auto is the diagram, and both for a GIF or for all the steps.",
+        choices=("auto", "diagram", "plane", "both", *CHARTS),
     )
     x: str | None = setting(None, "Across", "The plane's horizontal feature.", optional=True)
-    y: str | None = setting(None, "Up", "The plane's vertical feature.", optional=True)
+    y: str | None = setting(None, "Up", "The plane's vertical feature, or a numeric target.", optional=True)
     direction: str = setting(
         "down", "Direction", "Top-down, or left to right.", choices=("down", "right")
     )
@@ -86,18 +93,27 @@ class Settings(Configured):
     dpi: int | None = setting(
         None,
         "Resolution",
-        "A PNG's pixels per inch. By default 216, and down to 72 for a large diagram.",
+        "A PNG's pixels per inch. By default 216, and down to 72 for a large diagram; a GIF has 96.",
         int,
         low=36,
         high=1200,
         optional=True,
+    )
+    seconds: float = setting(
+        2.5, "Seconds a step", "How long a GIF shows each step.", float, low=0.05, high=60
     )
 
     values: Any = None  # a row of the user's own, given as `row`
     test: Any = None  # held-out rows, whose error a stand-alone page shows
     stream: Any = None  # the stream that a stream's tree learnt, for its stand-alone page
     parts: int | None = None  # the most members or rounds to draw, in a notebook
+    brief: bool = False  # whether cards leave the sums to a slide's sentence
     pixels: int = 100_000_000  # the most in a PNG
+
+    @property
+    def moment(self) -> int | None:
+        """The one step that is asked for, if any."""
+        return None if isinstance(self.step, str) else self.step
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> Self:

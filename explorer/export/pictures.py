@@ -1,6 +1,7 @@
 """Any SVG as PNG or PDF, by way of Typst, which needs no system library."""
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from threading import Lock
 from xml.etree import ElementTree
@@ -21,32 +22,20 @@ HAIR = 2e-6  # of a side
 REMEMBERED = 10  # Typst keeps all of its last so many jobs, pixels included, so we crowd them out
 
 # What comes from a user is only ever an input to these, so none of it is run.
-PICTURE = b"""#let (width, height, share) = json(bytes(sys.inputs.size))
-#set page(width: width * 1pt, height: height * 1pt, margin: 0pt)
-#set document(date: none)
-#let side = share * 100%
-#image(bytes(sys.inputs.svg), format: "svg", fit: "stretch", width: side, height: side)"""
+PICTURE = b"""#set document(date: none)
+#for (svg, width, height, share) in json(bytes(sys.inputs.pages)) {
+  let side = share * 100%
+  let whole = image(bytes(svg), format: "svg", fit: "stretch", width: side, height: side)
+  page(width: width * 1pt, height: height * 1pt, margin: 0pt, whole)
+}"""
 LETTERS = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
 
 _ONE_AT_A_TIME = Lock()  # a large picture takes hundreds of megabytes while it is made
 
 
-def picture(svg: str, format: str, settings: Settings, progress: Progress) -> bytes:
-    """Return the picture as "png" or "pdf". One unit of its viewBox is a point."""
-    root = ElementTree.fromstring(svg)
-    width, height = map(float, root.attrib["viewBox"].split()[2:])
-    if format == "png":
-        scale, hair = resolution(width / POINTS, height / POINTS, settings) / POINTS, HAIR
-        width, height = round(width * scale), round(height * scale)
-    else:
-        scale, hair = min(1, LONGEST_PDF / max(width, height)), 0
-        width, height = width * scale, height * scale
-    check_letters("".join(root.itertext()), format)
-    root.attrib |= {"width": str(width), "height": str(height * (1 - hair / 2))}
-    root.set("preserveAspectRatio", "none")
-    size = json.dumps([width, height, 1 - hair])
-    inputs = {"svg": ElementTree.tostring(root, "unicode"), "size": size}
-    del root
+def picture(svgs: Iterable[str], format: str, settings: Settings, progress: Progress) -> bytes:
+    """Return one picture as "png", or a page for each as "pdf". A unit of a viewBox is a point."""
+    inputs = {"pages": json.dumps([_page(svg, format, settings) for svg in svgs])}
     progress(0, 1)
     while not _ONE_AT_A_TIME.acquire(timeout=0.1):
         progress(0, 1)
@@ -63,6 +52,22 @@ def picture(svg: str, format: str, settings: Settings, progress: Progress) -> by
         return made
     finally:
         _ONE_AT_A_TIME.release()
+
+
+def _page(svg: str, format: str, settings: Settings) -> tuple[str, float, float, float]:
+    """Return a picture, the size of its page, and the share of each side that it fills."""
+    root = ElementTree.fromstring(svg)
+    width, height = map(float, root.attrib["viewBox"].split()[2:])
+    if format == "png":
+        scale, hair = resolution(width / POINTS, height / POINTS, settings) / POINTS, HAIR
+        width, height = round(width * scale), round(height * scale)
+    else:
+        scale, hair = min(1, LONGEST_PDF / max(width, height)), 0
+        width, height = width * scale, height * scale
+    check_letters("".join(root.itertext()), format)
+    root.attrib |= {"width": str(width), "height": str(height * (1 - hair / 2))}
+    root.set("preserveAspectRatio", "none")
+    return ElementTree.tostring(root, "unicode"), width, height, 1 - hair
 
 
 def resolution(width: float, height: float, settings: Settings) -> int:

@@ -33,6 +33,12 @@ class Subject:
         return form_of(self.model)
 
     @property
+    def finished(self) -> Any:
+        """The model, or the chosen member, after all of its steps."""
+        member = self.settings.member
+        return self.whole if member is None else self.whole.member(member)
+
+    @property
     def name(self) -> str:
         """What it is: "fern", or "Bagging of 3 ferns"."""
         return self.form.called(self) if self.form.called else self.form.name
@@ -68,9 +74,10 @@ class Subject:
         if (member := self.settings.member) is not None:
             name = f"Member {member + 1} of {len(self.whole.votes):,}: a {name}"
         source = "" if self.data.name == "data" else f" ({self.data.name})"
-        return f"{name[0].upper()}{name[1:]} for {self.data.target}{source}" + (
-            moment and f", {moment}"
-        )
+        maker = getattr(self.whole, "given_", "")
+        facts = [f"{name[0].upper()}{name[1:]} for {self.data.target}{source}"]
+        facts += [f"fitted by {maker}" * (maker not in ("", "hand")), moment]
+        return ", ".join(filter(None, facts))
 
     @cached_property
     def row(self) -> Floats | None:
@@ -108,6 +115,8 @@ class Subject:
         return amount(node.weight, self.unit)
 
     def impurity(self, node: Node) -> str:
+        if node.sums is not None:
+            return f"G = {number(node.sums[0])}, H = {number(node.sums[1])}"
         return f"{self.model.impurity.symbol} = {number(node.impurity)}"
 
     def contents(self, node: Node) -> str:
@@ -129,7 +138,7 @@ class Subject:
 
 
 def after_step(subject: Subject) -> str:
-    return "" if subject.settings.step is None else f"after step {subject.settings.step}"
+    return "" if subject.settings.moment is None else f"after step {subject.settings.step}"
 
 
 def counted_in(subject: Subject) -> str:

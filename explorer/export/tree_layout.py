@@ -5,7 +5,9 @@ right is the same with the two swapped.
 """
 
 import math
+from copy import copy
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -25,16 +27,29 @@ Family = dict[str, list[str]]  # each node's children, the root first
 class TreeLayout:
     def __init__(self, graph: Graph, down: bool) -> None:
         self.turn = slice(None, None, 1 if down else -1)
-        self.card = {n: (_size(box.label) + PADDING)[self.turn] for n, box in graph.boxes.items()}
-        root = next(iter(self.card))
-        self.tag, self.depth = {root: np.zeros(2)}, {root: 0}  # a tag: the label of a node's edge
+        self._measure(graph)
+        self.depth = {next(iter(self.card)): 0}
         self.children: Family = {name: [] for name in self.card}
         for edge in graph.edges:
             self.children[edge.tail].append(edge.head)
-            self.tag[edge.head] = _size(edge.label)[self.turn]
             self.depth[edge.head] = self.depth[edge.tail] + 1
         self._place_across(graph)
         self._place_levels(graph)
+
+    def _measure(self, graph: Graph) -> None:
+        """Take the size of each card, and of its tag: the label of the edge that leads to it."""
+        self.card = {n: (_size(box.label) + PADDING)[self.turn] for n, box in graph.boxes.items()}
+        self.tag = dict.fromkeys(self.card, np.zeros(2))
+        self.tag |= {edge.head: _size(edge.label)[self.turn] for edge in graph.edges}
+
+    def holding(self, graph: Graph, places: dict[str, str]) -> Self:
+        """Return the layout of a smaller tree, whose boxes take these `places` in this one."""
+        own = copy(self)
+        own._measure(graph)
+        own.centre = {name: self.centre[place] for name, place in places.items()}
+        own.depth = {name: self.depth[place] for name, place in places.items()}
+        own.aside = {edge.head: self.aside[places[edge.head]] for edge in graph.edges}
+        return own
 
     def _place_across(self, graph: Graph) -> None:
         widths = {name: max(size[0], self.tag[name][0]) + APART for name, size in self.card.items()}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.adoption import adopt, is_foreign
 from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.engine.predictor import Predictor
@@ -11,6 +12,7 @@ from explorer.export.subject import Subject
 
 def subject_of(whole: Any, settings: Settings, progress: Progress | None = None) -> Subject:
     """Return the member of a model, at the step, that the settings ask for."""
+    whole = adopt(whole) if is_foreign(whole) else whole
     if not isinstance(whole, Predictor):
         raise InputError(f"Export a fitted model such as a Tree, not {whole!r:.60}.")
     _ = whole.data  # refuses if it is not fitted
@@ -19,11 +21,11 @@ def subject_of(whole: Any, settings: Settings, progress: Progress | None = None)
         if not subject.form.has_members:
             raise InputError(f"member picks from a forest, and this is one {subject.name}.")
         subject.model = subject.model.member(settings.member)
-    if settings.step is not None:
+    if settings.moment is not None:
         if not hasattr(subject.model, "at"):
             raise InputError(
                 "A stream's tree keeps no past steps. Export it inside a watch loop, learn "
                 "fewer rows (--rows), or choose the current step in the app's Export menu."
             )
-        subject.model = subject.model.at(settings.step, settings.order)
+        subject.model = subject.model.at(settings.moment, settings.order)
     return subject

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import accumulate, count
+from math import isnan
 
 from explorer.engine.node import Node
 from explorer.engine.wording import amount, number
@@ -18,7 +19,8 @@ INDENTED = 30  # levels; a deeper subtree starts again at the margin, under its 
 
 
 def diagram(subject: Subject, room: Room) -> Graph:
-    return draw(subject, room, _fate, lambda node: node.children)
+    note = (lambda node: "") if subject.settings.brief else _fate
+    return draw(subject, room, note, lambda node: node.children)
 
 
 def draw(
@@ -114,7 +116,9 @@ def write(subject: Subject, root: Node, rows: str, note: Callable[[Node], str]) 
                 starts.append(node)
                 yield f"{twig}{condition}: go on at node {node.number}"
             else:
-                facts = f"{subject.size(node)}, {subject.impurity(node)}, gain {number(node.gain)}"
+                facts = subject.size(node)
+                if not isnan(node.impurity):  # another library may not have stored it
+                    facts += f", {subject.impurity(node)}, gain {number(node.gain)}"
                 yield f"{twig}{condition}  ({facts}){remark}"
                 question = subject.shows(node.question)
                 for b, child in reversed(list(enumerate(node.children))):
