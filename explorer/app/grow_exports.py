@@ -13,6 +13,7 @@ from explorer.engine.options import Option
 from explorer.engine.searches.by_hand import HandCut
 from explorer.export import FORMATS, OPTIONS, Settings
 from explorer.export.forms import subject_of
+from explorer.export.options import PICTURES
 from explorer.export.sketch import Sketch, grafted
 from explorer.export.writers import write
 from explorer.forms import form_of
@@ -21,6 +22,12 @@ from explorer.story.runs import Run
 from explorer.story.turn import Turn
 
 FILES = {name: title for name, title in FORMATS.items() if name != "html"}  # the page adds that
+SLIDES = "slides"  # a button, and no format: a PDF with a page for each step
+FILES = dict(list(FILES.items())[:4]) | {SLIDES: "PDF slides"} | FILES
+PICTURE = OPTIONS["picture"].but(  # charts have their own part of the menu
+    help="auto is the diagram, and for a GIF or slides both the plane and the diagram.",
+    choices=("auto", "diagram", "plane", "both"),
+)
 FORMAT = Option("svg", "Format", "The kind of file.", choices=tuple(FILES))
 MOMENT = Option(
     "finished",
@@ -30,7 +37,7 @@ MOMENT = Option(
 )
 PART = OPTIONS["member"].but(label="Part", help="The whole forest as one sheet, or one member.")
 USUAL = ("picture", "theme")
-RARE = ("direction", "levels", "histograms", "row", "title", "dpi")
+RARE = ("direction", "levels", "histograms", "row", "title", "dpi", "seconds")
 # A server has others to think of. Python and the command line may go further.
 MOST_QUESTIONS = 100_000  # as rules or Python
 MOST_PIXELS = 30_000_000
@@ -39,7 +46,7 @@ AHEAD = "export-"  # before each field's name, to keep it apart from the page's 
 
 def menu(*first: str) -> Markup:
     def field(name: str) -> Markup:
-        option = OPTIONS[name]
+        option = PICTURE if name == "picture" else OPTIONS[name]
         if name == "histograms":
             labels = {None: "Auto", True: "Yes", False: "No"}
             return controls.choice(AHEAD + name, option, None, labels=labels)
@@ -69,7 +76,7 @@ def action(
         member = PART.parse("member", str(act.values.get(f"{AHEAD}member", Option.spell(shown))))
         name = form_of(model).name.replace(" ", "-")
         name += "" if member is None else f"-member-{member + 1}"
-        options = {"member": member, "order": run.order}
+        options = {"member": member, "order": run.order, "test": run.test}
         if this_step(act):
             if member != shown:
                 raise InputError("“This step” is a step of what is on the screen: open that first.")
@@ -99,6 +106,11 @@ def this_step(act: Act) -> bool:
 def download(act: Act, model: Any, plane: Plane, name: str, **more: Any) -> Patch:
     """Export a model as the menu asks, to a file that is named for its data and then `name`."""
     format, options = _asked(act, plane)
+    if format == SLIDES:
+        format, name, options = "pdf", f"{name}-slides", options | {"slides": True}
+    moving = format == "gif" or "slides" in options or options.get("picture") == "both"
+    if moving and isinstance(model, Sketch):
+        raise InputError("Slides show a whole run. Set State to finished, or export a picture.")
     subject = subject_of(model, Settings(**options, **more, pixels=MOST_PIXELS), act.progress)
     if format in ("txt", "py"):
         _check_size(subject.model.size)
@@ -125,10 +137,8 @@ def _asked(act: Act, plane: Plane) -> tuple[str, dict[str, Any]]:
     values = {key.removeprefix(AHEAD): str(value) for key, value in act.values.items()}
     format = FORMAT.parse("format", values.get("format", FORMAT.default))
     options = {n: OPTIONS[n].parse(n, values[n]) for n in USUAL + RARE if values.get(n)}
-    if options.get("picture") == "plane":
-        if format not in ("svg", "png", "pdf"):
-            del options["picture"]
-        else:
-            rulers = zip("xy", plane.rulers, strict=True)
-            options |= {key: r.feature.name for key, r in rulers if r != SPARE}
+    if format not in (*PICTURES, "gif", SLIDES):
+        options.pop("picture", None)
+    rulers = zip("xy", plane.rulers, strict=True)
+    options |= {key: r.feature.name for key, r in rulers if r != SPARE}
     return format, options

@@ -18,7 +18,7 @@ from explorer.views import player
 from explorer.views.markup import html
 from explorer.views.packing import pack
 
-SCRIPTS = ("kept.js", "wire.js", "notes.js", "entries.js", "page.js", "controls.js")
+SCRIPTS = ("kept.js", "wire.js", "notes.js", "entries.js", "page.js", "controls.js", "charts.js")
 PIECE = 500_000
 
 asset = partial(player.asset, package="explorer.app")

@@ -128,4 +128,5 @@ def _experiment(name: str, recipe: StreamRecipe, stream: Stream) -> Callable[[Ac
 def _export(run: StreamRun, act: Act) -> Patch:
     now = grow_exports.this_step(act)
     model = run.at(act.frame(len(run.frames)), act.progress) if now else run.model
-    return grow_exports.download(act, model, run.plane, f"hoeffding-row-{model.rows}")
+    name = f"hoeffding-row-{model.rows}"
+    return grow_exports.download(act, model, run.plane, name, stream=run.stream)

@@ -1,4 +1,4 @@
-"""Fit a model, and write it as a diagram, a plane, rules, Python or a stand-alone page."""
+"""Fit a model, and write it as a diagram, a plane, slides, a chart, rules, Python or a page."""
 
 import argparse
 import os
@@ -10,8 +10,9 @@ from explorer.cli.flags import add_options, parsed
 from explorer.cli.progress import working
 from explorer.engine.errors import InputError
 from explorer.engine.wording import listed
-from explorer.export import FORMATS, OPTIONS, export, format_of
+from explorer.export import FORMATS, OPTIONS, Settings, export, format_of
 from explorer.export.labels import visible
+from explorer.export.writers import check
 from explorer.recipe import OPTIONS as RECIPE
 
 OWN = {name: option for name, option in OPTIONS.items() if name not in RECIPE}
@@ -30,6 +31,7 @@ def run(args: argparse.Namespace) -> None:
     # What can be refused at once is refused before the fit, which may be long.
     options = parsed(args, OWN)
     _check_output(Path(args.output).expanduser(), Path(args.source).expanduser())
+    check(Settings.of(options), format_of(args.output))
     trained = training.trained(args)
     options |= {name: value for name, value in trained.recipe.given.items() if name in OPTIONS}
     options |= {"test": trained.test or None, "stream": trained.stream}

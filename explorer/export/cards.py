@@ -51,7 +51,9 @@ class Cards:
         return Words(words, self.theme.muted, SMALL, bold)
 
     def more(self, hidden: int, noun: str) -> Words:
-        words = f"{hidden:,} more" if self.subject.settings.brief else amount(hidden, f"more {noun}")
+        words = (
+            f"{hidden:,} more" if self.subject.settings.brief else amount(hidden, f"more {noun}")
+        )
         return Words(f"… {words}", self.theme.muted, bold=True)
 
     def marker(self, index: int, size: float = 11) -> Marker:

@@ -68,7 +68,7 @@ def _sheet(graph: Graph, prefix: str, down: bool, progress: Progress) -> Piece:
         headed(part, f"{prefix}{name}_", down, progress) for name, part in graph.parts.items()
     ]
     sizes = np.array([(piece.width, piece.height) for piece in pieces]) + 2 * MARGIN
-    across = _columns(len(pieces), *sizes.mean(axis=0))
+    across = min(graph.across or _columns(len(pieces), *sizes.mean(axis=0)), len(pieces))
     widths = [sizes[i::across, 0].max() for i in range(across)]
     heights = [sizes[i : i + across, 1].max() for i in range(0, len(pieces), across)]
     lefts, tops = (list(accumulate(np.add(s, GUTTER), initial=0)) for s in (widths, heights))

@@ -12,10 +12,10 @@ from explorer.engine.wording import quoted
 from explorer.export.subject import Subject
 from explorer.recipe import Recipe
 from explorer.story.plane import Plane
-from explorer.story.runs import run_of
+from explorer.story.runs import Run, run_of
 from explorer.story.stream.run import StreamRun
 
-Parts = dict[str, Any]  # small models, by their titles
+Parts = dict[str, Any]  # small models, by their titles; None leaves a frame empty
 TURNING = ("begin", "split", "change", "alarm", "swap", "end")  # a stream's frames that get a slide
 
 
@@ -34,13 +34,30 @@ class Film:
     shots: list[Shot] = field(default_factory=list)
 
 
+def run_for(subject: Subject) -> Run:
+    settings, model = subject.settings, subject.finished
+    plane = Plane.of(model.data, *Recipe({"x": settings.x, "y": settings.y}).plotted(model.data))
+    return run_of(model, plane, test=settings.test, order=settings.order, progress=subject.progress)
+
+
+def stream_run(subject: Subject) -> StreamRun:
+    """A stream's tree keeps no past, so it learns its rows again."""
+    settings, model, stream = subject.settings, subject.model, subject.settings.stream
+    if isinstance(stream, Dataset):
+        stream = Stream(stream, length=max(len(stream), 1), shuffle=False)
+    if not isinstance(stream, Stream) or settings.member is not None:
+        raise InputError(
+            "A stream's tree keeps no past steps. For slides or a chart, export the whole model, "
+            "and give the stream or the table that it learnt as stream=."
+        )
+    return StreamRun.of(model, stream, settings.x, settings.y, model.rows, 0, subject.progress)
+
+
 def growing(subject: Subject, added: Callable[[Any], Parts] | None = None) -> Film:
     """Return the frames that the screen shows, as far as the step that is asked for."""
     settings, model = subject.settings, subject.finished
-    plane = Plane.of(model.data, *Recipe({"x": settings.x, "y": settings.y}).plotted(model.data))
-    run = run_of(model, plane, test=settings.test, order=settings.order)
-    run.progress = subject.part(model, 0, 2).progress
-    total, film = len(run.steps), Film(plane)
+    run = run_for(subject.part(model, 0, 2))
+    total, film = len(run.steps), Film(run.plane)
     said = dict(zip(run.marks, run.sentences, strict=True))
     said[0] = re.sub(r" Press Step[^.]*\.$", "", said[0])
     said[total] += f" {run.closing()}"
@@ -51,9 +68,9 @@ def growing(subject: Subject, added: Callable[[Any], Parts] | None = None) -> Fi
         counter = f"{run.unit} {k:,} of {total:,}"
         shot = Shot(model.at(k, run.order), said.get(k) or str(step), counter)
         if added:
-            shot.added = added(step) if step else {}
-        elif (node := getattr(step, "node", None)) is not None:
-            shot.node = node.number
+            shot.added = added(step) if step else {f"No {run.unit} yet": None}
+        elif step and step.kind in ("split", "leaf", "prune"):
+            shot.node = step.node.number
         film.shots.append(shot)
     return film
 
@@ -77,17 +94,8 @@ def gradient_rounds(subject: Subject) -> Film:
 
 
 def streaming(subject: Subject) -> Film:
-    """Return the moments at which a stream's tree changes, by learning its rows again."""
-    settings, model, stream = subject.settings, subject.model, subject.settings.stream
-    if isinstance(stream, Dataset):
-        stream = Stream(stream, length=max(len(stream), 1), shuffle=False)
-    if not isinstance(stream, Stream) or settings.member is not None:
-        raise InputError(
-            "A stream's tree keeps no past steps. For slides, export the whole model, "
-            "with the stream or the table that it learnt as stream=."
-        )
-    first, second = (subject.part(model, half, 2).progress for half in (0, 1))
-    run = StreamRun.of(model, stream, settings.x, settings.y, model.rows, progress=first)
+    """Return the moments at which a stream's tree changes."""
+    run, second = stream_run(subject.part(subject.model, 0, 2)), subject.part(None, 1, 2).progress
     film, frames = Film(run.plane), [k for k, f in enumerate(run.frames) if f.kind in TURNING]
     for done, k in enumerate(frames):
         second(done, len(frames))

@@ -39,6 +39,7 @@ class Graph:
     edges: list[Edge] = field(default_factory=list)
     parts: dict[str, "Graph"] = field(default_factory=dict)
     between: Label | None = None  # a sign to set between one part and the next
+    across: int | None = None  # parts to a line; by default, as many as suit a page
     heading: Label = field(default_factory=lambda: NOTHING)
     pen: Pen = NO_PEN  # of its frame
     left_out: str = ""  # which of its parts are not shown

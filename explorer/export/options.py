@@ -53,7 +53,9 @@ class Settings(Configured):
         choices=("auto", "diagram", "plane", "both", *CHARTS),
     )
     x: str | None = setting(None, "Across", "The plane's horizontal feature.", optional=True)
-    y: str | None = setting(None, "Up", "The plane's vertical feature, or a numeric target.", optional=True)
+    y: str | None = setting(
+        None, "Up", "The plane's vertical feature, or a numeric target.", optional=True
+    )
     direction: str = setting(
         "down", "Direction", "Top-down, or left to right.", choices=("down", "right")
     )
@@ -107,6 +109,7 @@ class Settings(Configured):
     test: Any = None  # held-out rows, whose error a stand-alone page shows
     stream: Any = None  # the stream that a stream's tree learnt, for its stand-alone page
     parts: int | None = None  # the most members or rounds to draw, in a notebook
+    slides: bool = False  # a page for each step, as far as `step`
     brief: bool = False  # whether cards leave the sums to a slide's sentence
     pixels: int = 100_000_000  # the most in a PNG
 
@@ -114,6 +117,10 @@ class Settings(Configured):
     def moment(self) -> int | None:
         """The one step that is asked for, if any."""
         return None if isinstance(self.step, str) else self.step
+
+    @property
+    def paged(self) -> bool:
+        return self.slides or self.step == "all"
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> Self:

@@ -21,7 +21,7 @@ from explorer.views.svg import tag
 
 WIDTH, HEIGHT = 960, 540  # points: the usual 16:9 slide
 MARGIN, TOP, GAP = 28, 54, 12
-SIDE = 270  # of the plane, before it is scaled: small, so that its type is large
+SIDE = 300  # of the plane, before it is scaled: small, so that its type is large
 PLANE = 0.45  # the most of the width that it takes beside a diagram
 SAID = 104  # the height within which a sentence should stay, by smaller type if need be
 
@@ -31,7 +31,7 @@ def slides(subject: Subject, last_only: bool = False) -> Iterator[str]:
     settings, cards = subject.settings, Cards(subject)
     film = subject.form.film(_stretch(subject, 0, 0.1))
     plane, shots, theme = sliced(film, subject), film.shots, cards.theme
-    title = visible(replace(subject, settings=replace(settings, step=None)).title)
+    title = visible(subject.titled(""))
     heading = _fitted([title], WIDTH - 2 * MARGIN - 150, 30, 20, bold=True)[0]
     sentences = _fitted([shot.sentence for shot in shots], WIDTH - 2 * MARGIN, SAID, 19)
     floor = HEIGHT - MARGIN + 6 - max(words.height for words in sentences)
@@ -41,7 +41,10 @@ def slides(subject: Subject, last_only: bool = False) -> Iterator[str]:
         wide, tall = _size(_plane(subject, plane, shots[-1]))
         share = 1 if settings.picture == "plane" else PLANE
         zoom = min(share * width / wide, (height + GAP) / tall)
-        corner = left + (width - zoom * wide) / 2 * (share == 1) - 8, TOP - 6
+        corner = (
+            left + (width - zoom * wide) / 2 * (share == 1) - 8,
+            TOP - 6 + (height + GAP - zoom * tall) / 2,
+        )
         left, width = left + zoom * wide, width - zoom * wide
     if with_diagram := settings.picture != "plane":
         residuals = Graph(scale=("lowest residual", "highest") if subject.form.has_rounds else None)
@@ -63,7 +66,9 @@ def slides(subject: Subject, last_only: bool = False) -> Iterator[str]:
             x, y = left + (width - scale * pieces[i].width) / 2, TOP + key.height + 8
             parts.append(_named("legend", *drawn(key, left + (width - key.width) / 2, TOP)))
             parts.append(_moved("diagram", x, y, scale, *pieces[i].put(0, 0)))
-        parts.append(tag("path", d=f"M{MARGIN},{floor - 9:.0f}H{WIDTH - MARGIN}", stroke=theme.grid))
+        parts.append(
+            tag("path", d=f"M{MARGIN},{floor - 9:.0f}H{WIDTH - MARGIN}", stroke=theme.grid)
+        )
         parts.append(_named("sentence", *drawn(sentences[i], MARGIN, floor, "l")))
         label = visible(f"{title}, {shot.counter}")
         yield plane_svg.document(

@@ -39,7 +39,8 @@ def diagrams(
 
 
 def _size(shot: Shot) -> int:
-    return sum(model.size for model in ([shot.model] if shot.added is None else shot.added.values()))
+    models = [shot.model] if shot.added is None else shot.added.values()
+    return sum(model.size for model in models if model is not None)
 
 
 def _pieces(subject: Subject, shots: list[Shot], levels: int | str) -> list[Piece]:
@@ -58,16 +59,19 @@ def _pieces(subject: Subject, shots: list[Shot], levels: int | str) -> list[Piec
 
 
 def _graph(subject: Subject, shot: Shot) -> Graph:
+    if subject.settings.member is None:
+        subject = replace(subject, whole=shot.model)  # it is no member, whose rows are draws
     cards = Cards(subject)
     if shot.added is None:
         graph = subject.form.diagram(subject, Room(subject.settings))
         if subject.row is None and (box := graph.boxes.get(f"node{shot.node}")):
             box.pen = box.pen._replace(colour=cards.theme.accent, width=2.6)
         return graph
-    sheet, shown = Graph(), list(shot.added.items())[:MOST_ADDED]
+    shown = list(shot.added.items())[:MOST_ADDED]
+    sheet = Graph(across=2 if subject.settings.picture != "diagram" else None)
     for i, (title, model) in enumerate(shown):
         own = subject.part(model, i, len(shown))
-        part = own.form.diagram(own, Room(own.settings, parts=2))
+        part = Graph() if model is None else own.form.diagram(own, Room(own.settings, parts=2))
         hidden = (len(shot.added) - len(shown)) * (i == len(shown) - 1)
         sheet.parts[f"part{i}"] = cards.framed(part, title, f"and {hidden} more" * bool(hidden))
     return sheet

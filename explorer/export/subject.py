@@ -68,9 +68,12 @@ class Subject:
 
     @property
     def title(self) -> str:
+        return self.titled(self.form.moment(self))
+
+    def titled(self, moment: str) -> str:
         if self.settings.title is not None:
             return self.settings.title
-        name, moment = self.name, self.form.moment(self)
+        name = self.name
         if (member := self.settings.member) is not None:
             name = f"Member {member + 1} of {len(self.whole.votes):,}: a {name}"
         source = "" if self.data.name == "data" else f" ({self.data.name})"

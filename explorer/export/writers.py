@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from explorer.engine.errors import InputError
+from explorer.engine.model import Progress
 from explorer.engine.wording import listed
 from explorer.export.labels import visible
 from explorer.export.options import CHARTS, PICTURES, Settings
@@ -13,19 +14,26 @@ from explorer.export.subject import Subject
 def write(subject: Subject, format: str) -> bytes:
     settings = subject.settings
     check(settings, format)
-    if format == "gif" or settings.step == "all" or settings.picture == "both":
+    if format == "gif" or settings.paged or settings.picture == "both":
         return _slides(subject, format)
     if format in ("png", "pdf"):
-        from explorer.export.pictures import picture
-
         drawing = _text(_half(subject, 0), "svg")
-        return picture([drawing], format, settings, _half(subject, 1).progress)
+        return converted(drawing, format, settings, _half(subject, 1).progress)
     return _text(subject, format).encode()
+
+
+def converted(drawing: str, format: str, settings: Settings, progress: Progress) -> bytes:
+    """Return an SVG document as one of the `PICTURES`."""
+    if format == "svg":
+        return drawing.encode()
+    from explorer.export.pictures import picture
+
+    return picture([drawing], format, settings, progress)
 
 
 def check(settings: Settings, format: str) -> None:
     """Refuse what a format cannot hold. It needs no model, so it can come before a long fit."""
-    picture, moving = settings.picture, format == "gif" or settings.step == "all"
+    picture, moving = settings.picture, format == "gif" or settings.paged
     if moving and format not in ("gif", "pdf"):
         raise InputError(f"All the steps need a gif or a pdf, and {format} holds one.")
     if moving and picture in CHARTS:
@@ -50,7 +58,7 @@ def _slides(subject: Subject, format: str) -> bytes:
     def waiting(done: float, total: float) -> None:
         progress(0, 1)
 
-    still = format != "gif" and settings.step != "all"
+    still = format != "gif" and not settings.paged
     pages = slides(replace(subject, progress=progress), last_only=still)
     if format == "gif":
         return gif(pages, settings, waiting)

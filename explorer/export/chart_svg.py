@@ -1,0 +1,192 @@
+"""The charts in a piece of the screen, with their legend and notes, as one SVG document.
+
+On the screen a chart is HTML that stretches and takes its colours from style sheets. Here it gets
+plain numbers and colours, which any program reads. The app gets such pieces from the browser, so
+only shapes and words are copied, and nothing that could name a file or run.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+
+from cssselect2 import ElementWrapper as Element
+from markupsafe import Markup
+
+from explorer.engine.errors import InputError
+from explorer.engine.model import Progress
+from explorer.export.drawing import BORDER, GUTTER, Piece
+from explorer.export.label_svg import drawn
+from explorer.export.labels import Block, Grid, Label, Words, stack, visible
+from explorer.export.styles import Style, style_of
+from explorer.export.themes import THEMES
+from explorer.views.chart import EM
+from explorer.views.plane_svg import document
+from explorer.views.svg import tag
+
+PLOT, BAR = (400.0, 200.0), 240
+ACROSS = 3  # charts side by side, at most
+SHAPES = ("svg", "g", "path", "circle", "rect", "line", "text", "tspan")
+WIDE, HIGH = ("x", "cx", "x1", "x2", "dx", "width", "r"), ("y", "cy", "y1", "y2", "dy", "height")
+PAINT = re.compile(r"(fill|stroke)(-\w+)?|opacity|paint-order|text-anchor|font-weight")
+PLAIN = re.compile(r"((?!url)[\w#.,%()\s+-])*", re.IGNORECASE)
+COLOUR = re.compile(r"#[0-9a-f]{3,8}\b", re.IGNORECASE)
+
+
+def chart_drawing(
+    markup: str, title: str, theme: str, step: int | None = None, progress: Progress | None = None
+) -> str:
+    """Return what some markup shows at a step of its run, or as the player has left it."""
+    try:
+        root = ElementTree.fromstring(f'<html data-theme="{theme}">{markup}</html>')
+        sheet = _Sheet(theme, step, progress or (lambda done, total: None))
+        sheet.read(Element.from_xml_root(root), {})
+    except (ElementTree.ParseError, ValueError, RecursionError):
+        raise InputError("That chart could not be read. Reload the page, and try again.") from None
+    if not sheet.charts:
+        raise InputError(" ".join(sheet.notes) or "There is no chart to export here.")
+    return sheet.drawing(visible(title))
+
+
+@dataclass
+class _Sheet:
+    theme: str
+    step: int | None
+    progress: Progress
+    charts: list[Piece] = field(default_factory=list)
+    keys: list[tuple[Style, Words]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    heading: str = ""  # of the next chart
+
+    def __post_init__(self) -> None:
+        self.colours = THEMES[self.theme]
+
+    def shown(self, parent: Element) -> Iterator[Element]:
+        for child in parent.iter_children():
+            self.progress(0, 1)
+            life = child.etree_element.attrib
+            born, gone = float(life.get("data-born", 0)), float(life.get("data-gone", "inf"))
+            if "absent" not in child.classes and (self.step is None or born <= self.step < gone):
+                yield child
+
+    def read(self, parent: Element, around: Style) -> None:
+        around = style_of(parent, around)
+        for child in self.shown(parent):
+            name, first = child.local_name, next(child.iter_children(), None)
+            if "chart" in child.classes:
+                self.charts.append(self.chart(child, style_of(child, around)))
+            elif child.classes & {"shares", "runners"}:
+                self.charts.append(self.bars(child))
+            elif name == "span" and first is not None and first.local_name == "i":
+                style = style_of(first, style_of(child, around))
+                self.keys.append((style, Words(_text(child), line=80)))
+            elif name == "h3":
+                self.heading = _text(child)
+            elif name == "p":
+                self.notes.append(_text(child))
+            elif name not in ("table", "button"):
+                self.read(child, around)
+
+    def chart(self, chart: Element, style: Style) -> Piece:
+        up, plot, across = chart.iter_children()
+        margins = plot.etree_element.get("style", "").removeprefix("margin:").split()
+        top, right, bottom, left = (_length(margin, 0) + 4 for margin in margins)
+        # At the size of its lines' own box, nothing is stretched.
+        boxes = filter(None, (inner.get("viewBox") for inner in plot.etree_element.iter()))
+        width, height = map(float, box.split()[2:]) if (box := next(boxes, "")) else PLOT
+        shapes = list(self.shapes(plot, style_of(plot, style), (width, height)))
+        heading = Words(self.heading, bold=True) if self.heading else None
+        above = stack(heading, Words(_text(up), self.colours.muted, line=60), align="l")
+        below, self.heading = Words(_text(across), self.colours.muted, line=60), ""
+        top += above.height
+
+        def put(x: float, y: float) -> Iterator[Markup]:
+            yield from drawn(above, x, y)
+            moved = f"translate({x + left:.1f} {y + top:.1f})"
+            yield tag("g", *shapes, transform=moved, text_anchor="middle")
+            yield from drawn(below, x + left + (width - below.width) / 2, y + top + height + bottom)
+
+        return Piece(left + width + right, top + height + bottom + below.height, put)
+
+    def shapes(self, parent: Element, around: Style, size: tuple[float, float]) -> Iterator[Markup]:
+        for child in self.shown(parent):
+            if child.local_name not in SHAPES or _crowded(child, size):
+                continue
+            element, style = child.etree_element, style_of(child, around)
+            look = {
+                name: value
+                for name, value in (element.attrib | style).items()
+                if (PAINT.fullmatch(name) or name in ("d", "transform")) and PLAIN.fullmatch(value)
+            }
+            for names, whole in zip((WIDE, HIGH), size, strict=True):
+                given = (name for name in names if name in element.attrib)
+                look |= {name: f"{_length(element.attrib[name], whole):.1f}" for name in given}
+            name = "g" if child.local_name == "svg" else child.local_name
+            yield tag(name, visible(element.text or ""), *self.shapes(child, style, size), **look)
+
+    def bars(self, bars: Element) -> Piece:
+        """Each bar is a name, an element whose style gives its share, and a value."""
+        cells, rows = list(bars.iter_children()), []
+        for name, bar, value in zip(cells[::3], cells[1::3], cells[2::3], strict=True):
+            styles = "".join(inner.get("style", "") for inner in bar.etree_element.iter())
+            share = float(found[1]) / 100 if (found := re.search(r"([\d.]+)%", styles)) else 0
+            block = Block(max(BAR * min(share, 1), 0.5), 12, self.colours.accent)
+            whole = name.etree_element.get("title") or _text(name)
+            rows.append([Words(whole), block, Words(_text(value))])
+        table = Grid(rows, "rlr", (4, 3))
+        return Piece(table.width, table.height, lambda x, y: drawn(table, x, y))
+
+    def drawing(self, title: str) -> str:
+        colours, parts = self.colours, list[Markup]()
+        lines = [self.charts[i : i + ACROSS] for i in range(0, len(self.charts), ACROSS)]
+        width = max(sum(chart.width + GUTTER for chart in line) - GUTTER for line in lines)
+        x = y = float(BORDER)
+
+        def write(label: Label) -> float:
+            parts.extend(drawn(label, BORDER, y, "l"))
+            return label.height + 6
+
+        if title:
+            y += write(Words(title, size=14, bold=True, line=max(int(width / 8.5), 20)))
+        for line in lines:
+            for i, chart in enumerate(line):
+                parts += chart.put(BORDER + sum(c.width + GUTTER for c in line[:i]), y)
+            y += max(chart.height for chart in line) + 8
+        for style, words in self.keys:
+            if x > BORDER and x + 22 + words.width > BORDER + width:
+                x, y = BORDER, y + 17
+            parts += [_swatch(style, x, y + 7, colours.muted), *drawn(words, x + 22, y, "l")]
+            x += 36 + words.width
+        y += 20 * bool(self.keys)
+        for note in filter(None, self.notes):
+            y += write(Words(note, colours.muted, 10, line=max(int(width / 5.4), 20)))
+        size = width + 2 * BORDER, y + BORDER - 6
+        return document(*size, title, colours.paper, *parts, unit="pt", fill=colours.ink)
+
+
+def _text(element: Element) -> str:
+    return " ".join("".join(element.etree_element.itertext()).split())
+
+
+def _length(text: str, whole: float) -> float:
+    unit = whole / 100 if text.endswith("%") else EM if text.endswith("em") else 1
+    return float(text.rstrip("%em")) * unit
+
+
+def _crowded(element: Element, size: tuple[float, float]) -> bool:
+    """Return whether it needs a larger plot, as its class "wide-18" or "high-9" says."""
+    needs = re.findall(r"\b(wide|high)-(\d+)", " ".join(element.classes))
+    return any(size[way == "high"] < EM * int(need) for way, need in needs)
+
+
+def _swatch(style: Style, x: float, y: float, usual: str) -> Markup:
+    """Return a legend's sample. On the screen it is a border or a background."""
+    border = " ".join(value for name, value in style.items() if name.startswith("border-top"))
+    paints = f"{border} {style.get('background', '')} {style.get('stroke', '')}"
+    colour = found[0] if (found := COLOUR.search(paints)) else usual
+    thick = re.findall(r"([\d.]+)px", border or style.get("height", ""))
+    pen = {"stroke": colour, "stroke_width": min(float(thick[-1]), 2.2) if thick else 9.0}
+    dashed = "dashed" in border or style.get("stroke-dasharray")
+    return tag(
+        "path", d=f"M{x:.1f},{y:.1f}h17", stroke_dasharray="4 2.5" if dashed else None, **pen
+    )

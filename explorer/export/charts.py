@@ -1,0 +1,77 @@
+"""The screen's charts for a model or a result, with no screen."""
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.engine.errors import InputError
+from explorer.export.chart_svg import chart_drawing
+from explorer.export.films import run_for, stream_run
+from explorer.export.subject import Subject
+from explorer.story.outline import NEVER
+from explorer.story.runs import ForestRun
+from explorer.views import errors, inside
+from explorer.views.reel import Cases, Steps
+from explorer.views.stream import curves
+from explorer.views.stream.reel import staged
+from explorer.views.sums import shares
+from explorer.views.svg import tag
+
+Shown = tuple[Markup, int]  # a piece of the screen, and the frame at which to take it
+
+
+def model_chart(subject: Subject) -> str:
+    markup, frame = DRAWN[subject.settings.picture](subject)
+    return chart_drawing(markup, subject.title, subject.settings.theme, frame, subject.progress)
+
+
+def _errors(subject: Subject) -> Shown:
+    if subject.form.run is None:
+        stream = stream_run(subject)
+        last = len(stream.frames) - 1
+        both = curves.accuracy(stream), _at(curves.readings(stream), last)
+        return tag("div", *both, class_="streaming"), last
+    run, step = run_for(subject), subject.settings.moment
+    frame = len(run.marks) - 1 if step is None else run.frame(step)
+    legend = tag("div", _at(errors.readings(run), frame), class_="legend readings")
+    return errors.chart(run) + legend, frame
+
+
+def _importance(subject: Subject) -> Shown:
+    if not hasattr(subject.model, "importance"):
+        raise InputError(f"A {subject.name} does not measure the importance of its features.")
+    if len(subject.data) and subject.settings.moment is None:
+        run = run_for(subject)
+        if isinstance(run, ForestRun):
+            return inside.importance(run), 0
+    falls = dict(sorted(subject.model.importance(kind="impurity").items(), key=lambda p: -p[1]))
+    words = "Each feature's share of the fall in impurity, on the training rows."
+    return shares(falls, max(falls.values())) + tag("p", words), 0
+
+
+def _race(subject: Subject) -> Shown:
+    """Return the race that the last split ended or, with no split, the latest."""
+    if subject.form.run is not None:
+        raise InputError(f"The race is a Hoeffding tree's, and this is a {subject.name}.")
+    run = stream_run(subject)
+    splits = [k for k, frame in enumerate(run.frames) if frame.kind == "split"]
+    frame, panels = splits[-1] if splits else len(run.frames) - 1, staged(run).panels
+    racer, track, verdict = (_at(panels[name], frame) for name in ("racer", "track", "verdict"))
+    return tag("div", tag("h3", racer), track, tag("p", verdict), class_="streaming"), frame
+
+
+def _at(panel: Any, frame: int = NEVER) -> Any:
+    """Return what a reel's panel holds at a frame, with no switch touched."""
+    if isinstance(panel, Cases):
+        return _at(panel.default, frame)
+    if isinstance(panel, Steps):
+        return panel.values[max(k for k in panel.values if k <= frame)]
+    return panel
+
+
+DRAWN: dict[str, Callable[[Subject], Shown]] = {
+    "errors": _errors,
+    "importance": _importance,
+    "race": _race,
+}
