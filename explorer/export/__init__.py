@@ -24,9 +24,10 @@ __all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]
 def export(model: Predictor, path: str | os.PathLike[str], **options: Any) -> Path:
     """Write a fitted model to a file, in the format that the file's ending names.
 
-    The endings are .svg, .png, .pdf, .dot, .txt (rules), .py (a function) and .html (the whole
-    step-through). The options are member, step, order, picture, x, y, direction, levels,
-    histograms, row, theme, title and dpi; a page also takes `test` rows, or a tree's `stream`.
+    The endings are .svg, .png, .pdf, .gif (its growth), .dot, .mmd (Mermaid), .txt (rules), .py
+    (a function) and .html (the whole step-through). With step="all", a PDF has a page a step.
+    The options are member, step, order, picture, x, y, direction, levels, histograms, row, theme,
+    title, dpi and seconds; slides, charts and pages also take `test` rows, or a tree's `stream`.
     `progress(done, total)` is called often, and may raise to stop the work.
     If it fails, an existing file stays as it was.
     """

@@ -95,7 +95,7 @@ class Settings(Configured):
     dpi: int | None = setting(
         None,
         "Resolution",
-        "A PNG's pixels per inch. By default 216, and down to 72 for a large diagram; a GIF has 96.",
+        "A PNG's pixels per inch. By default 216, and down to 72 if it is large; a GIF has 96.",
         int,
         low=36,
         high=1200,

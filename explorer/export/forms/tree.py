@@ -117,7 +117,7 @@ def write(subject: Subject, root: Node, rows: str, note: Callable[[Node], str]) 
                 yield f"{twig}{condition}: go on at node {node.number}"
             else:
                 facts = subject.size(node)
-                if not isnan(node.impurity):  # another library may not have stored it
+                if not isnan(node.impurity):  # another library's file may not hold it
                     facts += f", {subject.impurity(node)}, gain {number(node.gain)}"
                 yield f"{twig}{condition}  ({facts}){remark}"
                 question = subject.shows(node.question)
