@@ -93,3 +93,7 @@ def test_the_first_screen_explains_itself(app):
     method = side.locator('[name="preset"] :checked')
     assert method.inner_text() == "A plain tree"
     assert app.choose("pivot", "kernel") and method.inner_text() == "Your own mix"
+
+
+def test_a_bad_sheet_number_is_quoted(app):
+    assert "-1" in app.open("view=learn").choose("sheet", -1).notes[0]
