@@ -55,6 +55,7 @@ from explorer.engine.table.dataset import Dataset
 from explorer.export import export
 from explorer.forms import Form
 from explorer.story.bits.curve import bits_curve
+from explorer.story.evaluate.variance import bias_variance
 
 __all__ = [
     "C45",
@@ -99,6 +100,7 @@ __all__ = [
     "Trunk",
     "Twigs",
     "adopt",
+    "bias_variance",
     "bits_curve",
     "cohort",
     "confusion",
@@ -133,9 +135,8 @@ def show(thing: Any, *arguments: Any, **options: Any) -> Any:
     After the model may come some held-out rows, as a Dataset or as X and y. Another library's
     model is adopted first, on those rows.
 
-    `x` and `y` name the plotted features,
-    `order` is "breadth", "depth" or "best", `member` opens one member of a forest, and `step`
-    is the step to start on.
+    `x` and `y` name the plotted features, or `y` a numeric target. `order` is "breadth", "depth"
+    or "best", `member` opens one member of a forest, and `step` is the step to start on.
     """
     from explorer.views.show import show  # here, to keep `import explorer` quick
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from explorer.app import bits_study, controls
 from explorer.app.bits_controls import code_controls, depth_control
+from explorer.app.parts import navigation
 from explorer.app.recipe_controls import data_controls
 from explorer.app.recipes import Setup, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
@@ -27,15 +28,9 @@ from explorer.views.bits.curve import curve_reel
 from explorer.views.bits.follow import follow, nothing_to_follow
 from explorer.views.bits.stripes import stripes_reel
 from explorer.views.bits.trees import trees_reel
-from explorer.views.markup import html
 
 FEATURE = Option(None, "Feature", "Whose values to show.", optional=True)
 STUDY = ("study", "forest")  # the parts about the kidney study
-
-NAVIGATION = """<nav class="parts" aria-label="Parts" data-control="part">
-{% for key, part in parts.items() %}<button type="button" data-link="part={{ key }}"
-{{- ' aria-current=step' if key == now }}><b aria-hidden="true">{{ loop.index }}</b>
-{{- part.title }}</button>{% endfor %}</nav>"""
 
 
 def screen(visit: Visit) -> Screen:
@@ -49,7 +44,8 @@ def screen(visit: Visit) -> Screen:
     if visit.changed & {"data", "feature"}:
         visit.forget("value")
     made = PARTS[key].screen(visit)
-    return replace(made, controls=[html(NAVIGATION, parts=PARTS, now=key), *made.controls])
+    titles = {name: part.title for name, part in PARTS.items()}
+    return replace(made, controls=[navigation(titles, key), *made.controls])
 
 
 def followers(visit: Visit) -> dict[str, Callable[[Dataset], Tree]]:

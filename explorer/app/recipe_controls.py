@@ -21,6 +21,7 @@ from explorer.views.plane_svg import thumbnail
 # The settings that show at once; a layer's others are folded away.
 UP_FRONT = {
     "members",
+    "vote",
     "depth",
     "rounds",
     "shape",
@@ -45,7 +46,8 @@ STOPS: dict[str, list[Any]] = {
     "members": [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000],
     "min-gain": [0.0, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0],
     "gain": [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0],
-    "alpha": [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2],
+    "alpha": [0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, "cv"],
+    "max-leaves": [2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 64, 128, None],
 }
 ORDERS = {"breadth": "Breadth first", "depth": "Depth first", "best": "Best first"}
 
@@ -182,7 +184,7 @@ def _setting(setup: Setup, key: str, prefix: str) -> Markup:
     elif key in in_force:
         recipe = recipe.but({key: recipe[key] or in_force[key]})
         details["stops"] = [stop for stop in STOPS[key] if stop and option.accepts(stop)]
-    elif key == "depth":
+    elif key in ("depth", "max-leaves"):
         details["labels"] = {None: "any"}
     if option.low == option.high:
         return Markup()

@@ -30,6 +30,7 @@ from explorer.views.reel import Reel, merge
 WORKSPACES = {
     "grow": ("Grow", "explorer.app.grow"),
     "compare": ("Compare", "explorer.app.compare"),
+    "evaluate": ("Evaluate", "explorer.app.evaluate"),
     "stream": ("Stream", "explorer.app.stream"),
     "bits": ("Bits", "explorer.app.bits"),
     "learn": ("Learn", "explorer.app.learn"),

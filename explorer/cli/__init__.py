@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from explorer.engine.errors import InputError
 
-COMMANDS = ("serve", "fit", "predict", "export", "lessons", "worksheet")
+COMMANDS = ("serve", "fit", "predict", "evaluate", "export", "lessons", "worksheet")
 
 MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

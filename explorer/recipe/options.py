@@ -32,11 +32,13 @@ DATA_OPTIONS = {
     "data-seed": SEED.but(help="The same seed draws the same points and holds out the same rows."),
     "test": Option(0.0, "Test rows", "The share of rows held out for testing.", float, 0, 0.9),
     "x": Option(None, "Across", "The feature on the horizontal axis.", optional=True),
-    "y": Option(None, "Up", "The feature on the vertical axis.", optional=True),
+    "y": Option(
+        None, "Up", "The feature on the vertical axis, or a numeric target.", optional=True
+    ),
     "columns": Option(
         "all",
         "Learn from",
-        "All the features, or only the two that are plotted.",
+        "All the features, or only those that are plotted.",
         choices=("plotted", "all"),
     ),
     "task": TASK,

@@ -34,6 +34,7 @@ More attributes:
     data-when="tab=a|b"     shown only while the switch has one of these values
     data-toggle="name"      a checkbox bound to a switch ("true" or "false")
     data-seek="7"           a click goes to that step
+    data-scrub              dragging across the data-seek elements in it goes to their steps
     data-now="3 7"          has the class `now` while 3 <= step < 7 ("3": at step 3 alone)
     data-fold               a click hides or shows the keys after its own, up to its last, in its
                             panel; it has the class `folded` meanwhile

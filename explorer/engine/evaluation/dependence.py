@@ -19,9 +19,10 @@ POINTS = Option(50, "Grid", "How many values of the feature to try.", int, 2, 10
 TOGETHER = 1 << 18  # cells that are put to the model in one call
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dependence:
-    feature: str
+    feature: Feature
+    output: str  # what is predicted: "predicted mpg", or "probability of yes"
     grid: Array  # the values that were tried, as the table spells them
     curves: Floats  # rows × grid; with more than two classes and none named, × classes
 
@@ -29,6 +30,9 @@ class Dependence:
     def values(self) -> Floats:
         """The mean prediction at each value of the grid."""
         return self.curves.mean(axis=0)
+
+    def __repr__(self) -> str:
+        return f"<The {self.output} at {len(self.grid):,} values of {self.feature.name}>"
 
 
 def partial_dependence(
@@ -56,9 +60,12 @@ def partial_dependence(
         rows[:, column] = some.repeat(len(matrix))
         outputs.append(model.outputs(rows).reshape(len(some), len(matrix), -1))
     curves = np.concatenate(outputs).swapaxes(0, 1)
+    classes, output = model.classes_, "probability"
     if positive is not None or curves.shape[2] <= 2:
-        curves = curves[..., class_index(model.data, positive)]
-    return Dependence(own.name, own.decode(values), curves)
+        curves = curves[..., index := class_index(model.data, positive)]
+        number = f"predicted {model.data.target}"
+        output = number if classes is None else f"probability of {classes[index]}"
+    return Dependence(own, output, own.decode(values), curves)
 
 
 def class_index(data: Dataset, positive: Any) -> int:

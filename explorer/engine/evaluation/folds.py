@@ -44,9 +44,8 @@ def judge(
         training.append(loss[learnt[k]].mean())
         errors.append(loss[fold == k].mean())
         unseen[fold == k] = outputs[fold == k]
-    return CrossValidation(
-        np.array(errors), np.array(training), fold, unseen, thin_classes(data, fold)
-    )
+    about = data.classes is not None, thin_classes(data, fold)
+    return CrossValidation(np.array(errors), np.array(training), fold, unseen, *about)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +54,7 @@ class CrossValidation:
     training: Floats  # of each fold's model, on the rows that it learnt from
     fold: Ints  # of each row, from 0
     outputs: Floats  # for each row, from the model that never saw it
+    classes: bool  # whether the errors are shares
     notes: list[str]
 
     @property
@@ -103,9 +103,7 @@ def to_learn(model: Model, data: Dataset) -> Dataset:
         )
     if not isinstance(data, Dataset):
         raise InputError("Give the rows and their targets as one table: Dataset.of(X, y).")
-    if getattr(getattr(model, "sharpener_", model), "given_", False):
-        raise InputError(
-            "This model's questions were given to it, not searched for, so it cannot be fitted "
-            "again on other rows."
-        )
+    if maker := getattr(getattr(model, "sharpener_", model), "given_", False):
+        source = f"come from {maker}" if isinstance(maker, str) else "were given to it"
+        raise InputError(f"This model's questions {source}, so it cannot be fitted to other rows.")
     return model.unlearnt(data).data

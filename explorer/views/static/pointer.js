@@ -11,6 +11,7 @@ class Pointer {
     on("pointerover", ({ target }) => this.enter(target));
     on("pointerleave", () => stage.point(null, null));
     on("pointermove", (event) => (this.drag ? this.dragTo(event, "move") : this.move(event)));
+    on("pointermove", (event) => event.buttons && event.target.closest("[data-scrub]") && this.scrub(event));
     on("pointerdown", (event) => !event.button && this.grab(event) && event.target.setPointerCapture(event.pointerId));
     on("click", (event) => this.click(event));
     on("change", ({ target }) => target.dataset.toggle && player.set(target.dataset.toggle, String(target.checked)));
@@ -32,6 +33,12 @@ class Pointer {
     this.stage.point(figure.element, row ? rangeOf(row) : null);
     figure.element.style.cursor = row?.set ? "pointer" : "";
     tooltip.show(row?.tip, { left: event.clientX, top: event.clientY, width: 0, height: 10 });
+  }
+
+  // A finger's events all go to what it first touched, so look up what is under it now.
+  scrub({ clientX, clientY }) {
+    const { seek } = document.elementFromPoint(clientX, clientY)?.dataset ?? {};
+    if (seek !== undefined) this.player.seek(+seek);
   }
 
   click(event) {

@@ -1,0 +1,112 @@
+"""The Evaluate workspace: four questions about any recipe, on any data."""
+
+from dataclasses import replace
+from typing import Any
+
+from markupsafe import Markup
+
+from explorer.app import controls, presets
+from explorer.app.brought import brought
+from explorer.app.parts import navigation
+from explorer.app.recipe_controls import data_controls, layer_controls
+from explorer.app.recipes import Setup, setup
+from explorer.app.screen import Act, Patch, Screen, Visit
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
+from explorer.recipe import OPTIONS
+from explorer.story.evaluate.case import BY_HAND, Case
+from explorer.story.evaluate.complexity import AT, SETTINGS, cannot_vary
+from explorer.story.evaluate.parts import PART, PARTS, TITLES
+from explorer.story.text import shortened
+from explorer.views.evaluate import reel_of, style
+from explorer.views.markup import html
+from explorer.views.reel import Reel, merge
+
+# What each part opens on, until the visitor chooses any data or model for all of them.
+EXAMPLES = {
+    "complexity": {"data": "circles", "noise": "0.7", "rows": "500"},
+    "variance": {"data": "sine", "noise": "0.4", "rows": "100"},
+    "mistakes": {"data": "unbalanced", "noise": "0.5", "rows": "1000", "depth": "4"}
+    | {"conditioner": "bagging", "members": "20", "vote": "soft"},
+    "features": {"data": "auto_mpg"},
+}
+
+
+def screen(visit: Visit) -> Screen:
+    key = visit.read({"part": PART})["part"]
+    # Each part counts its own steps. And after any change, the test rows are locked away again.
+    revealed = key == "complexity" and visit.link.get("step") == "last"
+    if visit.changed & {"view", "part"} or (visit.changed and revealed):
+        visit.forget("step")
+    if visit.changed - {"at", "step"}:
+        visit.forget("at")
+    if "data" in visit.changed:
+        visit.forget("positive")
+    given = _setup(visit, key)
+    if theirs := brought(replace(given, visit=visit)):
+        given, model, code, layers = theirs.given, theirs.model, theirs.code, [theirs.controls()]
+    else:
+        model, code = given.recipe.model(given.train), given.code
+        layers = [presets.control(given.recipe, given.train), layer_controls(given)]
+    about = given.plotted, given.recipe["data"], code, visit.progress
+    case = Case(given.recipe, given.train, given.test, model, *about)
+    values, own = _choices(visit, case, PARTS[key].options(case))
+    side = [
+        navigation(TITLES, key),
+        *[controls.group("", *own, name="evaluate")] * bool(own),
+        data_controls(given),
+        *layers,
+    ]
+    try:
+        part = PARTS[key](case, values | visit.read({"at": AT}))
+    except InputError as error:  # the controls stay, so that the visitor can ask for less
+        stage = html('<div class="card"><p role="alert">{{ error }}</p></div>', error=str(error))
+        return Screen(Reel(stage, style=style()), side)
+    visit.notes += part.notes
+    reel, rest = reel_of(part)
+    if visit.offline:
+        return Screen(merge(reel, rest(visit.progress)), side)
+
+    def extras(act: Act) -> Patch:
+        return Patch(rest(act.progress))
+
+    return Screen(reel, side, {"extras": extras}, later=["extras"])
+
+
+def _setup(visit: Visit, key: str) -> Setup:
+    keys = {*OPTIONS, "preset"}
+    example = {} if (visit.link.keys() - visit.changed) & keys else EXAMPLES[key]
+    if visit.changed & keys:
+        visit.link, example = example | visit.link, {}
+    presets.expand(visit)
+    asked = {k: v for k, v in visit.link.items() if k not in ("cuts", "uncut")}
+    visit.notes += [f"{BY_HAND} They are left out."] * ("cuts" in visit.link)
+    usual = example | ({"columns": "all"} if key == "features" else {})
+    inner = replace(visit, link=usual | asked)
+    given = setup(inner, quiet=usual.keys() - asked.keys())
+    for name in asked.keys() - inner.link.keys():
+        del visit.link[name]
+    return given
+
+
+def _choices(
+    visit: Visit, case: Case, options: dict[str, Option]
+) -> tuple[dict[str, Any], list[Markup]]:
+    """Return the values of a part's own options, and their controls."""
+    details: dict[str, dict[str, Any]] = {name: {} for name in options}
+    if "positive" in options and case.train.classes is not None:
+        names = shortened(map(str, case.train.classes), 24)
+        options["positive"] = options["positive"].but(default=[*names][-1], optional=False)
+        if (asked := visit.link.get("positive")) is not None and asked not in names:
+            visit.notes.append(f"positive names no class of this table: {asked!r:.60}.")
+            del visit.link["positive"]
+        details["positive"] = {"labels": names, "kind": "select"}
+    if "vary" in options:
+        labels = {name: setting.label.capitalize() for name, setting in SETTINGS.items()}
+        labels["alpha"] = "Price of a leaf, α"
+        refused = {name: cannot_vary(case.recipe, name) for name in SETTINGS}
+        details["vary"] = {"labels": labels, "refused": refused}
+        if visit.changed and refused.get(visit.link.get("vary", "")):  # its layer was put away
+            visit.forget("vary")
+    values = visit.read(options)
+    return values, [controls.field(n, options[n], values[n], **details[n]) for n in options]

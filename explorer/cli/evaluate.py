@@ -1,0 +1,65 @@
+"""Judge a model: how complex it should be, its bias and variance, its mistakes or its features."""
+
+import argparse
+from pathlib import Path
+
+from explorer.cli import training
+from explorer.cli.flags import add_options, given, parsed
+from explorer.cli.progress import working
+from explorer.engine.errors import InputError
+from explorer.export.labels import visible
+from explorer.recipe.options import APP_DEFAULTS
+from explorer.story.evaluate.case import BY_HAND, Case
+from explorer.story.evaluate.complexity import VARY, cannot_vary
+from explorer.story.evaluate.parts import PART, PARTS
+
+OPTIONS = {
+    name: option.but(help=f"With --part {key}. {option.help}")
+    for key, part in PARTS.items()
+    for name, option in part.options().items()
+}
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE.html", help="Also save the page.")
+    add_options(parser, "judging", {"part": PART} | OPTIONS)
+    training.add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    key = parsed(args, {"part": PART}).get("part", PART.default)
+    if args.output and Path(args.output).suffix.lower() != ".html":
+        raise InputError(f"The page's name must end in .html, and {args.output!r} does not.")
+    case = _case(args)
+    with working("Judging") as case.progress:
+        options = PARTS[key].options(case)
+        for name in given(args, OPTIONS).keys() - options.keys():
+            where = "on a numeric target" if name in PARTS[key].options() else f"in --part {key}"
+            raise InputError(f"{name} has no effect {where}.")
+        if "vary" in args and (reason := cannot_vary(case.recipe, VARY.parse("--vary", args.vary))):
+            raise InputError(reason)
+        values = {name: option.default for name, option in options.items()} | parsed(args, options)
+        part = PARTS[key](case, values)
+        if args.output:
+            from explorer.export.page import page
+            from explorer.export.saving import save
+            from explorer.views.evaluate import whole_reel
+
+            save(Path(args.output), page(whole_reel(part)))
+    for line in [*(f"Note: {note}" for note in (*case.train.notes, *part.notes)), *part.report()]:
+        print(visible(line))
+
+
+def _case(args: argparse.Namespace) -> Case:
+    if args.model is not None:
+        theirs = training.trained(args)
+        plotted = theirs.recipe.plotted(theirs.train)
+        return Case(theirs.recipe, theirs.train, theirs.test, theirs.model, plotted)
+    if getattr(args, "sharpener", "").lower() == training.HOEFFDING:
+        raise InputError("A Hoeffding tree is tested on each row before it learns it: see fit.")
+    vars(args).setdefault("test", str(APP_DEFAULTS["test"]))
+    recipe, table = training.prepared(args)
+    if recipe.by_hand:
+        raise InputError(BY_HAND)
+    train, test = recipe.split(table)
+    return Case(recipe, train, test, recipe.model(train), recipe.plotted(table), args.source)

@@ -1,0 +1,42 @@
+"""The Evaluate workspace's pictures, one part a file."""
+
+from collections.abc import Callable
+from typing import Any
+
+from explorer.engine.model import Progress
+from explorer.story.evaluate.case import Part
+from explorer.story.evaluate.complexity import Complexity
+from explorer.story.evaluate.features import Features
+from explorer.story.evaluate.mistakes import Mistakes
+from explorer.story.evaluate.variance import Variance
+from explorer.views import player
+from explorer.views.evaluate import complexity, features, mistakes, variance
+from explorer.views.reel import Reel, merge
+
+# Each has `first(part)`, and `rest(part, progress)` for what is slow and can follow.
+VIEWS: dict[type[Part], Any] = {
+    Complexity: complexity,
+    Variance: variance,
+    Mistakes: mistakes,
+    Features: features,
+}
+
+
+def style() -> str:
+    return player.asset("bits.css") + player.asset("evaluate.css")
+
+
+def reel_of(part: Part) -> tuple[Reel, Callable[[Progress], Reel]]:
+    """Return what shows at once, and a function for the rest."""
+    view = VIEWS[type(part)]
+    reel = view.first(part)
+    reel.narration, reel.start, reel.style = part.sentences, part.start, style()
+    reel.title += f" on {part.case.train.name}"
+    if part.case.opening:
+        reel.panels["python"], reel.switches["python"] = part.code, False
+    return reel, lambda progress: view.rest(part, progress)
+
+
+def whole_reel(part: Part) -> Reel:
+    reel, rest = reel_of(part)
+    return merge(reel, rest(part.case.stretch(1, 1)))

@@ -1,0 +1,98 @@
+"""What the parts' charts share: scales that follow a feature, rows as dots, and slices."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from explorer.engine.arrays import Array, Floats
+from explorer.story import palette
+from explorer.story.evaluate.case import Part
+from explorer.story.plane import Plane, Ruler
+from explorer.story.text import shorten
+from explorer.views import player, svg
+from explorer.views.chart import Chart, Scale
+from explorer.views.markup import html, toggle
+
+ALONG = 200  # places at which a curve is worked out
+
+PYTHON = Markup("""<div class="scroll code python" data-panel="python" data-when="python=true"
+ tabindex="0" role="group" aria-label="The same in Python"></div>""")
+
+
+def stage(name: str, part: Part, **values: Any) -> Markup:
+    """Return a part's cards. The first can show the Python in place of its picture."""
+    python = {"toggle": toggle("python", "Python"), "panel": PYTHON} if part.case.opening else {}
+    python = {"toggle": "", "panel": ""} | python
+    return html(player.asset(f"evaluate-{name}.html"), part=part, python=python, **values)
+
+
+@dataclass(frozen=True)
+class Named(Scale):
+    """A scale whose ticks are given."""
+
+    names: tuple[tuple[float, str], ...] = ()
+
+    @property
+    def ticks(self) -> Mapping[float, str]:
+        return dict(self.names)
+
+
+def along(ruler: Ruler) -> Scale:
+    label = shorten(ruler.feature.name, 40)
+    if ruler.feature.categories or ruler.low < ruler.start:
+        return Named(label, *ruler.span, names=tuple(ruler.ticks.items()))
+    return Scale(label, *ruler.span)
+
+
+def spanning(label: str, *values: Array, **more: Any) -> Scale:
+    """Return a scale that holds these values, with a little room at both ends."""
+    low, high = (float(end([end(each) for each in values])) for end in (np.min, np.max))
+    room = 0.04 * (high - low) or abs(high) / 10 or 1
+    return Scale(shorten(label, 40), low - room, high + room, **more)
+
+
+def sliced(plane: Plane) -> tuple[Ruler, Floats, Floats]:
+    """Return the stretch that rows lie in, places on it, and the typical rows at those."""
+    data, column = plane.data, plane.across.column or 0
+    ruler = Ruler.of(column, data.features[column], data.matrix[:, column])
+    x, matrix = ruler.pixels(ALONG), np.tile(plane.through, (ALONG, 1))
+    matrix[:, column] = ruler.values(x)
+    return ruler, x, matrix
+
+
+def staircase(x: Floats, y: Floats) -> Iterable[tuple[float, float]]:
+    """Return a curve's points, but for those in the middle of a flat stretch."""
+    bends = np.append(True, y[1:] != y[:-1]) | np.append(y[1:] != y[:-1], True)
+    return zip(x[bends].tolist(), y[bends].tolist(), strict=True)
+
+
+def dots(chart: Chart, x: Array, y: Array, kind: str = "") -> Markup:
+    """Return many dots as one path, for inside `stretched`."""
+    places = zip(x.tolist(), y.tolist(), strict=True)
+    return chart.path(([place, place] for place in places), f"dots {kind}")
+
+
+def markers(chart: Chart, x: Array, y: Array, classes: Array, radius: float) -> Markup:
+    """Return rows as their classes' markers, which keep their shape as the chart stretches."""
+    marks = []
+    for across, up, label in zip(x.tolist(), y.tolist(), classes.tolist(), strict=True):
+        place = f'x="{chart.x.place(across):.1%}" y="{1 - chart.y.place(up):.1%}"'
+        marks.append(f'<svg {place} overflow="visible">{_marker(label, radius)}</svg>')
+    return Markup("".join(marks))
+
+
+@cache
+def _marker(label: int, radius: float) -> Markup:
+    if palette.marker(label) == "circle":
+        return svg.tag("circle", r=0.85 * radius, fill=palette.colour(label))
+    corners = " ".join(f"{radius * x:.1f},{radius * y:.1f}" for x, y in palette.outline(label))
+    return svg.tag("polygon", points=corners, fill=palette.colour(label))
+
+
+def side_for(questions: float, asked: float, most: int) -> int:
+    """Return the side of a square of pixels, so many `questions` in all, `asked` of each."""
+    return int(np.clip((questions / asked) ** 0.5, 24, most))
