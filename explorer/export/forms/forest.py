@@ -24,6 +24,14 @@ def shares(ballots):
     return [total / sum(totals.values()) for total in totals.values()]
 '''
 
+MEDIAN = '''
+def median(ballots):
+    """Return the least value at which half of the weight is reached, of (weight, value) pairs."""
+    ballots = sorted(ballots, key=lambda ballot: ballot[1])
+    half, so_far = sum(weight for weight, _ in ballots) / 2, 0
+    return next(value for weight, value in ballots if (so_far := so_far + weight) >= half)
+'''
+
 
 class SoftProgram(Program):
     """Writes the members of a soft vote, which return a share for each class and not one class."""
@@ -48,6 +56,8 @@ def name(subject: Subject, method: str = "") -> str:
 def reading(subject: Subject) -> str:
     if not len(subject.model.votes):
         return "No member has joined yet."
+    if getattr(subject.model, "by_median", False):
+        return "The prediction is the weighted median of the members' predictions."
     if subject.data.classes is None:
         return "The prediction is the mean of the members' predictions."
     if _is_soft(subject):
@@ -87,6 +97,10 @@ def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
     if not votes:
         leaf = subject.part(Tree(depth=0).fit(subject.data, sample_weight=forest.weights_))
         return leaf.form.code(leaf, program, name)
+    if getattr(forest, "by_median", False):
+        program.needs(MEDIAN)
+        ballots = (f"    ({vote!r}, {call})," for vote, call in _ballots(subject, program, name))
+        return iter(["return median([", *ballots, "])"])
     if _is_soft(subject):
         return _soft_vote(subject, program, name)
     if (election := _each(subject).election) and subject.classes:
