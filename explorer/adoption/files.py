@@ -2,6 +2,8 @@
 
 import json
 import os
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ HOW_TO_SAVE = (
     'Save it with XGBoost\'s save_model("model.json"), LightGBM\'s save_model("model.txt") or '
     'CatBoost\'s save_model("model.json", format="json").'
 )
+BINARY = {b"CBM1": "catboost", b"{L": "xgboost"}
 # By their first bytes. joblib writes a pickle, perhaps compressed.
 OTHERS = {
     (b"\x80", b"x", b"\x1f\x8b", b"BZh", b"\xfd7z"): "a pickle or an archive, which is never "
@@ -32,10 +35,24 @@ def is_model(content: bytes) -> bool:
 
 
 def read_file(path: str | os.PathLike[str]) -> Plan:
+    """Read a file of the user's own. A binary one takes its library, if that is installed."""
     try:
-        return read_bytes(Path(path).expanduser().read_bytes())
+        content = Path(path).expanduser().read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r:.200}: {error.strerror}.") from None
+    name = next((name for sign, name in BINARY.items() if content.startswith(sign)), None)
+    if name is None or find_spec(name) is None:
+        return read_bytes(content)
+    library = import_module(name)
+    try:
+        if name == "xgboost":
+            return read_bytes(
+                bytes(library.Booster(model_file=bytearray(content)).save_raw("json"))
+            )
+        model = library.CatBoost().load_model(blob=content)
+    except (ValueError, getattr(library, "CatBoostError", ValueError)) as error:
+        raise InputError(f"Cannot read {str(path)!r:.200}: {error!s:.300}") from None
+    return from_catboost.of_model(model)
 
 
 def read_bytes(content: bytes) -> Plan:

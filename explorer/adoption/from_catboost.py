@@ -30,14 +30,18 @@ def read(model: Any) -> Plan | None:
         return None
     if not model.is_fitted():
         unfitted(model)
+    plan = of_model(model)
+    kind = "RawFormulaVal" if plan.classes is None else "Probability"
+    plan.outputs = lambda X: model.predict(X, prediction_type=kind)
+    return plan
+
+
+def of_model(model: Any) -> Plan:
     others = model.get_cat_feature_indices(), model.get_text_feature_indices()
     _only_numbers([model.feature_names_[j] for columns in others for j in columns])
     with TemporaryDirectory() as folder:  # it writes its JSON nowhere but to a file
         model.save_model(str(path := Path(folder, "model.json")), format="json")
-        plan = of_json(json.loads(path.read_bytes()))
-    kind = "RawFormulaVal" if plan.classes is None else "Probability"
-    plan.outputs = lambda X: model.predict(X, prediction_type=kind)
-    return plan
+        return of_json(json.loads(path.read_bytes()))
 
 
 def _only_numbers(others: list[str]) -> None:

@@ -88,11 +88,9 @@ def _bag(model: Any, member: int) -> Ints:
 
 
 def _adaboost(model: Any, plan: Plan) -> Plan:
-    if plan.classes is None:
-        refuse(type(model).__name__, "it predicts a weighted median of its trees, not a sum")
     rounds = slice(len(model.estimators_))
     plan.says, plan.errors = model.estimator_weights_[rounds], model.estimator_errors_[rounds]
-    return _of_trees(plan, "chain", model.estimators_)
+    return _of_trees(plan, "forest" if plan.classes is None else "chain", model.estimators_)
 
 
 def _gradient_boosting(model: Any, plan: Plan) -> Plan:

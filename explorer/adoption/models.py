@@ -117,6 +117,31 @@ class Forest(Adopted, Conditioner):
         return f"was grown by {self.given_}{bag}"
 
 
+class AdaBoost(Forest):
+    """For numbers, AdaBoost.R2 (Drucker, 1997) takes the weighted median of its trees."""
+
+    by_median = True
+
+    def outputs(self, matrix: Floats) -> Floats:
+        if not len(self.votes):
+            return super().outputs(matrix)
+        return _median(np.hstack(list(self.ballots(matrix))), self.votes)
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        said = np.hstack([np.zeros((len(matrix), 0)), *self.ballots(matrix)])
+        return (_median(said[:, :k], self.votes) for k in range(1, len(self.votes) + 1))
+
+    def rectangles(self, diagonal: Floats, up: int | None) -> None:
+        """Those are for adding up."""
+
+
+def _median(said: Floats, votes: Floats) -> Floats:
+    order = said.argsort(axis=1)
+    so_far = votes[order].cumsum(axis=1)
+    middle = (so_far >= so_far[:, -1:] / 2).argmax(axis=1, keepdims=True)
+    return np.take_along_axis(said, np.take_along_axis(order, middle, 1), 1)
+
+
 @dataclass
 class Filling:
     """A plan's questions and numbers in our terms, and the rows to count."""
@@ -193,12 +218,15 @@ class Filling:
         for tree in trees:
             tree.soft = True
         each = AdoptedTree(TheirAxis(), measure=self.plan.measure)
-        forest = Forest(each, members=len(trees), vote="soft" if self.classes else "majority")
+        kind, votes = (
+            (AdaBoost, self.plan.says) if len(self.plan.says) else (Forest, np.ones(len(trees)))
+        )
+        forest = kind(each, members=len(trees), vote="soft" if self.classes else "majority")
         each = self._filled(each, trees[0])
         state = {"data_": self.data, "sharpener_": each, "given_": each.given_, "bag_": None}
         state |= {"weights_": each.weights_, "sample_weight_": each.sample_weight_}
-        forest = forest.with_state(stored_=trees, votes_=np.ones(len(trees)), **state)
-        return self._with_bags(forest, trees[0]) if len(self.data) else forest
+        forest = forest.with_state(stored_=trees, votes_=votes, **state)
+        return self._with_bags(forest, trees[0]) if len(self.data) and self.plan.bag else forest
 
     def _with_bags(self, forest: Forest, first: Trees) -> Forest:
         """Give the members their own draws, if those fill the first one's leaves as it says."""

@@ -78,7 +78,7 @@ class Plan:
     start: Floats = field(default_factory=lambda: np.zeros(1))  # of a sum: one for each score
     rate: float = 1
     l2: float = 0
-    says: Floats = field(default_factory=lambda: np.zeros(0))  # of a chain, with its own errors
+    says: Floats = field(default_factory=lambda: np.zeros(0))  # AdaBoost's, with its own errors
     errors: Floats = field(default_factory=lambda: np.zeros(0))
     bag: Callable[[int], Ints] | None = None  # of a forest: the rows that a member drew
 

@@ -48,7 +48,9 @@ def _choice(run: Run, choice: Choice, among: int) -> list[Markup]:
         shares(scores, max(scores.values()), chosen=in_brief(chosen), among=run.data.names)
     )
     notes = [f"The top {LISTED} of {len(ranked):,}."] * (len(ranked) > LISTED)
-    if audit.search.scans:
+    if audit.given:
+        notes.append("The grey ones are our own search of these rows.")
+    elif audit.search.scans:
         notes.append("Each is the best cut of its kind.")
     return parts + [tag("p", " ".join(notes), class_="muted")] * (among == 1)
 

@@ -30,7 +30,9 @@ def test_a_trees_nodes_count_what_scikit_learn_counted():
 
 
 def test_its_cut_is_marked_among_all_though_it_is_not_the_best():
-    mine = adopted(DecisionTreeClassifier(max_depth=1, splitter="random", max_features=1, random_state=0), X, Y)
+    mine = adopted(
+        DecisionTreeClassifier(max_depth=1, splitter="random", max_features=1, random_state=0), X, Y
+    )
     first = mine.steps()[0]
     assert "Chosen by scikit-learn: " in str(first) and "Best of" not in str(first)
     assert first.code is None
@@ -124,7 +126,7 @@ KINDS = [
 
 @pytest.mark.parametrize("name", KINDS)
 def test_it_is_shown_and_exported_with_rows_and_without(name):
-    for classes in (2,) if name == "AdaBoost" else (0, 3):
+    for classes in (0, 3):
         rows, y = table(1, classes, name[0] not in "AG", name in KINDS[4:6], rows=60)
         rng = np.random.default_rng(4)
         own = (

@@ -17,8 +17,6 @@ FORESTS = ("RandomForest", "ExtraTrees", "Bagging")
 def test_scikit_learn(name):
     for seed in range(6):
         rng, classes, gaps = np.random.default_rng(seed), TASKS[seed % 3], name not in NO_GAPS
-        if name == "AdaBoost" and not classes:
-            continue
         X, y = table(seed, classes, gaps and seed > 1, name.startswith("Hist"))
         y = y.map(dict(enumerate("cab"))) if classes else y
         weights = theirs.pick(rng, None, rng.random(len(X)) + 0.5)
@@ -43,3 +41,6 @@ def test_boosters_and_their_files(library, classes, tmp_path):
         how = {"format": "json"} if library == "catboost" else {}
         getattr(model, "booster_", model).save_model(path := str(tmp_path / "model.json"), **how)
         agree(ex.adopt(path, X, y), model, probes, within)
+        if ending := {"xgboost": "ubj", "catboost": "cbm"}.get(library):
+            model.save_model(path := str(tmp_path / f"model.{ending}"))
+            agree(ex.adopt(path, X, y), model, probes, within)

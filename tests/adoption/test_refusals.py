@@ -36,7 +36,6 @@ QUIET = {"verbose": 0, "allow_writing_files": False}
         (DecisionTreeRegressor, TWO, "several targets"),
         (LinearRegression, Y, "LinearRegression cannot be adopted"),
         (lambda: ensemble.BaggingRegressor(LinearRegression()), Y, "LinearRegressions, not trees"),
-        (lambda: ensemble.AdaBoostRegressor(n_estimators=2), Y, "weighted median"),
         (lambda: ensemble.IsolationForest(n_estimators=2), Y, "no target"),
         (lambda: ensemble.HistGradientBoostingRegressor(loss="poisson", max_iter=2), Y, "poisson"),
         (lambda: ensemble.GradientBoostingRegressor(init=LinearRegression()), Y, "another model"),

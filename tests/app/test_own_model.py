@@ -12,7 +12,7 @@ from tests.app.test_own import send, use
 @pytest.fixture(scope="module")
 def saved():
     rows, y = theirs.table(1, 2, gaps=True, categories=True)
-    model = theirs.xgboost(np.random.default_rng(3), 2).fit(rows, y)
+    model = theirs.xgboost(np.random.default_rng(3), 2).set_params(missing=np.nan).fit(rows, y)
     table = rows.assign(crop=y.map({0: "failed", 1: "grew"})).to_csv(index=False)
     return table, bytes(model.get_booster().save_raw("json")), 1 - model.score(rows, y)
 

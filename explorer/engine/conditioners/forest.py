@@ -15,6 +15,8 @@ from explorer.engine.sharpeners import Sharpener, Tree
 
 @dataclass(repr=False, eq=False)
 class Forest(Model):
+    by_median = False  # whether its number is the members' weighted median, and not their mean
+
     def outputs(self, matrix: Floats) -> Floats:
         """Add up the members' ballots, each times the weight of its vote."""
         if not len(self.votes):  # before the first member, there is only the table as a whole

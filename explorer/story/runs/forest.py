@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
-from explorer.engine.wording import amount
+from explorer.engine.wording import amount, number
 from explorer.forms import form_of
 from explorer.story import surface, voting
 from explorer.story.runs.run import OUT, Run
@@ -19,12 +19,16 @@ from explorer.story.runs.votes import VoteRun
 class ForestRun(VoteRun):
     unit = "member"
     working_title, clicks_rows = "Member", True
-    code = (
-        "start with no members",
-        "for each member:",
-        "    give it its own view of the data, and build it",
-        "let all the members vote",
-    )
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        build = "give it its own view of the data, and build it"
+        return (
+            "start with no members",
+            "for each member:",
+            f"    take it as {self.maker} grew it" if self.maker else f"    {build}",
+            "take their weighted median" if self.model.by_median else "let all the members vote",
+        )
 
     @property
     def learner(self) -> Any:
@@ -86,7 +90,10 @@ class ForestRun(VoteRun):
         totals, found = (votes[:, None] * ballots).cumsum(axis=0), []
         for k in self.marks[1:]:
             total, cast = totals[k - 1], votes[:k].sum()
-            if self.by_bayes:
+            if self.model.by_median:
+                median = number(self.model.at(k).outputs(row[None])[0, 0], 4)
+                found.append([f"The weighted median of {amount(k, 'member')} is {median}."])
+            elif self.by_bayes:
                 prior = self.tally(0 * total[None], k)[0]
                 found.append(voting.by_bayes(prior, total / cast * k, self.data))
             else:
