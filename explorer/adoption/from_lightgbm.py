@@ -84,7 +84,7 @@ def _part(tree: dict[str, str], plan: Plan) -> Part:
     below = numbers("left_child", "right_child").reshape(2, -1).T
     below = np.where(below < 0, len(below) + ~below, below)  # leaf k is written ~k
     ends, words = numbers("cat_boundaries"), numbers("cat_threshold")
-    for i in of_set.nonzero()[0]:  # swap its sides, so that "yes" means "in the set"
+    for i in of_set.nonzero()[0].tolist():  # swap its sides, so that "yes" means "in the set"
         cuts.sets[i] = bits_set(words[ends[int(at[i])] : ends[int(at[i]) + 1]])
         below[i] = below[i, ::-1].copy()
     children = np.vstack([below, np.full((len(below) + 1, 2), -1)])

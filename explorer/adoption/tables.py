@@ -190,7 +190,8 @@ def table_of(columns: Columns, rows: Rows, y: Any) -> Dataset:
         columns.features[j] = Feature.of(rows.names[j], rows.cells[j])
     columns.strands = [replace(s, column=kept.index(s.column)) for s in columns.strands]
     features = columns.features = [columns.features[j] for j in kept]
-    cells, about = [rows.cells[j] for j in kept], {"target": str(getattr(y, "name", None) or "y")}
+    cells = [rows.cells[j] for j in kept]
+    about: dict[str, Any] = {"target": str(getattr(y, "name", None) or "y")}
     if isinstance(X := rows.X, Dataset):
         y, about = X.y, {"target": X.target, "name": X.name, "notes": X.notes, "credit": X.credit}
         spelt = {feature.name: feature for feature in X.features}
@@ -198,8 +199,8 @@ def table_of(columns: Columns, rows: Rows, y: Any) -> Dataset:
             own = spelt.get(feature.name, feature)
             features[j] = replace(feature, unit=own.unit, decimal=own.decimal, wordy=own.wordy)
     matrix = np.column_stack(list(map(Feature.encode, features, cells)))
-    for feature, own, codes in zip(features, cells, matrix.T, strict=True):
-        feature.check_matched(own, codes)
+    for feature, column, codes in zip(features, cells, matrix.T, strict=True):
+        feature.check_matched(column, codes)
     data = Dataset(matrix, np.zeros(0), tuple(features), None, named=rows.named, **about)
     return _with_target(data, columns.plan, np.zeros(0) if y is None else as_column(y))
 

@@ -12,7 +12,7 @@ class Python(str):
     """A setting that is code already."""
 
     def __repr__(self) -> str:
-        return str(self)
+        return self[:]
 
 
 def elsewhere(recipe: Recipe, train: Dataset) -> str:
@@ -24,7 +24,7 @@ def elsewhere(recipe: Recipe, train: Dataset) -> str:
     if not (plain and method and (calls := method(recipe, model, sharpener, train))):
         return ""
     imports = {(module, name) for module, name, _ in calls}
-    built, steps = _spelt(calls[-1]), []
+    built, steps = str(_spelt(calls[-1])), []
     library = "XGBoost" if calls[-1][0] == "xgboost" else "scikit-learn"
     notes = [f"# The same recipe in {library}, which breaks ties and draws lots in its own way."]
     if categories := (~train.numeric).nonzero()[0].tolist():
@@ -89,12 +89,12 @@ def _trees(recipe: Recipe, model: Any, tree: Any, train: Dataset) -> list[Call]:
     if bagging and model.replace and not at_random:
         settings["max_features"] = settings["max_features"] or 1.0
         return [("sklearn.ensemble", f"RandomForest{_kind(train)}", forest | settings | seed)]
-    draws = {
+    drawn: dict[str, dict[str, Any]] = {
         "bagging": {} if bagging and model.replace else {"bootstrap": False, "max_samples": 0.632},
         "subspace": {"bootstrap": False, "max_features": (len(train.features) + 1) // 2},
         "committee": {"bootstrap": False},
-    }.get(recipe["conditioner"])
-    if draws is None:
+    }
+    if (draws := drawn.get(recipe["conditioner"])) is None:
         return []
     each: Call = "sklearn.tree", f"DecisionTree{_kind(train)}", settings
     forest = {"estimator": _spelt(each)} | forest | draws | seed

@@ -46,7 +46,7 @@ class Ferns(Stored):
         assert self.weights is not None
         keys, cell = np.unique(self.keys % 2**levels, return_inverse=True)
         each = self.weights + 1e-100
-        weights = np.bincount(cell, each)
+        weights = np.bincount(cell, each).astype(float)
         table = (np.bincount(cell, each * self.table[:, 0]) / weights)[:, None]
         return replace(self, levels=self.levels[:levels], keys=keys, table=table, weights=weights)
 

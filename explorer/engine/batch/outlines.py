@@ -1,19 +1,15 @@
-"""Trees that were given, not grown: from their outlines into arrays, and then their rows."""
+"""Trees that were given, not grown: from their outlines into arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.questions import Questions
-from explorer.engine.batch.runs import group
-from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
-from explorer.engine.goals import Goal
-from explorer.engine.measures import Measure
 
 
 @dataclass(eq=False, repr=False)
@@ -58,30 +54,3 @@ def with_inner_values(trees: Trees) -> Trees:
         weight = trees.weight[below] + 1e-100
         value[nodes] = (weight * value[below]).sum(axis=0) / weight.sum(axis=0)
     return trees
-
-
-def counted(tree: Trees, rows: Samples, measure: Measure, goal: Goal) -> Trees:
-    """Send the rows down one tree, and tally each node and score each question on them.
-
-    A node that was given no value predicts what its rows do or, with none, what its parent does.
-    """
-    counts, impurity = np.zeros(tree.counts.shape), np.zeros(len(tree.asks))
-    said, score = np.full(tree.value.shape, np.nan), np.zeros(len(tree.questions))
-    nodes, at = rows.roots(), np.zeros(1, dtype=int)
-    while True:
-        counts[at], said[at], impurity[at] = nodes.summary(measure)
-        if not (going := tree.branches[at] > 0).any():
-            break
-        nodes, at = nodes.where(going), at[going]
-        answer = rows.ask(tree.questions, nodes.rows, nodes.to_rows(tree.question[at]))
-        score[tree.question[at]] = goal.of(nodes, answer)
-        at, items, runs = group(nodes.to_rows(tree.first_child[at]) + answer)
-        nodes = nodes.regroup(items, runs.sizes, 0 * at)
-
-    value = np.where(np.isnan(tree.value), said, tree.value)
-    for node in np.isnan(value[:, 0]).nonzero()[0]:
-        value[node] = value[tree.parent[node]]
-    questions = replace(tree.questions, score=np.where(np.isfinite(score), score, 0))
-    apart = ~np.isclose(value, said, rtol=1e-6, atol=1e-9 * np.abs(value).max()).all(axis=1)
-    numbers = {"counts": counts, "value": value, "impurity": impurity}
-    return replace(tree, **numbers, questions=questions, uncounted=False, imposed=apart)

@@ -1,6 +1,7 @@
 """Models filled with questions and numbers that came from elsewhere, with no search."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -9,8 +10,12 @@ import numpy as np
 from explorer.engine.arrays import Floats
 from explorer.engine.batch.outlines import Outline, as_trees
 from explorer.engine.batch.questions import Questions, Routes
+from explorer.engine.batch.runs import group
+from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
+from explorer.engine.goals import Goal
+from explorer.engine.measures import Measure
 from explorer.engine.searches.by_hand import NOT_PLAIN, branches, check_cut, turn
 from explorer.engine.searches.menu import Menu
 from explorer.engine.table.dataset import Dataset
@@ -65,3 +70,30 @@ def given_tree(menu: Menu, cuts: Mapping[str, GivenCut], values: Mapping[str, An
     asked = [given_question(menu, cuts[path]) for path in paths if path in cuts]
     outline = Outline(children, value, counts, np.full(len(paths), np.nan))
     return as_trees([outline], Questions.join(asked or [Questions.none(0)]), menu.rows.classes)
+
+
+def counted(tree: Trees, rows: Samples, measure: Measure, goal: Goal) -> Trees:
+    """Send the rows down one tree, and tally each node and score each question on them.
+
+    A node that was given no value predicts what its rows do or, with none, what its parent does.
+    """
+    counts, impurity = np.zeros(tree.counts.shape), np.zeros(len(tree.asks))
+    said, score = np.full(tree.value.shape, np.nan), np.zeros(len(tree.questions))
+    nodes, at = rows.roots(), np.zeros(1, dtype=int)
+    while True:
+        counts[at], said[at], impurity[at] = nodes.summary(measure)
+        if not (going := tree.branches[at] > 0).any():
+            break
+        nodes, at = nodes.where(going), at[going]
+        answer = rows.ask(tree.questions, nodes.rows, nodes.to_rows(tree.question[at]))
+        score[tree.question[at]] = goal.of(nodes, answer)
+        at, items, runs = group(nodes.to_rows(tree.first_child[at]) + answer)
+        nodes = nodes.regroup(items, runs.sizes, 0 * at)
+
+    value = np.where(np.isnan(tree.value), said, tree.value)
+    for node in np.isnan(value[:, 0]).nonzero()[0]:
+        value[node] = value[tree.parent[node]]
+    questions = replace(tree.questions, score=np.where(np.isfinite(score), score, 0))
+    apart = ~np.isclose(value, said, rtol=1e-6, atol=1e-9 * np.abs(value).max()).all(axis=1)
+    tree = replace(tree, counts=counts, value=value, impurity=impurity)
+    return replace(tree, questions=questions, uncounted=False, imposed=apart)

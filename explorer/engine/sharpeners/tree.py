@@ -13,7 +13,6 @@ from explorer.engine.arrays import Floats, Ints
 from explorer.engine.audit import Audit
 from explorer.engine.batch.growth import Growing
 from explorer.engine.batch.nodes import Children
-from explorer.engine.batch.outlines import counted
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
@@ -27,7 +26,7 @@ from explorer.engine.pruning.validation import AlphaSearch, cross_validated
 from explorer.engine.question import Question
 from explorer.engine.searches import Exhaustive, Search
 from explorer.engine.searches.by_hand import HandCut, scored_cut
-from explorer.engine.sharpeners.given import GivenCut, given_tree
+from explorer.engine.sharpeners.given import GivenCut, counted, given_tree
 from explorer.engine.sharpeners.sharpener import Sharpener
 from explorer.engine.steps.step import Step
 from explorer.engine.steps.tree import LeafStep, PruneStep, Rules, SplitStep, linked, visits
