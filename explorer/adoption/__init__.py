@@ -53,7 +53,7 @@ def adopt(model: Any, X: Any = None, y: Any = None, sample_weight: Any = None) -
         _ = inner.data  # refuses if it is not fitted
         if not before:
             return inner
-    if isinstance(inner, Model) and (X is None or from_ours.read(inner) is None):
+    if isinstance(inner, Model) and from_ours.read(inner) is None:
         return _renamed(inner, before)
     plan = _plan(inner)
     names, width = plan.names, plan.width
@@ -128,8 +128,12 @@ def _names(before: Sequence[Any], width: int) -> list[str]:
             names = step.get_feature_names_out(names)
         except (AttributeError, TypeError, ValueError):  # it does not name them
             names = None
-    distinct = names is not None and len(set(names)) == width
-    return [str(names[j]) if names is not None and distinct else f"output{j}" for j in range(width)]
+    if names is None or len(set(names)) != width:
+        return [f"output{j}" for j in range(width)]
+    # An output under its input's name would pass for the table's own column.
+    count = getattr(before[0], "n_features_in_", 0)
+    inputs = set(getattr(before[0], "feature_names_in_", [f"x{j}" for j in range(count)]))
+    return [f"transformed {name}" if name in inputs else str(name) for name in names]
 
 
 def _renamed(model: Model, before: Sequence[Any]) -> Model:

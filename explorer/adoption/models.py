@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from explorer.adoption.plan import Plan
+from explorer.adoption.plan import OURS, Plan
 from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.batch.chains import Chains, Round
 from explorer.engine.batch.ferns import Ferns
@@ -60,7 +60,7 @@ class Adopted(Model):
         self.unlearnt(None)
 
     def predict(self, X: Any) -> Array:
-        if self.classes_ is None:
+        if self.classes_ is None or self.given_ == OURS:
             return super().predict(X)
         # Like the libraries, it lets the last digit settle what we would call a tie.
         return self.classes_[self.outputs(self.data.encode(X)).argmax(axis=1)]
@@ -216,12 +216,12 @@ class Filling:
     def _forest(self) -> Model:
         trees = self._each_tree()
         for tree in trees:
-            tree.soft = True
+            tree.soft = self.plan.vote == "soft"
         each = AdoptedTree(TheirAxis(), measure=self.plan.measure)
         kind, votes = (
             (AdaBoost, self.plan.says) if len(self.plan.says) else (Forest, np.ones(len(trees)))
         )
-        forest = kind(each, members=len(trees), vote="soft" if self.classes else "majority")
+        forest = kind(each, members=len(trees), vote=self.plan.vote if self.classes else "majority")
         each = self._filled(each, trees[0])
         state = {"data_": self.data, "sharpener_": each, "given_": each.given_, "bag_": None}
         state |= {"weights_": each.weights_, "sample_weight_": each.sample_weight_}

@@ -10,6 +10,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.outlines import Outline
 from explorer.engine.errors import InputError
 
+OURS = "the pipeline"  # in place of a library, for a model of ours inside one
 LOST = "\0"  # in place of a category's name that the library has not kept
 
 
@@ -80,6 +81,7 @@ class Plan:
     l2: float = 0
     says: Floats = field(default_factory=lambda: np.zeros(0))  # AdaBoost's, with its own errors
     errors: Floats = field(default_factory=lambda: np.zeros(0))
+    vote: str = "soft"
     bag: Callable[[int], Ints] | None = None  # of a forest: the rows that a member drew
 
     outputs: Callable[[Any], Array] | None = None  # the library's own, to check ours against

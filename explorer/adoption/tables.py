@@ -46,11 +46,7 @@ class Rows:
             names, cells = as_columns(X.toarray() if hasattr(X, "toarray") else X)
         at = list(range(len(cells)))
         if wanted is not None and names is not None:
-            # LightGBM writes a name's spaces as underscores.
-            joined = {name.replace(" ", "_"): name for name in names if name not in wanted}
-            at = places(
-                [name if name in names else joined.get(name, name) for name in wanted], names
-            )
+            at = places(list(wanted), names)
         elif len(cells) != width:
             raise InputError(f"The model learnt from {width} columns, but X has {len(cells)}.")
         own = wanted if names is None else [names[j] for j in at]
@@ -107,8 +103,7 @@ class Transformed(Dataset):
     def encode(self, X: Any) -> Floats:
         names = X.names if isinstance(X, Dataset) else [name for name, _ in named_columns(X) or ()]
         inputs = list(getattr(self.before[0], "feature_names_in_", []))
-        # A table of ours, or a dict, with the outputs' names has been through them already.
-        if names == self.names and (isinstance(X, Dataset | dict) or names != inputs):
+        if names == self.names:  # it has been through them already
             return super().encode(X)
         if isinstance(X, Dataset | dict):
             rows = Rows.of(X, inputs or None, len(names))

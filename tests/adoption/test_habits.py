@@ -18,12 +18,12 @@ EXEMPT = {
     "check_fit2d_predict1d": OUR_WORDS,
     "check_requires_y_none": OUR_WORDS,
     "check_estimators_unfitted": "It wants scikit-learn's own error class, which is no dependency.",
-    "check_supervised_y_2d": "A column of targets is read as meant, without scikit-learn's warning.",
+    "check_supervised_y_2d": "A column of targets is read as meant, with no warning.",
     "check_do_not_raise_errors_in_init_or_set_params": "A bad setting is refused where it is made.",
     "check_parameters_default_constructible": "A layer's default is a layer, such as Axis().",
     "check_complex_data": "Any value that is no real number can be a category.",
     "check_classifiers_regression_target": 'task="classification" makes any labels classes.',
-    "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, to stop pure tiny leaves.",
+    "check_class_weight_classifiers": "It needs min_weight_fraction_leaf, to bar light leaves.",
 }
 FOR_DRAWS = {"check_sample_weight_equivalence_on_dense_data": "A repeated row has its own draws."}
 

@@ -93,6 +93,20 @@ def test_after_another_transformer_it_names_the_outputs_and_says_so(last):
     assert mine.score(IRIS) == pipeline.score(X, IRIS.y)
 
 
+def test_an_output_does_not_pass_for_the_tables_own_column():
+    pipeline = make_pipeline(pre.PowerTransformer(), DecisionTreeClassifier(max_depth=2))
+    mine = adopted(pipeline, X := pd.DataFrame(IRIS.X, columns=IRIS.names), IRIS.y)
+    assert mine.root.question.subject.startswith("transformed petal_")
+    assert mine.score(IRIS) == mine.score(X.to_dict("list"), IRIS.y) == pipeline.score(X, IRIS.y)
+
+
+def test_our_own_forest_in_a_pipeline_keeps_its_votes_and_its_bags():
+    forest = ex.Bagging(ex.Tree(depth=2, prune=ex.Twigs(0.3)), members=6)
+    mine = adopted(pipeline := make_pipeline(pre.StandardScaler(), forest), IRIS.X, IRIS.y)
+    agree(mine, pipeline, IRIS.X)
+    assert mine.oob_error == forest.oob_error and not mine.data.caveat
+
+
 def test_our_own_tree_in_a_pipeline_is_scaled_back():
     mine = adopted(make_pipeline(pre.StandardScaler(), ex.Tree(depth=1)), IRIS.X, IRIS.y)
     assert str(mine.root.question) == "x2 ≥ 2.45"

@@ -52,8 +52,11 @@ def clean(text: str) -> str:
 
 
 def bare_name(name: Any) -> str:
-    """Return a column's name without what differs between programs: spaces, case and guards."""
-    return " ".join(clean(str(name)).removeprefix("'").casefold().split())
+    """Return a column's name without what differs between programs: spaces, case and guards.
+
+    LightGBM writes a space as an underscore.
+    """
+    return " ".join(clean(str(name)).removeprefix("'").casefold().replace("_", " ").split())
 
 
 def word(label: str) -> str:
