@@ -11,7 +11,6 @@ from pkgutil import resolve_name
 from typing import Any
 
 from explorer.engine.errors import InputError
-from explorer.engine.streams import HoeffdingTree, OnlineBagging
 
 Part = Callable[..., Any]
 
@@ -113,7 +112,7 @@ GRADIENT = replace(
     name="gradient-boosted chain",
     run=at("story.runs.gradient:GradientRun"),
     structure=at("views.rounds:of_rounds"),
-    title="This round",
+    title="Latest round",
     close_up=("All rounds", at("views.rounds:strip")),
     working=at("views.newton:round_working"),
     charts=at("views.newton:losses"),
@@ -180,12 +179,12 @@ FORMS = {
     "newton-tree": NEWTON_TREE,
     "newton-fern": NEWTON_FERN,
     "forest": FOREST,
+    "hoeffding-tree": STREAM_TREE,
+    "online-forest": STREAM_FOREST,
 }
 
 
 def form_of(model: Any) -> Form:
     """The one place that asks a model what kind it is."""
-    if isinstance(model, HoeffdingTree | OnlineBagging):
-        return STREAM_TREE if isinstance(model, HoeffdingTree) else STREAM_FOREST
     form = getattr(model, "form", None) or Form(type(model).__name__)
     return form if isinstance(form, Form) else FORMS[form]

@@ -120,29 +120,26 @@ def waterfall(run: ChainRun, row: Floats) -> Markup | None:
     line, classes = run.followed(row), run.data.classes
     scores = terms[0][line] + np.append(0, terms[1][:, line].cumsum())
     title, inks = f"the probe's {shorten(run.data.target, 24)}", _inks(run, line)
-    marked = [scores.min(), scores.max()]
+    marked, shares = [scores.min(), scores.max()], []
     if classes is not None:
         own = line if len(terms[0]) > 1 else len(classes) - 1
         title = f"the probe's score for {shorten(str(classes[own]), 24, classes)}"
-        shares = [outputs[0] for outputs in run.stages(row[None])]
+        title += ", where 0 is 50%" * (len(classes) == 2)
+        shares = [[outputs[0, own] for outputs in run.stages(row[None])]]
         marked += [0] * (len(classes) == 2)
     low, high = min(marked), max(marked)
     room = (high - low) / 12 or abs(high) / 12 or 1
     up = Scale(title, low - room, high + room, count=4)
-    chart = Chart(Scale("rounds", -0.5, len(scores) - 0.5, whole=True, count=8), up, right=44)
+    chart = Chart(Scale("rounds", -0.5, len(scores) - 0.5, whole=True, count=8), up, right=66)
     fixed = [chart.dot((0, scores[0]), "child", 3)]
     if classes is not None and len(classes) == 2:
         fixed.append(chart.line([(chart.x.low, 0), (chart.x.high, 0)], "chord"))
-        fixed.append(chart.words((chart.x.high, 0), "p = 50%", "count start", 3, 4))
     bars, ends, last = [], [], len(run.marks) - 1
     for frame, mark in enumerate(run.marks):
         k = run.rounds_at(frame)
-        said = number(scores[k], 4)
-        if classes is not None:
-            said += f", so p = {percent(shares[frame][own])}"
-        words = said, "hue start" if k < len(scores) / 2 else "hue end"
-        above = -7 if scores[k] < (low + high) / 2 else 14
-        parts = chart.dot((k, scores[k]), "hue", 3), chart.words((k, scores[k]), *words, 0, above)
+        said = [number(scores[k], 4), *(f"p = {percent(p[frame])}" for p in shares)]
+        words = chart.words((k + 0.5, scores[k]), said, "hue start", 5, 4 - 6 * len(shares))
+        parts = chart.dot((k, scores[k]), "hue", 3), words
         ends.append(tag("g", *parts, **during(frame, frame + 1)))
         if frame and mark == k:
             since = run.marks[frame - 1]

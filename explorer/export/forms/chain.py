@@ -27,7 +27,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
     if not room.alone and subject.settings.levels != "all":
         shown = shown[: max(1, room.boxes // 7)]
     graph = Graph(between=Words("+", cards.theme.muted, 15, bold=True))
-    graph.scale = "lowest residual", "highest"
+    graph.scale = ("lowest residual", "highest") if numbers else None
     start = f"the mean, {_start(subject)}," if numbers else ""
     if not rounds:
         about = start and f"{start} is all it knows"

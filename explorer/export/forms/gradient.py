@@ -31,7 +31,7 @@ def reading(subject: Subject) -> str:
     if len(model.start) > 1:
         return f"A row's score for each class is {total}. The class with the largest wins."
     last = quoted(classes[-1])
-    return f"A row's score is {total}. It is the log odds of {last}, which wins above 0."
+    return f"A row's score is {total}. It is the log odds of {last}."
 
 
 def _start(subject: Subject) -> str:
@@ -67,7 +67,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
     most = most // scores * scores or most  # whole rounds, if there is room for one
     shown = list(_trees(subject, most))
     graph = Graph(between=Words("+", cards.theme.muted, 15, bold=True) if scores == 1 else None)
-    graph.scale = "lowest residual", "highest"
+    graph.scale = "lowers the score", "raises it"
     if not shown:
         about = f"{_start(subject)} is all it knows"
         graph.parts["start"] = cards.framed(Graph(), "No round counts yet", about)

@@ -89,21 +89,22 @@ class GradientRun(ChainRun):
         return int(np.count_nonzero(self.weights))
 
     def scene(self, frame: int) -> Scene:
-        # A row's gradients for all the classes add up to 0, so half their sizes is 1 − p.
-        sizes = np.abs(self.left(frame).outcome).sum(axis=0) / (1 + self.many)
-        step, drawn = self.step(frame), self.weights > 0
+        step, sizes = self.step(frame), 0.2 + 1.4 * self._steepness(frame) / self._usual
         if step is None or step.kind == "stop":
-            line = 3 if step else 0
-            return Scene(line, weights=drawn * (0.2 + 2 * sizes / self._usual), relative=False)
+            return Scene(3 if step else 0, weights=(self.weights > 0) * sizes, relative=False)
         first = self.opened(frame).steps[0]
         asked = step.tree.questions[:1] if getattr(first, "audit", None) else []
         choices = [Choice(first.audit, q, step.lead if self.many else None) for q in asked]
-        weights = (step.tree.weights_ > 0) * (0.2 + 2 * sizes / self._usual)
+        weights = ((step.tree.weights_ > 0) * sizes).astype(np.float32)
         return Scene(2, None, whole(self.plane, asked, 60), choices, weights, relative=False)
+
+    def _steepness(self, frame: int) -> Floats:
+        """Return the size of each row's gradient, over all the classes."""
+        return np.abs(self.left(frame).outcome).sum(axis=0)
 
     @cached_property
     def _usual(self) -> float:
-        return float(np.abs(self.left(0).outcome).sum(axis=0).mean() / (1 + self.many)) or 1
+        return float(self._steepness(0).mean()) or 1
 
     def places(self, matrix: Floats) -> Iterator[Ints]:
         for frame in range(len(self.marks)):
