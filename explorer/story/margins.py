@@ -119,7 +119,8 @@ class Margins:
         if won and len(choices) == 1 and won.column not in [r.column for r in self.plane.rulers]:
             x, y = self._at(0, self.plane.across.high, self.top)
             name = shorten(won.subject, 20, self.plane.data.names)
-            words = f"the winner, {number(max(won.score, 0))}, is on {name}"
+            who = f"the cut by {given}" if (given := choices[0].audit.given) else "the winner"
+            words = f"{who}, {number(max(won.score, 0))}, is on {name}"
             self.words.append((x, y, words, ACCENT, "right", "middle", 0))
 
     def _along_response(self, choices: Sequence[Choice], area: Area | None) -> None:

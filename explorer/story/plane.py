@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.datasets import CATALOGUE
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.errors import InputError
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed, number
@@ -131,6 +132,8 @@ class Plane:
 
         A numeric target goes upwards if `y` names it or repeats `x`, or there is one feature.
         """
+        if not data:
+            raise InputError("The plane needs rows: adopt(model, X, y).")
         alone = data.classes is None and y is not None and y in (x, *{data.target} - {*data.names})
         usual = sorted(range(len(data.features)), key=lambda j: not data.numeric[j])
         if entry := CATALOGUE.get(data.name):

@@ -140,7 +140,7 @@ class Growth:
                 slot, plane, top, right, planes.LARGE if self.margins else planes.SMALL, strip
             ),
             panels={
-                f"{p}legend": planes.legend(plane, self.form.has_members),
+                f"{p}legend": planes.key(plane, self.form.has_members),
                 f"{p}caption": " ".join(filter(None, notes)),
                 f"{p}aside": Steps([self._aside(frame) for frame in range(len(run.marks))]),
                 f"{p}structure": shape.following(EAGER, self.finished, whole=False),
@@ -161,7 +161,7 @@ class Growth:
             | self._test_rows()
             | planes.painted(slot, plane, painting(run.model, plane, FIRST_PIXELS, run.progress)),
             props=planes.frame(slot, plane, False, False, planes.SMALL),
-            panels={f"{self.prefix}legend": planes.legend(plane, self.form.has_members)},
+            panels={f"{self.prefix}legend": planes.key(plane, self.form.has_members)},
             switches=self._switches,
         )
 

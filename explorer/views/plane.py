@@ -297,9 +297,12 @@ def margins(slot: str, by_step: Mapping[int, Margins]) -> dict[str, Table]:
     return {f"{slot}.{name}": columns for name, columns in tables.items()}
 
 
-def legend(plane: Plane, members: bool = False) -> Markup:
-    if plane.curve:
-        return curve.legend(plane, members)
+def key(plane: Plane, members: bool = False) -> Markup:
+    """Return the legend of a plane that shows a model. A curve's axis explains its colours."""
+    return curve.legend(plane, members) if plane.curve else legend(plane)
+
+
+def legend(plane: Plane) -> Markup:
     if plane.data.classes is None:
         low, high = map(apart(plane.scale).get, plane.scale)
         return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", f"{high}")

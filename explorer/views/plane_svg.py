@@ -26,6 +26,8 @@ XMLNS = "http://www.w3.org/2000/svg"
 # The first three have the same widths. Typst knows no stand-ins for a font, so they are named.
 FONT = "Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif"
 DETAILED = 200  # a smaller curve shows the model's line alone
+# A thumbnail follows the theme of the page that it is in, if that has one.
+THEMED = {name: f"var(--{name}, {colour})" for name, colour in palette.LIGHT.items()}
 LEAD = 18  # between the lines of a title
 BEYOND = 0.2  # the opacity of the grey beyond a curve's rows
 
@@ -71,7 +73,7 @@ class _Canvas:
     plane: Plane
     side: float
     colour: Callable[[int], str] = palette.colour
-    colours: Mapping[str, str] = field(default_factory=lambda: palette.LIGHT)
+    colours: Mapping[str, str] = field(kw_only=True)
 
     def at(self, points: Floats) -> list[list[float]]:
         across, up = self.plane.rulers
@@ -156,7 +158,7 @@ def thumbnail(
     label: str = "",
 ) -> Markup:
     """Return a square with no axes, which fills its place: some rows, over a model's regions."""
-    canvas = _Canvas(plane, 100)
+    canvas = _Canvas(plane, 100, colours=THEMED)
     shading = [] if model is None else painting(model, plane, pixels)
     radius = float(
         np.interp(
@@ -185,7 +187,7 @@ def picture(
     if shading is None:
         shading = [] if model is None else painting(model, plane, 300, progress)
     colours = {"bad": colours["accent"], **colours}  # a theme for files has one bright colour
-    canvas, (across, up) = _Canvas(plane, side, colour, colours), plane.rulers
+    canvas, (across, up) = _Canvas(plane, side, colour, colours=colours), plane.rulers
     names = [shorten(ruler.feature.name, 60, plane.data.names) for ruler in plane.rulers]
     left = 34 + max([breadth(word, 11) for word in up.ticks.values()], default=0)
     points = canvas.points(len(plane.shown), plane.point_size * 0.6)

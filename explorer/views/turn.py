@@ -89,7 +89,7 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
         room=ROOM,
         paths={e: p for p, e in entries.items() if nodes.may_cut(nodes.by_path[p])},
     )
-    parts = {"key": planes.legend(plane), "caption": plane.caption, "number": turn.node.number}
+    parts = {"key": planes.key(plane), "caption": plane.caption, "number": turn.node.number}
     return Reel(
         html(asset("turn.html"), tools=tools, contest=contest, **parts),
         figures={"plane": planes.picture_of(plane)},

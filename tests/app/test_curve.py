@@ -13,7 +13,7 @@ def test_a_table_is_plotted_against_its_target_and_back(app):
     assert app.rows("plane.points")["y"] == pytest.approx(train.y.tolist())
     assert len(set(app.rows("plane.staircase")["y"])) == 2
     app.press("Export").choose("export-picture", "plane")
-    assert b">residual<" in app.download("SVG")[1]
+    assert b">residual<" in app.download("SVG picture")[1]
     app.page.keyboard.press("Escape")
     app.choose("y", "weight")
     assert app.rows("plane.points")["y"] == train.select("weight").matrix[:, 0].tolist()

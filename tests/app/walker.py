@@ -15,6 +15,7 @@ from tests.app.driver import App, chromium, running
 STARTS = {
     "grow": "data=moons&rows=60&depth=3&step=2",
     "forest": "data=penguins&columns=all&conditioner=bagging&members=3&depth=2&step=last",
+    "curve": "data=auto_mpg&y=mpg&sharpener=boosting&rounds=3&step=2",
     "turn": "data=xor&rows=40&turn=L&uncut=leaf&cuts=x>=0",
     "compare": "view=compare&data=moons&rows=60&depth=3&right-sharpener=fern",
     "stream": "view=stream&data=moons&rows=500&change=abrupt&drift=true&step=12",

@@ -56,6 +56,7 @@ def test_grow(data, sharpener, measure):
     "link",
     [
         "view=grow&data=hill&rows=80",
+        "view=grow&data=parabola&rows=40",
         "view=grow&data=hill&rows=80&sharpener=fern",
         "view=grow&data=glass&columns=all&prune=cost-complexity",
         "view=grow&data=weather&columns=all&pivot=multiway",
