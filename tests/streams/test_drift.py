@@ -1,15 +1,18 @@
 """ADWIN, and alternate subtrees."""
 
+import cProfile
+
 import numpy as np
 import pytest
 
 import explorer as ex
+from explorer.engine.streams import adwin
 
 
 def test_adwin_signals_a_jump_at_value_1024():
-    adwin = ex.Adwin()
-    first = next(i + 1 for i in range(2000) if adwin.add(int(i >= 1000)))
-    assert (first, adwin.width) == (1024, 56)
+    window = ex.Adwin()
+    first = next(i + 1 for i in range(2000) if window.add(int(i >= 1000)))
+    assert (first, window.width) == (1024, 56)
 
 
 def test_adwin_is_quiet_on_steady_errors_and_the_same_in_bulk():
@@ -17,8 +20,44 @@ def test_adwin_is_quiet_on_steady_errors_and_the_same_in_bulk():
     bulk, single = ex.Adwin(), ex.Adwin()
     assert not bulk.add(errors)
     assert not any([single.add(error) for error in errors])  # noqa: C419
-    assert (bulk.levels, bulk.mean) == (single.levels, errors.mean())
-    assert sum(map(len, bulk.levels)) <= 5 * np.log2(20_000)
+    assert bulk.mean == single.mean == errors.mean()
+    assert max(len(bulk.ends), len(single.ends)) <= 100 + 5 * 15  # 20,000 has 15 binary digits
+
+
+def test_adwins_buckets_are_those_that_merging_one_by_one_gives():
+    sizes = []  # oldest first
+    for n in range(1, 3000):
+        sizes.append(size := 1)
+        while sizes.count(size) > 5:
+            oldest = sizes.index(size)
+            sizes[oldest : oldest + 2] = [size := 2 * size]
+        ends = adwin.boundaries(np.array([n]))
+        assert set(ends[ends > 0]) == set(np.cumsum(sizes))
+
+
+def windows(tree):
+    nodes = tree.top_.walk(alternates=True)
+    found = [(n.number, w.seen, w.width, w.total) for n in nodes for w in (n.errors, n.trial) if w]
+    return [w for w in found if w[1]]  # an empty one may be made sooner or later
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_looking_ahead_leaves_every_window_as_reviewing_every_node_does(seed):
+    rows = ex.Stream("spiral", seed=seed, change="abrupt", at=1500, region="half").take(4000)
+    settings = {"drift": True, "tau": 0.4, "grace": 20, "max_active": (None, 12)[seed % 2]}
+    watched, learnt = ex.HoeffdingTree(**settings), ex.HoeffdingTree(**settings)
+    assert "swap" in {step.kind for step in watched.watch(rows)}  # a watch never looks ahead
+    learnt.learn(rows.take(slice(1234))).learn(rows.take(slice(1234, None)))
+    assert windows(learnt) == windows(watched)
+
+
+def test_ten_times_the_rows_take_about_ten_times_the_calls():
+    def calls(rows):
+        data, profile = ex.Stream("sea").take(rows), cProfile.Profile()
+        profile.runcall(ex.HoeffdingTree(drift=True).learn, data)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(500_000) < 12 * calls(50_000)
 
 
 @pytest.mark.parametrize("bad", [2, 0.5, [0, -1], "1"])

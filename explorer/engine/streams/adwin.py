@@ -1,44 +1,62 @@
 """ADWIN (Bifet and Gavaldà, 2007): a window of recent errors that forgets when they change."""
 
-from itertools import chain
-from math import log
-from operator import add
 from typing import Any
 
 import numpy as np
 
+from explorer.engine.arrays import Array, Bools, Ints
 from explorer.engine.errors import InputError
 from explorer.engine.wording import number
 
 EVERY = 32  # values between two tests
-BUCKETS = 5  # of each size
 SMALLEST = 5  # values on either side of a boundary
 RISK = 0.002
+TESTS = 128  # made in one go
+LOOSE = 100  # values that may wait to be merged into buckets
 
 
-def adwin(window: "Adwin") -> bool:
-    """Forget the oldest errors while they differ from the newer by more than chance."""
-    width = window.width
-    while window.width >= 2 * SMALLEST:
-        n0, errors0 = window.older_parts()  # for every boundary between two buckets
-        n1, errors1 = window.width - n0, window.total - errors0
-        m = 1 / (n0 - SMALLEST + 1) + 1 / (n1 - SMALLEST + 1)
-        variance = window.mean * (1 - window.mean)
-        L = log(2 * log(window.width) / RISK)
-        epsilon = np.sqrt(m * (2 * variance * L)) + m * (2 * L / 3)
-        if not (abs(errors0 / n0 - errors1 / n1) > epsilon).any():
-            break
-        window.forget_oldest()
-    return window.width < width
+def adwin(window: "Adwin", errors: Array) -> bool:
+    """Forget the oldest errors whenever they differ from the newer by more than chance."""
+    changed = False
+    while (steady := window.steady_for(errors)) < len(errors):
+        window.extend(errors[: steady + 1])
+        while window.width >= 2 * SMALLEST and differ(window, np.array([window.width])):
+            window.forget_oldest()
+        errors, changed = errors[steady + 1 :], True
+    window.extend(errors)
+    return changed
+
+
+def differ(window: "Adwin", n: Ints) -> Bools:
+    """Return whether some boundary cuts a window's first n errors into parts that differ."""
+    n0 = boundaries(n)
+    fair = (n0 >= SMALLEST) & (n0 <= n - SMALLEST)
+    n0[~fair] = SMALLEST
+    errors, errors0, n1 = window.errors(n), window.errors(n0), n - n0
+    m = 1 / (n0 - (SMALLEST - 1)) + 1 / (n1 - (SMALLEST - 1))
+    variance, L = errors / n * (1 - errors / n), np.log(2 * np.log(n) / RISK)
+    epsilon = np.sqrt(m * (2 * variance * L)) + m * (2 * L / 3)
+    return (fair & (abs(errors0 / n0 - (errors - errors0) / n1) > epsilon)).any(axis=0)
+
+
+def boundaries(n: Ints) -> Ints:
+    """Return where buckets end in a window of n values: a column for each n; ≤ 0 for none.
+
+    A sixth bucket of one size makes the oldest two merge, so (n + 4) // 2^level − 4 buckets of
+    2^level values have been made. The last four or five of them are still whole.
+    """
+    level = np.arange(int(n[-1] + 4).bit_length() - 2)[:, None, None]
+    made = ((n + 4) >> level) - 4
+    return ((made - np.arange(5)[:, None]) << level).reshape(-1, len(n))
 
 
 class Adwin:
     """The window is kept in buckets of 1, 2, 4, … values, so it needs only logarithmic memory."""
 
-    __slots__ = ("levels", "seen", "total", "width")
+    __slots__ = ("ends", "seen", "sums", "total", "width")
 
     def __init__(self) -> None:
-        self.levels: list[list[int]] = [[]]  # the sums of the buckets of size 2^level, oldest first
+        self.ends = self.sums = np.zeros(1, dtype=int)  # values, and errors, up to each boundary
         self.width = self.total = self.seen = 0
 
     @property
@@ -47,44 +65,51 @@ class Adwin:
 
     def add(self, errors: Any) -> bool:
         """Take one 0 or 1, or many. Return whether the window saw a change, and so shrank."""
-        values = np.asarray(errors).ravel().tolist()
-        if not {*values} <= {0, 1}:
+        errors = np.asarray(errors).ravel()
+        if errors.dtype != bool and not {*errors.tolist()} <= {0, 1}:
             raise InputError("ADWIN watches errors, which must each be 0 or 1.")
-        changed, start = False, 0
-        while start < len(values):
-            part = values[start : start + EVERY - self.seen % EVERY]
-            start, self.seen = start + len(part), self.seen + len(part)
-            self.width, self.total = self.width + len(part), self.total + sum(part)
-            self.levels[0] += part
-            if self.seen % EVERY == 0:
-                self._merge()
-                changed |= adwin(self)
-        return changed
+        parts = range(0, len(errors), EVERY * TESTS)
+        return sum(adwin(self, errors[i : i + EVERY * TESTS] == 1) for i in parts) > 0
 
-    def _merge(self) -> None:
-        """Pair off the oldest buckets of each size that has too many."""
-        for level, sums in enumerate(self.levels):
-            if len(sums) <= BUCKETS:
-                break
-            if level + 1 == len(self.levels):
-                self.levels.append([])
-            merged = (len(sums) - BUCKETS + 1) // 2 * 2
-            self.levels[level + 1] += map(add, sums[0:merged:2], sums[1:merged:2])
-            del sums[:merged]
+    def errors(self, n: Ints) -> Ints:
+        """Return how many of the oldest n values are errors. A bucket must end there."""
+        return self.sums.take(self.ends.searchsorted(n))
 
-    def older_parts(self) -> Any:
-        """Return the values and the errors before each boundary that leaves enough on each side."""
-        oldest_first = self.levels[::-1]
-        sizes = (2.0 ** np.arange(len(oldest_first)))[::-1].repeat([*map(len, oldest_first)])
-        n, errors = sizes.cumsum(), np.fromiter(chain(*oldest_first), float).cumsum()
-        first, last = n.searchsorted([SMALLEST, self.width - SMALLEST + 1])
-        return n[first:last], errors[first:last]
+    def steady_for(self, errors: Array) -> int:
+        """Return how many of these errors it could take before one brings a test that fails."""
+        tests = np.arange(EVERY - 1 - self.seen % EVERY, len(errors), EVERY)
+        if len(tests):
+            ahead = Adwin()
+            ahead.ends, ahead.sums = self._with(errors)
+            for start in range(0, len(tests), TESTS):
+                some = tests[start : start + TESTS]
+                if (failed := differ(ahead, self.width + 1 + some)).any():
+                    return int(some[failed.argmax()])
+        return len(errors)
+
+    def _with(self, errors: Array) -> tuple[Ints, Ints]:
+        """Return its ends and sums with a further bucket for each of these errors."""
+        ends = np.arange(self.width + 1, self.width + 1 + len(errors))
+        sums = self.total + errors.cumsum()
+        return np.concatenate([self.ends, ends]), np.concatenate([self.sums, sums])
+
+    def extend(self, errors: Array) -> None:
+        """Take errors with no test."""
+        self.ends, self.sums = self._with(errors)
+        self.width, self.total = int(self.ends[-1]), int(self.sums[-1])
+        self.seen += len(errors)
+        if len(self.ends) > LOOSE + 5 * self.width.bit_length():
+            ends = self._buckets()
+            self.ends, self.sums = ends, self.errors(ends)
+
+    def _buckets(self) -> Ints:
+        return np.array(sorted({0, *boundaries(np.array([self.width])).clip(0).ravel().tolist()}))
 
     def forget_oldest(self) -> None:
-        self.width -= 2 ** (len(self.levels) - 1)
-        self.total -= self.levels[-1].pop(0)
-        if not self.levels[-1]:
-            self.levels.pop()
+        ends = self._buckets()[1:]
+        sums = self.errors(ends)
+        self.ends, self.sums = ends - ends[0], sums - sums[0]
+        self.width, self.total = int(self.ends[-1]), int(self.sums[-1])
 
     def __repr__(self) -> str:
         return f"<Adwin: mean {number(self.mean)} over the last {self.width:,} values>"

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints, one_hot
 from explorer.engine.batch.runs import Runs, group
 from explorer.engine.measures import TINY, Measure
-from explorer.engine.streams.rows import Rows, running
+from explorer.engine.streams.rows import Queued, running
 from explorer.engine.streams.schema import Seen
 from explorer.engine.table.dataset import Dataset
 
@@ -37,8 +37,9 @@ class CategoryCounts:
         new.n[moved[:, None], starts + old.place[kept]] = self.n[:, kept]
         return new
 
-    def running(self, rows: Rows) -> "CategoryTotals":
-        return CategoryTotals(self, rows)
+    @staticmethod
+    def running(before: list["CategoryCounts"], rows: Queued) -> "CategoryTotals":
+        return CategoryTotals(before, rows)
 
     def numbers(self, seen: Seen) -> list[int]:
         return [seen.values(j) * seen.classes for j in self.columns.tolist()]
@@ -63,40 +64,47 @@ def laplace(n_vc: Floats, n_c: Floats, values: Any) -> Floats:
 
 
 class CategoryTotals:
-    def __init__(self, before: CategoryCounts, rows: Rows) -> None:
-        codes = rows.X.T.take(before.columns, axis=0)  # features × rows, as are the next three
-        self.before, self.y, self.known = before, rows.y, ~np.isnan(codes)
-        self.value = np.fmax(codes, 0).astype(int) + before.values.starts[:, None]
+    def __init__(self, before: list[CategoryCounts], rows: Queued) -> None:
+        self.columns, self.values, self.leaves = before[0].columns, before[0].values, rows.leaves
+        self.first = np.stack([own.n for own in before], axis=1)  # classes × leaves × values
+        codes = rows.X.T.take(self.columns, axis=0)  # features × places, as are the next three
+        self.y, self.known = rows.y, ~np.isnan(codes)
+        self.value = np.fmax(codes, 0).astype(int) + self.values.starts[:, None]
         self.weight = rows.weight * self.known
 
-    def _counters(self, ends: Ints) -> Floats:
-        """Return n after so many rows: classes × ends × values."""
-        (classes, values), rows = self.before.n.shape, ends[-1]
-        part = ends.searchsorted(np.arange(rows), side="right")
-        cells = (self.y[:rows] * len(ends) + part) * values + self.value[:, :rows]
-        n = np.bincount(cells.ravel(), self.weight[:, :rows].ravel(), classes * len(ends) * values)
-        return self.before.n[:, None] + n.reshape(classes, -1, values).cumsum(axis=1)
+    def _added(self, rows: Ints | slice, part: Ints | int, parts: int) -> Floats:
+        """Count each of some rows into one of several parts: classes × parts × values."""
+        classes, _, values = self.first.shape
+        cells = (self.y[rows] * parts + part) * values + self.value[:, rows]
+        n = np.bincount(cells.ravel(), self.weight[:, rows].ravel(), classes * parts * values)
+        return n.reshape(classes, parts, values)
 
-    def after(self, rows: int) -> CategoryCounts:
-        n = self._counters(np.array([rows]))[:, 0]
-        return CategoryCounts(self.before.columns, self.before.values, n)
+    def at(self, place: int) -> CategoryCounts:
+        leaf = self.leaves.owner[place]
+        added = self._added(slice(self.leaves.starts[leaf], place), 0, 1)
+        return CategoryCounts(self.columns, self.values, self.first[:, leaf] + added[:, 0])
 
-    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+    def best(self, places: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """A category has just one split: a branch for every value."""
-        branches, values = self._counters(ends), self.before.values
+        leaf, values = self.leaves.owner[places], self.values
+        stops = np.union1d(places, starts := self.leaves.starts[leaf])
+        part = stops.searchsorted(np.arange(stops[-1]), side="right")
+        n = self._added(slice(stops[-1]), part, len(stops)).cumsum(axis=1)
+        since = n[:, stops.searchsorted(places)] - n[:, stops.searchsorted(starts)]
+        branches = self.first[:, leaf] + since
         whole = values.each(np.add, branches)
         removed = measure.cost(whole) - values.each(np.add, measure.cost(branches))
         rows = measure.weight(whole)
         return removed / np.maximum(rows, TINY), np.full(rows.shape, np.nan), rows
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
-        value = self.value.ravel()
-        n_vc = self.before.n[:, value]
+        value = (self.value + self.leaves.owner * self.first.shape[2]).ravel()  # each leaf's own
+        n_vc = self.first.reshape(len(counts), -1)[:, value]
         if self.weight.any():  # add the earlier rows with the same value
             _, order, runs = group(value)
             ones = one_hot(np.tile(self.y, len(self.value)), self.weight.ravel(), len(counts))
             earlier = running(ones[:, order])
             n_vc[:, order] += earlier[:, :-1] - earlier[:, runs.starts[runs.owner]]
-        values = [[seen.values(j)] for j in self.before.columns.tolist()]
+        values = [[seen.values(j)] for j in self.columns.tolist()]
         chances = laplace(n_vc.reshape(-1, *self.value.shape), counts[:, None], values)
         return (np.log(chances) * self.known).sum(axis=1)

@@ -17,6 +17,7 @@ from explorer.engine.steps.step import Step
 from explorer.engine.streams.adwin import Adwin
 from explorer.engine.streams.events import Event
 from explorer.engine.streams.growing import GrowingNode
+from explorer.engine.streams.lookout import Lookout
 from explorer.engine.streams.rows import Rows
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart, percent
@@ -54,23 +55,31 @@ class Review:
     now: tuple[Dataset, Measure, int]  # what every event starts with
     new_leaf: Callable[[], GrowingNode]
     learn: Callable[[GrowingNode, Rows], Iterator[Step]]
+    lookout: Lookout
 
     def __post_init__(self) -> None:
         self.wrong: Bools = self.rows.guess != self.rows.y
 
     def nodes(self) -> Iterator[tuple[GrowingNode, Adwin, Ints]]:
         first = self.now[2] - len(self.rows)  # how many rows came before these
+        called, afresh = self.lookout.review(len(self.rows))
         stack = [(self.top, np.arange(len(self.rows)))]
         while stack:
             node, rows = stack.pop()
-            if node.errors:
-                yield node, node.errors, rows
-            if node.watched_as_leaf and node.children and not node.alternate:
-                node.errors = None  # a leaf's errors say nothing about its subtree
-            if node.errors is None and (node.children or node is self.top):
-                node.errors, split = Adwin(), node.children[0].born if node.children else 0
-                yield node, node.errors, rows[first + rows >= split]
-            node.watched_as_leaf = not node.children
+            number = node.number
+            if not called[rows].any():
+                continue
+            if self.lookout.wakes(node, afresh[rows].any()):
+                if node.errors:
+                    yield node, node.errors, rows
+                if node.watched_as_leaf and node.children and not node.alternate:
+                    node.errors = None  # a leaf's errors say nothing about its subtree
+                if node.errors is None and (node.children or node is self.top):
+                    node.errors, split = Adwin(), node.children[0].born if node.children else 0
+                    yield node, node.errors, rows[first + rows >= split]
+                node.watched_as_leaf = not node.children
+                self.lookout.rest(node)
+                called[rows] |= node.number != number  # swapped: all below it is new
             if node.children:
                 stack += [pair for pair in node.divide(self.rows.X, rows) if pair[0].children]
 

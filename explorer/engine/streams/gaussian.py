@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.batch.runs import Runs
 from explorer.engine.measures import Measure
 from explorer.engine.streams.observer import best_cuts, tidy
-from explorer.engine.streams.rows import Rows, running, widened
+from explorer.engine.streams.rows import Queued, widened
 from explorer.engine.streams.schema import Seen
 from explorer.engine.table.dataset import Dataset
 
@@ -56,8 +57,9 @@ class Gaussian:
         sums[..., moved] = self.sums[:, kept]
         return Gaussian(self.columns[kept], sums, widened(self.origin[kept], sums.shape[2], moved))
 
-    def running(self, rows: Rows) -> "GaussianTotals":
-        return GaussianTotals(self, rows)
+    @staticmethod
+    def running(before: list["Gaussian"], rows: Queued) -> "GaussianTotals":
+        return GaussianTotals(before, rows)
 
     def numbers(self, seen: Seen) -> list[int]:
         return [6 * seen.classes * bool(seen.values(j)) for j in self.columns.tolist()]
@@ -82,65 +84,74 @@ class Gaussian:
 
 
 class GaussianTotals:
-    """A row changes only the curves of its own class.
+    """A row changes only the curves of its own leaf and class.
 
-    So the rows are lined up by class, each line headed by the sums so far, and a cumulative sum
+    So the rows are lined up by those, each line headed by the sums so far, and a cumulative sum
     gives every state that a curve goes through. The additions are those that one row at a time
     would make, so not even the rounding depends on how the stream is cut into calls.
     """
 
-    def __init__(self, before: Gaussian, rows: Rows) -> None:
-        self.before, classes = before, before.origin.shape[1]
-        self.x = rows.X.T.take(before.columns, axis=0)
-        line = np.concatenate([np.arange(classes), rows.y]).astype(np.int16)
-        order, self.sizes = line.argsort(kind="stable"), np.bincount(line)
-        self.heads = heads = self.sizes.cumsum() - self.sizes
-        # Where each class's line has got to after 0, 1, 2, … rows.
-        self.latest = heads[:, None] + running(rows.y == np.arange(classes)[:, None])
+    def __init__(self, before: list[Gaussian], rows: Queued) -> None:
+        self.columns, self.leaf = before[0].columns, rows.leaves.owner
+        self.classes = classes = before[0].origin.shape[1]
+        first = np.concatenate([own.sums for own in before], axis=2)
+        self.origin = np.concatenate([own.origin for own in before], axis=1)  # features × lines
+        self.x, lines = rows.X.T.take(self.columns, axis=0), first.shape[2]
+        line = np.concatenate([np.arange(lines), self.leaf * classes + rows.y])
+        order = line.astype(np.min_scalar_type(lines)).argsort(kind="stable")  # a radix sort
+        self.lines = Runs(np.bincount(line))
+        heads = self.lines.starts
+        # Where the line of each class has got to, at each place.
+        mine = rows.y == np.arange(classes)[:, None]
+        self.latest = rows.totals(heads.reshape(-1, classes).T, mine)
 
-        x = np.concatenate([before.origin, self.x], axis=1).take(order, axis=1)
-        self.sums = np.empty((5, *x.shape))
+        self.sums = np.empty((5, len(self.x), len(line)))
         w, wd, wdd, low, high = self.sums
-        weight = np.concatenate([np.zeros(classes), rows.weight]).take(order)
-        np.multiply(weight, ~np.isnan(x), out=w)
-        self.origin = before.origin if before.sums[0].all() else self._origins(x, w)
-        d, uncounted = x - self.origin.repeat(self.sizes, axis=1), w == 0
-        d[uncounted], x[uncounted] = 0, np.nan
-        wd[:], low[:], high[:] = w * d, x, x
-        np.multiply(wd, d, out=wdd)
+        x = self.x.take(order - lines, axis=1, mode="clip", out=low)  # the heads come later
+        w[:] = np.concatenate([np.zeros(lines), rows.weight]).take(order)
+        uncounted = np.isnan(x) | (w[:1] == 0)
+        w[uncounted], x[uncounted] = 0, np.nan
+        if not first[0].all():
+            self._find_origins(first[0] == 0, x, uncounted)
+        d = np.subtract(x, self.origin.repeat(self.lines.sizes, axis=1), out=wdd)
+        d[uncounted], high[:] = 0, x
+        d *= np.multiply(w, d, out=wd)
 
-        self.sums[..., heads] = before.sums
-        for head, size in zip(heads.tolist(), self.sizes.tolist(), strict=True):
-            for sums, operation in ((slice(3), np.add), (3, np.fmin), (4, np.fmax)) * (size > 1):
-                own = self.sums[sums, :, head : head + size]
-                operation.accumulate(own, axis=-1, out=own)
+        self.sums[..., heads] = first
+        for head, end in zip(heads.tolist(), self.lines.ends.tolist(), strict=True):
+            if end > head + 1:
+                sums, low, high = self.sums[:3, :, head:end], *self.sums[3:, :, head:end]
+                np.add.accumulate(sums, -1, None, sums)
+                np.fmin.accumulate(low, -1, None, low)
+                np.fmax.accumulate(high, -1, None, high)
 
-    def _origins(self, x: Floats, w: Floats) -> Floats:
+    def _find_origins(self, empty: Bools, x: Floats, uncounted: Bools) -> None:
         """A curve that has had no value yet takes the first in its line."""
         last = x.shape[1] - 1
-        first = np.minimum.reduceat(np.where(w > 0, np.arange(last + 1), last), self.heads, axis=1)
+        first = self.lines.each(np.minimum, np.where(uncounted, last, np.arange(last + 1)))
         value = x[np.arange(len(x))[:, None], first]
-        return np.where((self.before.sums[0] == 0) & ~np.isnan(value), value, self.before.origin)
+        self.origin = np.where(empty & ~np.isnan(value), value, self.origin)
 
-    def after(self, rows: int) -> Gaussian:
-        return Gaussian(
-            self.before.columns, self.sums.take(self.latest[:, rows], axis=2), self.origin
-        )
+    def at(self, place: int) -> Gaussian:
+        line = self.leaf[place] * self.classes
+        origin = self.origin[:, line : line + self.classes].copy()
+        return Gaussian(self.columns, self.sums.take(self.latest[:, place], axis=2), origin)
 
-    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+    def best(self, places: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """Try ten evenly spaced cuts inside the range of each feature."""
-        sums = self.sums.take(self.latest[:, ends], axis=2).transpose(0, 2, 3, 1).copy()
+        sums = self.sums.take(self.latest[:, places], axis=2).transpose(0, 2, 3, 1).copy()
+        origin = self.origin.T[self.leaf[places] * self.classes + np.arange(self.classes)[:, None]]
         low = sums[3].min(axis=0)[..., None]
         span = np.maximum(sums[4].max(axis=0)[..., None] - low, 0)
         cuts = span * np.arange(1, CUTS + 1) / (CUTS + 1) + np.where(span > 0, low, 0)
         cuts = tidy(cuts, span / 1000)
-        left = below(cuts, sums, self.origin.T[:, None])
+        left = below(cuts, sums, origin)
         return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
         n, total, squares = self.sums[:3]
-        mean, variance = bell(n, total, squares, self.origin.repeat(self.sizes, axis=1))
-        x, found = self.x[:, None], np.ascontiguousarray(self.latest[:, :-1])
+        mean, variance = bell(n, total, squares, self.origin.repeat(self.lines.sizes, axis=1))
+        x, found = self.x[:, None], self.latest
         # −2 ln density, but for a constant: features × classes × rows. In place, as it is large.
         surprise = mean.take(found, axis=1)
         with np.errstate(over="ignore"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from explorer.engine.arrays import Floats, Ints
 from explorer.engine.measures import Measure
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.observer import best_cuts, tidy
-from explorer.engine.streams.rows import Rows, widened
+from explorer.engine.streams.rows import Queued, widened
 from explorer.engine.streams.schema import Seen
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart
@@ -81,8 +80,9 @@ class Histogram:
         bins = [self.bins[j].adapted(curves.sums.shape[2], moved) for j in kept]
         return Histogram(curves.columns, bins, curves)
 
-    def running(self, rows: Rows) -> "HistogramTotals":
-        return HistogramTotals(self, rows)
+    @staticmethod
+    def running(before: list["Histogram"], rows: Queued) -> "HistogramTotals":
+        return HistogramTotals(before, rows)
 
     def numbers(self, seen: Seen) -> list[int]:
         return [n and n + BINS - 1 + BINS * seen.classes for n in self.curves.numbers(seen)]
@@ -103,8 +103,9 @@ class Histogram:
 
 
 class HistogramTotals:
-    def __init__(self, before: Histogram, rows: Rows) -> None:
-        self.before, self.curves = before, before.curves.running(rows)
+    def __init__(self, before: list[Histogram], rows: Queued) -> None:
+        self.before, self.leaves = before, rows.leaves
+        self.curves = Gaussian.running([own.curves for own in before], rows)
         self.lines = np.stack(np.broadcast_arrays(self.curves.x, rows.y, rows.weight), axis=2)
         self.counted = ~np.isnan(self.curves.x) & (rows.weight > 0)
 
@@ -112,15 +113,18 @@ class HistogramTotals:
         features = zip(bins, self.lines[:, start:stop], self.counted[:, start:stop], strict=True)
         return [own.counted(lines[counted]) for own, lines, counted in features]
 
-    def after(self, rows: int) -> Histogram:
-        bins = self._count(self.before.bins, 0, rows)
-        return Histogram(self.before.columns, bins, self.curves.after(rows))
+    def at(self, place: int) -> Histogram:
+        leaf = self.leaves.owner[place]
+        bins = self._count(self.before[leaf].bins, self.leaves.starts[leaf], place)
+        return Histogram(self.curves.columns, bins, self.curves.at(place))
 
-    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+    def best(self, places: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """The cuts are the edges."""
-        bins, drawn = self.before.bins, []
-        for start, stop in pairwise([0, *ends]):
-            bins = self._count(bins, start, stop)
+        drawn, start = [], -1
+        for leaf, stop in zip(self.leaves.owner[places], places, strict=True):
+            if start < self.leaves.starts[leaf]:
+                bins, start = self.before[leaf].bins, self.leaves.starts[leaf]
+            bins, start = self._count(bins, start, stop), stop
             drawn.append([own.drawn() for own in bins])
         cuts = np.array([[own.edges for own in check] for check in drawn])
         counts = np.array([[own.counts for own in check] for check in drawn])

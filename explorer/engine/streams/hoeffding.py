@@ -22,9 +22,10 @@ from explorer.engine.streams import budget, drift, offline
 from explorer.engine.streams.bound import bound
 from explorer.engine.streams.events import Event
 from explorer.engine.streams.growing import GrowingNode
+from explorer.engine.streams.lookout import Lookout
 from explorer.engine.streams.queues import Check, Counting, Queues
 from explorer.engine.streams.race import Race, podium
-from explorer.engine.streams.rows import Rows
+from explorer.engine.streams.rows import Queued, Rows
 from explorer.engine.streams.statistics import RunningStatistics
 from explorer.engine.streams.tree import GrowingTree
 from explorer.engine.table.dataset import Dataset
@@ -72,15 +73,17 @@ class HoeffdingTree(GrowingTree):
 
     def _learn_new(self, rows: Rows, pause: bool) -> Iterator[Step]:
         queues, first = self._queues(self.top_, rows), self.rows_
+        lookout = Lookout(queues, ahead=not pause)  # a watch may be left at any step
         period = drift.EVERY if self.drift else budget.EVERY if self.budgeted else 0
         while queues.now < len(rows) and not self.stopping_:
             due = queues.now + period - self.rows_ % period if period else len(rows)
             races = self._advance(queues, min(due, len(rows)), pause, lambda: first + queues.now)
             self.note(rows[self.rows_ - first : queues.now])
             yield from self._with_budget(races)
-            yield from self._refine(pause)
+            yield from self._refine(lookout, pause)
             queues.follow_changes()
         queues.count()
+        lookout.finish()
 
     def _learn_old(self, top: GrowingNode, rows: Rows, pause: bool, again: bool) -> Iterator[Step]:
         """Teach an alternate the latest rows or, `again`, rescan them. The stream stands still."""
@@ -90,11 +93,12 @@ class HoeffdingTree(GrowingTree):
                 self._advance(queues, len(rows), pause, lambda: self.rows_)
             )
             queues.follow_changes()
+        queues.count()
 
     def _queues(self, top: GrowingNode, rows: Rows, again: bool = False) -> Queues:
         tie = int((bound(1, self.delta, self.R) / max(self.tau, 1e-6)) ** 2) + 1
-        how = Counting(self.grace, self.impurity, self.leaves, self.seen_, tie, self.room, again)
-        return Queues(top, rows, how)
+        how = self.grace, self.impurity, self.leaves, self.seen_, tie, self.room
+        return Queues(top, rows, Counting(*how, stored=self.rescan > 0, again=again))
 
     def _advance(
         self, queues: Queues, stop: int, pause: bool, row: Callable[[], int]
@@ -131,11 +135,11 @@ class HoeffdingTree(GrowingTree):
 
     # The refinements, each at its own times.
 
-    def _refine(self, pause: bool) -> Iterator[Step]:
+    def _refine(self, lookout: Lookout, pause: bool) -> Iterator[Step]:
         if self.drift and self.rows_ % drift.EVERY == 0:
             learn = partial(self._learn_old, pause=pause, again=False)
             latest = self.recent_[-drift.EVERY :]
-            review = drift.Review(self.top_, latest, self.now, self.new_leaf, learn)
+            review = drift.Review(self.top_, latest, self.now, self.new_leaf, learn, lookout)
             for step in drift.follow_drift(review):
                 yield from [step, *(self._ration() if step.kind == "alarm" else [])]
         if self.rows_ == self.start and self.recent_.weight.any():
@@ -195,7 +199,7 @@ class HoeffdingTree(GrowingTree):
         if not node.statistics or not node.statistics.n:
             why = self.node(node.number).reason
             raise InputError(f"Leaf {node.number} has no race to show: {why}.")
-        standing = RunningStatistics(node.statistics, self.recent_[:0])
+        standing = RunningStatistics([node.statistics], Queued.uncounted(self.recent_.X[:1]))
         gains, thresholds = standing.gains(np.zeros(1, dtype=int), self.impurity)
         return self.race_of(node.number, node.statistics.counts.copy(), gains[0], thresholds[0])
 

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.batch.tallies import TIE
 from explorer.engine.measures import TINY, Measure
-from explorer.engine.streams.rows import Rows
+from explorer.engine.streams.rows import Queued
 from explorer.engine.streams.schema import Seen
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
@@ -39,8 +39,9 @@ class Observer(Protocol):
     def adapted(self, known: Dataset, moved: Ints, dropped: Collection[int]) -> "Observer":
         """Return it with room for new categories and classes, and none for dropped features."""
 
-    def running(self, rows: Rows) -> "RunningTotals":
-        """Count some rows."""
+    @staticmethod
+    def running(before: list[Any], rows: Queued) -> "RunningTotals":
+        """Count the rows of some leaves, which each have such an observer of the same features."""
 
     def numbers(self, seen: Seen) -> list[int]:
         """Return how many numbers it keeps for each feature."""
@@ -56,15 +57,15 @@ class Observer(Protocol):
 
 
 class RunningTotals(Protocol):
-    """An observer as it stands after each of some rows."""
+    """The observers of some leaves, as they stand at each place in their queues."""
 
-    def after(self, rows: int) -> Observer: ...
+    def at(self, place: int) -> Observer: ...
 
-    def best(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
-        """Return the best gain, its threshold, and the rows with a value: ends × features."""
+    def best(self, places: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
+        """Return the best gain, its threshold, and the rows with a value: places × features."""
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
-        """Return ln P(values | class) for each row, from the rows before it: classes × rows."""
+        """Return ln P(values | class) for each row, from the rows before it: classes × places."""
 
 
 def best_cuts(cuts: Floats, left: Floats, total: Floats, measure: Measure) -> tuple[Floats, Floats]:

@@ -1,26 +1,29 @@
 """The scheduler: it brings the leaves' checks up one by one, in the order of the stream.
 
 A NumPy call for every row, or even for every check, would be slow. So a leaf takes a *queue* of
-the rows that reach it, and running totals give its statistics at each check among them. A leaf
-that splits passes the rest of its queue on to its children.
+the rows that reach it, and running totals give its statistics at each check among them. Short
+queues are totalled in groups. A leaf that splits passes the rest of its queue on to its children.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import count
+from itertools import accumulate, count, groupby
 from math import ceil
+from operator import itemgetter
 
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.measures import Measure
 from explorer.engine.streams.growing import GrowingNode
-from explorer.engine.streams.rows import Rows
+from explorer.engine.streams.rows import Queued, Rows
 from explorer.engine.streams.schema import Seen
-from explorer.engine.streams.statistics import RunningStatistics, leader, running_counts
+from explorer.engine.streams.statistics import RunningStatistics, leader
 
 CHECKS = 20  # in a new leaf's queue. One that has waited longer takes as many rows as it has had
+END = -1  # in place of a check: the queue has run out
 
 
 @dataclass(slots=True)
@@ -59,6 +62,7 @@ class Counting:
     seen: Seen
     tie: int  # the n at which ε falls below τ: few leaves wait longer
     longest: int  # rows in one queue
+    stored: bool  # whether rows are kept, to be rescanned
     again: bool = False  # whether these rows are being rescanned: they were guessed before
 
     def queue(self, n: int) -> int:
@@ -67,38 +71,56 @@ class Counting:
         return min(max(n, CHECKS * self.grace), to_tie, self.longest)
 
 
+@dataclass(slots=True, eq=False)
 class Queue:
-    """The rows `which` at one leaf. It guesses them at once, and learns them in `count`."""
+    """The rows `which` at one leaf. The first `size` have places in a group, from `start` on."""
 
-    def __init__(self, leaf: GrowingNode, rows: Rows, which: Ints, how: Counting) -> None:
-        self.leaf, self.rows, self.which, self.version = leaf, rows, which, leaf.version
-        self.counted, self.checks = 0, np.zeros(0, dtype=int)
-        own = rows.take(which[: how.queue(leaf.statistics.n) if leaf.statistics else how.longest])
-        self.size = len(own)
+    leaf: GrowingNode
+    version: int
+    which: Ints
+    size: int
+    start: int = 0
+    counted: int = 0
+
+
+class QueueGroup:
+    """The queues of some leaves with the same features. It guesses their rows at once."""
+
+    def __init__(self, queues: list[Queue], rows: Rows, how: Counting) -> None:
+        leaves, self.rows, self.marks = [queue.leaf for queue in queues], rows, how.stored
+        own = Queued(rows, [queue.which[: queue.size] for queue in queues])
+        for queue, start in zip(queues, own.leaves.starts.tolist(), strict=True):
+            queue.start = start
         if how.again:  # such a row counts only at a leaf that has been born since
-            own.weight *= leaf.number > own.newest
-        self.counts = None if how.again else running_counts(leaf.counts, own)
-        self.running = RunningStatistics(leaf.statistics, own) if leaf.statistics else None
+            numbers = np.array([leaf.number for leaf in leaves])
+            own.weight *= numbers[own.leaves.owner] > rows.newest[own.which]
+        self.counts = None if how.again else own.counts([leaf.counts for leaf in leaves])
+        active = [leaf.statistics for leaf in leaves if leaf.statistics]
+        self.running = RunningStatistics(active, own) if active else None
         if self.counts is not None:
-            guess = leader(self.counts[:, :-1])
+            guess = leader(self.counts)
             guess = self.running.guesses(how.leaves, guess, how.seen) if self.running else guess
-            rows.guess[which[: self.size]] = guess
+            guess[own.leaves.ends - 1] = guess[own.leaves.ends - 2]  # the last row is there twice
+            rows.guess[own.which] = guess
+        self.checks: list[tuple[int, int]] = []  # the row and the queue of each
         if self.running:
-            periods = self.running.counts.sum(axis=0).astype(int) // how.grace
-            self.checks = (periods[1:] > periods[:-1]).nonzero()[0]
-            if len(self.checks):
-                self.gains, self.thresholds = self.running.gains(self.checks + 1, how.measure)
-                self.standing = self.running.counts.T[self.checks + 1]
+            n = self.running.counts.sum(axis=0).astype(int)[:-1]
+            due = (n % how.grace + own.weight[:-1] >= how.grace).nonzero()[0]
+            if len(due):
+                self.checks = [*zip(own.which[due].tolist(), own.leaves.owner[due], strict=True)]
+                self.gains, self.thresholds = self.running.gains(due + 1, how.measure)
+                self.standing = self.running.counts.T[due + 1]
 
-    def count(self, stop: int) -> None:
-        """Bring the leaf up to a row."""
-        if self.counted < self.size and self.which[self.counted] < stop:
-            rows = int(self.which.searchsorted(stop))
-            self.rows.mark(self.which[self.counted : rows], self.leaf.number)
+    def count(self, queue: Queue, stop: int) -> None:
+        """Bring a leaf up to a row."""
+        if queue.counted < queue.size and queue.which[queue.counted] < stop:
+            leaf, rows = queue.leaf, int(queue.which.searchsorted(stop))
+            if self.marks:
+                self.rows.mark(queue.which[queue.counted : rows], leaf.number)
             if self.counts is not None:
-                self.leaf.counts = self.counts[:, rows].copy()
-            self.leaf.statistics = self.running.after(rows) if self.running else None
-            self.counted = rows
+                leaf.counts = self.counts[:, queue.start + rows].copy()
+            leaf.statistics = self.running.at(queue.start + rows) if self.running else None
+            queue.counted = rows
 
 
 class Queues:
@@ -107,36 +129,54 @@ class Queues:
     def __init__(self, top: GrowingNode, rows: Rows, how: Counting) -> None:
         self.top, self.rows, self.how = top, rows, how
         self.now = 0  # how many of the rows have arrived
-        self._open: dict[GrowingNode, Queue] = {}
+        self.fresh = np.zeros(len(rows), dtype=bool)  # the first row of each queue
+        self._open: dict[GrowingNode, tuple[Queue, QueueGroup]] = {}
         self._due: list[tuple[int, int, int, Queue]] = []  # a heap of checks and ends of queues
         self._serial = count()
         self._send(top, np.arange(len(rows)))
 
     def _send(self, node: GrowingNode, which: Ints) -> None:
+        alike: dict[tuple[int, ...] | None, list[Queue]] = defaultdict(list)
         for leaf, own in node.sort(self.rows.X, which):
-            queue = self._open[leaf] = Queue(leaf, self.rows, own, self.how)
-            for k, row in enumerate([*own[queue.checks].tolist(), int(own[queue.size - 1])]):
-                heappush(self._due, (row, next(self._serial), k, queue))
+            most = self.how.queue(leaf.statistics.n) if leaf.statistics else self.how.longest
+            dropped = leaf.statistics.dropped if leaf.statistics else None
+            alike[dropped].append(Queue(leaf, leaf.version, own, min(len(own), most)))
+        for queues in alike.values():
+            # A leaf takes about as much memory as a check.
+            totals = accumulate(queue.size + self.how.grace for queue in queues)
+            parts = zip((total // self.how.longest for total in totals), queues, strict=True)
+            for _, some in groupby(parts, itemgetter(0)):
+                self._begin([queue for _, queue in some])
+
+    def _begin(self, queues: list[Queue]) -> None:
+        group = QueueGroup(queues, self.rows, self.how)
+        for k, (row, queue) in enumerate(group.checks):
+            heappush(self._due, (row, next(self._serial), k, queues[queue]))
+        for own in queues:
+            self._open[own.leaf], self.fresh[own.which[0]] = (own, group), True
+            if own.size < len(own.which):
+                heappush(self._due, (int(own.which[own.size - 1]), next(self._serial), END, own))
 
     def checks(self, stop: int, on_split: Callable[[Check], None]) -> Iterator[Check]:
         """Let the rows arrive, up to `stop`. Yield each check as it falls due."""
         while self._due and self._due[0][0] < stop:
             row, _, k, queue = heappop(self._due)
-            if self._open.get(leaf := queue.leaf) is queue:
+            current, group = self._open.get(leaf := queue.leaf, (None, None))
+            if group and current is queue:
                 self.now = row + 1
-                if k < len(queue.checks):
-                    yield Check(
-                        queue.standing[k], queue.gains[k], queue.thresholds[k], leaf, on_split
-                    )
-                else:
+                if k == END:
                     self.count(leaf)
                     self.pass_on(leaf)
+                else:
+                    yield Check(
+                        group.standing[k], group.gains[k], group.thresholds[k], leaf, on_split
+                    )
         self.now = stop
 
     def count(self, leaf: GrowingNode | None = None) -> None:
         """Bring a leaf, or all of them, up to date with the rows that have arrived."""
-        for queue in [self._open[leaf]] if leaf else self._open.values():
-            queue.count(self.now)
+        for queue, group in [self._open[leaf]] if leaf else self._open.values():
+            group.count(queue, self.now)
 
     def pass_on(self, node: GrowingNode) -> None:
         """Send the rest of a leaf's rows to its children or, if it has none, to it afresh."""
@@ -144,10 +184,10 @@ class Queues:
 
     def follow_changes(self) -> None:
         """Send down again the rows of leaves that have slept, woken or been replaced."""
-        changed = [leaf for leaf, queue in self._open.items() if leaf.version != queue.version]
+        changed = [leaf for leaf, (own, _) in self._open.items() if leaf.version != own.version]
         if changed:
             self._send(self.top, np.sort(np.concatenate([self._rest(leaf) for leaf in changed])))
 
     def _rest(self, leaf: GrowingNode) -> Ints:
-        which = self._open.pop(leaf).which
+        which = self._open.pop(leaf)[0].which
         return which[which.searchsorted(self.now) :]

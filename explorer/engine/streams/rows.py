@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.arrays import Array, Bools, Floats, Ints, one_hot
+from explorer.engine.batch.runs import Runs
 
 
 @dataclass(eq=False, repr=False)
@@ -38,8 +39,35 @@ class Rows:
         """Note which leaf has counted these rows, so that no rescan counts them there again."""
         self.newest[which] = np.maximum(self.newest[which], leaf)
 
-    def take(self, which: Ints) -> "Rows":
-        return Rows(*[column.take(which, axis=0) for column in vars(self).values()])
+
+class Queued:
+    """The queues of several leaves, end to end, so that one NumPy call serves them all.
+
+    A *place* in it stands for its leaf just before the row that is there. Each queue ends with a
+    row of no weight, which gives a place to the leaf after them all.
+    """
+
+    def __init__(self, rows: Rows, queues: list[Ints]) -> None:
+        self.leaves = Runs(np.array([len(queue) + 1 for queue in queues]))
+        self.which = np.concatenate([part for queue in queues for part in (queue, queue[-1:])])
+        self.X, self.y = rows.X.take(self.which, axis=0), rows.y.take(self.which)
+        self.weight = rows.weight.take(self.which)
+        self.weight[self.leaves.ends - 1] = 0
+
+    @classmethod
+    def uncounted(cls, X: Floats) -> Self:
+        """Return rows that one leaf is only to look at."""
+        return cls(Rows.of(X, np.zeros(len(X), int), np.zeros(len(X))), [np.arange(len(X))])
+
+    def totals(self, first: Array, additions: Array) -> Array:
+        """Return a whole number at each place, from each leaf's first and what each row adds."""
+        totals = running(additions[..., :-1])
+        totals += (first - totals.take(self.leaves.starts, axis=-1)).repeat(self.leaves.sizes, -1)
+        return totals
+
+    def counts(self, first: list[Floats]) -> Floats:
+        """Return the class counts at each place: classes × places."""
+        return self.totals(np.array(first).T, one_hot(self.y, self.weight, len(first[0])))
 
 
 def running(additions: Array) -> Array:

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, one_hot
+from explorer.engine.arrays import Floats, Ints
 from explorer.engine.measures import Measure
 from explorer.engine.streams.categories import CategoryCounts
 from explorer.engine.streams.gaussian import Gaussian
 from explorer.engine.streams.histogram import Histogram
 from explorer.engine.streams.observer import Observer
-from explorer.engine.streams.rows import Rows, running, widened
+from explorer.engine.streams.rows import Queued, widened
 from explorer.engine.streams.schema import Seen
 from explorer.engine.table.dataset import Dataset
 
@@ -51,42 +51,44 @@ class Statistics:
 
 
 class RunningStatistics:
-    """A leaf's statistics as they stand after each of some rows."""
+    """The statistics of some leaves with the same features, at each place in their queues."""
 
-    def __init__(self, before: Statistics, rows: Rows) -> None:
+    def __init__(self, before: list[Statistics], rows: Queued) -> None:
         self.before, self.rows = before, rows
-        self.counts = running_counts(before.counts, rows)
+        self.counts = rows.counts([own.counts for own in before])
         self.leads: Floats | None = None
         self.totals = {
-            observer: observer.running(rows)
-            for observer in before.observers
+            kind: observer.running([own.observers[kind] for own in before], rows)
+            for kind, observer in enumerate(before[0].observers)
             if len(observer.columns)
         }
 
-    def after(self, rows: int) -> Statistics:
-        before, totals = self.before, self.totals
-        observers = [totals[o].after(rows) if o in totals else o for o in before.observers]
-        lead = before.lead if self.leads is None else float(self.leads[rows])
-        return Statistics(self.counts[:, rows].copy(), observers, before.dropped, lead)
+    def at(self, place: int) -> Statistics:
+        before = self.before[self.rows.leaves.owner[place]]
+        observers = before.observers.copy()
+        for kind, totals in self.totals.items():
+            observers[kind] = totals.at(place)
+        lead = before.lead if self.leads is None else float(self.leads[place])
+        return Statistics(self.counts[:, place].copy(), observers, before.dropped, lead)
 
-    def gains(self, ends: Ints, measure: Measure) -> tuple[Floats, Floats]:
-        """Return each feature's best gain (NaN if dropped) and threshold, after so many rows."""
-        gains, thresholds = np.zeros((2, len(ends), self.rows.X.shape[1]))
-        n = self.counts[:, ends].sum(axis=0)[:, None]
-        for observer, totals in self.totals.items():
-            gain, thresholds[:, observer.columns], known = totals.best(ends, measure)
+    def gains(self, places: Ints, measure: Measure) -> tuple[Floats, Floats]:
+        """Return each feature's best gain (NaN if dropped) and threshold: places × features."""
+        gains, thresholds = np.zeros((2, len(places), self.rows.X.shape[1]))
+        n = self.counts.take(places, axis=1).sum(axis=0)[:, None]
+        for kind, totals in self.totals.items():
+            columns = self.before[0].observers[kind].columns
+            gain, thresholds[:, columns], known = totals.best(places, measure)
             # As in C4.5, a feature earns its gain only on the rows that have it.
-            gains[:, observer.columns] = np.maximum(gain, 0) * (known / n)
-        gains[:, list(self.before.dropped)] = np.nan
+            gains[:, columns] = np.maximum(gain, 0) * (known / n)
+        gains[:, list(self.before[0].dropped)] = np.nan
         return gains, thresholds
 
     def naive_bayes(self, seen: Seen) -> Floats:
-        """Return ln[(n_c + 1) · Π P(value | class)] from the rows before each: classes × rows."""
-        counts = self.counts[:, :-1]
-        score = np.log(counts + 1)
+        """Return ln[(n_c + 1) · Π P(value | class)] from the rows before each: classes × places."""
+        score = np.log(self.counts + 1)
         for totals in self.totals.values():
-            score += totals.log_likelihood(counts, seen)
-        return np.where(counts > 0, score, -np.inf)
+            score += totals.log_likelihood(self.counts, seen)
+        return np.where(self.counts > 0, score, -np.inf)
 
     def guesses(self, rule: str, majority: Ints, seen: Seen) -> Ints:
         """Guess each row by the majority, by naive Bayes, or by whichever has done better."""
@@ -96,13 +98,8 @@ class RunningStatistics:
         if rule == "bayes":
             return bayes
         won = self.rows.weight * (1 * (bayes == self.rows.y) - (majority == self.rows.y))
-        self.leads = self.before.lead + running(won)
-        return np.where(self.leads[:-1] >= 0, bayes, majority)
-
-
-def running_counts(counts: Floats, rows: Rows) -> Floats:
-    """Return the class counts after 0, 1, 2, … of these rows: classes × (rows + 1)."""
-    return counts[:, None] + running(one_hot(rows.y, rows.weight, len(counts)))
+        self.leads = self.rows.totals(np.array([own.lead for own in self.before]), won)
+        return np.where(self.leads >= 0, bayes, majority)
 
 
 def leader(scores: Floats, floor: float = 0.0, otherwise: Ints | int = -1) -> Ints:

@@ -14,7 +14,7 @@ from explorer.engine.question import Question
 from explorer.engine.streams.budget import LeafBudget
 from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.observer import Counters
-from explorer.engine.streams.rows import Rows, widened
+from explorer.engine.streams.rows import Queued, widened
 from explorer.engine.streams.schema import Seen
 from explorer.engine.streams.settings import HoeffdingSettings
 from explorer.engine.streams.snapshot import StreamNode, described, snapshot
@@ -90,8 +90,8 @@ class GrowingTree(HoeffdingSettings):
                 answers[rows] = shares(leaf.counts)
                 continue
             for some in np.array_split(rows, -(-len(rows) // room)):
-                weightless = Rows.of(matrix[some], np.zeros(len(some), int), np.zeros(len(some)))
-                score = RunningStatistics(statistics, weightless).naive_bayes(self.seen_)
+                standing = RunningStatistics([statistics], Queued.uncounted(matrix[some]))
+                score = standing.naive_bayes(self.seen_)[:, :-1]
                 answers[some] = shares(np.exp(score - score.max(axis=0)).T)
         return answers
 
