@@ -80,6 +80,8 @@ def of_json(saved: dict[str, Any]) -> Plan:
     )
     missing = np.array([f.get("nan_value_treatment") == "AsTrue" for f in features], dtype=int)
 
+    plan.routes_gaps = any(feature.get("has_nans") for feature in features)
+
     def cuts(splits: list[dict[str, Any]]) -> Cuts:
         column = np.array([split["float_feature_index"] for split in splits], dtype=int)
         border = np.array([split["border"] for split in splits], dtype=np.float32)

@@ -61,7 +61,9 @@ def of_text(text: str) -> Plan:
     start = np.zeros(lines)
     for line, tree in enumerate(trees[:lines]):
         if float(tree["shrinkage"]) == 1:
-            start[line] = factor * float((tree["internal_value"] or tree["leaf_value"]).split()[0])
+            own = parts[line].outline
+            leaves = own.children[:, 0] < 0
+            start[line] = np.average(own.value[leaves], weights=own.counts[leaves] + 1e-100)
             parts[line] = parts[line].times(1, -start[line])
     return plan.with_scores(start, [parts[line::lines] for line in range(lines)])
 
@@ -79,6 +81,7 @@ def _part(tree: dict[str, str], plan: Plan) -> Part:
     threshold = np.where(at == -ZERO, at, np.nextafter(at, np.inf))  # −ZERO itself is read as 0
     missing = np.where(kind >> 2 == NOTHING_MISSING, threshold <= 0, kind & MISSING_LEFT == 0)
     plan.absent |= dict.fromkeys(column[(kind >> 2 == ZERO_MISSING) & ~of_set].tolist(), 0.0)
+    plan.routes_gaps |= bool((kind[~of_set] >> 2 != NOTHING_MISSING).any())
     cuts = Cuts(column, threshold, (missing & ~of_set).astype(int))
 
     below = numbers("left_child", "right_child").reshape(2, -1).T

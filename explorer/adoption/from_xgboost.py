@@ -87,6 +87,7 @@ def of_json(saved: dict[str, Any], to_the_best: bool = True) -> Plan:
     for column in (j for j, kind in enumerate(kinds) if kind == "c"):
         plan.categories[column] = _labels(spelt[column]) if spelt else None
     plan.noun, plan.sparse_is_missing = "weighted row", True  # it keeps the curvature's sum
+    plan.routes_gaps = True
     return plan.with_scores(start, scores)
 
 

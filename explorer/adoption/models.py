@@ -36,9 +36,13 @@ class TheirQuestion(Question):
         short = math.isclose(float(number(threshold, 5)), threshold, rel_tol=2e-7)
         return short or not len(self.rows)
 
+    def _meets_gaps(self, seen: Floats) -> bool:
+        return getattr(self.pivot, "gaps", False) or super()._meets_gaps(seen)
+
 
 class TheirAxis(Axis):
     question = TheirQuestion
+    gaps = False  # whether to say where missing values go, though no row here has one
 
 
 class Adopted(Model):
@@ -200,7 +204,9 @@ class Filling:
         count = np.array([len(rounds)])
         sums = Sums(1, self.classes, plan.start[None], rounds, plan.rate, count, count)
         shape = "fern" if ferns else "tree"
-        model = AdoptedSum(TheirAxis(), rounds=len(rounds), l2=plan.l2, shape=shape)
+        pivot = TheirAxis()
+        pivot.gaps = plan.routes_gaps and not len(self.data)
+        model = AdoptedSum(pivot, rounds=len(rounds), l2=plan.l2, shape=shape)
         return self._filled(model, sums).with_state(rate=plan.rate)
 
     def _ferns(self, first: int, count: int) -> Ferns:

@@ -72,6 +72,7 @@ class Plan:
     unplaced: list[list[Any]] = field(default_factory=list)  # labels, of columns yet to be found
     absent: dict[int, float] = field(default_factory=dict)  # numbers that it reads as missing
     sparse_is_missing: bool = False  # whether the zeros of a sparse matrix are missing to it
+    routes_gaps: bool = False  # whether it may have learnt where missing values go
     measure: str = "entropy"
     class_weight: Any = None
     noun: str = "row"  # what its own counts count

@@ -206,9 +206,12 @@ class Question:
             cases = ordered_cases(self.ordered, self.threshold)
         else:
             cases = [[f"{sign} {self._printed[1]}"] for sign in "<≥"]
-        if np.isnan(seen).any() or not cases[self.missing]:
+        if self._meets_gaps(seen) or not cases[self.missing]:
             cases[self.missing].append("missing")
         return [listed(case, "or") for case in cases]
+
+    def _meets_gaps(self, seen: Floats) -> bool:
+        return bool(np.isnan(seen).any())
 
     def condition(self, branch: int) -> str:
         """Return what holds down one branch: "petal_length < 2.45", "soil is loam"."""

@@ -105,6 +105,19 @@ def test_categories_beyond_ascii_ordered_or_as_codes():
         agree(mine, model, own, 1e-6)
 
 
+def test_with_no_rows_it_still_says_where_missing_values_go():
+    rows, y = [[1.0], [2.0], [3.0], [4.0], [np.nan]], [0, 0, 9, 9, 0]
+    model = pytest.importorskip("xgboost").XGBRegressor(n_estimators=1, max_depth=1).fit(rows, y)
+    assert ex.adopt(model).questions[0].labels == ["< 3 or missing", "≥ 3"]
+
+
+def test_show_takes_held_out_rows_as_x_and_y():
+    tree = ex.Tree(depth=2).fit(X[::2], Y[::2])
+    assert ex.show(tree, X[1::2], Y[1::2]) is not None
+    with pytest.raises(ex.InputError, match="a target for each"):
+        ex.show(tree, X, Y[:5])
+
+
 def test_catboosts_file_needs_no_catboost(tmp_path):
     saved = json.loads((Path(__file__).parent / "catboost.json").read_text())
     (path := tmp_path / "model.json").write_text(json.dumps(saved["model"]))
