@@ -68,6 +68,8 @@ def brought(given: Setup) -> Brought | None:
         visit.notes.append(str(error))
         del visit.link["model"]
         return None
+    if "columns" in visit.changed:
+        visit.notes.append(f"{file.name} was fitted on all its features, so it needs them all.")
     visit.link["columns"] = "all"
     return Brought(
         file.name, model, replace(given, recipe=recipe, table=table, train=train, test=test)
