@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.app import controls, grow_exports, presets, probes, turn
+from explorer.app import controls, grow_exports, presets, probes, rounds, turn
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import setup
 from explorer.app.screen import Act, Patch, Screen, Visit
@@ -31,30 +31,36 @@ def screen(visit: Visit) -> Screen:
     model = given.fit(lambda done, total: visit.progress(0.7 * done, total))
     member = _member(visit, model)
     x, y = given.plotted
+    shown = model if member is None else model.member(member)  # type: ignore[attr-defined]
+    opened = rounds.opened(visit, shown, "model" if member is None else "member")
     growth = Growth.of(
-        model if member is None else model.member(member),  # type: ignore[attr-defined]
-        given.test,
+        opened.tree if opened else shown,
+        None if opened else given.test,
         x=x,
         y=y,
         order=given.recipe.order,
         progress=lambda done, total: visit.progress(0.7 * total + 0.3 * done, total),
         served=not visit.offline,
         member=member,
+        round=(opened.name, opened.back) if opened else None,
         finished=visit.link.get("step", "0") != "0",
     )
     run = growth.run
+    exported, part = (opened.tree, None) if opened else (model, member)
 
     actions: dict[str, Callable[[Act], Patch | None]] = {
         "probe": lambda act: probes.drop(act, run),
-        "export": grow_exports.action(model, run, member),
+        "export": grow_exports.action(exported, run, part),
     }
-    layers = layer_controls(given, "", *_member_choice(model, member, "member", MEMBER))
+    inside = _member_choice(model, member, "member", MEMBER) + (opened.controls if opened else [])
+    layers = layer_controls(given, "", *inside)
     side = [data_controls(given), presets.control(given.recipe, given.train), layers]
-    menu = grow_exports.menu(*_member_choice(model, member, "export-member", grow_exports.PART))
+    menu = grow_exports.menu(*_member_choice(exported, part, "export-member", grow_exports.PART))
     if game := turn.take(visit, given, run):
         export = grow_exports.action(model, run, member, now=game.on_screen)
         return Screen(game.reel(visit), side, {"turn": game.act, "export": export}, [menu])
     code = given.code + ("" if member is None else f"member = model.member({member})\n")
+    code += opened.code if opened else ""
     reel = merge(growth.reel(code, complete=False), probes.linked(visit, run))
     if visit.offline:
         reel.poster = growth.poster()

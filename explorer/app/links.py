@@ -31,7 +31,7 @@ PAGE = {
 }
 LAYOUT = ("fill", "front", "panels")  # switches that every stage has, and that take any text
 # To change one of these is to go elsewhere, so the browser's Back button leads to the old link.
-PLACES = ("view", "part", "member", "tour", "page", "paint", "turn")
+PLACES = ("view", "part", "member", "round", "tree", "tour", "page", "paint", "turn")
 
 
 def asked(request: Mapping[str, Any]) -> dict[str, str]:

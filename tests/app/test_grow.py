@@ -81,7 +81,7 @@ def test_an_empty_link_opens_paused_on_something_worth_seeing(app):
     app.page.keyboard.press("ArrowRight")
     root = ex.Tree().fit(rows_of("moons")[0]).root
     assert app.rows("plane.cut")["y"][:2] == pytest.approx([root.question.threshold] * 2)
-    assert "pick a question" in app.page.locator(".code .now").inner_text()
+    assert "pick a question" in app.page.locator(".code .now").first.inner_text()
     assert not app.page.evaluate("document.documentElement.scrollHeight > innerHeight")
 
 
