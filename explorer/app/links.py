@@ -38,13 +38,19 @@ def asked(request: Mapping[str, Any]) -> dict[str, str]:
     """Return the link that a request asks for."""
     shown = request["link"]
     if "open" in request:
-        link = {key: value for key, value in request["open"].items() if key not in LOOK}
+        link = {_today(k, v): v for k, v in request["open"].items() if k not in LOOK}
         return link | {key: shown[key] for key in LOOK if key in shown}
     link, changes = dict(shown), request.get("changes", {})
     if place := request.get("place"):
         # Someone looking at a finished model wants to see what the change does to it.
         link["step"] = "last" if place["ended"] else str(place["step"])
     return {key: value for key, value in (link | changes).items() if value or key not in changes}
+
+
+def _today(key: str, value: str) -> str:
+    """Older links call the structure's tab `shape`, which is now a setting of boosting."""
+    old = key.endswith("shape") and value in ("model", "round", "python")
+    return f"{key.removesuffix('shape')}tab" if old else key
 
 
 def read_switches(link: dict[str, str], reel: Reel) -> None:

@@ -168,7 +168,7 @@ class Growth:
     @property
     def _switches(self) -> dict[str, Any]:
         p = self.prefix
-        return {"held-out": False, "follow": True, f"{p}shape": "model", f"{p}shade": "vote"}
+        return {"held-out": False, "follow": True, f"{p}tab": "model", f"{p}shade": "vote"}
 
     def details(self) -> Reel:
         """Return the panels of the sums, the errors, the pseudo-code and the source."""

@@ -21,7 +21,8 @@ def test_a_released_link_opens_what_it_opened(then):
     steps = len(reel.get("narration", ()))
     step = reel.get("start", 0) if now["step"] is None else now["step"]
     last = max(steps - 1, 0)
-    assert then["link"].items() <= now["link"].items()
+    renamed = {key.replace("shape", "tab"): value for key, value in then["link"].items()}
+    assert renamed.items() <= now["link"].items()
     assert (steps, last if step < 0 else min(step, last)) == (then["steps"], then["step"])
     assert reel.get("counter", [""])[-1] == then["counter"]
     assert len(now["notes"]) == then["notes"]
