@@ -157,7 +157,8 @@ class Recipe(BaseRecipe):
         return model
 
     def work(self, train: Dataset) -> float:
-        sharpener = self._build("sharpener", self._build("pivot"), search=self._build("search"))
+        inner = {key: self._build(key) for key in ("search", "prune") if not self.idle(key)}
+        sharpener = self._build("sharpener", self._build("pivot"), **inner)
         members = self["members"] if self.kind("conditioner") else 1
         return work_of(sharpener, members, train, bagged=self["conditioner"] == "bagging")
 

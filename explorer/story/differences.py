@@ -81,7 +81,7 @@ def _value(recipe: Recipe, run: Run, key: str) -> str:
         return cuts.replace(">=", " ≥ ").replace(",", ", ") or "none"
     if recipe[key] is None and key in (usual := run.learner.in_force(run.data.classes is not None)):
         return word(usual[key])
-    if key == "depth" and recipe[key] is None:
+    if key in ("depth", "max-leaves") and recipe[key] is None:
         return "any"
     return str(recipe[key] or "none") if key == "class-weight" else word(recipe[key])
 

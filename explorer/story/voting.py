@@ -46,14 +46,19 @@ def corrected(start: float, rates: Floats, ballots: Floats) -> list[str]:
     return [f"The mean + the rate × ({words}):", str(total)]
 
 
-def by_votes(total: Floats, cast: float, equal: bool, data: Dataset) -> list[str]:
+def by_votes(
+    total: Floats, cast: float, equal: bool, data: Dataset, soft: bool = False
+) -> list[str]:
     """Return the leader's share of the votes, or the mean of the members' numbers."""
     votes = "members" if equal else "weight of the votes"
     if data.classes is None:
         said = "predictions" if equal else "weighted predictions"
         return [f"The sum of the {said} / the {votes} = {share_sum(total[0], cast, number, 4)}"]
     best = int(first_largest(total / cast))
-    return [f"The votes for {data.classes[best]} / the {votes} = {share_sum(total[best], cast)}"]
+    ballots = f"sum of the members' {'' if equal else 'weighted '}shares" if soft else "votes"
+    return [
+        f"The {ballots} for {data.classes[best]} / the {votes} = {share_sum(total[best], cast)}"
+    ]
 
 
 def by_bayes(prior: Floats, evidence: Floats, data: Dataset) -> list[str]:

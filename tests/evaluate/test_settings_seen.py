@@ -1,12 +1,18 @@
 """Soft votes, a limit on leaves and a cross-validated α, wherever a model is shown or exported."""
 
 import runpy
+from urllib.parse import parse_qsl
 
 import pytest
 
 import explorer as ex
+from explorer.app.replies import screen_of
+from explorer.app.screen import Visit
+from explorer.recipe import Recipe
+from tests.grow.sums import checked, lines
 
 GLASS = ex.load("glass")
+MOONS, _ = ex.load("moons").split(0.25)
 
 
 @pytest.mark.parametrize(
@@ -22,3 +28,48 @@ def test_the_exported_function_takes_a_soft_vote(conditioner, sharpener, tmp_pat
     assert said != conditioner(sharpener, members=5).fit(GLASS).predict(GLASS).tolist()
     ex.export(soft, tmp_path / "rules.txt")
     assert "class shares are averaged" in (tmp_path / "rules.txt").read_text(encoding="utf-8")
+
+
+def grown(link):
+    visit = Visit(dict(parse_qsl(link)), offline=True)
+    reel = screen_of(visit).reel
+    assert not visit.notes
+    return reel
+
+
+def test_a_probe_adds_up_a_soft_vote():
+    reel = grown("conditioner=bagging&members=3&depth=1&vote=soft&probe=0,0.5")
+    forest = ex.Bagging(ex.Tree(depth=1), members=3).fit(MOONS)
+    total = sum(forest.member(i).predict_proba([[0, 0.5]])[0, 0] for i in range(3))
+    assert "average their class shares" in reel.narration[0]
+    said = [*lines(reel.panels["probe"])]
+    assert any("members' shares for A" in line and f"{total / 3:.1%}" in line for line in said)
+    assert checked(reel.panels["probe"])
+
+
+def test_grow_names_the_limit_on_leaves_and_the_chosen_alpha():
+    assert any("3 leaves" in sentence for sentence in grown("max-leaves=3").narration)
+    search = ex.Tree().fit(MOONS).alpha_search()
+    ending = grown("prune=cost-complexity&alpha=cv").narration[-1]
+    assert f"Cross-validation chose α = {search.best:.3g}" in ending
+
+
+def test_the_limit_on_work_counts_the_folds_of_a_cross_validated_alpha():
+    fixed = Recipe({"prune": "cost-complexity"})
+    assert fixed.but({"alpha": "cv"}).work(MOONS) == pytest.approx(5 * fixed.work(MOONS))
+
+
+@pytest.mark.parametrize(
+    ("link", "poor"),
+    [
+        ("data=unbalanced&noise=1&depth=1", True),
+        ("data=unbalanced&noise=1&depth=0&test=0", True),
+        ("data=unbalanced&noise=1&depth=0&test=0&conditioner=bagging&members=20", True),
+        ("data=unbalanced&noise=0", False),
+        ("data=hill&depth=0", False),
+    ],
+)
+def test_grow_says_when_a_model_does_no_better_than_the_majority(link, poor):
+    ending = grown(link).narration[-1]
+    assert ("no better than always naming the majority, A" in ending) == poor
+    assert checked(ending) or not poor

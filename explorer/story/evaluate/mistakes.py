@@ -9,8 +9,9 @@ from explorer.engine.arrays import Floats, Ints, first_largest
 from explorer.engine.confusion import Confusion
 from explorer.engine.evaluation.roc import Roc
 from explorer.engine.options import Option
-from explorer.engine.wording import amount, number, quoted
+from explorer.engine.wording import amount, number, percent, quoted
 from explorer.story.arithmetic import share_sum, worked
+from explorer.story.baseline import no_better
 from explorer.story.evaluate.case import Case, Part, counted, positive_option
 
 THRESHOLD = Option(
@@ -76,7 +77,10 @@ class Mistakes(Part):
     def aside(self) -> str:
         certain = np.isin(self.scores, (0, 1)).all()
         words = "This model gives only 0% or 100%, so the threshold changes nothing."
-        return (words * bool(certain) + self.case.flattery).strip()
+        error = 1 - self.whole.accuracy
+        poor = no_better(error, self.rows.outcome, self.case.train)
+        poor = poor and f" Naming the likeliest class, its error is {percent(error)}.{poor}"
+        return (words * bool(certain) + poor + self.case.flattery).strip()
 
     def rates(self, k: int) -> dict[str, str]:
         """Return each rate with its working, or the reason that there is none."""

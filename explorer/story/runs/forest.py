@@ -64,6 +64,7 @@ class ForestRun(VoteRun):
 
     def opening(self) -> str:
         members = amount(len(self.steps), form_of(self.learner).name)
+        vote = "average their class shares" if self.soft else "vote"
         if self.maker:
             rows = amount(len(self.data), "row")
             return (
@@ -71,7 +72,7 @@ class ForestRun(VoteRun):
                 "Press Step to add the first."
             )
         return (
-            f"A forest of {members} will vote, each built from its own view of "
+            f"A forest of {members} will {vote}, each built from its own view of "
             f"{amount(len(self.data), 'row')}{self.held_out}. Press Step to add the first."
         )
 
@@ -83,6 +84,11 @@ class ForestRun(VoteRun):
     def by_bayes(self) -> bool:
         """Whether its members' ballots are evidence to add to a prior, and not votes."""
         return self.model.by_bayes
+
+    @property
+    def soft(self) -> bool:
+        """Whether its members' ballots are their class shares."""
+        return self.model.vote == "soft" and self.data.classes is not None
 
     def reasons(self, row: Floats) -> list[list[str]]:
         votes = self.model.votes
@@ -97,7 +103,7 @@ class ForestRun(VoteRun):
                 prior = self.tally(0 * total[None], k)[0]
                 found.append(voting.by_bayes(prior, total / cast * k, self.data))
             else:
-                found.append(voting.by_votes(total, cast, (votes == 1).all(), self.data))
+                found.append(voting.by_votes(total, cast, (votes == 1).all(), self.data, self.soft))
         return [["No member has voted yet, so the table as a whole speaks."], *found]
 
     @property

@@ -18,6 +18,7 @@ from explorer.engine.wording import amount, listed
 from explorer.forms import Form, form_of
 from explorer.story import surface
 from explorer.story.arithmetic import rounding, spell_errors
+from explorer.story.baseline import no_better
 from explorer.story.plane import Plane
 from explorer.story.regions import Region
 from explorer.story.runs.scene import Scene
@@ -318,7 +319,10 @@ class Run:
         texts = spell_errors(last.values(), self.data.classes is not None)
         rows = [f"{text} on {name} rows" for name, text in zip(last, texts, strict=True)]
         kind = "mean squared error" if self.data.classes is None else "error"
-        return f"Finished: the {kind} is {listed(rows)}." if rows else "Finished."
+        if not rows:  # a forest with no test rows
+            return "Finished." + no_better(self.errors[OUT][-1], self.data.outcome, self.data)
+        poor = no_better([*last.values()][-1], [*self.judged().values()][-1][1], self.data)
+        return f"Finished: the {kind} is {listed(rows)}.{poor}"
 
     def painted(self, first: int, size: int) -> dict[int, Array | None]:
         """Return pixels for each frame from `first` on, by asking the model about every one."""

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
-from explorer.engine.wording import percent
+from explorer.engine.wording import apart, percent
 from explorer.story.areas import Area, whole
 from explorer.story.arithmetic import share_sum
 from explorer.story.outline import Entry, contents, outline
@@ -116,7 +116,17 @@ class TreeRun(Run):
 
     def closing(self) -> str:
         spared = self.model.prune is not None and not self.stops
-        return "Pruning finds nothing to cut. " * spared + super().closing()
+        return "Pruning finds nothing to cut. " * spared + self._chosen_alpha() + super().closing()
+
+    def _chosen_alpha(self) -> str:
+        if getattr(self.model.prune, "alpha", None) != "cv":
+            return ""
+        search = self.model.alpha_search()
+        best, simplest = map(
+            apart([search.best, search.simplest]).get, (search.best, search.simplest)
+        )
+        more = f"; up to {simplest} is within one standard error" * (simplest != best)
+        return f"Cross-validation chose α = {best}{more}. "
 
     def scene(self, frame: int) -> Scene:
         step = self.step(frame) or self.steps[0]

@@ -9,6 +9,7 @@ from explorer.engine.wording import amount, number, percent
 from explorer.story import palette
 from explorer.story.bits.study import ARTICLE_F3, RATIO, RECORD, Contender, Study, verdict
 from explorer.views import player
+from explorer.views.confusion import two_by_two
 from explorer.views.figures import axes, figure, source
 from explorer.views.markup import html
 from explorer.views.reel import Cases, Reel
@@ -43,12 +44,7 @@ SCORES = """<table class="numbers wide choosable"><tr><th>Method</th><th>Bits</t
 <p class="muted small">{{ cohort }} The NHS rule reads every dated sample. The article reports
 F3 = {{ article }} on its own data, which these scores cannot be compared with.</p>"""
 
-CONFUSION = """<p><b>{{ name }}</b></p><table class="confusion">
-<tr><td></td><th>said injured</th><th>said well</th></tr>
-<tr><th>injured</th><td class="right"><b>{{ tp }}</b>found</td>
-<td class="wrong"><b>{{ fn }}</b>missed</td></tr>
-<tr><th>well</th><td class="wrong"><b>{{ fp }}</b>false alarms</td>
-<td class="right"><b>{{ tn }}</b>cleared</td></tr></table>
+CONFUSION = """<p><b>{{ name }}</b></p>{{ table }}
 <p class="formula fraction">F3 = <span><span>10 × {{ tp }}</span>
 <span>10 × {{ tp }} + 9 × {{ fn }} + {{ fp }}</span></span> = <b>{{ f3 }}</b></p>"""
 
@@ -164,5 +160,6 @@ def _records(packed: Encoder, longer: Encoder) -> str:
 
 def _confusion(contender: Contender) -> str:
     scores = contender.scores
-    counts = {name: f"{getattr(scores, name):,}" for name in ("tp", "fn", "fp", "tn")}
+    counts = {name: f"{getattr(scores, name):,}" for name in ("tp", "fn", "fp")}
+    counts["table"] = two_by_two(scores, "injured", "well")
     return html(CONFUSION, name=contender.name, f3=number(scores.f_beta(3), places=3), **counts)

@@ -58,7 +58,7 @@ def spanning(label: str, *values: Array, **more: Any) -> Scale:
 def sliced(plane: Plane) -> tuple[Ruler, Floats, Floats]:
     """Return the stretch that rows lie in, places on it, and the typical rows at those."""
     data, column = plane.data, plane.across.column or 0
-    ruler = Ruler.of(column, data.features[column], data.matrix[:, column])
+    ruler = Ruler.of(column, data.features[column], data.matrix[:, column], 0.001)
     x, matrix = ruler.pixels(ALONG), np.tile(plane.through, (ALONG, 1))
     matrix[:, column] = ruler.values(x)
     return ruler, x, matrix

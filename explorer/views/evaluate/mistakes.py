@@ -31,7 +31,7 @@ def first(part: Mistakes) -> Reel:
         return Reel(cards, panels=_misses(part), title="The misses")
     plane, reel = part.case.plane, Reel(title="The mistakes", pace=12)
     names = [shorten(name, 16) for name in (part.label, part.other)]
-    reel.cards = stage("mistakes", part, label=names[0])
+    reel.stage = stage("mistakes", part, label=names[0])
     reel.counter = [f"{k}%" for k in THRESHOLDS]
     counts = [
         two_by_two(part.counts[k], *names) + html(RATES, rates=part.rates(k)) for k in THRESHOLDS
