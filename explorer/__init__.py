@@ -16,8 +16,8 @@ from explorer.engine.errors import InputError
 from explorer.engine.evaluation.curves import validation_curve
 from explorer.engine.evaluation.dependence import partial_dependence
 from explorer.engine.evaluation.folds import cross_validate
-from explorer.engine.evaluation.importance import labelled, permutation_importance, with_noise
 from explorer.engine.evaluation.roc import roc
+from explorer.engine.importance import labelled, permutation_importance, with_noise
 from explorer.engine.measures import entropy, gini, information_gain
 from explorer.engine.model import Model
 from explorer.engine.pivots import Axis, Kernel, Multiway, Oblique, Pivot, Rotation

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError, NoClassesError, NotFittedError
-from explorer.engine.evaluation.importance import importance, impurity_importance
+from explorer.engine.importance import importance, impurity_importance
 from explorer.engine.measures import variance
 from explorer.engine.table.cells import as_column, holds_numbers
 from explorer.engine.table.dataset import Dataset

@@ -14,9 +14,11 @@ TWO_BY_TWO = """<table class="confusion">
 <tr><th>{{ no }}</th><td class="wrong"><b>{{ fp }}</b>false alarms</td>
 <td class="right"><b>{{ tn }}</b>cleared</td></tr></table>"""
 
-MATRIX = """<table class="numbers wide"><tr><th>Truly ↓, said →</th>
-{% for name in names %}<th>{{ name }}</th>{% endfor %}</tr>
-{% for counts in rows %}{% set own = loop.index0 %}<tr><th>{{ names[own] }}</th>
+MATRIX = """<table class="numbers wide matrix"><tr><th>Truly ↓, said →</th>
+{% for name in names %}<th aria-label="{{ name }}" data-tip="{{ name }}">{{ swatch(loop.index0) }}</th>
+{% endfor %}</tr>
+{% for counts in rows %}{% set own = loop.index0 %}
+<tr><th>{{ swatch(own) }}{{ names[own] }}</th>
 {% for n in counts %}
 <td class="{{ 'muted' if not n else 'good' if loop.index0 == own else 'bad' }}">
 {{- "{:,}".format(n) }}</td>{% endfor %}</tr>{% endfor %}</table>"""

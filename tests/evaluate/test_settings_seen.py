@@ -43,7 +43,7 @@ def test_a_probe_adds_up_a_soft_vote():
     total = sum(forest.member(i).predict_proba([[0, 0.5]])[0, 0] for i in range(3))
     assert "average their class shares" in reel.narration[0]
     said = [*lines(reel.panels["probe"])]
-    assert any("members' shares for A" in line and f"{total / 3:.1%}" in line for line in said)
+    assert any("members' shares for A" in line and f"{total / 3:.0%}" in line for line in said)
     assert checked(reel.panels["probe"])
 
 

@@ -12,7 +12,7 @@ from explorer.engine.arrays import Array, Bools, Floats, Ints, first_largest
 from explorer.engine.batch.dice import Dice
 from explorer.engine.conditioners.forest import Forest
 from explorer.engine.errors import InputError
-from explorer.engine.evaluation.importance import importance, labelled
+from explorer.engine.importance import importance, labelled
 from explorer.engine.options import index_into
 from explorer.engine.predictor import losses
 

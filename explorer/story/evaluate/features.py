@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.evaluation.dependence import Dependence, partial_dependence
-from explorer.engine.evaluation.importance import REPEATS, permutation_importance, with_noise
+from explorer.engine.importance import REPEATS, permutation_importance, with_noise
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.wording import amount, number, operands, percent, quoted
