@@ -200,7 +200,8 @@ class GradientBoosting(Sharpener[Sums]):
 
     def _fitted(self, number: int, line: int, rows: Samples) -> Any:
         """Return one tree of a round as a model that predicts a number, whatever the target is."""
-        own = self._drawn(rows, len(rows), number).take(np.array([line]))
+        rows = self._drawn(rows, len(rows), number)
+        own = rows.take(np.array([line])) if len(rows) > 1 else rows  # with no copy of the weights
         target = "residual" if self.classes_ is None else "−gradient"
         data = replace(self.data, classes=None, outcome=own.outcome[0], target=target)
         state = {"data_": data, "sample_": own, "weights_": own.weights[0], "menu_": self.menu_}
