@@ -48,7 +48,7 @@ class Curve:
     def edges(self) -> Floats:
         """Neighbouring rows are parted too, so that no step is too narrow to be seen."""
         across, values = self.plane.across, self.values
-        between = (values[1:] + values[:-1]) / 2 if len(values) <= self.cells else []
+        between: Any = (values[1:] + values[:-1]) / 2 if len(values) <= self.cells else []
         return np.array(across.edges([*np.linspace(*across.span, self.cells + 1), *between]))
 
     def cell(self, places: Floats) -> Ints:

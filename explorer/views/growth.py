@@ -80,7 +80,7 @@ class Growth:
         return [frame for frame, scene in enumerate(self.run.scenes) if scene.choices]
 
     @cached_property
-    def _residuals(self) -> Residuals | None:
+    def residuals(self) -> Residuals | None:
         """Side by side, planes keep the same scale, so neither has a strip below it."""
         return curve.residuals(self.run) if self.margins else None
 
@@ -128,7 +128,7 @@ class Growth:
         tables["points"] = points.following(run, not self._dense, self.shrink)
         tables = {f"{slot}.{name}": table for name, table in tables.items()} | self._test_rows()
         tables |= planes.regions(slot, plane, run.regions) | self.predictions(ROUGH)
-        if strip := self._residuals:
+        if strip := self.residuals:
             tables |= curve.below(slot, strip)
         tables |= self._margins(_first(self._searched) * top)
         neighbours = "Click a row for its neighbours." * (self.served and run.clicks_rows)
@@ -237,7 +237,7 @@ class Growth:
     def _margins(self, frames: list[int]) -> dict[str, Any]:
         run, drawn, wanted = self.run, {}, set(frames)
         for frame in run.each_frame() if frames else ():
-            scene, stretch = run.scenes[frame], TALLER if self._residuals else 1
+            scene, stretch = run.scenes[frame], TALLER if self.residuals else 1
             margins = Margins(run.plane, run.score, run.least_score, stretch)
             if frame in wanted:
                 drawn[frame] = margins.draw(scene.choices, scene.area)
