@@ -29,7 +29,7 @@ class Brought:
         opening = self.given.code.partition("\nmodel = ")[0]
         return f"{opening}\nmodel = ex.adopt({self.name!r}, train)\n"
 
-    def controls(self) -> Markup:
+    def controls(self, *more: Markup) -> Markup:
         about = html(
             '<p class="small">{{ name }}: {{ size }}, by {{ maker }}. {{ notes|join(" ") }}</p>',
             name=self.name,
@@ -38,7 +38,7 @@ class Brought:
             notes=[note for note in self.model.data.notes if note not in self.given.table.notes],
         )
         away = controls.button("Grow one of ours", link={"model": None})
-        return controls.group("Your model", about, controls.row(away), name="own-model")
+        return controls.group("Your model", about, *more, controls.row(away), name="own-model")
 
 
 def brought(given: Setup) -> Brought | None:

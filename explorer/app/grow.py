@@ -6,12 +6,14 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.app import controls, grow_exports, presets, probes, rounds, turn
+from explorer.app.brought import brought
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.forms import form_of
 from explorer.recipe import OPTIONS
+from explorer.recipe.elsewhere import elsewhere
 from explorer.views.growth import Growth
 from explorer.views.reel import merge
 
@@ -28,10 +30,13 @@ def screen(visit: Visit) -> Screen:
     probes.forget_stale(visit)
     presets.expand(visit)
     given = setup(visit)
-    model = given.fit(lambda done, total: visit.progress(0.7 * done, total))
+    if theirs := brought(given):
+        given, model = theirs.given, theirs.model
+    else:
+        model = given.fit(lambda done, total: visit.progress(0.7 * done, total))
     member = _member(visit, model)
     x, y = given.plotted
-    shown = model if member is None else model.member(member)  # type: ignore[attr-defined]
+    shown = model if member is None else model.member(member)
     opened = rounds.opened(visit, shown, "model" if member is None else "member")
     growth = Growth.of(
         opened.tree if opened else shown,
@@ -53,19 +58,24 @@ def screen(visit: Visit) -> Screen:
         "export": grow_exports.action(exported, run, part),
     }
     inside = _member_choice(model, member, "member", MEMBER) + (opened.controls if opened else [])
-    layers = layer_controls(given, "", *inside)
-    side = [data_controls(given), presets.control(given.recipe, given.train), layers]
+    side = [data_controls(given)]
     menu = grow_exports.menu(*_member_choice(exported, part, "export-member", grow_exports.PART))
-    if game := turn.take(visit, given, run):
+    if theirs:
+        side += [theirs.controls(*inside)]
+    else:
+        side += [presets.control(given.recipe, given.train), layer_controls(given, "", *inside)]
+    if not theirs and (game := turn.take(visit, given, run)):
         export = grow_exports.action(model, run, member, now=game.on_screen)
         return Screen(game.reel(visit), side, {"turn": game.act, "export": export}, [menu])
-    code = given.code + ("" if member is None else f"member = model.member({member})\n")
+    code = theirs.code if theirs else given.code
+    code += "" if member is None else f"member = model.member({member})\n"
     code += opened.code if opened else ""
+    code += "" if theirs else elsewhere(given.recipe, given.train)
     reel = merge(growth.reel(code, complete=False), probes.linked(visit, run))
     if visit.offline:
         reel.poster = growth.poster()
     made = Screen(reel, side, actions, [menu]).followed_by(growth.extras, visit, run)
-    return turn.invite(made, given, run)
+    return made if theirs else turn.invite(made, given, run)
 
 
 def _member(visit: Visit, model: Any) -> int | None:

@@ -32,6 +32,13 @@ def test_a_model_file_is_stepped_through_and_put_away(app, saved):
     assert "crops.json" not in text(app.press("Grow one of ours"))
 
 
+def test_one_of_its_rounds_is_opened_and_its_mistakes_are_counted(app, saved):
+    send(use(app.open("view=grow"), saved[0]), saved[1], "crops.json", "own-model")
+    link = "data=own&model=own&test=0"
+    assert "Chosen by XGBoost" in text(app.open(f"view=grow&{link}&round=1&step=1"))
+    assert "crops.json" in text(app.open(f"view=evaluate&part=mistakes&{link}"))
+
+
 def test_another_table_a_pickle_or_a_bare_link_gets_a_note(app, saved):
     assert "the model is not in it" in text(app.open("view=grow&data=iris&model=own"))
     assert "Upload its table first" in text(send(app, saved[1], "crops.json"))
