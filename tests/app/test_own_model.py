@@ -27,9 +27,11 @@ def test_a_model_file_is_stepped_through_and_put_away(app, saved):
     assert "crops.json" in text(app) and "failed for 0 and grew for 1" in text(app)
     assert "XGBoost" in app.reload().press("Step").page.get_by_role("status").first.inner_text()
     assert f"{error:.1%} on training rows".replace(".0%", "%") in text(app.press("Finish"))
-    assert b"XGBoost" in app.download("Rules")[1]
+    assert b"XGBoost" in app.download("Rules as text")[1]
+    _, exploration = app.download("Save exploration")
     app.page.keyboard.press("Escape")
-    assert "crops.json" not in text(app.press("Grow one of ours"))
+    assert "crops.json" not in text(use(app.press("Grow one of ours")))
+    assert "crops.json" in text(send(app, exploration, "exploration.json", "own-open"))
 
 
 def test_one_of_its_rounds_is_opened_and_its_mistakes_are_counted(app, saved):
