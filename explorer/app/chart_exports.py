@@ -10,7 +10,7 @@ from explorer.export.options import PICTURES
 from explorer.export.writers import converted
 
 FORMAT = Option("svg", "Format", "The kind of file.", choices=PICTURES)
-LONGEST = 2_000_000  # characters of markup
+LONGEST = 1_000_000  # characters of markup
 
 
 def download(act: Act) -> Patch:

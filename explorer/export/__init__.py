@@ -10,19 +10,24 @@ from pathlib import Path
 from typing import Any
 
 from explorer.engine.errors import InputError
+from explorer.engine.evaluation.curves import Curve
+from explorer.engine.evaluation.dependence import Dependence
+from explorer.engine.evaluation.roc import Roc
 from explorer.engine.model import Progress
-from explorer.engine.predictor import Predictor
 from explorer.engine.wording import listed
 from explorer.export.forms import subject_of
-from explorer.export.options import FORMATS, OPTIONS, Settings
+from explorer.export.options import FORMATS, OPTIONS, PICTURES, Settings
 from explorer.export.saving import save
-from explorer.export.writers import write
+from explorer.export.writers import converted, write
+from explorer.story.bits.curve import ScoreCurve
 
 __all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]
 
+RESULTS = Curve, Roc, Dependence, ScoreCurve  # each is exported as its chart
 
-def export(model: Predictor, path: str | os.PathLike[str], **options: Any) -> Path:
-    """Write a fitted model to a file, in the format that the file's ending names.
+
+def export(model: Any, path: str | os.PathLike[str], **options: Any) -> Path:
+    """Write a fitted model, or a curve's chart, to a file, in the format that the file's ending names.
 
     The endings are .svg, .png, .pdf, .gif (its growth), .dot, .mmd (Mermaid), .txt (rules), .py
     (a function) and .html (the whole step-through). With step="all", a PDF has a page a step.
@@ -44,10 +49,16 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return format
 
 
-def render(
-    model: Predictor, format: str, *, progress: Progress | None = None, **options: Any
-) -> bytes:
+def render(model: Any, format: str, *, progress: Progress | None = None, **options: Any) -> bytes:
     """Return what `export` would write, without touching the disk."""
     if format not in FORMATS:
         raise InputError(f"format must be {listed(FORMATS, 'or')}, not {format!r:.60}.")
-    return write(subject_of(model, Settings.of(options), progress), format)
+    settings = Settings.of(options)
+    if not isinstance(model, RESULTS):
+        return write(subject_of(model, settings, progress), format)
+    from explorer.export.results import result_drawing  # the views are slow to import
+
+    if format not in PICTURES:
+        raise InputError(f"A chart is exported as {listed(PICTURES, 'or')}, not {format}.")
+    drawing = result_drawing(model, settings)
+    return converted(drawing, format, settings, progress or (lambda done, total: None))

@@ -6,10 +6,10 @@ only shapes and words are copied, and nothing that could name a file or run.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from xml.etree import ElementTree
 
+import tinyhtml5
 from cssselect2 import ElementWrapper as Element
 from markupsafe import Markup
 
@@ -17,14 +17,14 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.export.drawing import BORDER, GUTTER, Piece
 from explorer.export.label_svg import drawn
-from explorer.export.labels import Block, Grid, Label, Words, stack, visible
+from explorer.export.labels import NOTHING, Block, Grid, Label, Words, stack, visible
 from explorer.export.styles import Style, style_of
 from explorer.export.themes import THEMES
 from explorer.views.chart import EM
 from explorer.views.plane_svg import document
 from explorer.views.svg import tag
 
-PLOT, BAR = (400.0, 200.0), 240
+PLOT, BAR = (400.0, 200.0), 180
 ACROSS = 3  # charts side by side, at most
 SHAPES = ("svg", "g", "path", "circle", "rect", "line", "text", "tspan")
 WIDE, HIGH = ("x", "cx", "x1", "x2", "dx", "width", "r"), ("y", "cy", "y1", "y2", "dy", "height")
@@ -34,14 +34,19 @@ COLOUR = re.compile(r"#[0-9a-f]{3,8}\b", re.IGNORECASE)
 
 
 def chart_drawing(
-    markup: str, title: str, theme: str, step: int | None = None, progress: Progress | None = None
+    markup: str,
+    title: str,
+    theme: str,
+    step: int | None = None,
+    progress: Progress = lambda done, total: None,
+    switches: Mapping[str, str] | None = None,
 ) -> str:
     """Return what some markup shows at a step of its run, or as the player has left it."""
+    sheet = _Sheet(theme, step, switches or {}, progress)
     try:
-        root = ElementTree.fromstring(f'<html data-theme="{theme}">{markup}</html>')
-        sheet = _Sheet(theme, step, progress or (lambda done, total: None))
-        sheet.read(Element.from_xml_root(root), {})
-    except (ElementTree.ParseError, ValueError, RecursionError):
+        root = tinyhtml5.parse(f'<html data-theme="{theme}">{markup}')
+        sheet.read(Element.from_html_root(root), {})
+    except (ValueError, RecursionError):
         raise InputError("That chart could not be read. Reload the page, and try again.") from None
     if not sheet.charts:
         raise InputError(" ".join(sheet.notes) or "There is no chart to export here.")
@@ -52,6 +57,7 @@ def chart_drawing(
 class _Sheet:
     theme: str
     step: int | None
+    switches: Mapping[str, str]
     progress: Progress
     charts: list[Piece] = field(default_factory=list)
     keys: list[tuple[Style, Words]] = field(default_factory=list)
@@ -66,7 +72,10 @@ class _Sheet:
             self.progress(0, 1)
             life = child.etree_element.attrib
             born, gone = float(life.get("data-born", 0)), float(life.get("data-gone", "inf"))
-            if "absent" not in child.classes and (self.step is None or born <= self.step < gone):
+            switch, _, values = life.get("data-when", "").partition("=")
+            chosen = not switch or self.switches.get(switch) in values.split("|")
+            now = self.step is None or (born <= self.step < gone and chosen)
+            if now and not child.classes & {"absent", "target", "chosen"}:
                 yield child
 
     def read(self, parent: Element, around: Style) -> None:
@@ -76,14 +85,24 @@ class _Sheet:
             if "chart" in child.classes:
                 self.charts.append(self.chart(child, style_of(child, around)))
             elif child.classes & {"shares", "runners"}:
-                self.charts.append(self.bars(child))
-            elif name == "span" and first is not None and first.local_name == "i":
+                cells = [*child.iter_children()]
+                self.charts.append(self.bars(cells[i : i + 3] for i in range(0, len(cells), 3)))
+            elif name == "table" and "importance" in child.classes:
+                self.charts.append(self.bars(row.iter_children() for row in child.query_all("tr")))
+            elif name == "span" and first is not None and first.local_name in ("i", "svg"):
                 style = style_of(first, style_of(child, around))
+                if (marker := first.query("[fill]")) is not None:  # a class's
+                    style = {"background": marker.etree_element.attrib["fill"]}
                 self.keys.append((style, Words(_text(child), line=80)))
             elif name == "h3":
                 self.heading = _text(child)
-            elif name == "p":
-                self.notes.append(_text(child))
+            elif (name == "p" and "legend" not in child.classes) or "muted" in child.classes:
+                self.notes.append(re.sub(r"\b(Click|See) [^.]*\.?", "", _text(child)).strip())
+            elif name == "section":  # its notes belong under its own chart
+                before = len(self.notes)
+                self.read(child, around)
+                self.charts[-1:] = [_over(chart, self.notes[before:]) for chart in self.charts[-1:]]
+                del self.notes[before:]
             elif name not in ("table", "button"):
                 self.read(child, around)
 
@@ -124,21 +143,28 @@ class _Sheet:
             name = "g" if child.local_name == "svg" else child.local_name
             yield tag(name, visible(element.text or ""), *self.shapes(child, style, size), **look)
 
-    def bars(self, bars: Element) -> Piece:
-        """Each bar is a name, an element whose style gives its share, and a value."""
-        cells, rows = list(bars.iter_children()), []
-        for name, bar, value in zip(cells[::3], cells[1::3], cells[2::3], strict=True):
-            styles = "".join(inner.get("style", "") for inner in bar.etree_element.iter())
-            share = float(found[1]) / 100 if (found := re.search(r"([\d.]+)%", styles)) else 0
-            block = Block(max(BAR * min(share, 1), 0.5), 12, self.colours.accent)
-            whole = name.etree_element.get("title") or _text(name)
-            rows.append([Words(whole), block, Words(_text(value))])
-        table = Grid(rows, "rlr", (4, 3))
+    def bars(self, rows: Iterable[Iterable[Element]]) -> Piece:
+        """Return a table of words, and of bars: the cells in which a style gives a share."""
+
+        def labels(cell: Element) -> list[Label]:
+            styles = "".join(inner.get("style", "") for inner in cell.etree_element.iter())
+            if share := re.search(r"([\d.]+)%", styles):
+                return [Block(max(BAR * min(float(share[1]), 100) / 100, 0.5), 12, bar)]
+            if (small := cell.query("small")) is not None:  # a heading over a bar and its value
+                about = _text(small)
+                name = Words(_text(cell).removesuffix(about), bold=True)
+                return [stack(name, Words(about, self.colours.muted, 10), align="l"), NOTHING]
+            return [Words(cell.etree_element.get("title") or _text(cell))]
+
+        bar = self.colours.accent
+        cells = [[label for cell in row for label in labels(cell)] for row in rows]
+        table = Grid([row for row in cells if row], "rlrlr", (4, 3))
         return Piece(table.width, table.height, lambda x, y: drawn(table, x, y))
 
     def drawing(self, title: str) -> str:
         colours, parts = self.colours, list[Markup]()
-        lines = [self.charts[i : i + ACROSS] for i in range(0, len(self.charts), ACROSS)]
+        across = 2 if len(self.charts) == ACROSS + 1 else ACROSS
+        lines = [self.charts[i : i + across] for i in range(0, len(self.charts), across)]
         width = max(sum(chart.width + GUTTER for chart in line) - GUTTER for line in lines)
         x = y = float(BORDER)
 
@@ -164,6 +190,16 @@ class _Sheet:
         return document(*size, title, colours.paper, *parts, unit="pt", fill=colours.ink)
 
 
+def _over(chart: Piece, notes: list[str]) -> Piece:
+    words = stack(*(Words(note, line=int(chart.width / 6)) for note in notes))
+
+    def put(x: float, y: float) -> Iterator[Markup]:
+        yield from chart.put(x, y)
+        yield from drawn(words, x + (chart.width - words.width) / 2, y + chart.height + 4)
+
+    return Piece(chart.width, chart.height + 4 + words.height, put)
+
+
 def _text(element: Element) -> str:
     return " ".join("".join(element.etree_element.itertext()).split())
 
@@ -186,6 +222,8 @@ def _swatch(style: Style, x: float, y: float, usual: str) -> Markup:
     colour = found[0] if (found := COLOUR.search(paints)) else usual
     thick = re.findall(r"([\d.]+)px", border or style.get("height", ""))
     pen = {"stroke": colour, "stroke_width": min(float(thick[-1]), 2.2) if thick else 9.0}
+    if PLAIN.fullmatch(opacity := style.get("opacity", "1")):
+        pen["opacity"] = opacity
     dashed = "dashed" in border or style.get("stroke-dasharray")
     return tag(
         "path", d=f"M{x:.1f},{y:.1f}h17", stroke_dasharray="4 2.5" if dashed else None, **pen

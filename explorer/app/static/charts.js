@@ -1,6 +1,6 @@
 // The Export menu offers every card that holds a chart now. Python redraws it as a file.
 
-const CHARTS = ".chart, .shares, .runners";
+const CHARTS = ".chart, .shares, .runners, table.importance";
 
 function chartName(card) {
   const shown = (selector) => all(card, selector).filter((element) => !element.closest(".absent"));
@@ -13,8 +13,8 @@ function chartName(card) {
 
 function saveChart(card, format) {
   const copy = card.cloneNode(true);
-  for (const element of all(copy, ".absent, [data-figure], table")) element.remove();
-  const markup = new XMLSerializer().serializeToString(copy);
+  for (const element of all(copy, ".absent, [data-figure]")) element.remove();
+  const markup = copy.outerHTML;
   const paper = byId("exports").querySelector("[name=export-theme]:is(select, :checked)")?.value;
   const values = { markup, format, title: chartName(card), theme: paper ?? (theme.dark ? "dark" : "light") };
   page.act("save-chart", values, { lasting: true, once: true });
