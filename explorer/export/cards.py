@@ -101,7 +101,7 @@ class Cards:
 
     def facts(self, node: Node) -> Words:
         facts = [self.subject.size(node)]
-        if node.impurity > 0:
+        if node.impurity > 0 or (node.sums is not None and len(self.subject.data)):
             facts.append(self.subject.impurity(node))
         return self.small(" · ".join(facts))
 

@@ -6,7 +6,7 @@ only shapes and words are copied, and nothing that could name a file or run.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import tinyhtml5
@@ -17,14 +17,14 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.export.drawing import BORDER, GUTTER, Piece
 from explorer.export.label_svg import drawn
-from explorer.export.labels import NOTHING, Block, Grid, Label, Words, stack, visible
+from explorer.export.labels import Block, Grid, Label, Words, stack, visible
 from explorer.export.styles import Style, style_of
 from explorer.export.themes import THEMES
 from explorer.views.chart import EM
 from explorer.views.plane_svg import document
 from explorer.views.svg import tag
 
-PLOT, BAR = (400.0, 200.0), 180
+PLOT, BAR = (400.0, 200.0), 260
 ACROSS = 3  # charts side by side, at most
 SHAPES = ("svg", "g", "path", "circle", "rect", "line", "text", "tspan")
 WIDE, HIGH = ("x", "cx", "x1", "x2", "dx", "width", "r"), ("y", "cy", "y1", "y2", "dy", "height")
@@ -85,10 +85,7 @@ class _Sheet:
             if "chart" in child.classes:
                 self.charts.append(self.chart(child, style_of(child, around)))
             elif child.classes & {"shares", "runners"}:
-                cells = [*child.iter_children()]
-                self.charts.append(self.bars(cells[i : i + 3] for i in range(0, len(cells), 3)))
-            elif name == "table" and "importance" in child.classes:
-                self.charts.append(self.bars(row.iter_children() for row in child.query_all("tr")))
+                self.charts.append(self.bars(child))
             elif name == "span" and first is not None and first.local_name in ("i", "svg"):
                 style = style_of(first, style_of(child, around))
                 if (marker := first.query("[fill]")) is not None:  # a class's
@@ -97,7 +94,7 @@ class _Sheet:
             elif name == "h3":
                 self.heading = _text(child)
             elif (name == "p" and "legend" not in child.classes) or "muted" in child.classes:
-                self.notes.append(re.sub(r"\b(Click|See) [^.]*\.?", "", _text(child)).strip())
+                self.notes.append(_note(child))
             elif name == "section":  # its notes belong under its own chart
                 before = len(self.notes)
                 self.read(child, around)
@@ -116,7 +113,10 @@ class _Sheet:
         shapes = list(self.shapes(plot, style_of(plot, style), (width, height)))
         heading = Words(self.heading, bold=True) if self.heading else None
         above = stack(heading, Words(_text(up), self.colours.muted, line=60), align="l")
-        below, self.heading = Words(_text(across), self.colours.muted, line=60), ""
+        # On the screen, charts with one scale across name it once.
+        names = map(_text, [across, *chart.parent.query_all(".x-label")])
+        below = Words(next(filter(None, names), ""), self.colours.muted, line=60)
+        self.heading = ""
         top += above.height
 
         def put(x: float, y: float) -> Iterator[Markup]:
@@ -143,22 +143,16 @@ class _Sheet:
             name = "g" if child.local_name == "svg" else child.local_name
             yield tag(name, visible(element.text or ""), *self.shapes(child, style, size), **look)
 
-    def bars(self, rows: Iterable[Iterable[Element]]) -> Piece:
-        """Return a table of words, and of bars: the cells in which a style gives a share."""
-
-        def labels(cell: Element) -> list[Label]:
-            styles = "".join(inner.get("style", "") for inner in cell.etree_element.iter())
-            if share := re.search(r"([\d.]+)%", styles):
-                return [Block(max(BAR * min(float(share[1]), 100) / 100, 0.5), 12, bar)]
-            if (small := cell.query("small")) is not None:  # a heading over a bar and its value
-                about = _text(small)
-                name = Words(_text(cell).removesuffix(about), bold=True)
-                return [stack(name, Words(about, self.colours.muted, 10), align="l"), NOTHING]
-            return [Words(cell.etree_element.get("title") or _text(cell))]
-
-        bar = self.colours.accent
-        cells = [[label for cell in row for label in labels(cell)] for row in rows]
-        table = Grid([row for row in cells if row], "rlrlr", (4, 3))
+    def bars(self, bars: Element) -> Piece:
+        """Each bar is a name, an element whose style gives its share, and a value."""
+        cells, rows = list(bars.iter_children()), []
+        for name, bar, value in zip(cells[::3], cells[1::3], cells[2::3], strict=True):
+            styles = "".join(inner.get("style", "") for inner in bar.etree_element.iter())
+            share = float(found[1]) / 100 if (found := re.search(r"([\d.]+)%", styles)) else 0
+            block = Block(max(BAR * min(share, 1), 0.5), 12, self.colours.accent)
+            whole = name.etree_element.get("title") or _text(name)
+            rows.append([Words(whole), block, Words(_text(value))])
+        table = Grid(rows, "rlr", (4, 3))
         return Piece(table.width, table.height, lambda x, y: drawn(table, x, y))
 
     def drawing(self, title: str) -> str:
@@ -173,7 +167,7 @@ class _Sheet:
             return label.height + 6
 
         if title:
-            y += write(Words(title, size=14, bold=True, line=max(int(width / 8.5), 20)))
+            y += write(Words(title, size=14, bold=True, line=max(int(width / 7.8), 20)))
         for line in lines:
             for i, chart in enumerate(line):
                 parts += chart.put(BORDER + sum(c.width + GUTTER for c in line[:i]), y)
@@ -202,6 +196,14 @@ def _over(chart: Piece, notes: list[str]) -> Piece:
 
 def _text(element: Element) -> str:
     return " ".join("".join(element.etree_element.itertext()).split())
+
+
+def _note(element: Element) -> str:
+    """Return a paragraph as it reads on paper, where it stands last and nothing can be clicked."""
+    text = re.sub(r"\b(Click|See) [^.]*\.?", "", _text(element)).strip()
+    if (badge := element.query(".badge")) is not None:
+        text = text.replace(f"{_text(badge)} ", f"{_text(badge)}. ", 1)
+    return re.sub(":$", ".", text)
 
 
 def _length(text: str, whole: float) -> float:

@@ -19,7 +19,7 @@ from explorer.views.stream.reel import staged
 from explorer.views.sums import shares
 from explorer.views.svg import tag
 
-HOLDS = r'class="(chart|importance|bars shares|runners)"'
+HOLDS = r'class="(chart|bars shares|runners)"'
 Shown = tuple[Markup, int]  # a piece of the screen, and the frame at which to take it
 
 

@@ -30,7 +30,8 @@ def diagram(subject: Subject) -> Graph:
 
 
 def legend(cards: Cards, graph: Graph) -> Label:
-    return stack(*_classes(cards), gap=4) if cards.subject.classes else _ramp(cards, graph)
+    by_class = cards.subject.classes and not graph.scale
+    return stack(*_classes(cards), gap=4) if by_class else _ramp(cards, graph)
 
 
 def _footnotes(subject: Subject) -> list[str]:

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from explorer.export.cards import Cards
 from explorer.export.diagram import legend
 from explorer.export.films import Shot, sliced
-from explorer.export.graph import Graph
 from explorer.export.label_svg import drawn
 from explorer.export.labels import NOTHING, Words, visible
+from explorer.export.room import Room
 from explorer.export.steady import diagrams
 from explorer.export.subject import Subject
 from explorer.story.plane import Plane
@@ -47,9 +47,11 @@ def slides(subject: Subject, last_only: bool = False) -> Iterator[str]:
         )
         left, width = left + zoom * wide, width - zoom * wide
     if with_diagram := settings.picture != "plane":
-        residuals = Graph(scale=("lowest residual", "highest") if subject.form.has_rounds else None)
-        needed = not with_plane or (residuals.scale and not subject.classes)
-        key = legend(cards, residuals) if needed else NOTHING
+        sample = subject.form.diagram(
+            _stretch(subject, 0.1, 0.1), Room(replace(settings, levels=1), parts=1)
+        )
+        # The plane has its own legend, which will do unless the cards' colours mean something else.
+        key = legend(cards, sample) if sample.scale or not with_plane else NOTHING
         room = width, height - key.height - 4
         pieces, scale = diagrams(_stretch(subject, 0.1, 0.2), shots, *room)
 

@@ -1,6 +1,9 @@
-"""`ex.show`: the step-through view of a fitted model, for a notebook."""
+"""`ex.show`: the step-through view of a fitted model, for a notebook or a Panel app."""
 
+from dataclasses import replace
 from typing import Any
+
+from param.parameterized import resolve_ref
 
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.errors import InputError
@@ -9,31 +12,44 @@ from explorer.engine.streams import HoeffdingTree, OnlineBagging
 from explorer.engine.table.dataset import Dataset
 from explorer.forms import form_of
 from explorer.story.bits.curve import ScoreCurve
+from explorer.story.runs import Run, TreeRun
 from explorer.views.bits.curve import curve_reel
 from explorer.views.bits.show import curve_poster, encoder_reel
 from explorer.views.growth import Growth
 from explorer.views.reel import Reel
-from explorer.views.saved import View
 from explorer.views.stream.reel import reel_of as stream_reel
 
-HEIGHT = 730
+
+def show(thing: Any, *arguments: Any, **options: Any) -> Any:
+    from explorer.views.component import StepThrough  # here, as a saved page needs no Panel
+
+    # Panel's own options go to the component, as does a `step` that follows a widget.
+    own = {name: options.pop(name) for name in [*options] if name in StepThrough.param}
+    if "step" in own and not resolve_ref(own["step"]):
+        options["step"] = own.pop("step")
+    if not isinstance(thing, Model):
+        return StepThrough(_reel(thing, *arguments, **options), **own)
+    reel, run = _stepped(thing, *arguments, **options)
+    if options.get("step") is not None:
+        own["step"] = int(options["step"])
+    return StepThrough(reel, run.marks, run.entries if isinstance(run, TreeRun) else (), **own)
 
 
-def show(thing: Any, *arguments: Any, **options: Any) -> View:
-    if isinstance(thing, Model):
-        return View(model_reel(thing, *arguments, **options), HEIGHT)
+def _reel(thing: Any, *arguments: Any, **options: Any) -> Reel:
     if isinstance(thing, Encoder):
-        return View(encoder_reel(thing, *arguments, **options), HEIGHT)
+        return encoder_reel(thing, *arguments, **options)
     if isinstance(thing, ScoreCurve):
-        reel = curve_reel(thing, *arguments, **options)
-        reel.poster = curve_poster(thing)
-        return View(reel, HEIGHT)
+        return replace(curve_reel(thing, *arguments, **options), poster=curve_poster(thing))
     if isinstance(thing, HoeffdingTree | OnlineBagging):
-        return View(stream_reel(thing, *arguments, **options), HEIGHT)
+        return stream_reel(thing, *arguments, **options)
     raise InputError(f"show takes a fitted model such as Tree().fit(data), not {thing!r:.60}.")
 
 
-def model_reel(
+def model_reel(model: Model, *arguments: Any, **options: Any) -> Reel:
+    return _stepped(model, *arguments, **options)[0]
+
+
+def _stepped(
     model: Model,
     test: Dataset | None = None,
     *,
@@ -43,7 +59,7 @@ def model_reel(
     member: int | None = None,
     step: int | None = None,
     progress: Progress = lambda done, total: None,
-) -> Reel:
+) -> tuple[Reel, Run]:
     """Return the whole step-through of a model, or of one member of a forest, opening on `step`."""
     _ = model.data  # refuses if it is not fitted
     if not isinstance(test, Dataset | None):
@@ -59,4 +75,4 @@ def model_reel(
     if step is not None:
         check_step(step, len(growth.run.steps))
         reel.start = growth.run.frame(step)
-    return reel
+    return reel, growth.run

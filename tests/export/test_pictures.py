@@ -25,7 +25,7 @@ IRIS = ex.load("iris")
 
 def converted(width, height, body, format="png", dpi=72):
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">{body}</svg>'
-    return pictures.picture(svg, format, Settings(dpi=dpi), lambda done, total: None)
+    return pictures.picture([svg], format, Settings(dpi=dpi), lambda done, total: None)
 
 
 def grey(png):

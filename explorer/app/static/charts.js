@@ -1,6 +1,6 @@
 // The Export menu offers every card that holds a chart now. Python redraws it as a file.
 
-const CHARTS = ".chart, .shares, .runners, table.importance";
+const CHARTS = ".chart, .shares, .runners";
 
 function chartName(card) {
   const shown = (selector) => all(card, selector).filter((element) => !element.closest(".absent"));
