@@ -27,7 +27,7 @@ RESULTS = Curve, Roc, Dependence, ScoreCurve  # each is exported as its chart
 
 
 def export(model: Any, path: str | os.PathLike[str], **options: Any) -> Path:
-    """Write a fitted model, or a curve's chart, to a file, in the format that the file's ending names.
+    """Write a fitted model, or a curve, to a file, in the format that the file's ending names.
 
     The endings are .svg, .png, .pdf, .gif (its growth), .dot, .mmd (Mermaid), .txt (rules), .py
     (a function) and .html (the whole step-through). With step="all", a PDF has a page a step.
