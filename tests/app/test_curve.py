@@ -3,6 +3,7 @@
 import pytest
 
 import explorer as ex
+from tests.app.test_own import send
 
 
 def test_a_table_is_plotted_against_its_target_and_back(app):
@@ -62,3 +63,11 @@ def test_a_saved_page_steps_with_no_server(blank, tmp_path):
     before = blank.rows("plane.residuals")["y"]
     after = blank.press("Finish").rows("plane.residuals")["y"]
     assert max(after) - min(after) < max(before) - min(before)
+
+
+def test_an_upload_is_plotted_against_its_target_from_the_preview(app):
+    rows = [f"{i * i % 17}.5,{i % 3},{i * 7 % 23}.25" for i in range(30)]
+    send(app.open("view=grow"), "\n".join(["area,floor,rent", *rows]))
+    app.page.locator('select[name="own-y"]').select_option(label="rent (target)")
+    assert (app.settle().press("Use this table").link["y"], app.notes) == ("rent", [])
+    assert app.rows("plane.staircase")["x"]
