@@ -10,7 +10,7 @@ from explorer.engine.errors import InputError
 from explorer.export.labels import visible
 from explorer.recipe.options import APP_DEFAULTS
 from explorer.story.evaluate.case import BY_HAND, Case
-from explorer.story.evaluate.complexity import VARY, cannot_vary
+from explorer.story.evaluate.complexity import SETTINGS, VARY, cannot_vary
 from explorer.story.evaluate.parts import PART, PARTS
 
 OPTIONS = {
@@ -39,6 +39,10 @@ def run(args: argparse.Namespace) -> None:
         if "vary" in args and (reason := cannot_vary(case.recipe, VARY.parse("--vary", args.vary))):
             raise InputError(reason)
         values = {name: option.default for name, option in options.items()} | parsed(args, options)
+        # The curve ends at the recipe's own members or rounds. Any other setting it overrides.
+        varied = SETTINGS[values.get("vary", "rows")].key
+        if varied in args and varied not in ("members", "rounds") and "vary" in args:
+            raise InputError(f"{varied} has no effect with --vary {values['vary']}.")
         part = PARTS[key](case, values)
         if args.output:
             from explorer.export.page import page
