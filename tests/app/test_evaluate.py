@@ -20,7 +20,7 @@ def test_the_folds_come_one_by_one_and_the_test_rows_last(app):
     app.press("Step", 4)
     assert f"least with depth {curve.best}" in app.narration
     assert not app.rows("plane.test")["x"]
-    assert "test" not in app.panel("curve").inner_text()
+    assert app.panel("curve").locator(".series.test").is_hidden()
     app.press("Step")
     assert f"{round(75 * ex.Tree(depth=curve.best).fit(train).error(test))}/75" in app.narration
     assert len(app.rows("plane.test")["x"]) == 75

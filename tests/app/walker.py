@@ -18,6 +18,8 @@ STARTS = {
     "curve": "data=auto_mpg&y=mpg&sharpener=boosting&rounds=3&step=2",
     "turn": "data=xor&rows=40&turn=L&uncut=leaf&cuts=x>=0",
     "compare": "view=compare&data=moons&rows=60&depth=3&right-sharpener=fern",
+    "evaluate": "view=evaluate&data=moons&rows=60&depth=3&vary=leaves",
+    "mistakes": "view=evaluate&part=mistakes&data=iris&depth=2&step=30",
     "stream": "view=stream&data=moons&rows=500&change=abrupt&drift=true&step=12",
     "bits": "view=bits&data=iris",
     "learn": "view=learn&tour=entropy&page=2",

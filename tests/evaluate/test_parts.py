@@ -12,8 +12,12 @@ from explorer.app.replies import screen_of
 from explorer.app.screen import Visit
 from explorer.cli import main
 from explorer.datasets import CATALOGUE
+from explorer.recipe import Recipe
+from explorer.story.evaluate.case import Case
 from explorer.story.evaluate.parts import PARTS
+from explorer.views.evaluate import whole_reel
 from explorer.views.packing import pack
+from explorer.views.reel import Cases, Steps
 from tests.grow.sums import checked, lines
 
 
@@ -36,7 +40,8 @@ def test_every_printed_sum_holds(part, data):
 
 
 def printed(reel, capsys):
-    exec(reel.panels["python"], {})
+    code = reel.panels["python"]
+    exec(code if isinstance(code, str) else code.values[50], {})
     return capsys.readouterr().out
 
 
@@ -68,8 +73,6 @@ def test_the_python_gives_the_mistakes_and_the_importances(capsys):
 
 def test_the_test_rows_take_no_part_until_the_end():
     """A table whose test rows have the opposite labels must give the very same curve."""
-    from explorer.recipe import Recipe
-    from explorer.story.evaluate.case import Case
 
     train, test = ex.load("moons", rows=100).split()
     told = []
@@ -118,7 +121,7 @@ def test_a_table_has_only_a_spread_and_says_so():
         ("data=moons&rows=4&folds=9", "folds must be"),
         ("data=moons&rows=20&vary=rounds", "vary must be"),
         ("data=moons&rows=20&cuts=x>=0", "Cuts by hand"),
-        ("part=mistakes&data=unbalanced&rows=8", "A curve compares two classes"),
+        ("part=mistakes&data=unbalanced&rows=3", "A curve compares two classes"),
         ("part=mistakes&data=moons&sharpener=trunk", "only 0% or 100%"),
         ("part=mistakes&data=moons&test=0", "flatter the model"),
         ("part=mistakes&data=moons&positive=Z", "names no class"),
@@ -186,12 +189,8 @@ def test_any_recipe_on_any_data_gives_numbers(seed):
 
 
 def test_users_text_stays_text(tmp_path):
-    rows = [f"{i},{i % 7},<b>{'ab'[i > 20]}</b>" for i in range(40)]
+    rows = [f"{i % 9},{i % 7},<b>{'ab'[i > 20]}</b>" for i in range(40)]
     (tmp_path / "t.csv").write_text("\n".join(["<img src=x>,<u>y,<i>class", *rows]))
-    from explorer.recipe import Recipe
-    from explorer.story.evaluate.case import Case
-    from explorer.views.evaluate import whole_reel
-    from explorer.views.reel import Cases, Steps
 
     def markup(value):
         if isinstance(value, Steps | Cases):

@@ -17,6 +17,7 @@ class Page {
       moved: () => this.remember(),
       switched: (name, value) => this.note({ [name]: value }),
     });
+    byId("stop").onclick = () => this.stop();
     theme.set(this.address.theme);
   }
 
@@ -64,6 +65,11 @@ class Page {
   open(link, how = {}) {
     this.player.play(false);
     return this.ask({ open: link, ...how });
+  }
+
+  // Asking again for what is on the screen ends the work on what was to replace it.
+  stop() {
+    return this.open(this.shown ? this.address : { view: this.address.view }, { revisit: true });
   }
 
   ask(wanted) {

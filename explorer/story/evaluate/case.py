@@ -142,7 +142,8 @@ class Part:
         return {}
 
     @property
-    def code(self) -> str:
+    def code(self) -> str | dict[int, str]:
+        """Python that gives the same numbers; by step, if it changes."""
         raise NotImplementedError
 
     def report(self) -> list[str]:

@@ -84,15 +84,15 @@ class Features(Part):
 
     def _step(self, name: str) -> str:
         before, rise = self.shuffles.error, self.rises[name]
-        change = str(difference(before + rise, before, rise)).replace("= -", "= −")
+        change = str(difference(before + rise, before, rise))
         if self.case.classes:
             ends = 100 * (before + rise), 100 * before
-            texts = operands(lambda a, b: (a - b) / 100, *ends, spell=points, result=rise)
-            change = f"{texts[0]}% − {texts[1]}% = {points(rise)}"
+            texts = operands(lambda a, b: (a - b) / 100, *ends, spell=percent, result=rise)
+            change = f"{texts[0]}% − {texts[1]}% = {percent(rise)}"
         return (
             f"Shuffle {quoted(name)} among the {counted(self.rows, self.kind)}, so that it tells "
             f"nothing. Averaged over {REPEATS.default} shuffles, the {self.case.error_name} "
-            f"changes by {change}."
+            f"changes by {change.replace('= -', '= −')}."
         )
 
     def _closing(self) -> str:

@@ -120,22 +120,22 @@ class Mistakes(Part):
         return f"{text}.{self.case.flattery}"
 
     @property
-    def code(self) -> str:
+    def code(self) -> dict[int, str]:
         rows = {"training": "train"}.get(self.kind, "test")
         if not self.case.classes:
             scores = f"print(model.error({rows}), model.score({rows}))"
-            return self.case.program(self.case.fitting, scores)
+            return {0: self.case.program(self.case.fitting, scores)}
         label = self.classes[self.wanted]
         lines = [
             self.case.fitting,
             f"truly = {rows}.y == {label!r}",
             f"scores = model.predict_proba({rows})[:, {self.wanted}].round(12)",
-            "threshold = 0.5",
-            "counts = ex.confusion(truly, scores > threshold, positive=True)",
-            "print(counts, counts.recall, counts.precision, sep='\\n')",
         ]
         curve = ["curve = ex.roc(truly, scores)", "print(curve.auc, curve.average_precision)"]
-        return self.case.program(*lines, *curve * bool(self.roc))
+        counts = "counts = ex.confusion(truly, scores > {}, positive=True)"
+        ending = ["print(counts, counts.recall, counts.precision, sep='\\n')"]
+        ending += curve * bool(self.roc)
+        return {k: self.case.program(*lines, counts.format(k / 100), *ending) for k in THRESHOLDS}
 
     def report(self) -> list[str]:
         if not self.case.classes:

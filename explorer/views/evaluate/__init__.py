@@ -11,7 +11,7 @@ from explorer.story.evaluate.mistakes import Mistakes
 from explorer.story.evaluate.variance import Variance
 from explorer.views import player
 from explorer.views.evaluate import complexity, features, mistakes, variance
-from explorer.views.reel import Reel, merge
+from explorer.views.reel import Reel, Steps, merge
 
 # Each has `first(part)`, and `rest(part, progress)` for what is slow and can follow.
 VIEWS: dict[type[Part], Any] = {
@@ -33,7 +33,8 @@ def reel_of(part: Part) -> tuple[Reel, Callable[[Progress], Reel]]:
     reel.narration, reel.start, reel.style = part.sentences, part.start, style()
     reel.title += f" on {part.case.train.name}"
     if part.case.opening:
-        reel.panels["python"], reel.switches["python"] = part.code, False
+        code, reel.switches["python"] = part.code, False
+        reel.panels["python"] = code if isinstance(code, str) else Steps(code)
     return reel, lambda progress: view.rest(part, progress)
 
 
