@@ -20,7 +20,7 @@ from explorer.engine.batch.stored import Stored, for_each
 from explorer.engine.batch.sums import Sums
 from explorer.engine.batch.trees import Trees
 from explorer.engine.conditioners.conditioner import Conditioner
-from explorer.engine.errors import InputError
+from explorer.engine.errors import InputError, NotFittedError
 from explorer.engine.model import Model
 from explorer.engine.pivots import Axis
 from explorer.engine.question import Question
@@ -78,7 +78,16 @@ class AdoptedTree(Adopted, Tree):
 
 
 class AdoptedSum(Adopted, GradientBoosting):
-    pass
+    def importance(
+        self, test: Any = None, y: Any = None, *, kind: str | None = None
+    ) -> dict[str, float]:
+        if test is None and not len(self.data):
+            raise NotFittedError("Its gains are counted on rows: adopt(model, X, y).")
+        return super().importance(test, y, kind=kind)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        return np.array(list(self.importance(kind="impurity").values()))
 
 
 class AdoptedChain(Adopted, Boosting):

@@ -109,6 +109,8 @@ def test_with_no_rows_it_still_says_where_missing_values_go():
     rows, y = [[1.0], [2.0], [3.0], [4.0], [np.nan]], [0, 0, 9, 9, 0]
     model = pytest.importorskip("xgboost").XGBRegressor(n_estimators=1, max_depth=1).fit(rows, y)
     assert ex.adopt(model).questions[0].labels == ["< 3 or missing", "≥ 3"]
+    assert not hasattr(ex.adopt(model), "feature_importances_")
+    assert ex.adopt(model, rows, y).feature_importances_.tolist() == [1]
 
 
 def test_show_takes_held_out_rows_as_x_and_y():
