@@ -13,7 +13,7 @@ from explorer.views.atlas import AtlasView
 
 PREFIX = "atlas-"
 SHARED = ("conditioner", "members", "seed")  # what can be set for all the cells at once
-MEMBERS = 10  # few, as there are thirty forests to fit
+MEMBERS = 10  # few, as every cell has a forest to fit
 MOMENT = 0.6  # seconds of fitting, after which the cells so far are shown
 
 

@@ -24,7 +24,7 @@ UP_FRONT = {
     "vote",
     "depth",
     "rounds",
-    "shape",
+    "rate",
     "bits",
     "code",
     "tries",

@@ -30,6 +30,8 @@ APP_CEILINGS = {
 }
 APP_WORK = 300_000_000  # see `work_of`
 APP_NODES = 5_000_000  # a forest of so many keeps about 900 MB
+APP_SHOWN = 16_000_000  # and so do the steps of boosting, for so many rows × rounds
+SHOWN_ROUNDS = 160  # of more, only some are shown
 
 
 def work_of(sharpener: Sharpener[Any], members: int, train: Dataset, bagged: bool) -> float:
@@ -46,7 +48,9 @@ def work_of(sharpener: Sharpener[Any], members: int, train: Dataset, bagged: boo
     most = len(train) * (IN_BAG if bagged else 1) * min(1, parted / 6 or 1)
     depth = sharpener.in_force(classes > 0).get("depth", sharpener.depth or 64)
     nodes = 2 * min(most, 2 ** min(depth, 64)) * trees * members
-    return max(passes * sharpener.effort(train) * rows, nodes / APP_NODES * APP_WORK)
+    work = max(passes * sharpener.effort(train) * rows, nodes / APP_NODES * APP_WORK)
+    shown = len(train) * min(trees, SHOWN_ROUNDS) / APP_SHOWN
+    return max(work, shown * APP_WORK) if shown > 1 else work
 
 
 def check_work(work: float) -> None:

@@ -116,8 +116,7 @@ def node_working(run: NewtonRun, frame: int) -> Markup:
     table = _table([(f"Node {node.number}", node), *sums.sides(node)])
     if not node.children:
         return Markup().join([table, *_step(tree, node)])
-    formula = line("Half of the children's G² / (H + λ), less the node's own:", "muted")
-    parts = [table, formula, *_gain(tree, node, node.children)]
+    parts = [table, *_gain(tree, node, node.children)]
     return Markup().join([*parts, _parabolas(tree, node.children)])
 
 
@@ -203,7 +202,9 @@ def _parabolas(tree: Any, nodes: Sequence[Node]) -> Markup:
         parts.append(chart.dot((best, least), "hue", 4))
     note = "G is the loss's slope at 0, and H + λ its bend. −G / (H + λ) is its lowest point."
     if len(nodes) > 1:
-        note = "Each child can go to the foot of its own parabola. Together they drop further."
+        note = (
+            "Each child's loss drops by ½ G² / (H + λ). The gain is those drops, less the node's."
+        )
     return sketch(chart, "The change in the loss, for each value", *parts, note=[note])
 
 

@@ -48,6 +48,8 @@ METHODS = {
     "decision-trunk": ex.Trunk(),
     "adaboost": ex.Boosting(),
     "least-squares-boosting": ex.Boosting(),
+    "gradient-boosting": ex.GradientBoosting(),
+    "boosted-ferns": ex.GradientBoosting(shape="fern"),
     "bagged-boosting": ex.Bagging(ex.Boosting(), members=20),
     "kernel-forest": ex.Bagging(ex.Tree(ex.Kernel())),
 }

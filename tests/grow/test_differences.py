@@ -30,12 +30,18 @@ CHANGES = {
     "measure": ("", "gini"),
     "features": ("", "1"),
     "depth": ("", "2"),
+    "max-leaves": ("", "3"),
     "min-split": ("", "9"),
     "min-leaf": ("", "3"),
     "min-gain": ("", "0.1"),
     "rounds": ("sharpener=boosting", "3"),
     "rate": ("sharpener=boosting&rounds=3&data=hill", "0.5"),
+    "l2": ("sharpener=gradient-boosting&rounds=2", "3"),
+    "subsample": ("sharpener=gradient-boosting&rounds=2", "0.5"),
+    "patience": ("sharpener=gradient-boosting&rounds=2", "1"),
+    "shape": ("sharpener=gradient-boosting&rounds=2", "fern"),
     "members": ("conditioner=bagging&left-members=2", "3"),
+    "vote": ("conditioner=bagging&members=2", "soft"),
     "replace": ("conditioner=bagging&members=2", "false"),
 }
 

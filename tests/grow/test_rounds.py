@@ -97,3 +97,9 @@ def test_the_limit_on_size_counts_every_round_and_class():
     model, data = ex.GradientBoosting(rounds=500, depth=8, features=1), ex.load("iris")
     nodes = 2 * 150 * 500 * 3 * 20
     assert work_of(model, 20, data, bagged=False) >= nodes / 5e6 * APP_WORK > APP_WORK
+
+
+def test_the_limit_counts_the_rows_that_each_round_keeps_for_its_step():
+    data = ex.load("moons", rows=150_000)
+    short, long = (ex.GradientBoosting(rounds=rounds, depth=1) for rounds in (100, 160))
+    assert work_of(short, 1, data, False) < APP_WORK < work_of(long, 1, data, False)
