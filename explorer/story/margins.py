@@ -121,6 +121,7 @@ class Margins:
             name = shorten(won.subject, 20, self.plane.data.names)
             who = f"the cut by {given}" if (given := choices[0].audit.given) else "the winner"
             words = f"{who}, {number(max(won.score, 0))}, is on {name}"
+            y += 1.5 * CLEAR * self.stretch * self.plane.up.length  # a rival may come close
             self.words.append((x, y, words, ACCENT, "right", "middle", 0))
 
     def _along_response(self, choices: Sequence[Choice], area: Area | None) -> None:
