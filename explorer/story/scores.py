@@ -79,7 +79,7 @@ def score_sum(start: float, rate: float, leaves: Floats) -> tuple[str, Sum]:
 
 def reasons(start: Floats, rate: float, leaves: Floats, data: Dataset) -> list[str]:
     """Return how one row's leaves, rounds × scores, come to its number or its probability."""
-    scores, lines, line, name = start + rate * leaves.sum(axis=0), [], 0, "score"
+    scores, lines, line, name = start + rate * leaves.sum(axis=0), [], 0, "prediction"
     if data.classes is not None:
         p = predictions(scores, len(data.classes))
         best = int(first_largest(p))

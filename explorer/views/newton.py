@@ -43,7 +43,7 @@ def round_working(run: GradientRun, frame: int) -> Markup:
         sides = sums.sides(top := inner.steps[0].node)
         leaves = [node for node in top.walk() if not node.children]
     leaf = max(leaves, key=lambda leaf: abs(leaf.value[0]) * leaf.weight)
-    whose = f"For {shorten(str(run.data.classes[step.lead]), 14)}" if run.many else "All rows"
+    whose = f"For {shorten(run.labels[step.lead], 14)}" if run.many else "All rows"
     rows = [(whose, top), *sides[: LISTED - 1]] + [("The leaf that counts most", leaf)] * (
         tree.size > 1
     )
@@ -83,7 +83,7 @@ def _start(run: GradientRun) -> list[Markup]:
                 parts.append(result(name, scores.start_sum(own, others)))
     meaning = "A row's gradient tells how fast the loss rises with its score. "
     if not run.numeric:
-        whose = "a class" if run.many else shorten(str(data.classes[-1]), 24, data.classes)
+        whose = "a class" if run.many else shorten(run.labels[-1], 24, run.labels)
         meaning += f"p is its probability of {whose}, and y is 1 if it is that, or else 0. "
     totals = "G and H add up g and h over a node's rows."
     return [*parts, _slopes(run), line(meaning + totals, "muted")]

@@ -51,8 +51,10 @@ def strip(run: ChainRun, served: bool = False) -> Markup:
 def _round(run: ChainRun, frame: int, served: bool, *foot: Markup) -> Markup:
     step = run.round(frame)
     if step is None:
-        words = "No round is kept." if frame else "Press Step for the first round."
-        return tag("div", tag("p", words, class_="muted"), *foot, class_="round")
+        words = "No round is kept." if frame else "Each round will add one like this. Press Step."
+        ghost = [] if frame else [_picture(run.opened(1), _inks(run, 0))]
+        picture = tag("div", *ghost, data_zoom="", class_="to-come", aria_hidden="true", inert="")
+        return tag("div", tag("div", words, class_="small muted"), picture, class_="round")
     title, line = [tag("b", f"Round {step.number}")], getattr(step, "lead", 0)
     if (name := run.names(step)[line]) is not None:
         title += [Markup(", for "), swatch(line), tag("span", shorten(name, 20))]
@@ -115,14 +117,14 @@ def _film(run: ChainRun, frame: int, thumbnails: list[str]) -> Markup:
 
 def waterfall(run: ChainRun, row: Floats) -> Markup | None:
     """Return one row's score, rising and falling by what each round adds to it."""
-    if (terms := run.terms(row)) is None:
+    if not run.adds_up:
         return None
-    line, classes = run.followed(row), run.data.classes
-    scores = terms[0][line] + np.append(0, terms[1][:, line].cumsum())
+    (start, rate, leaves), line, classes = run.terms(row), run.followed(row), run.data.classes
+    scores = start[line] + rate * np.append(0, leaves[:, line].cumsum())
     title, inks = f"the probe's {shorten(run.data.target, 24)}", _inks(run, line)
     marked, shares = [scores.min(), scores.max()], []
     if classes is not None:
-        own = line if len(terms[0]) > 1 else len(classes) - 1
+        own = line if len(start) > 1 else len(classes) - 1
         title = f"the probe's score for {shorten(str(classes[own]), 24, classes)}"
         title += ", where 0 is 50%" * (len(classes) == 2)
         shares = [[outputs[0, own] for outputs in run.stages(row[None])]]

@@ -37,7 +37,7 @@ def test_a_probe_adds_the_rounds_up_to_a_probability():
     said = probed(model, 7, 0)[-1]
     assert "(56.9%)" in said and "0.6495" in said and "0.4816" in said
     chart = probe(Growth.of(model).run, 7, 0).panels["waterfall"]
-    assert chart.count('class="bar"') == 2 and "so p = 50.9%" in chart
+    assert chart.count('class="bar"') == 2 and "p = 50.9%" in chart
 
 
 @pytest.mark.parametrize(

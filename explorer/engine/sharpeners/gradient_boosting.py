@@ -178,7 +178,7 @@ class GradientBoosting(Sharpener[Sums]):
     @property
     def votes(self) -> Floats:
         """How much each round that was grown counts in the end: the rate, or 0 past the best."""
-        return self.stored.rate * (np.arange(len(self.stored.rounds)) < self.kept)
+        return np.where(np.arange(len(self.stored.rounds)) < self.kept, self.stored.rate, 0.0)
 
     def ballots(self, matrix: Floats) -> Iterator[Floats]:
         """Yield each round's leaves for every row, before the rate shrinks them: rows × scores."""

@@ -14,6 +14,8 @@ from explorer.export.room import Room
 from explorer.export.rules import indented
 from explorer.export.subject import Subject
 
+NAMED = 12  # classes whose start a heading gives
+
 SOFTMAX = '''
 def probabilities(scores):
     """Return each class's probability: its share of e to the power of the score."""
@@ -25,7 +27,8 @@ def probabilities(scores):
 def reading(subject: Subject) -> str:
     model, classes = subject.model, subject.classes
     rate = model.stored.rate
-    total = f"{_start(subject)} plus {f'{number(rate)} × ' * (rate != 1)}its leaf in each round"
+    start = f"its start ({_start(subject, NAMED)})" if len(model.start) > 1 else _start(subject)
+    total = f"{start} plus {f'{number(rate)} × ' * (rate != 1)}its leaf in each round"
     if not classes:
         return f"A row's prediction is {total}."
     if len(model.start) > 1:
@@ -34,14 +37,14 @@ def reading(subject: Subject) -> str:
     return f"A row's score is {total}. It is the log odds of {last}."
 
 
-def _start(subject: Subject) -> str:
+def _start(subject: Subject, most: int | None = None) -> str:
     start = subject.model.start.tolist()
     if not subject.classes:
         return start_of(subject, start[0])
     if len(start) == 1:
         return number(start[0], 4)
     pairs = zip(start, subject.classes, strict=True)
-    return f"its start ({listed(f'{number(s, 4)} for {quoted(c)}' for s, c in pairs)})"
+    return listed((f"{number(s, 4)} for {quoted(c)}" for s, c in pairs), most=most)
 
 
 def _trees(subject: Subject, most: int | None = None) -> Iterator[tuple[Any, str, str, Subject]]:
@@ -69,7 +72,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
     graph = Graph(between=Words("+", cards.theme.muted, 15, bold=True) if scores == 1 else None)
     graph.scale = "lowers the score", "raises it"
     if not shown:
-        about = f"{_start(subject)} is all it knows"
+        about = "the start is all it knows"
         graph.parts["start"] = cards.framed(Graph(), "No round counts yet", about)
     for i, (_, title, loss, own) in enumerate(shown):
         part = own.form.diagram(own, room.shared(len(shown)))

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats
+from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.samples import Samples
 from explorer.engine.wording import amount, number
 from explorer.forms import form_of
-from explorer.story import surface, voting
+from explorer.story import scores, surface, voting
 from explorer.story.areas import whole
 from explorer.story.runs.run import Run
 from explorer.story.runs.scene import Choice, Scene
@@ -68,20 +68,32 @@ class ChainRun(VoteRun):
 
     def names(self, step: Any) -> list[Any]:
         """Return the class that each of a round's trees is for; None, if it has just one."""
-        several = len(getattr(step, "sizes", ())) > 1
-        return list(map(str, self.data.classes)) if several else [None]
+        return self.labels if len(getattr(step, "sizes", ())) > 1 else [None]
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes, as text."""
+        return [] if self.data.classes is None else list(map(str, self.data.classes))
 
     def corrections(self, matrix: Floats) -> list[Floats | None]:
         """Return, for each frame, what the next round's tree says of some rows; None at the end."""
         rounds = [ballot[:, 0] for ballot in self.model.ballots(matrix)]
         return [rounds[mark] if mark < len(rounds) else None for mark in self.marks]
 
-    def terms(self, row: Floats) -> tuple[Floats, Floats] | None:
-        """Return a row's scores at the start, and what each round adds; None if they vote."""
-        if not self.numeric:
-            return None
+    @property
+    def adds_up(self) -> bool:
+        """Whether its rounds add to a score, rather than vote."""
+        return self.numeric
+
+    def terms(self, row: Floats) -> tuple[Floats, float, Floats]:
+        """Return a row's scores at the start, the rate, and its leaves: rounds × scores."""
         leaves = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
-        return np.array([self.model.start]), self.model.votes[:, None] * leaves
+        votes = self.votes(self.voters)
+        return np.atleast_1d(self.model.start), votes.max() or 1, leaves * (votes[:, None] > 0)
+
+    def places(self, matrix: Floats) -> Iterator[Ints]:
+        for frame in range(len(self.marks)):
+            yield (self.opened(frame) if self.round(frame) else self).keys(matrix)
 
     def followed(self, row: Floats) -> int:
         """Return which of those scores matters most."""
@@ -144,20 +156,21 @@ class ChainRun(VoteRun):
             weights = (weights > 0) * (0.2 + 2 * np.abs(task.outcome[0]) / usual)
         if not step:
             return Scene(0, weights=weights, relative=not self.numeric)
-        first = step.tree.steps()[0]
+        first = self.opened(frame).steps[0]
         choices = [Choice(first.audit, first.node.question)] if first.node.question else []
         area = whole(self.plane, [first.node.question] * len(choices), 60)
         return Scene(2, None, area, choices, weights, first.node, not self.numeric)
 
     def reasons(self, row: Floats) -> list[list[str]]:
+        if self.adds_up:
+            start, rate, leaves = self.terms(row)
+            counts = map(self.rounds_at, range(len(self.marks)))
+            return [scores.reasons(start, rate, leaves[:k], self.data) for k in counts]
         ballots = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
         everyone = self.votes(len(self.steps))
         # Only the last round can change the say of those before it.
         earlier = self.votes(len(self.steps) - 1)
         counted = [everyone if k == len(self.steps) else earlier[:k] for k in self.marks[1:]]
-        if self.numeric:
-            sums = [voting.corrected(self.model.start, votes, ballots) for votes in counted]
-            return [["No round has corrected it yet: it is the mean of all the rows."], *sums]
         sums = [voting.by_says(votes, ballots, self.data) for votes in counted]
         return [["No round has voted yet, so the commonest class stands."], *sums]
 

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.batch.losses import RAREST
 from explorer.engine.node import Node
 from explorer.engine.wording import amount, number
-from explorer.story import scores
 from explorer.story.areas import whole
 from explorer.story.outline import contents
 from explorer.story.runs.chain import ChainRun
@@ -71,13 +70,15 @@ class GradientRun(ChainRun):
         model, aside = self.model, len(self.model.validation_rows)
         rows = amount(self.weights.sum() if self.noun == "draw" else self._seen, self.noun)
         rows += f" ({aside:,} more are set aside to tell when to stop)" * bool(aside)
-        score = "the same scores" if self.many else f"the score {number(model.start[0], 4)}"
+        score = (
+            "one score for each class" if self.many else f"the score {number(model.start[0], 4)}"
+        )
         if model.given_:
             return f"{model.given_} starts all {rows} at {score}. Press Step to add its rounds."
         if self.numeric:
             score, then = f"their mean, {number(model.start[0], 4)}", "residuals"
         else:
-            whose = "one a class" if self.many else f"the log odds of {self.data.classes[1]}"
+            whose = "ln of its share" if self.many else f"the log odds of {self.labels[-1]}"
             score, then = f"{score}, {whose}", "gradients of the log loss"
         return (
             f"Gradient boosting starts all {rows} at {score}{self.held_out}. "
@@ -106,18 +107,9 @@ class GradientRun(ChainRun):
     def _usual(self) -> float:
         return float(self._steepness(0).mean()) or 1
 
-    def places(self, matrix: Floats) -> Iterator[Ints]:
-        for frame in range(len(self.marks)):
-            yield (self.opened(frame) if self.round(frame) else self).keys(matrix)
-
-    def terms(self, row: Floats) -> tuple[Floats, Floats]:
-        leaves = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
-        return self.model.start, self.model.stored.rate * leaves
-
-    def reasons(self, row: Floats) -> list[list[str]]:
-        (start, added), rate = self.terms(row), self.model.stored.rate
-        counts = map(self.rounds_at, range(len(self.marks)))
-        return [scores.reasons(start, rate, added[:k] / rate, self.data) for k in counts]
+    @property
+    def adds_up(self) -> bool:
+        return True
 
     def followed(self, row: Floats) -> int:
         """Return the score that matters most to a row: that of the class which it ends in."""
