@@ -130,7 +130,7 @@ __all__ = [
 
 
 def show(thing: Any, *arguments: Any, **options: Any) -> Any:
-    """Return a view that steps through a fitted model, in a notebook; it needs no kernel later.
+    """Return a view that steps through a fitted model: a Panel component that needs no kernel.
 
     After the model may come some held-out rows, as a Dataset or as X and y. Another library's
     model is adopted first, on those rows.

@@ -34,12 +34,13 @@ EXAMPLES = {
 
 def screen(visit: Visit) -> Screen:
     key = visit.read({"part": PART})["part"]
-    # Each part counts its own steps. And after any change, the test rows are locked away again.
+    # Each part counts its own steps. And after a change, the test rows are locked away again.
+    judged_anew = bool(visit.changed & {*OPTIONS, "preset", "vary", "folds"})
     revealed = key == "complexity" and visit.link.get("step") == "last"
-    if visit.changed & {"view", "part"} or (visit.changed and revealed):
-        visit.forget("step")
-    if visit.changed - {"at", "step"}:
-        visit.forget("at")
+    if visit.changed & {"view", "part"}:
+        visit.forget("step", "at")
+    elif judged_anew:
+        visit.forget("at", *["step"] * revealed)
     if "data" in visit.changed:
         visit.forget("positive")
     given = _setup(visit, key)

@@ -8,6 +8,7 @@ from explorer.cli.flags import add_options, given, parsed
 from explorer.cli.progress import working
 from explorer.engine.errors import InputError
 from explorer.export.labels import visible
+from explorer.export.options import PICTURES
 from explorer.recipe.options import APP_DEFAULTS
 from explorer.story.evaluate.case import BY_HAND, Case
 from explorer.story.evaluate.complexity import SETTINGS, VARY, cannot_vary
@@ -21,15 +22,21 @@ OPTIONS = {
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE.html", help="Also save the page.")
+    saves = "Also save the page (.html), or a chart (.svg, .png or .pdf)."
+    parser.add_argument("-o", "--output", metavar="FILE", help=saves)
+    parser.add_argument("--chart", metavar="NAME", help="Which one to save; by default, the first.")
     add_options(parser, "judging", {"part": PART} | OPTIONS)
     training.add_flags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     key = parsed(args, {"part": PART}).get("part", PART.default)
-    if args.output and Path(args.output).suffix.lower() != ".html":
-        raise InputError(f"The page's name must end in .html, and {args.output!r} does not.")
+    format = Path(args.output or "").suffix[1:].lower()
+    if args.output and format not in ("html", *PICTURES):
+        endings = ".html, .svg, .png or .pdf"
+        raise InputError(f"The file's name must end in {endings}, and {args.output!r} does not.")
+    if args.chart and format not in PICTURES:
+        raise InputError("--chart needs -o, with a name that ends in .svg, .png or .pdf.")
     case = _case(args)
     with working("Judging") as case.progress:
         options = PARTS[key].options(case)
@@ -45,11 +52,11 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(f"{varied} has no effect with --vary {values['vary']}.")
         part = PARTS[key](case, values)
         if args.output:
-            from explorer.export.page import page
+            from explorer.export.results import reel_file
             from explorer.export.saving import save
             from explorer.views.evaluate import whole_reel
 
-            save(Path(args.output), page(whole_reel(part)))
+            save(args.output, reel_file(whole_reel(part), format, args.chart))
     for line in [*(f"Note: {note}" for note in (*case.train.notes, *part.notes)), *part.report()]:
         print(visible(line))
 

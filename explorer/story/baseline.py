@@ -13,7 +13,7 @@ def no_better(error: float, outcome: Ints, train: Dataset) -> str:
     if train.classes is None or not np.ptp(train.outcome):
         return ""
     majority = np.bincount(train.outcome).argmax()
-    wrong = np.count_nonzero(outcome != majority)
+    wrong = int(np.count_nonzero(outcome != majority))
     if not error >= wrong / len(outcome) - 1e-12:
         return ""
     return (

@@ -108,7 +108,7 @@ def test_a_tie_goes_to_the_simpler_model():
         (lambda: ex.cross_validate(ex.Tree(), HILL, folds=1), "folds must be"),
         (lambda: ex.cross_validate(ex.Tree(), HILL.X), "Dataset.of"),
         (lambda: ex.cross_validate(ex.HoeffdingTree(), PENGUINS), "learns from a table"),
-        (lambda: ex.cross_validate(ex.Tree().given(HILL, {"": ("x", 0)}), HILL), "given to it"),
+        (lambda: ex.cross_validate(ex.Tree().given(HILL, {"": ("x", 0)}), HILL), "made by hand"),
         (lambda: ex.validation_curve(ex.Tree(), HILL, "rounds", [1]), "no setting called 'rounds'"),
         (lambda: ex.validation_curve(ex.Fern(), HILL, "alpha", [1]), "no setting called 'alpha'"),
         (lambda: ex.validation_curve(ex.Tree(), HILL, "depth", []), "list of values"),
@@ -119,6 +119,16 @@ def test_a_tie_goes_to_the_simpler_model():
 def test_bad_input_is_named(call, words):
     with pytest.raises(ex.InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("pivot", [ex.Axis(), ex.Bit(bits=2)], ids=repr)
+def test_the_folds_of_a_cross_validated_alpha_learn_their_own_edges(pivot):
+    tree = ex.Tree(pivot, depth=3).fit(HILL)
+    search, fold = tree.alpha_search(), tree.sample_.folds(5)[0]
+    for k in range(5):
+        pruned = (ex.Tree(pivot, depth=3, prune=ex.CostComplexity(a)) for a in search.alphas)
+        errors = [own.fit(HILL.take(fold != k)).error(HILL.take(fold == k)) for own in pruned]
+        assert search.errors[k] == pytest.approx(errors)
 
 
 def test_progress_rises_and_can_cancel():

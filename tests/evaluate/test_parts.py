@@ -121,7 +121,7 @@ def test_a_table_has_only_a_spread_and_says_so():
         ("data=moons&rows=4&folds=9", "folds must be"),
         ("data=moons&rows=20&vary=rounds", "vary must be"),
         ("data=moons&rows=20&cuts=x>=0", "Cuts by hand"),
-        ("part=mistakes&data=unbalanced&rows=3", "A curve compares two classes"),
+        ("part=mistakes&data=glass&test=0.01&positive=tableware", "A curve compares two classes"),
         ("part=mistakes&data=moons&sharpener=trunk", "only 0% or 100%"),
         ("part=mistakes&data=moons&test=0", "flatter the model"),
         ("part=mistakes&data=moons&positive=Z", "names no class"),

@@ -155,6 +155,7 @@ def test_roc_and_precision_recall_are_scikit_learns(pairs):
     [
         ((["a", "a"], [0, 1]), "every row here is 'a'"),
         ((["a", "a"], [0, 1], "b"), "every row here is 'a'"),
+        ((ex.Tree(), ex.load("iris")), "Give the true labels"),
         (([*"abc"], [0, 1, 2]), "Say which class"),
         ((["a", "b"], [0, np.nan]), "none may be missing"),
         ((["a", "b"], [[0, 1], [1, 0]]), "one score for each"),

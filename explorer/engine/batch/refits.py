@@ -20,7 +20,8 @@ MOST_TOGETHER = 10  # tables with no row in common: a round of boosting asks all
 def refit(model: Any, data: Dataset, subsets: Sequence[Ints], progress: Any) -> list[Any]:
     """Return what `model.fit(data.take(rows))` predicts with, for each of some rising `rows`."""
     fits = [model.unlearnt(data.take(rows)) for rows in subsets]
-    each = len(data) * getattr(model, "members", 1) * max(4, len(np.atleast_1d(data.classes)))
+    width = max(4, 0 if data.classes is None else len(data.classes))
+    each = len(data) * getattr(model, "members", 1) * width
     size = int(np.clip(32 * arrays.BATCH // each, 1, MOST_TOGETHER)) if _alike(model) else 1
     for first in range(0, len(fits), size):
         team = fits[first : first + size]

@@ -53,7 +53,7 @@ def partial_dependence(
     own = model.data.features[column]
     if not len(matrix):
         raise InputError("Partial dependence is a mean over rows, and there are none.")
-    values, outputs = _grid(own, matrix[:, column], grid), []
+    values, outputs = _grid(own, matrix[:, column], grid), list[Floats]()
     for some in np.array_split(values, min(1 + matrix.size * len(values) // TOGETHER, len(values))):
         progress(sum(map(len, outputs)), len(values))
         rows = np.tile(matrix, (len(some), 1))

@@ -38,7 +38,8 @@ def judge(
     fits: Sequence[Any], learnt: Sequence[Ints], data: Dataset, fold: Ints
 ) -> "CrossValidation":
     """Measure each fold's model on the rows that it learnt from, and on its fold."""
-    training, errors, unseen = [], [], np.zeros((len(data), len(np.atleast_1d(data.classes))))
+    width = 1 if data.classes is None else len(data.classes)
+    training, errors, unseen = [], [], np.zeros((len(data), width))
     for k, outputs in enumerate(predictions(fits, data.matrix)):
         loss = row_losses(outputs, data)
         training.append(loss[learnt[k]].mean())
@@ -104,6 +105,5 @@ def to_learn(model: Model, data: Dataset) -> Dataset:
     if not isinstance(data, Dataset):
         raise InputError("Give the rows and their targets as one table: Dataset.of(X, y).")
     if maker := getattr(getattr(model, "sharpener_", model), "given_", False):
-        source = f"come from {maker}" if isinstance(maker, str) else "were given to it"
-        raise InputError(f"This model's questions {source}, so it cannot be fitted to other rows.")
+        raise InputError(f"This model was made by {maker}, so it cannot be fitted to other rows.")
     return model.unlearnt(data).data

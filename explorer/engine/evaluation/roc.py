@@ -58,6 +58,8 @@ class Roc:
 def roc(truth: Any, scores: Any, positive: Any = None) -> Roc:
     """Rank rows by a score for the class `positive`: of two, the later unless one is named."""
     truth, scores = as_column(truth), as_column(scores)
+    if truth.ndim != 1:
+        raise InputError("Give the true labels, then a score for each: roc(y, scores).")
     if scores.ndim != 1 or scores.shape != truth.shape:
         raise InputError(
             f"An ROC curve needs one score for each of the {len(truth):,} labels, such as "

@@ -7,13 +7,15 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Cut, Trees
 from explorer.engine.configured import Configured
 from explorer.engine.listing import Listing
 from explorer.engine.table.dataset import Dataset
 
-Regrow = Callable[[Ints, Samples], Trees]  # grows some members again, on other rows
+# Grows some members again, on other rows. Yields batches of them, and how each asks a row.
+Regrow = Callable[[Ints, Samples], Iterator[tuple[Trees, Ask]]]
 
 
 @dataclass(repr=False, eq=False)

@@ -1,10 +1,13 @@
 """Choosing cost-complexity pruning's α by cross-validation."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.tallies import TIE
 from explorer.engine.batch.trees import Trees
@@ -43,21 +46,34 @@ def cross_validated(trees: Trees, rows: Samples, grow: Regrow) -> list[AlphaSear
     member, fold = np.divmod(np.arange(trees.members * FOLDS), FOLDS)
     copies, held = rows.take(member), rows.folds(FOLDS)[member] == fold[:, None]
     held &= (copies.weights * ~held).any(axis=1, keepdims=True)  # a single row cannot be spared
-    rivals, tested = grow(member, copies.times(~held)), copies.times(held)
-    errors, (leaf_from, leaf_until) = rivals.errors(tested), _when_a_leaf(rivals)
+    rivals = _judged(grow(member, copies.times(~held)), copies.times(held))
 
     searches = []
     for i in range(trees.members):
         path = np.array([alpha for alpha, _ in pruning_path(trees.only(i))])
         alphas, table = np.append(np.sqrt(path[:-1] * path[1:]), path[-1]), []
-        for rival in range(i * FOLDS, (i + 1) * FOLDS):
-            own, changes = rivals.member == rival, np.zeros(len(alphas) + 1)
+        for errors, leaf_from, leaf_until, weight in islice(rivals, FOLDS):
+            changes = np.zeros(len(alphas) + 1)
             for when, sign in (leaf_from, 1), (leaf_until, -1):
-                np.add.at(changes, (alphas * (1 + TIE)).searchsorted(when[own]), sign * errors[own])
-            if weight := tested.weights[rival].sum():
+                np.add.at(changes, (alphas * (1 + TIE)).searchsorted(when), sign * errors)
+            if weight:
                 table.append(changes.cumsum()[:-1].clip(0) / weight)
         searches.append(AlphaSearch(alphas, np.array(table or [0 * alphas])))
     return searches
+
+
+def _judged(
+    batches: Iterator[tuple[Trees, Ask]], tested: Samples
+) -> Iterator[tuple[Floats, Floats, Floats, float]]:
+    """Yield for each tree its nodes' errors as leaves, when they are so, and its fold's weight."""
+    first = 0
+    for trees, ask in batches:
+        rows = replace(tested.take(first + np.arange(trees.members)), ask=ask)
+        errors, (start, end) = trees.errors(rows), _when_a_leaf(trees)
+        for i, weights in enumerate(rows.weights):
+            own = trees.member == i
+            yield errors[own], start[own], end[own], weights.sum()
+        first += trees.members
 
 
 def _when_a_leaf(trees: Trees) -> tuple[Floats, Floats]:

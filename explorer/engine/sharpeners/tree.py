@@ -1,6 +1,6 @@
 """The decision tree. All the nodes of one level, in all of a forest's trees, are grown at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +13,7 @@ from explorer.engine.arrays import Floats, Ints
 from explorer.engine.audit import Audit
 from explorer.engine.batch.growth import Growing
 from explorer.engine.batch.nodes import Children
+from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
@@ -104,9 +105,17 @@ class Tree(Sharpener[Trees]):
             return tree
         return tree.pruned(self.prune.cuts(tree, rows, partial(self._regrown, search)))
 
-    def _regrown(self, search: Search, members: Ints, rows: Samples) -> Trees:
-        """Grow these members again on other rows, and leave them unpruned."""
-        return self.with_state(prune=None).sharpen(rows, search.adapted(search.menu.take(members)))
+    def _regrown(self, search: Search, members: Ints, rows: Samples) -> Iterator[tuple[Trees, Ask]]:
+        """Grow these members again on other rows, unpruned: together, or else one by one."""
+        tree = self.with_state(prune=None)
+        if self.pivot.plain:
+            yield tree.sharpen(rows, search.adapted(search.menu.take(members))), rows.ask
+            return
+        for i, weights in enumerate(rows.weights):  # each learns its own scales or edges
+            tree.prepare(self.data, weights)
+            own = replace(rows.take(np.array([i])), ask=partial(tree.pivot_.branch, tree.inputs_))
+            menu = replace(tree.menu(own), watcher=search.menu.watcher)
+            yield tree.sharpen(own, search.adapted(menu)), own.ask
 
     def given(
         self, data: Dataset, cuts: Mapping[str, GivenCut], values: Mapping[str, Any] | None = None

@@ -131,7 +131,8 @@ class Variance(Part):
         case.afford(((m, self.count) for m in models.values()), f"{self.count} samples", asked)
         self.shape = {"rows": len(case.train), "noise": recipe["noise"]} if self.toy else {}
         data, seed = self.toy.name if self.toy else case.train, recipe["data-seed"]
-        self.draws = Draws.of(data, self.count, *map(self.shape.get, ("rows", "noise")), seed)
+        rows, noise = self.shape.get("rows"), self.shape.get("noise")
+        self.draws = Draws.of(data, self.count, rows, noise, seed)
         self.rivals = []
         for i, (title, model) in enumerate(models.items()):
             progress = case.stretch(0.9 * i / len(models), 0.9 * (i + 1) / len(models))

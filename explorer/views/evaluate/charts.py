@@ -1,6 +1,7 @@
 """The engine's results as charts. The parts add their steps to these; Python shows them plain."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
@@ -104,7 +105,13 @@ def dependence_chart(found: Dependence, seen: Floats | None = None) -> Markup:
     x, up = feature.encode(found.grid), spanning(found.output, curves, found.values)
     if found.output.startswith("probability"):
         up = Scale(up.label, -0.03, 1.03, share=True)
-    chart = Chart(along(Ruler.of(0, feature, x)), up)
+    across, label = along(Ruler.of(0, feature, x)), f"Partial dependence on {feature.name}"
+    if not feature.numeric:  # categories go down the side, where their names have room
+        chart = Chart(up, replace(across, label=""), right=20)
+        lines = [chart.path([zip(y, x, strict=True)], "single") for y in curves]
+        marks = [chart.dot(point, "mean", 6) for point in zip(found.values, x, strict=True)]
+        return chart.picture(label, chart.stretched(*lines), *marks)
+    chart = Chart(across, up)
     lines = [chart.path([staircase(x, y)], "single") for y in curves]
     if seen is not None and not feature.categories:
         places, top = (
@@ -115,4 +122,4 @@ def dependence_chart(found: Dependence, seen: Floats | None = None) -> Markup:
     lines.append(chart.path([staircase(x, found.values)], "mean"))
     few = zip(x, found.values, strict=True) if feature.categories or len(x) <= 15 else ()
     marks = [chart.dot(point, "mean", 4.5) for point in few]
-    return chart.picture(f"Partial dependence on {feature.name}", chart.stretched(*lines), *marks)
+    return chart.picture(label, chart.stretched(*lines), *marks)

@@ -25,8 +25,8 @@ PYTHON = Markup("""<div class="scroll code python" data-panel="python" data-when
 
 def stage(name: str, part: Part, **values: Any) -> Markup:
     """Return a part's cards. The first can show the Python in place of its picture."""
-    python = {"toggle": toggle("python", "Python"), "panel": PYTHON} if part.case.opening else {}
-    python = {"toggle": "", "panel": ""} | python
+    offered = bool(part.case.opening)
+    python = {"toggle": toggle("python", "Python") * offered, "panel": PYTHON * offered}
     return html(player.asset(f"evaluate-{name}.html"), part=part, python=python, **values)
 
 

@@ -142,7 +142,7 @@ def _borders(part: Variance, rival: Rival, side: int) -> Markup:
 
     def border(shares: Floats) -> list[Any]:
         """Return the lines round the places where each class leads; one is enough for two."""
-        leader, lines = shares.argmax(axis=1).reshape(side, side), []
+        leader, lines = shares.argmax(axis=1).reshape(side, side), list[Any]()
         for label in np.unique(leader)[:-1]:
             lines += contour_generator(x, y, 1.0 * (leader == label)).lines(0.5)
         return list(map(_corners, lines))
