@@ -26,6 +26,8 @@ SCREENS = [
     "data=sine&sharpener=boosting&rounds=10&step=3",
     "data=sine&conditioner=bagging&members=20&depth=3&step=5",
     "data=jump&paint=true",
+    "sharpener=gradient-boosting&rounds=3&data=iris&round=2&tree=3&step=1",
+    "sharpener=gradient-boosting&shape=fern&rounds=12&data=glass&step=10",
     "sharpener=fern&step=last",
     "sharpener=trunk&data=penguins&columns=all&step=2",
     "sharpener=trunk&data=glass&columns=all&step=last",

@@ -16,6 +16,7 @@ STARTS = {
     "grow": "data=moons&rows=60&depth=3&step=2",
     "forest": "data=penguins&columns=all&conditioner=bagging&members=3&depth=2&step=last",
     "curve": "data=auto_mpg&y=mpg&sharpener=boosting&rounds=3&step=2",
+    "round": "sharpener=gradient-boosting&rounds=4&data=three-classes&rows=100&round=2&tree=2",
     "turn": "data=xor&rows=40&turn=L&uncut=leaf&cuts=x>=0",
     "compare": "view=compare&data=moons&rows=60&depth=3&right-sharpener=fern",
     "evaluate": "view=evaluate&data=moons&rows=60&depth=3&vary=leaves",
