@@ -31,21 +31,6 @@ def by_says(votes: Floats, ballots: Floats, data: Dataset) -> list[str]:
     return [f"Its share of all α = {among_sum(totals[[best, *others]].tolist())}", *lines]
 
 
-def corrected(start: float, rates: Floats, ballots: Floats) -> list[str]:
-    """Return the mean, plus a share of what the trees say."""
-    said = ballots[: len(rates), 0][rates > 0].tolist()
-    if not said:
-        return ["No tree corrects it: it is the mean of all the rows."]
-    if len(said) > MOST_TERMS:
-        words, said = "the earlier trees' corrections + the latest", [sum(said[:-1]), said[-1]]
-    else:
-        words = "the trees' corrections"
-    template = "{} + {} × " + (f"({' + '.join(['{}'] * len(said))})" if len(said) > 1 else "{}")
-    values = start, rates.max(), *said
-    total = worked(template, lambda mean, rate, *c: mean + rate * sum(c), *values, digits=4)
-    return [f"The mean + the rate × ({words}):", str(total)]
-
-
 def by_votes(
     total: Floats, cast: float, equal: bool, data: Dataset, soft: bool = False
 ) -> list[str]:

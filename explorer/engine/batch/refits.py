@@ -1,7 +1,8 @@
 """One recipe fitted to many tables, in one batch wherever that gives the very same models."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -17,23 +18,25 @@ from explorer.engine.table.dataset import Dataset
 MOST_TOGETHER = 10  # tables with no row in common: a round of boosting asks all rows of all
 
 
-def refit(model: Any, data: Dataset, subsets: Sequence[Ints], progress: Any) -> list[Any]:
-    """Return what `model.fit(data.take(rows))` predicts with, for each of some rising `rows`."""
-    fits = [model.unlearnt(data.take(rows)) for rows in subsets]
+def refit(
+    model: Any, data: Dataset, subsets: Iterable[Ints], count: int, progress: Any
+) -> Iterator[Any]:
+    """Yield what `model.fit(data.take(rows))` predicts with, for so many sets of rising `rows`."""
     width = max(4, 0 if data.classes is None else len(data.classes))
-    each = len(data) * getattr(model, "members", 1) * width
+    each, subsets = len(data) * getattr(model, "members", 1) * width, iter(subsets)
     size = int(np.clip(32 * arrays.BATCH // each, 1, MOST_TOGETHER)) if _alike(model) else 1
-    for first in range(0, len(fits), size):
-        team = fits[first : first + size]
+    for first in range(0, count, size):
+        some = list(islice(subsets, size))
+        team = [model.unlearnt(data.take(rows)) for rows in some]
 
         def report(done: float, total: float = 1, at: int = first, of: int = len(team)) -> None:
-            progress(at + of * done / total, len(fits))
+            progress(at + of * done / total, count)
 
         if len(team) == 1:
             team[0].fit(team[0].data, progress=report)
         else:
-            _together(team, data, subsets[first : first + size], report)
-    return fits
+            _together(team, data, some, report)
+        yield from team
 
 
 def _alike(model: Any) -> bool:
@@ -102,7 +105,7 @@ class _Some(Stored):
         return self.batch.elect(mean_ballot, voters, class_weights)
 
 
-def predictions(fits: Sequence[Any], matrix: Floats) -> Iterator[Floats]:
+def predictions(fits: Iterable[Any], matrix: Floats) -> Iterator[Floats]:
     """Yield the outputs of each of `refit`'s models. Those of one batch are asked in one go."""
     batch: Stored | None = None
     for fit in fits:

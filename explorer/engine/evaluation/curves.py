@@ -12,7 +12,7 @@ from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.refits import refit
 from explorer.engine.batch.tallies import TIE
 from explorer.engine.errors import InputError
-from explorer.engine.evaluation.folds import FOLDS, CrossValidation, deal, judge, to_learn
+from explorer.engine.evaluation.folds import FOLDS, CrossValidation, deal, judge, others, to_learn
 from explorer.engine.model import Model, Progress
 from explorer.engine.options import Option
 from explorer.engine.pruning import CostComplexity
@@ -93,7 +93,7 @@ class Trials:
         if not self.values:
             raise InputError(f"Give a list of values to try for {setting}, such as [1, 2, 3].")
         self.fold = deal(self.data, folds, seed)
-        self.others = [np.flatnonzero(self.fold != k) for k in range(folds)]
+        self.others = list(others(self.fold))
         for value in self.values:  # refuse a bad one before any work is done
             self.model_at(value).check_data(self.data)
 
@@ -115,7 +115,8 @@ class Trials:
     def fitted(self, subsets: list[Ints], progress: Progress) -> Iterator[list[Any]]:
         """Yield, for each value, a model for each set of rows."""
         if self.setting == "members":  # a smaller forest is the first members of a larger one
-            forests = refit(self.model_at(max(self.values)), self.data, subsets, progress)
+            largest = self.model_at(max(self.values))
+            forests = list(refit(largest, self.data, subsets, len(subsets), progress))
             yield from ([forest.at(value) for forest in forests] for value in self.values)
             return
         for i, value in enumerate(self.values):
@@ -124,7 +125,7 @@ class Trials:
                 progress(before + done / total, len(self.values))
 
             rows = [self.rows_at(value, own) for own in subsets]
-            yield refit(self.model_at(value), self.data, rows, report)
+            yield list(refit(self.model_at(value), self.data, rows, len(rows), report))
 
     def judged(self, value: Any, fits: list[Any]) -> CrossValidation:
         learnt = [self.rows_at(value, rows) for rows in self.others]

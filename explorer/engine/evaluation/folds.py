@@ -1,6 +1,6 @@
 """Cross-validation: every row is judged once, by a model that never saw it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,19 +30,24 @@ def cross_validate(
     """Hold out each fold in turn, and fit the model anew on the others."""
     data = to_learn(model, data)
     fold = deal(data, folds, seed)
-    others = [np.flatnonzero(fold != k) for k in range(folds)]
-    return judge(refit(model, data, others, progress), others, data, fold)
+    fits = refit(model, data, others(fold), folds, progress)
+    return judge(fits, others(fold), data, fold)
+
+
+def others(fold: Ints) -> Iterator[Ints]:
+    """Yield the rows outside each fold. All of them at once might not fit in memory."""
+    return (np.flatnonzero(fold != k) for k in range(fold.max() + 1))
 
 
 def judge(
-    fits: Sequence[Any], learnt: Sequence[Ints], data: Dataset, fold: Ints
+    fits: Iterable[Any], learnt: Iterable[Ints], data: Dataset, fold: Ints
 ) -> "CrossValidation":
     """Measure each fold's model on the rows that it learnt from, and on its fold."""
     width = 1 if data.classes is None else len(data.classes)
     training, errors, unseen = [], [], np.zeros((len(data), width))
-    for k, outputs in enumerate(predictions(fits, data.matrix)):
+    for k, (rows, outputs) in enumerate(zip(learnt, predictions(fits, data.matrix), strict=False)):
         loss = row_losses(outputs, data)
-        training.append(loss[learnt[k]].mean())
+        training.append(loss[rows].mean())
         errors.append(loss[fold == k].mean())
         unseen[fold == k] = outputs[fold == k]
     about = data.classes is not None, thin_classes(data, fold)

@@ -63,4 +63,5 @@ def fit_each(model: Model, samples: Sequence[Dataset], progress: Progress) -> li
     outcome = np.concatenate([sample.outcome for sample in samples])
     table = to_learn(model, replace(samples[0], matrix=matrix, outcome=outcome))
     ends = np.cumsum(list(map(len, samples)))
-    return refit(model, table, np.split(np.arange(len(table)), ends[:-1]), progress)
+    rows = np.split(np.arange(len(table)), ends[:-1])
+    return list(refit(model, table, rows, len(rows), progress))

@@ -87,8 +87,9 @@ def _scores(part: Mistakes, label: str, other: str) -> Markup:
     for k in THRESHOLDS:
         line = chart.line([(k / 100, 0), (k / 100, 2)], "drop")
         parts.append(tag("g", line, chart.dot((k / 100, 1), "hue", 7), **during(k, k + 1)))
-    for lane, name in (2, label), (1, other):
-        parts.append(chart.words((0, lane), f"truly {name}", "start halo", 4, 12))
+    # Each lane is named at the end where its rows are fewest.
+    parts.append(chart.words((0, 2), f"truly {label}", "start halo", 4, 12))
+    parts.append(chart.words((1, 1), f"truly {other}", "end halo", -8, 14))
     for k in THRESHOLDS:
         box = {
             "x": f"{100 * across.place((k - 0.5) / 100):.4g}%",
