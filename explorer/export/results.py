@@ -36,7 +36,7 @@ def result_drawing(result: Any, settings: Settings) -> str:
             f"Partial dependence on {result.feature.name}",
             charts.dependence_chart(result),
         )
-        markup += _key("one-of-many", "one row") + _key("", "the mean of the rows")
+        markup += _key("single", "one row") + _key("", "the mean of the rows")
     title = title if settings.title is None else settings.title
     return chart_drawing(markup, title, settings.theme)
 
