@@ -140,7 +140,8 @@ class _Sheet:
             for names, whole in zip((WIDE, HIGH), size, strict=True):
                 given = (name for name in names if name in element.attrib)
                 look |= {name: f"{_length(element.attrib[name], whole):.1f}" for name in given}
-            name = "g" if child.local_name == "svg" else child.local_name
+            if (name := child.local_name) == "svg":
+                name, look["transform"] = "g", f"translate({look.pop('x', 0)} {look.pop('y', 0)})"
             yield tag(name, visible(element.text or ""), *self.shapes(child, style, size), **look)
 
     def bars(self, bars: Element) -> Piece:
@@ -222,7 +223,7 @@ def _swatch(style: Style, x: float, y: float, usual: str) -> Markup:
     border = " ".join(value for name, value in style.items() if name.startswith("border-top"))
     paints = f"{border} {style.get('background', '')} {style.get('stroke', '')}"
     colour = found[0] if (found := COLOUR.search(paints)) else usual
-    thick = re.findall(r"([\d.]+)px", border or style.get("height", ""))
+    thick = re.findall(r"([\d.]+)px", border or style.get("height", "2px" * ("stroke" in style)))
     pen = {"stroke": colour, "stroke_width": min(float(thick[-1]), 2.2) if thick else 9.0}
     if PLAIN.fullmatch(opacity := style.get("opacity", "1")):
         pen["opacity"] = opacity

@@ -1,5 +1,9 @@
 """The chart in a question's card: its rows along what it asks about, with its cuts marked."""
 
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
@@ -9,7 +13,9 @@ from explorer.export.cards import WIDE_BAR, Cards, divided
 from explorer.export.labels import Block, Grid, Label, Words, stack
 from explorer.story.plane import spell
 
-BINS, MOST_CUTS, TALLEST = 20, 7, 30
+BINS, MOST_CUTS, TALLEST = 20, 7, 36
+COLUMN = WIDE_BAR // BINS
+SPREAD = "In a chart, the target goes up. Bars span the middle 80% of rows; lines are means."
 
 
 def histogram(cards: Cards, question: Question) -> Grid | None:
@@ -25,11 +31,11 @@ def histogram(cards: Cards, question: Question) -> Grid | None:
     if not (cuts := [cut for cut in question.breaks if low < cut <= high]):
         return None
     bins, starts = _binned(values, np.array([low, *cuts, high]))
-    totals = np.bincount(bins, weights, BINS)
-    heights = np.ceil(totals / totals.max() * (TALLEST - 2)).astype(int).tolist()
-    columns = [
-        _column(cards, h, outcome[bins == i], weights[bins == i]) for i, h in enumerate(heights)
-    ]
+    if subject.data.classes is None:
+        subject.footnotes[SPREAD] = None
+        columns = list(_spreads(cards, bins, starts, outcome, weights))
+    else:
+        columns = list(_counts(cards, bins, outcome, weights))
     for start in starts[-2:0:-1]:
         columns.insert(start, Block(1, TALLEST, cards.theme.ink))
     width, names = WIDE_BAR + len(cuts), apart([low, high])
@@ -37,7 +43,18 @@ def histogram(cards: Cards, question: Question) -> Grid | None:
         names = {end: spell(feature, end) for end in names}
     ends = [Words(names[end], cards.theme.muted, 8, line=24) for end in (low, high)]
     chart, floor = Grid([columns], width=width), Block(width, 1, cards.theme.faint)
-    return stack(chart, floor, Grid([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width))
+    return stack(chart, floor, _axis(cards, question, ends, starts, width))
+
+
+def _axis(cards: Cards, question: Question, ends: list[Words], starts: Ints, width: int) -> Grid:
+    """Return the two ends' values and, where it has room under a single cut, the cut's."""
+    spare = width - ends[0].width - ends[1].width
+    if len(starts) == 3 and (said := re.match(r"[<≤] (\S+)", question.labels[0])):
+        cut = Words(said[1], size=8, bold=True)
+        before = starts[1] * COLUMN - cut.width / 2 - ends[0].width
+        if min(before, after := spare - before - cut.width) >= 3:
+            return Grid([[ends[0], Block(before, 1), cut, Block(after, 1), ends[1]]])
+    return Grid([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width)
 
 
 def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:
@@ -49,13 +66,32 @@ def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:
     return bins.clip(starts[piece], starts[piece + 1] - 1), starts
 
 
-def _column(cards: Cards, height: int, outcome: Array, weights: Floats) -> Label:
-    width = WIDE_BAR // BINS
-    if not height:
-        return Block(width, TALLEST)
-    if cards.subject.data.classes is None:
-        parts = [(height, cards.colour(np.average(outcome, weights=weights, keepdims=True)))]
-    else:
-        parts = cards.stacked(height, np.bincount(outcome, weights))
-    blocks = [(TALLEST - height, ""), *parts[::-1]]
-    return stack(*(Block(width, size, colour) for size, colour in blocks if size))
+def _counts(cards: Cards, bins: Ints, outcome: Array, weights: Floats) -> Iterator[Label]:
+    """Yield each bin's rows, stacked by class."""
+    totals = np.bincount(bins, weights, BINS)
+    for i, height in enumerate(np.ceil(totals / totals.max() * (TALLEST - 2)).astype(int).tolist()):
+        counts = np.bincount(outcome[bins == i], weights[bins == i])
+        parts = cards.stacked(height, counts) if height else []
+        yield _column([(TALLEST - height, ""), *parts[::-1]])
+
+
+def _spreads(
+    cards: Cards, bins: Ints, starts: Ints, outcome: Array, weights: Floats
+) -> Iterator[Label]:
+    """Yield how far each bin's targets spread, behind the mean on its side of the cut."""
+    level = np.interp(outcome, cards.span, (TALLEST - 1, 0))  # counted from the top
+    for first, last in pairwise(starts):
+        side = (first <= bins) & (bins < last)
+        for i in range(first, last):
+            points = [""] * TALLEST
+            if (own := bins == i).any():
+                top, bottom = np.rint(np.quantile(level[own], [0.1, 0.9])).astype(int)
+                mean = np.average(outcome[own], weights=weights[own], keepdims=True)
+                points[top : bottom + 1] = [cards.colour(mean)] * (bottom + 1 - top)
+            if side.any():
+                points[round(np.average(level[side], weights=weights[side]))] = cards.theme.ink
+            yield _column([(len([*run]), colour) for colour, run in groupby(points)])
+
+
+def _column(blocks: list[tuple[int, str]]) -> Label:
+    return stack(*(Block(COLUMN, size, colour) for size, colour in blocks if size))

@@ -13,7 +13,8 @@ PLAIN = " ,.'+-=/?!%()[]"  # any other sign of ASCII means something to Mermaid,
 
 def mermaid(graph: Graph, down: bool, progress: Progress) -> str:
     way = "TB" if down else "LR"
-    lines = [f"flowchart {way}", f"    subgraph key [{_quoted(_lines(graph.heading))}]", "    end"]
+    lines = [f"flowchart {way}", f"    key[{_quoted(_lines(graph.heading))}]"]
+    lines.append(f"    {_style('key', graph.pen._replace(colour='none'), graph.pen.colour)}")
     for line in _statements(graph, "", way, graph.pen.colour):
         lines.append(f"    {line}")
         progress(0, 1)
@@ -48,7 +49,7 @@ def _lines(label: Label) -> list[str]:
     match label:
         case Words():
             words = _escaped(" ".join(label.lines))
-            return [f"<b>{words}</b>" if label.bold else words] * bool(words.strip())
+            return [f"<b>{words}</b>" if label.bold else _held(words)] * bool(words.strip())
         case Marker():
             return [GLYPHS[palette.marker(label.index)]]
         case Line():
@@ -57,6 +58,11 @@ def _lines(label: Label) -> list[str]:
             rows = [[lines for cell in row if (lines := _lines(cell))] for row in label.rows]
             return [line for cells in rows for line in _side_by_side(cells)]
     return []
+
+
+def _held(words: str) -> str:
+    """Keep Mermaid from breaking a line inside "H = 1.5"."""
+    return words.replace(" = ", "\u00a0=\u00a0")
 
 
 def _side_by_side(cells: list[list[str]]) -> list[str]:
@@ -72,6 +78,8 @@ def _escaped(text: str) -> str:
     def safe(i: int, sign: str) -> bool:
         if sign == "_":  # Markdown leaves it alone inside a word
             return text[i - 1 : i].isalnum() and text[i + 1 : i + 2].isalnum()
+        if sign.isspace() and text[:i].endswith("direction"):  # a command, even in quotation marks
+            return False
         if sign in "ﬂ¶":  # Mermaid's own marks for a code
             return False
         return sign.isalnum() or not sign.isascii() or (sign in PLAIN and text[i : i + 2] != "%%")

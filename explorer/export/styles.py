@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import tinycss2
 from cssselect2 import ElementWrapper, Matcher, SelectorError, compile_selector_list
@@ -11,6 +12,7 @@ from cssselect2 import ElementWrapper, Matcher, SelectorError, compile_selector_
 from explorer.views import player
 
 Style = dict[str, str]
+DEEPEST, LONGEST = 4, 200  # variables within variables, and a value's characters
 VARIABLE = re.compile(r"var\((--[\w-]+)(?:,([^()]*))?\)")
 THINNED = re.compile(r"color-mix\(in srgb, (#\w{6}) (\d+)%, transparent\)")
 
@@ -20,11 +22,25 @@ def style_of(element: ElementWrapper, around: Style) -> Style:
     own: Style = {}
     for *_, pseudo, declared in _sheets().match(element):
         own |= {} if pseudo else declared
-    style = {name: value for name, value in around.items() if name.startswith("--")}
-    for name, value in sorted(own.items(), key=lambda pair: not pair[0].startswith("--")):
-        value = VARIABLE.sub(lambda used: style.get(used[1], used[2] or "").strip(), value)
-        style[name] = THINNED.sub(lambda mix: f"{mix[1]}{round(2.55 * int(mix[2])):02x}", value)
-    return style
+    own |= _declared(element.etree_element.get("style", ""))
+    style = {name: value for name, value in around.items() if name.startswith("--")} | own
+
+    def resolved(value: str, deeper: int) -> str:
+        def meaning(used: re.Match[str]) -> str:
+            return resolved(style.get(used[1], used[2] or "").strip(), deeper - 1)
+
+        return VARIABLE.sub(meaning, value)[:LONGEST] if deeper else ""
+
+    return style | {name: THINNED.sub(_thinned, resolved(own[name], DEEPEST)) for name in own}
+
+
+def _thinned(mix: re.Match[str]) -> str:
+    return f"{mix[1]}{round(2.55 * int(mix[2])):02x}"
+
+
+def _declared(block: Any) -> Style:
+    lines = (line for line in tinycss2.parse_blocks_contents(block) if line.type == "declaration")
+    return {line.name: tinycss2.serialize(line.value).strip()[:LONGEST] for line in lines}
 
 
 @cache
@@ -34,12 +50,7 @@ def _sheets() -> Matcher:
     matcher = Matcher()
     for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
         if rule.type == "qualified-rule":
-            lines = tinycss2.parse_blocks_contents(rule.content)
-            declared = {
-                line.name: tinycss2.serialize(line.value).strip()
-                for line in lines
-                if line.type == "declaration"
-            }
+            declared = _declared(rule.content)
             with suppress(SelectorError):  # such as :popover-open, which no file has
                 for selector in compile_selector_list(rule.prelude):
                     matcher.add_selector(selector, declared)

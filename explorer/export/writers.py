@@ -84,6 +84,8 @@ def _text(subject: Subject, format: str) -> str:
         return code(subject)
     from explorer.export.diagram import diagram
 
+    if format == "mmd":
+        subject = replace(subject, settings=replace(subject.settings, histograms=False))
     graph, down = diagram(_half(subject, 0)), subject.settings.direction == "down"
     progress = _half(subject, 1).progress
     if format == "dot":

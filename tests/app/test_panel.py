@@ -1,7 +1,6 @@
 """The view as a Panel component, in the manual's own dashboard."""
 
 import re
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ from IPython.core.formatters import DisplayFormatter
 from playwright.sync_api import expect
 
 import explorer as ex
+from tests.app.driver import free_port
 
 MANUAL = Path(__file__).parents[2] / "docs" / "panel.md"
 
@@ -20,12 +20,9 @@ MANUAL = Path(__file__).parents[2] / "docs" / "panel.md"
 def dashboard(tmp_path):
     script = tmp_path / "dashboard.py"
     script.write_text(re.search(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)[1])
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        host = f"127.0.0.1:{free.getsockname()[1]}"
-    address, port = host.split(":")
-    command = [sys.executable, "-m", "panel", "serve", script, "--address", address, "--port", port]
-    command += ["--allow-websocket-origin", host]
+    host = f"127.0.0.1:{(port := free_port())}"
+    command = [sys.executable, "-m", "panel", "serve", script, "--address", "127.0.0.1"]
+    command += ["--port", str(port), "--allow-websocket-origin", host]
     with subprocess.Popen(command, stderr=subprocess.STDOUT, stdout=subprocess.PIPE) as server:
         try:
             assert any(b"process id" in line for line in server.stdout)

@@ -1,6 +1,7 @@
 """Every model is drawn in its own shape, with the options that were asked for."""
 
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import numpy as np
 import pygraphviz
@@ -89,7 +90,7 @@ def test_a_regression_tree_shows_means_and_a_scale():
     found = cards(ex.Null().fit([[1], [2], [8], [9]], [1.5, 2.5, 10.0, 11.0]))
     assert "mean 6.25" in found["node1"].lines
     assert found["node3"].lines == ["10.5", "2 rows · variance = 0.25"]
-    assert found["heading"].lines[1].split() == ["1.5", "11"]
+    assert found["heading"].lines[-1].split() == ["1.5", "11"]
 
 
 def test_a_fern_is_its_questions_and_a_table_of_cells():
@@ -225,3 +226,12 @@ def test_a_model_draws_itself_in_a_notebook():
     assert "2.45" in ex.Tree().fit(IRIS)._repr_svg_()
     forest = ex.Bagging(members=40).fit(IRIS)._repr_svg_()
     assert "Member 6" in forest and "Member 7" not in forest and "first 6 members of 40" in forest
+
+
+def test_a_numeric_targets_chart_shows_the_mean_on_each_side():
+    table = ex.load({"x": [0, 1, 2, 3], "y": [1.5, 1.5, 7.5, 7.5]}, target="y")
+    svg = ElementTree.fromstring(render(ex.Tree().fit(table), "svg", theme="print"))
+    black = [r for r in svg.iterfind(".//{*}rect[@fill='#000000']") if r.get("height") == "1"]
+    heights = [float(rect.get("y")) for rect in sorted(black, key=lambda r: float(r.get("x")))]
+    assert heights[0] - heights[-1] == pytest.approx(35, abs=0.11)  # the floor, and the ceiling
+    assert len(set(heights[:10])) == len(set(heights[10:])) == 1

@@ -12,7 +12,8 @@ function chartName(card) {
 }
 
 function saveChart(card, format) {
-  const copy = card.cloneNode(true);
+  // A sketch stands under a step's sums, which are not part of it.
+  const copy = (card.querySelector(".sketch:not(.absent *)") ?? card).cloneNode(true);
   for (const element of all(copy, ".absent, [data-figure]")) element.remove();
   const markup = copy.outerHTML;
   const paper = byId("exports").querySelector("[name=export-theme]:is(select, :checked)")?.value;
