@@ -17,7 +17,7 @@ HELD = 2  # times as long is the last slide shown, before it all starts again
 
 
 def gif(slides: Iterable[str], settings: Settings, progress: Progress) -> bytes:
-    settings, frames = replace(settings, dpi=settings.dpi or DPI), []
+    settings, frames = replace(settings, dpi=settings.dpi or DPI), list[Image.Image]()
     most = FRAMES * settings.pixels
     for slide in slides:
         frame = Image.open(BytesIO(picture([slide], "png", settings, progress))).convert("RGB")

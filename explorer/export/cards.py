@@ -128,11 +128,11 @@ class Cards:
 
     def _card(self, node: Node, *above: Label | None, note: str) -> Grid:
         foot = self.small(note, bold=True) if note else None
-        counts, facts = self.counts(node), self.facts(node)
+        counts = self.counts(node)
         if self.subject.settings.brief:
-            facts = self.small(self.subject.size(node))
-            return stack(*above, *(counts or [facts]), foot, gap=GAP)
-        return stack(*above, *counts, facts, foot, gap=GAP)
+            size = None if counts else self.small(self.subject.size(node))
+            return stack(*above, *counts, size, foot, gap=GAP)
+        return stack(*above, *counts, self.facts(node), foot, gap=GAP)
 
     def outline(self, lit: bool, value: Floats | None = None, dashed: bool = False) -> Pen:
         """Return the pen for a card. Given a `value`, it is a leaf, in that value's colour."""

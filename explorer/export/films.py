@@ -101,7 +101,7 @@ def streaming(subject: Subject) -> Film:
         second(done, len(frames))
         frame, then = run.frames[k], run.at(k, lambda *_, done=done: second(done, len(frames)))
         sentence = re.sub(r" Press [^.]*\.$", "", frame.sentence)
-        shot = Shot(then, sentence, f"row {frame.row:,}", frame.look and frame.look.number)
+        shot = Shot(then, sentence, f"row {frame.row:,}", frame.look.number if frame.look else None)
         if subject.form.has_members:
             shot.added = {"Member 1": then.member(0)}
         film.shots.append(shot)

@@ -46,7 +46,7 @@ class StepThrough(JSComponent):
     @property
     def selected(self) -> Node | None:
         """The node whose number is `node`."""
-        return self._nodes.get(self.node)
+        return None if self.node is None else self._nodes.get(self.node)
 
     def _get_model(self, *arguments: Any, **options: Any) -> Any:
         self._page = self._page or saved.document(self.reel, bare=True)

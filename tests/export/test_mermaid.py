@@ -1,4 +1,4 @@
-"""Mermaid's own parser reads our flowcharts, and Chromium shows them. npm installs it into pytest's cache."""
+"""Mermaid's own parser reads our flowcharts, and Chromium shows them. npm installs it."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ from tests.export.test_faults import AWKWARD
 READ = """async source => {
     await mermaid.parse(source);
     document.body.innerHTML = (await mermaid.render("chart", source)).svg;
-    const texts = kind => [...document.querySelectorAll(`${kind} > text`)].map(text => text.textContent);
+    const texts = kind => [...document.querySelectorAll(`${kind} > text`)].map(t => t.textContent);
     return {boxes: texts(".node"), edges: texts(".edgeLabel")};
 }"""
 NAMES = [*AWKWARD, "end", "a --> b", "#35;", "%%{init: {}}%%", "`x`", "**b** _i_", "$$x$$", "a;b"]
