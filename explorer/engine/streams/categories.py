@@ -77,7 +77,7 @@ class CategoryTotals:
         classes, _, values = self.first.shape
         cells = (self.y[rows] * parts + part) * values + self.value[:, rows]
         n = np.bincount(cells.ravel(), self.weight[:, rows].ravel(), classes * parts * values)
-        return n.reshape(classes, parts, values)
+        return n.reshape(classes, parts, values).astype(float, copy=False)
 
     def at(self, place: int) -> CategoryCounts:
         leaf = self.leaves.owner[place]

@@ -69,7 +69,7 @@ class Review:
             number = node.number
             if not called[rows].any():
                 continue
-            if self.lookout.wakes(node, afresh[rows].any()):
+            if self.lookout.wakes(node, bool(afresh[rows].any())):
                 if node.errors:
                     yield node, node.errors, rows
                 if node.watched_as_leaf and node.children and not node.alternate:

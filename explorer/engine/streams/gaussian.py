@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -105,25 +106,29 @@ class GaussianTotals:
         mine = rows.y == np.arange(classes)[:, None]
         self.latest = rows.totals(heads.reshape(-1, classes).T, mine)
 
-        self.sums = np.empty((5, len(self.x), len(line)))
-        w, wd, wdd, low, high = self.sums
-        x = self.x.take(order - lines, axis=1, mode="clip", out=low)  # the heads come later
-        w[:] = np.concatenate([np.zeros(lines), rows.weight]).take(order)
-        uncounted = np.isnan(x) | (w[:1] == 0)
-        w[uncounted], x[uncounted] = 0, np.nan
+        x = self.x.take(order - lines, axis=1, mode="clip")  # the heads are filled in below
+        weight = np.concatenate([np.zeros(lines), rows.weight]).take(order)
+        uncounted = np.isnan(x) | (weight == 0)
+        x[uncounted] = np.nan
         if not first[0].all():
             self._find_origins(first[0] == 0, x, uncounted)
-        d = np.subtract(x, self.origin.repeat(self.lines.sizes, axis=1), out=wdd)
-        d[uncounted], high[:] = 0, x
-        d *= np.multiply(w, d, out=wd)
+        d = x - self.origin.repeat(self.lines.sizes, axis=1)
+        d[uncounted] = 0
 
-        self.sums[..., heads] = first
+        self.n = weight.astype(int) * ~uncounted  # whole numbers, so one long sum will do
+        self.n[:, heads] = first[0]
+        self.n[:, heads[1:]] -= self.lines.each(np.add, self.n)[:, :-1]
+        self.n.cumsum(axis=1, out=self.n)
+
+        both = np.empty(x.shape, dtype=complex)  # two cumulative sums for the price of one
+        self.total, self.squares = both.real, both.imag
+        np.multiply(np.multiply(weight, d, out=self.total), d, out=self.squares)
+        self.total[:, heads], self.squares[:, heads] = first[1:3]
         for head, end in zip(heads.tolist(), self.lines.ends.tolist(), strict=True):
-            if end > head + 1:
-                sums, low, high = self.sums[:3, :, head:end], *self.sums[3:, :, head:end]
-                np.add.accumulate(sums, -1, None, sums)
-                np.fmin.accumulate(low, -1, None, low)
-                np.fmax.accumulate(high, -1, None, high)
+            np.add.accumulate(both[:, head:end], 1, None, both[:, head:end])
+
+        self.extremes = np.array([x, -x])  # so that the least of them are min x and −max x
+        self.extremes[..., heads] = first[3], -first[4]
 
     def _find_origins(self, empty: Bools, x: Floats, uncounted: Bools) -> None:
         """A curve that has had no value yet takes the first in its line."""
@@ -133,13 +138,31 @@ class GaussianTotals:
         self.origin = np.where(empty & ~np.isnan(value), value, self.origin)
 
     def at(self, place: int) -> Gaussian:
-        line = self.leaf[place] * self.classes
-        origin = self.origin[:, line : line + self.classes].copy()
-        return Gaussian(self.columns, self.sums.take(self.latest[:, place], axis=2), origin)
+        lines = slice(first := self.leaf[place] * self.classes, first + self.classes)
+        latest = self.latest[:, place]
+        spans = np.array([self.lines.starts[lines], latest + 1]).T.ravel()
+        least = np.fmin.reduceat(self.extremes[..., : spans[-1]], spans[:-1], axis=2)[..., ::2]
+        return Gaussian(self.columns, self._sums(latest, least), self.origin[:, lines].copy())
+
+    def _sums(self, latest: Ints, least: Floats) -> Floats:
+        sums = [own[:, latest] for own in (self.n, self.total, self.squares)]
+        return np.array([*sums, least[0], -least[1]])
+
+    def _least(self, latest: Ints) -> Floats:
+        """Return the extremes of some lines up to `latest`, from those of the parts between."""
+        cut = np.zeros(self.n.shape[1] + 1, dtype=bool)
+        cut[self.lines.starts] = cut[latest + 1] = True
+        starts = cut[:-1].nonzero()[0]
+        least = np.fmin.reduceat(self.extremes, starts, axis=2)
+        for head, end in pairwise([*starts.searchsorted(self.lines.starts).tolist(), len(starts)]):
+            if end > head + 1:
+                np.fmin.accumulate(least[..., head:end], 2, None, least[..., head:end])
+        return least[..., starts.searchsorted(latest, side="right") - 1]
 
     def best(self, places: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """Try ten evenly spaced cuts inside the range of each feature."""
-        sums = self.sums.take(self.latest[:, places], axis=2).transpose(0, 2, 3, 1).copy()
+        latest = self.latest[:, places]
+        sums = self._sums(latest, self._least(latest)).transpose(0, 2, 3, 1).copy()
         origin = self.origin.T[self.leaf[places] * self.classes + np.arange(self.classes)[:, None]]
         low = sums[3].min(axis=0)[..., None]
         span = np.maximum(sums[4].max(axis=0)[..., None] - low, 0)
@@ -149,17 +172,20 @@ class GaussianTotals:
         return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
-        n, total, squares = self.sums[:3]
-        mean, variance = bell(n, total, squares, self.origin.repeat(self.lines.sizes, axis=1))
+        n, origin = self.n.astype(float), self.origin.repeat(self.lines.sizes, axis=1)
+        mean, variance = bell(n, self.total, self.squares, origin)
         x, found = self.x[:, None], self.latest
         # −2 ln density, but for a constant: features × classes × rows. In place, as it is large.
         surprise = mean.take(found, axis=1)
         with np.errstate(over="ignore"):
             np.square(np.subtract(x, surprise, out=surprise), out=surprise)
             surprise /= variance.take(found, axis=1)
-        surprise += np.log(variance, out=variance).take(found, axis=1)
+        logs = np.log(variance, out=variance)
+        total = surprise.sum(axis=0) + logs.sum(axis=0).take(found)
         # A feature has a say only once every class that is here has shown it two values.
-        silent = np.isnan(x) | ((n < 2).take(found, axis=1) & (counts > 0)).any(axis=1)[:, None]
-        if len(some := silent.any(axis=(0, 1)).nonzero()[0]):
-            surprise[..., some] = np.where(silent[..., some], 0, surprise[..., some])
-        return np.maximum(surprise.sum(axis=0) / -2, -1e300)
+        young = ((n.min(axis=0) < 2).take(found) & (counts > 0)).any(axis=0)
+        if len(some := (young | np.isnan(self.x).any(axis=0)).nonzero()[0]):
+            found, here = found[:, some], counts[:, some] > 0
+            silent = np.isnan(x[..., some]) | ((n[:, found] < 2) & here).any(axis=1)[:, None]
+            total[:, some] = np.where(silent, 0, surprise[..., some] + logs[:, found]).sum(axis=0)
+        return np.maximum(total / -2, -1e300)

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
+from explorer.engine.arrays import Floats, make_room
 from explorer.engine.batch.tallies import TIE
 from explorer.engine.errors import InputError
 from explorer.engine.listing import Listing
@@ -61,6 +61,7 @@ class HoeffdingTree(GrowingTree):
 
     def digest(self, rows: Rows, pause: bool = True) -> Iterator[Step]:
         """Learn the rows in stretches, cut at each new class or category, and at each rescan."""
+        make_room(len(rows) * rows.X.shape[1] * len(self.empty_.counts))
         news = self.seen_.news(Dataset(rows.X, rows.y, self.known_.features, self.known_.classes))
         ends = {len(rows), *news, *range(0, len(rows), 4 * self.room)}
         ends.update([self.start - self.rows_] * (0 < self.start - self.rows_ < len(rows)))
