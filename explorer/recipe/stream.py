@@ -88,8 +88,15 @@ class StreamRecipe(BaseRecipe):
     def idle(self, key: str) -> str:
         if key in OnlineBagging.options() and self["conditioner"] == "none":
             return f"{key} has no effect unless conditioner is bagging."
-        idle = idle_settings(self["change"], self.table is not None) | idle_rules(self["tau"])
-        return idle.get(key, "")
+        if key in TREE_OPTIONS:
+            name = key.replace("-", "_")
+            return idle_rules(self["tau"], self.first.features).get(name, "").replace(name, key, 1)
+        return idle_settings(self["change"], self.table is not None).get(key, "")
+
+    @cached_property
+    def first(self) -> Dataset:
+        """The stream's first row, for its features and classes."""
+        return self.stream.rows(0, 1)
 
     @property
     def too_late(self) -> list[str]:
@@ -131,7 +138,7 @@ class StreamRecipe(BaseRecipe):
 
     def work(self) -> float:
         """Return roughly how much a run costs, in rows counted by a plain tree on a toy shape."""
-        row = self.stream.rows(0, 1)
+        row = self.first
         width = 1 + len(row.features) * len(row.classes if row.classes is not None else ()) / 100
         check = 500 if self.tree().budgeted else 100  # under a budget, checks go one by one
         each = 1 + check / self["grace"] + 2 * (self["leaves"] != "majority")

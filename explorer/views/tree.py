@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from math import inf
+from typing import Any
 
 from markupsafe import Markup
 
@@ -54,6 +56,7 @@ class TreePicture:
     ghosts: bool = True  # whether nodes still to come show as faint outlines
     room: tuple[float, float] = ROOM
     heading: str = ""
+    headroom: float = 4.0
 
     def __post_init__(self) -> None:
         self.shown = shown = visible(self.entries)
@@ -62,7 +65,6 @@ class TreePicture:
             e: wrap(q.subject, 21, 3, names) if (q := e.node.question) else [] for e in shown
         }
         self.label = {e: wrap(e.label, 21) if i else [] for i, e in enumerate(shown)}
-        self.verdict = {e: prediction(e.node, self.data, 18) for e in shown}
         self.wide = {e: self._width(e) for e in shown}
         own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
         self.x = tidy(shown, {entry: wide + GAP for entry, wide in own.items()})
@@ -73,7 +75,7 @@ class TreePicture:
             self.talls[level] = max(self.talls[level], 28 + LINE * max(len(self.title[entry]), 1))
             labels[level] = max(labels[level], LINE * len(self.label[entry]) + 12)
         pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
-        self.tops = list(accumulate(pitches, initial=4.0 + 16 * bool(self.heading)))
+        self.tops = list(accumulate(pitches, initial=self.headroom + 16 * bool(self.heading)))
         self.height = self.tops[-2] + self.talls[-1] + 14
         if (spare := breadth(self.heading, 11) - self.width) > 0:
             self.x, self.width = {e: x + spare / 2 for e, x in self.x.items()}, self.width + spare
@@ -83,11 +85,14 @@ class TreePicture:
 
     def _width(self, entry: Entry) -> float:
         words = [breadth(line, 12) + 10 for line in self.title[entry]]
-        if not entry.children or entry.cut < NEVER:
-            words.append(breadth(self.verdict[entry], 12) + 22)
+        words += [breadth(prediction(n, self.data, 18), 12) + 22 for n in self._as_leaf(entry)]
         serial = 2 * breadth(str(entry.node.number), 11)  # in the corner, and as much opposite
         count = breadth(amount(entry.node.weight, self.noun), 11) + 2
-        return max(NARROWEST, count, max(words) + serial)
+        return max(NARROWEST, count, max(words, default=0) + serial)
+
+    def _as_leaf(self, entry: Entry) -> list[Node]:
+        """Return a node in each state in which it shows a prediction."""
+        return [entry.node] * (not entry.children or entry.cut < NEVER)
 
     def top(self, entry: Entry) -> float:
         return self.tops[self._level(entry)]
@@ -145,27 +150,28 @@ class TreePicture:
             lives += [("fallen", entry.gone, entry.gone + 1), ("ghost", entry.gone + 1, NEVER)]
         return Markup().join(tag("g", *shapes, class_=k, **during(*life)) for k, *life in lives)
 
-    def _linked(self, entry: Entry) -> dict[str, int | None]:
+    def _linked(self, entry: Entry) -> dict[str, Any]:
         return {"data_key": entry.key, "data_last": entry.last} | during(entry.born, entry.gone)
 
     def _edge(self, entry: Entry) -> Markup:
-        share = entry.node.weight / (self.entries[0].node.weight or 1)
+        share = entry.node.weight / (self.entries[0].node.weight or inf)
         line = tag("path", d=self._curve(entry), stroke_width=1 + 5.0 * min(share, 1))
         y = self.top(entry) - LINE * len(self.label[entry]) + 8
         words = svg.text(self.x[entry], y, self.label[entry])
         return tag("g", line, words, class_="edge", **self._linked(entry))
 
     def _node(self, entry: Entry) -> Markup:
-        node, x, y, wide = entry.node, self.x[entry], self.top(entry), self.wide[entry]
-        bottom = y + self.tall(entry)
-        parts = [self._box(entry, "box")]
+        node, parts = entry.node, [self._box(entry, "box")]
         for step in self.now.get(node, ()):
             parts.append(tag("g", self._box(entry, "ring"), **during(step, step + 1)))
-        parts += self._headings(entry)
-        serial = svg.text(x - wide / 2 + 3, y + 11, str(node.number), class_="serial")
-        parts.append(tag("g", serial, **during(entry.opened)))
-        parts.append(svg.bar(node, self.data, x - wide / 2 + 4, bottom - 22, wide - 8, 8))
-        parts.append(svg.text(x, bottom - 4, amount(node.weight, self.noun), class_="count"))
+        parts += [*self._inside(entry), *self._beneath(entry)]
+        kind = f"node {self.classes(node)}" if self.classes else "node"
+        return tag("g", *parts, class_=kind, data_tip=self.tip(entry), **self._linked(entry))
+
+    def _beneath(self, entry: Entry) -> list[Markup]:
+        """Return the knob that folds a node, or else what is left out below it."""
+        node, x, wide, parts = entry.node, self.x[entry], self.wide[entry], []
+        bottom = self.top(entry) + self.tall(entry)
         split = during(entry.opened, entry.cut)
         drawn = len(self._family(entry)) - 1
         if 0 < drawn < len(entry.children):
@@ -201,8 +207,7 @@ class TreePicture:
                     **split,
                 )
             )
-        kind = f"node {self.classes(node)}" if self.classes else "node"
-        return tag("g", *parts, class_=kind, data_tip=self.tip(entry), **self._linked(entry))
+        return parts
 
     def tip(self, entry: Entry) -> str:
         node = entry.node
@@ -210,22 +215,44 @@ class TreePicture:
         lines.append(self.note(node) if self.note else f"Impurity {number(node.impurity)}")
         return "\n".join(filter(None, lines))
 
-    def _headings(self, entry: Entry) -> list[Markup]:
-        """Return what it says in turn: its number, then its question or its prediction."""
-        x, y = self.x[entry], self.top(entry) + (self.tall(entry) - 27) / 2 + 7
-        headings = []
+    def _inside(self, entry: Entry) -> list[Markup]:
+        """Return what it says in turn (its number, its question or prediction) and its rows."""
+        node, parts = entry.node, []
         if entry.born < entry.opened:
-            waiting = f"node {entry.node.number}"
-            headings.append(svg.text(x, y, waiting, class_="count", **during(0, entry.opened)))
-        if title := self.title[entry]:
-            first = y - LINE * (len(title) - 1) / 2
-            headings.append(
-                svg.text(x, first, title, class_="ask", **during(entry.opened, entry.cut))
-            )
+            parts.append(self._say(entry, f"node {node.number}", **during(0, entry.opened)))
+        parts += self._question(entry)
         if (since := entry.cut if entry.children else entry.opened) < NEVER:
-            said = verdict(entry.node, self.data, x, y, self.verdict[entry])
-            headings.append(tag("g", said, **during(since)))
-        return headings
+            parts.append(tag("g", self._prediction(entry, node), **during(since)))
+        parts.append(tag("g", self._serial(entry), **during(entry.opened)))
+        return [*parts, self._bar(entry, node), self._foot(entry, amount(node.weight, self.noun))]
+
+    # The parts of a box.
+
+    def _middle(self, entry: Entry) -> float:
+        return self.top(entry) + (self.tall(entry) - 27) / 2 + 7
+
+    def _say(self, entry: Entry, words: str, **attributes: Any) -> Markup:
+        return svg.text(self.x[entry], self._middle(entry), words, class_="count", **attributes)
+
+    def _question(self, entry: Entry) -> list[Markup]:
+        title, life = self.title[entry], during(entry.opened, entry.cut)
+        y = self._middle(entry) - LINE * (len(title) - 1) / 2
+        return [svg.text(self.x[entry], y, title, class_="ask", **life)] if title else []
+
+    def _prediction(self, entry: Entry, node: Node) -> Markup:
+        words = prediction(node, self.data, 18)
+        return verdict(node, self.data, self.x[entry], self._middle(entry), words)
+
+    def _serial(self, entry: Entry) -> Markup:
+        x, y = self.x[entry] - self.wide[entry] / 2 + 3, self.top(entry) + 11
+        return svg.text(x, y, str(entry.node.number), class_="serial")
+
+    def _bar(self, entry: Entry, node: Node) -> Markup:
+        wide, bottom = self.wide[entry], self.top(entry) + self.tall(entry)
+        return svg.bar(node, self.data, self.x[entry] - wide / 2 + 4, bottom - 22, wide - 8, 8)
+
+    def _foot(self, entry: Entry, words: str, kind: str = "count") -> Markup:
+        return svg.text(self.x[entry], self.top(entry) + self.tall(entry) - 4, words, class_=kind)
 
 
 def prediction(node: Node, data: Dataset, most: int) -> str:

@@ -49,6 +49,8 @@ def test_old_rows_fade_away_and_the_finished_regions_are_the_trees(app):
     tree = ex.HoeffdingTree(**CLASSROOM).learn(ex.Stream(seed=34).take(3000))
     assert len(app.rows("plane.boxes")["left"]) == tree.size + 1
     assert 200 < len(app.rows("plane.points")["x"]) < 400
+    app.page.get_by_role("button", name="Fit", exact=True).click()  # or the edge cuts some off
+    app.page.wait_for_function("!document.querySelector('[data-panel=tree] text.cut')")
     marks = app.panel("tree").locator("text.how:visible").all_text_contents()
     assert [mark[2:] for mark in marks] == [n.how for n in tree.root.walk() if n.children]
 

@@ -13,7 +13,7 @@ import explorer as ex
 from explorer.app.screen import Visit
 from explorer.app.stream import screen
 from explorer.engine.options import Option
-from explorer.recipe.stream import OPTIONS, StreamRecipe
+from explorer.recipe.stream import APP_WORK, OPTIONS, StreamRecipe
 from explorer.story.stream.run import StreamRun
 from explorer.views.stream import curves, race
 from explorer.views.stream.experiments import evaluation
@@ -102,6 +102,7 @@ def test_every_step_points_at_a_line_of_the_engine_and_names_its_values():
 
 
 # Another value for every key, and what else must be so for it to act.
+LED = ex.Stream("led").take(50)
 BASE = QUICK | {"data": "sea", "rows": 1200}
 CHANGES = {
     "data": ("moons", {}),
@@ -161,6 +162,7 @@ def test_every_setting_acts_alike_in_flags_a_link_and_python(key):
         ("region", {}, lambda: ex.Stream(region="half")),
         ("width", {"change": "abrupt"}, lambda: ex.Stream(change="abrupt", width=600)),
         ("purity", {"tau": 0}, lambda: ex.HoeffdingTree(tau=0, purity=0.6)),
+        ("numeric", {"data": "led"}, lambda: ex.HoeffdingTree(numeric="histogram").fit(LED)),
         ("members", {}, None),
         ("seed", {}, None),
     ],
@@ -174,6 +176,27 @@ def test_a_setting_that_cannot_act_is_refused_everywhere_in_the_same_words(key, 
     if python:
         with pytest.raises(ex.InputError, match=str(refusal.value)):
             python()
+
+
+@pytest.mark.parametrize("setting", [{"numeric": "histogram"}, {"drop_poor": True}])
+@pytest.mark.parametrize("wrap", [lambda tree: tree, ex.OnlineBagging])
+def test_a_setting_that_is_idle_on_these_columns_is_refused_and_nothing_is_lost(setting, wrap):
+    model, words = wrap(ex.HoeffdingTree(**setting)), ({"sky": ["sun", "rain"]}, ["out", "in"])
+    table = ex.Dataset.of(*words)
+    for door in (model.learn, model.watch, lambda *_: ex.show(model, table)):
+        with pytest.raises(ex.InputError, match=f"^{next(iter(setting))} has no effect unless"):
+            door(*words)
+    with pytest.raises(ex.InputError, match="has no effect unless"):
+        flags = spelt({name.replace("_", "-"): value for name, value in setting.items()})
+        StreamRecipe.from_flags(flags, own=table)
+    assert model.learn(ex.Stream("sea").take(10)).rows == 10
+
+
+def test_a_stream_just_past_the_apps_limit_is_told_the_excess():
+    link = {"data": "sea", "grace": "1", "rows": "1"}
+    rows = math.floor(APP_WORK / StreamRecipe.from_link(link)[0].work()) + 1
+    with pytest.raises(ex.InputError, match=r"about 1\.0+[1-9]\d* times the work"):
+        screen(Visit(link | {"rows": str(rows)}))
 
 
 def test_a_streams_settings_act_when_they_are_set_later():

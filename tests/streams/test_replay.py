@@ -8,7 +8,6 @@ import pytest
 import explorer as ex
 from explorer.app.screen import Visit
 from explorer.app.stream import screen
-from explorer.story.stream import outlines
 from explorer.story.stream.run import StreamRun
 from explorer.views.packing import dumps, pack
 from explorer.views.stream.experiments import evaluation
@@ -48,12 +47,7 @@ def test_every_refinement_replays(link):
 def test_at_every_frame_the_regions_tile_the_plane_as_the_tree_then_stood(settings):
     stream = ex.Stream("circles", length=2400, change="abrupt", region="half")
     run = StreamRun.of(ex.HoeffdingTree(**QUICK, **settings), stream)
-    areas = outlines.areas(run)
-    regions = [
-        region
-        for period in outlines.outlines(run)
-        for region in outlines.regions(run, period, areas)
-    ]
+    regions = run.regions
     for k, frame in enumerate(run.frames):
         boxes = np.array([box for r in regions if r.born <= k < r.gone for box in r.area.boxes])
         covered = ((boxes[:, 1] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 2])).sum()

@@ -5,7 +5,7 @@ end to be bagged: each member simply counts each row a Poisson(1) number of time
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -22,6 +22,7 @@ from explorer.engine.streams.learner import Learner
 from explorer.engine.streams.rows import Rows
 from explorer.engine.streams.source import marked
 from explorer.engine.streams.statistics import leader
+from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 
 POISSON = np.cumsum([math.exp(-1) / math.factorial(k) for k in range(18)])  # P(at most k)
@@ -53,6 +54,9 @@ class OnlineBagging(Learner):
         super().check()
         if not isinstance(self.sharpener, HoeffdingTree):
             raise InputError(f"Online bagging holds a HoeffdingTree(), not {self.sharpener!r}.")
+
+    def check_features(self, features: Sequence[Feature]) -> None:
+        self.sharpener.check_features(features)
 
     def begin(self) -> None:
         self.trees_ = [replace(self.sharpener) for _ in range(self.members)]

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -17,6 +17,7 @@ from explorer.engine.streams import schema
 from explorer.engine.streams.interrupt import postponed_interrupt
 from explorer.engine.streams.rows import Rows
 from explorer.engine.streams.source import Repeats, marked, repeated_in, unmarked
+from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 
 RECENT = 1000  # rows that `data` holds, and that `recent_accuracy` looks back over
@@ -25,6 +26,10 @@ RECENT = 1000  # rows that `data` holds, and that `recent_accuracy` looks back o
 @dataclass(repr=False, eq=False)
 class Learner(Predictor):
     """However the stream is cut into calls, it learns exactly the same."""
+
+    def check_features(self, features: Sequence[Feature]) -> None:
+        """Refuse a setting that would have no effect on these features."""
+        raise NotImplementedError
 
     def begin(self) -> None:
         """Set up whatever is learnt, empty."""
@@ -67,6 +72,8 @@ class Learner(Predictor):
 
     def decisions(self, data: Dataset, weight: Any = None, pause: bool = True) -> Iterator[Step]:
         """Watch rows that are in our codes already, each counting a whole number of times."""
+        if not self.fitted:
+            self.check_features(data.features)
         with self.learning():
             steps = self.watch_ = self.digest(self.admit(data, weight), pause)
         return self._one_by_one(steps)
@@ -115,6 +122,8 @@ class Learner(Predictor):
             return None
         known, filled = (self.known_, self.filled_) if self.fitted else (None, None)
         data = schema.read(known, filled, unmarked(X), y)
+        if not self.fitted:
+            self.check_features(data.features)
         return marked(data, X.repeated) if isinstance(X, Repeats) else data
 
     def _check_settings(self) -> None:

@@ -1,18 +1,28 @@
 """The settings of a Hoeffding tree: the bound's own, and a switch for every refinement."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.engine.errors import InputError
 from explorer.engine.options import declared, setting
 from explorer.engine.streams.bound import DELTA
 from explorer.engine.streams.learner import RECENT, Learner
+from explorer.engine.table.columns import Feature
 
 MOST_STORED = 1_000_000
 
 
-def idle_rules(tau: float) -> dict[str, str]:
-    """Return why each setting that would have no effect beside these has none."""
-    return {} if tau else {"purity": "purity has no effect unless tau is above 0."}
+def idle_rules(tau: float, features: Sequence[Feature] | None = None) -> dict[str, str]:
+    """Return why each setting that is idle, with this τ or on these features, has no effect."""
+    needs = {"purity": (tau > 0, "tau is above 0")}
+    if features is not None:
+        needs["numeric"] = any(f.numeric for f in features), "some feature is a number"
+        needs["drop_poor"] = len(features) > 1, "there are two features or more"
+    return {
+        name: f"{name} has no effect unless {need}."
+        for name, (met, need) in needs.items()
+        if not met
+    }
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -98,7 +108,10 @@ class HoeffdingSettings(Learner):
 
     def check(self) -> None:
         super().check()
-        for name, reason in idle_rules(self.tau).items():
+        self.check_features(None)
+
+    def check_features(self, features: Sequence[Feature] | None) -> None:
+        for name, reason in idle_rules(self.tau, features).items():
             if getattr(self, name) != self.options()[name].default:
                 raise InputError(reason)
 

@@ -4,7 +4,9 @@ However long the stream is, a run has at most a few hundred frames, of bounded s
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any, Self
 
@@ -12,12 +14,12 @@ import numpy as np
 
 from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
-from explorer.engine.arrays import BATCH, Array
+from explorer.engine.arrays import BATCH, Array, Floats
 from explorer.engine.listing import Listing
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.steps.step import Step
-from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.streams import HoeffdingTree
 from explorer.engine.streams.drift import Alarm, Judged
 from explorer.engine.streams.hoeffding import grow
 from explorer.engine.streams.learner import RECENT, Learner
@@ -26,8 +28,12 @@ from explorer.engine.streams.source import unmarked
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, percent
 from explorer.story import surface
+from explorer.story.areas import Area
 from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
+from explorer.story.regions import Region
+from explorer.story.runs.run import Run
+from explorer.story.stream import outlines
 from explorer.story.stream.lives import LeafState, Life
 from explorer.story.stream.tracker import Tracker
 
@@ -65,24 +71,74 @@ class Frame:
     shading: Array | None = None  # what is predicted where, if the leaves' regions do not tell
 
 
-@dataclass(eq=False)
-class StreamRun:
-    model: HoeffdingTree | OnlineBagging
-    tree: HoeffdingTree  # the one that is followed: of a forest, the first member
-    plane: Plane
-    stream: Stream | None = None
-    others: dict[str, Learner] = field(default_factory=dict)  # they learn the same rows
-    frames: list[Frame] = field(default_factory=list)
+@dataclass(eq=False, repr=False)
+class StreamRun(Run):
+    """A learner keeps no past, so its frames are recorded while it learns."""
+
+    stream: Stream | None = None  # None shows the model as it stands, in one frame
     length: int = 0  # in rows
-    thinned: bool = False  # whether any decision has no frame
-    skipping: bool = False  # whether any since the last frame has none
 
     def __post_init__(self) -> None:
-        self.tracker = Tracker(self.tree)
-        self.progress: Progress = lambda done, total: None
+        self.tree: HoeffdingTree = self.model  # the one that is followed
+        self.others: dict[str, Learner] = {}  # they learn the same rows
+        if self.form.has_members:
+            self.tree = replace(self.model.sharpener) if self.stream else self.model.member(0)
+            self.others[FOREST] = self.model
+        elif self.stream and (self.stream.changes or self.tree.drift):
+            name = "not adapting" if self.tree.drift else "adapting to drift"
+            self.others[name] = replace(self.tree, drift=not self.tree.drift)
+        self.tracker, self.frames = Tracker(self.tree), list[Frame]()
+        self.thinned = False  # whether any decision has no frame
+        self.skipping = False  # whether any since the last frame has none
         self._shadings: list[int] = []
         self._used: Counter[Any] = Counter()
         self._told: Counter[int] = Counter()  # steps, by row
+        if self.stream is None:
+            self._frame("end", self.closing(), self.tree.sketch(1, {}).number)
+            self.frames[0].fresh = self.data
+
+    @cached_property
+    def steps(self) -> list[Frame]:
+        return self.frames[1:]
+
+    @cached_property
+    def marks(self) -> list[int]:
+        return list(range(len(self.frames)))
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return [frame.sentence for frame in self.frames]
+
+    @property
+    def stops(self) -> dict[str, list[int]]:
+        kinds = {"Next split": ("split",), "Next drift": ("change", "alarm", "swap")}
+        stops = {
+            name: [k for k, frame in enumerate(self.frames) if frame.kind in own]
+            for name, own in kinds.items()
+        }
+        return {name: found for name, found in stops.items() if found or name == "Next split"}
+
+    @property
+    def title(self) -> str:
+        return f"A Hoeffding tree on {self.plane.data.name}"
+
+    @cached_property
+    def periods(self) -> list[outlines.TreeOutline]:
+        return outlines.outlines(self.lives)
+
+    @cached_property
+    def areas(self) -> dict[int, Area]:
+        return outlines.areas(self.lives, self.plane)
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return [each for period in self.periods for each in outlines.regions(period, self.areas)]
+
+    def surfaces(self, patience: float = 1) -> dict[int, Array | None]:
+        return {k: one.shading for k, one in enumerate(self.frames) if one.shading is not None}
+
+    def stages(self, matrix: Floats) -> Iterator[Floats]:
+        return (self.at(frame).outputs(matrix) for frame in self.marks)
 
     @property
     def lives(self) -> dict[int, Life]:
@@ -105,18 +161,9 @@ class StreamRun:
         return self.tree.race_of(0, np.ones(1), *np.zeros((2, 0)))
 
     @classmethod
-    def still(cls, model: Any, x: Any = None, y: Any = None) -> Self:
-        """Return one frame: a model as it stands."""
-        tree = model.member(0) if hasattr(model, "member") else model
-        run = cls(model, tree, Plane.of(model.data, x, y))
-        run._frame("end", run._summary(), tree.sketch(1, {}).number)
-        run.frames[0].fresh = model.data
-        return run
-
-    @classmethod
     def of(
         cls,
-        model: HoeffdingTree | OnlineBagging,
+        model: Learner,
         stream: Stream,
         x: Any = None,
         y: Any = None,
@@ -125,22 +172,11 @@ class StreamRun:
         progress: Progress = lambda done, total: None,
     ) -> Self:
         """Run a fresh model with these settings. Each decision from row `detail` has a frame."""
-        model = replace(model)
-        tree = replace(model.sharpener) if isinstance(model, OnlineBagging) else model
         x, y = (x, y) if x or y or stream.kind is None else stream.kind.plotted
-        run = cls(
-            model,
-            tree,
-            Plane.of(unmarked(stream.rows(0, 2000)), x, y),
-            stream,
-        )
-        if run.model is not tree:
-            run.others[FOREST] = model
-        elif stream.changes is not None or tree.drift:
-            name = "not adapting" if tree.drift else "adapting to drift"
-            run.others[name] = replace(tree, drift=not tree.drift)
-        run.length = stream.length if rows is None else _ROWS.check("rows", rows)
-        run._record(stream, _ROWS.but(low=0).check("detail", detail), progress)
+        plane = Plane.of(unmarked(stream.rows(0, 2000)), x, y)
+        length = stream.length if rows is None else _ROWS.check("rows", rows)
+        run = cls(replace(model), plane, progress=progress, stream=stream, length=length)
+        run._record(stream, _ROWS.but(low=0).check("detail", detail))
         return run
 
     def at(self, frame: int, progress: Progress = lambda done, total: None) -> Any:
@@ -148,7 +184,7 @@ class StreamRun:
         if self.stream is None:
             return self.model
         model, row, told = replace(self.model), self.frames[frame].row, self.frames[frame].told
-        midway = told is not None and self.model is self.tree  # one row can bring several steps
+        midway = told is not None and not self.form.has_members  # a row can bring several steps
         model.decisions(self.stream.rows(0, 0))
         for chunk in self.stream.chunks(row - midway):
             progress(model.learn(chunk).rows, row)
@@ -156,10 +192,10 @@ class StreamRun:
             list(islice(model.watch(self.stream.rows(row - 1, row)), told))
         return model
 
-    def _record(self, stream: Stream, detail: int, progress: Progress) -> None:
-        tree, length, self.progress = self.tree, self.length, progress
+    def _record(self, stream: Stream, detail: int) -> None:
+        tree, length, progress = self.tree, self.length, self.progress
         tree.decisions(stream.rows(0, 0))
-        self._frame("begin", self._opening(), 1)
+        self._frame("begin", self.opening(), 1)
         change = min(stream.changes[0], length) if stream.changes else length
         for start, stop in pairwise(sorted({0, change, self.tested, length})):
             if 0 < start == self.tested:
@@ -176,10 +212,10 @@ class StreamRun:
                     self._frame("quiet", f"Row {tree.rows:,}: nothing new has happened lately.")
                 progress(tree.rows, length)
         self._frame("end", "")
-        self.frames[-1].sentence = self._summary() + self.frames[-1].sentence
+        self.frames[-1].sentence = self.closing() + self.frames[-1].sentence
 
     def _weights(self, rows: int) -> Array:
-        if isinstance(self.model, OnlineBagging):
+        if self.form.has_members:
             return self.model.weights(0, range(self.tree.rows, self.tree.rows + rows))
         return np.ones(rows)
 
@@ -229,16 +265,16 @@ class StreamRun:
         else:
             self.skipping = self.thinned = True
 
-    def _opening(self) -> str:
-        whose = "This is the forest's first member. " * (self.model is not self.tree)
+    def opening(self) -> str:
+        whose = "This is the forest's first member. " * self.form.has_members
         return (
             f"{whose}The tree is one leaf. It will count rows as they stream past, and every "
             f"{amount(self.tree.grace, 'row')} check whether one feature is clearly the best to "
             "split on. Press Step."
         )
 
-    def _summary(self) -> str:
-        model, noun = self.model, "tree" if self.model is self.tree else "forest"
+    def closing(self) -> str:
+        model, noun = self.model, "forest" if self.form.has_members else "tree"
         size = f"After {amount(model.rows, 'row')} the {noun} has {amount(model.nodes, 'node')}."
         right = f"Predicting each row before learning it, it was right on {percent(model.accuracy)}"
         if model.tested < model.rows:
@@ -275,7 +311,7 @@ class StreamRun:
     @property
     def exact(self) -> bool:
         """Whether the regions of the followed leaves show what the model predicts."""
-        simple = self.model is self.tree and self.tree.leaves == "majority"
+        simple = not self.form.has_members and self.tree.leaves == "majority"
         return simple and self.tracker.whole and not self._shadings
 
     def _may_shade(self, kind: str) -> bool:

@@ -1,6 +1,5 @@
 """The plane of a stream: rows arrive and fade, over the regions of the leaves."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +7,6 @@ import numpy as np
 
 from explorer.story.outline import NEVER
 from explorer.story.plane import MOST_POINTS
-from explorer.story.stream import outlines
-from explorer.story.stream.outlines import TreeOutline
 from explorer.story.stream.run import StreamRun
 from explorer.views import plane as planes
 
@@ -20,10 +17,8 @@ AGES = ((0, 1, 9, planes.SOLID), (1, 80, 6, planes.SOLID), (80, 320, 5, planes.D
 PREVIEW = 300  # rows that are shown, pale, before the first has come
 
 
-def tables(run: StreamRun, periods: Sequence[TreeOutline]) -> dict[str, Any]:
-    areas = outlines.areas(run)
-    regions = [region for period in periods for region in outlines.regions(run, period, areas)]
-    shadings = {k: frame.shading for k, frame in enumerate(run.frames) if frame.shading is not None}
+def tables(run: StreamRun) -> dict[str, Any]:
+    areas, periods, regions, shadings = run.areas, run.periods, run.regions, run.surfaces()
     # Once pixels do the shading, a region is only an outline.
     pixels_from = min(shadings, default=NEVER)
     shaded = [replace(r, gone=min(r.gone, pixels_from)) for r in regions if r.born < pixels_from]

@@ -19,7 +19,7 @@ from explorer.engine.wording import number as spell
 from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
 from explorer.story.stream.lives import CheckHistory, LeafState
-from explorer.story.stream.outlines import TreeOutline, outlines
+from explorer.story.stream.outlines import TreeOutline
 from explorer.story.stream.run import Frame, StreamRun
 from explorer.views import plane as planes
 from explorer.views import plane_svg, source, tree
@@ -55,7 +55,7 @@ def reel_of(
     if isinstance(stream, Dataset):
         stream = Stream(stream, length=max(len(stream), 1), shuffle=False)
     if stream is None:
-        run = StreamRun.still(model, x, y)
+        run = StreamRun(model, Plane.of(model.data, x, y))
     elif isinstance(stream, Stream):
         run = StreamRun.of(model, stream, x, y, rows=rows, detail=detail, progress=progress)
     else:
@@ -69,7 +69,7 @@ def staged(
     run: StreamRun, done: Iterable[str] = (), served: bool = False, python: str = ""
 ) -> Reel:
     """Return the whole view. The experiments in `done` are run now; a server runs the others."""
-    frames, periods, done = run.frames, outlines(run), list(done)
+    frames, periods, done = run.frames, run.periods, list(done)
     pictures = [
         StreamTree(e.entries, run.plane.data, ghosts=False, room=ROOM, lives=e.lives)
         for e in periods
@@ -78,19 +78,17 @@ def staged(
     about = {"offered": offered, "done": done, "python": python}
     reel = Reel(
         stage=html(asset("stream.html"), run=run, **about),
-        narration=[frame.sentence for frame in frames],
+        narration=run.sentences,
         counter=[f"row {frame.row:,}" for frame in frames],
         figures={plane.SLOT: planes.picture},
-        tables=plane.tables(run, periods),
+        tables=plane.tables(run),
         props=planes.frame(plane.SLOT, run.plane),
         switches={"leaf": FOLLOW, "tab": "race", "side": "accuracy", "follow": True},
-        stops={"Next split": [k for k, frame in enumerate(frames) if frame.kind == "split"]},
+        stops=run.stops,
         pace=5,
         style=tree.style() + asset("stream.css"),
-        title=f"A Hoeffding tree on {run.plane.data.name}",
+        title=run.title,
     )
-    if swaps := [k for k, frame in enumerate(frames) if frame.kind in ("change", "alarm", "swap")]:
-        reel.stops["Next drift"] = swaps
     reel.focus[""] = _by_leaf(run, partial(_keys, periods), [period.start for period in periods])
     reel.panels = _race_panels(run) | {
         "heading": Steps({0: "Rows to come", 1: "Latest rows"}) if run.stream else "Latest rows",

@@ -1,19 +1,17 @@
-"""The growing tree: how each split was won, which leaves sleep, and alternates beside rivals."""
+"""What a stream adds to a tree's picture: leaves that change, how splits were won, alternates."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import groupby
 
-import numpy as np
 from markupsafe import Markup
 
+from explorer.engine.node import Node
 from explorer.story.outline import Entry
 from explorer.story.stream.lives import LeafState, Life
-from explorer.story.text import breadth, shorten
 from explorer.views import svg
 from explorer.views.stream.race import stretches
 from explorer.views.svg import during, tag
-from explorer.views.tree import LINE, TreePicture, verdict
+from explorer.views.tree import TreePicture
 
 HOW = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 
@@ -23,116 +21,71 @@ class StreamTree(TreePicture):
     """Its first entry is a `TreeOutline`'s holder, which is not drawn."""
 
     lives: dict[Entry, Life] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        # These boxes hold a line less than a batch tree's, and the panel is low: close them up.
-        self.talls = [tall - 10 for tall in self.talls]
-        labels = [0] * len(self.talls)
-        for entry, lines in self.label.items():
-            labels[self._level(entry)] = max(labels[self._level(entry)], LINE * len(lines))
-        self.tops = [15]
-        for tall, label in zip(self.talls, [*labels[1:], 0], strict=True):
-            self.tops.append(self.tops[-1] + tall + label + 11)
-        self.height = self.tops[-1] + 4
-
-    @cached_property
-    def numbered(self) -> dict[int, Entry]:
-        return {entry.node.number: entry for entry in self.shown[1:]}
+    headroom: float = 15.0  # for the word "alternate"
 
     def _level(self, entry: Entry) -> int:
         return max(entry.node.depth, 0)
 
-    def _width(self, entry: Entry) -> float:
-        life = self.lives.get(entry)
-        said = {self._said(_answer(look)) for look in life.looks.values()} if life else ()
-        words = [breadth(word, 12) + 24 + breadth(str(entry.node.number), 12) for word in said]
-        return max(
-            54,
-            *words,
-            *(
-                breadth(f"{line}{entry.node.number}{entry.node.number}", 12) + 8
-                for line in self.title[entry]
-            ),
-            0,
-        )
-
-    def _said(self, answer: int | None) -> str:
-        return "empty" if answer is None else shorten(self._labels[answer], 18, among=self._labels)
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        return list(map(str, np.asarray(self.data.classes).tolist()))
+    def _as_leaf(self, entry: Entry) -> list[Node]:
+        looks = self.lives[entry].looks.values() if entry in self.lives else ()
+        return [_seen(entry, look) for look in {_state(look): look for look in looks}.values()]
 
     def _edge(self, entry: Entry) -> Markup:
-        life, x = self.lives[entry], self.x[entry]
-        y = self.top(entry) - LINE * len(self.label[entry]) + 8
-        parts = []
-        if life.parent is not None:
-            line = tag("path", d=self._curve(entry), stroke_width=1.5)
-            since = life.crowned if life.rival else 0
-            parts.append(tag("g", line, svg.text(x, y, self.label[entry]), **during(since)))
-        if life.rival is not None:
-            rival = self.numbered.get(life.rival.number, entry)
-            start = self.x[rival] + self.wide[rival] / 2
-            middle = self.top(entry) + self.tall(entry) / 2
-            ends = svg.path([[(start, middle), (x - self.wide[entry] / 2, middle)]])
-            name = svg.text(x, self.top(entry) - 3, "alternate", class_="hue")
-            parts.append(
-                tag("g", tag("path", d=ends, class_="rival"), name, **during(0, life.crowned))
-            )
-        return tag("g", *parts, class_="edge", **self._linked(entry))
+        life = self.lives[entry]
+        edge = super()._edge(entry) if life.parent else Markup()
+        if life.rival is None:
+            return edge
+        rival = next((e for e in self.shown if self.lives.get(e) is life.rival), entry)
+        start, end = self.x[rival] + self.wide[rival] / 2, self.x[entry] - self.wide[entry] / 2
+        y = self.top(entry) + self.tall(entry) / 2
+        link = tag("path", d=svg.path([[(start, y), (end, y)]]), class_="rival")
+        link += svg.text(self.x[entry], self.top(entry) - 3, "alternate", class_="hue")
+        on_trial = during(life.born, min(life.crowned, life.gone))
+        return tag("g", link, class_="edge", **on_trial) + tag("g", edge, **during(life.crowned))
 
     def _node(self, entry: Entry) -> Markup:
         if (life := self.lives.get(entry)) is None:
             return Markup()
-        x, y = self.x[entry], self.top(entry)
-        parts = [self._box(entry, "box")]
+        name = f"Show the race of node {life.number}"
+        about = {"role": "button", "tabindex": 0, "aria_label": name}
+        about |= during(entry.born, entry.gone)
+        return tag("g", super()._node(entry), data_set=f"leaf={life.number}", **about)
+
+    def _beneath(self, entry: Entry) -> list[Markup]:
+        life, y = self.lives[entry], self.top(entry) + self.tall(entry) + 12
+        more = svg.text(self.x[entry], y, "more below", class_="count", **during(life.opened))
+        return [more] if life.question and not life.children else []
+
+    def tip(self, entry: Entry) -> str:
+        return f"Node {entry.node.number}\n{entry.condition}".strip() + "\nClick for its race"
+
+    def _inside(self, entry: Entry) -> list[Markup]:
+        life, parts = self.lives[entry], [self._serial(entry), *self._question(entry)]
         if life.serving > life.born:
             parts.append(tag("g", self._box(entry, "trial"), **during(0, life.serving)))
+        if life.question:
+            how = self._foot(entry, HOW[life.how], f"how {life.how}")
+            parts.append(tag("g", self._bar(entry, entry.node), how, **during(life.opened)))
         spans = zip(stretches([*life.looks]), life.looks.values(), strict=True)
         looks = [(born, min(gone, life.opened), look) for (born, gone), look in spans]
-        looks = [(born, gone, look) for born, gone, look in looks if born < gone]
-        for _, alike in groupby(looks, lambda span: (_answer(span[2]), span[2].asleep)):
+        for _, alike in groupby((x for x in looks if x[0] < x[1]), lambda x: _state(x[2])):
             parts.append(self._leaf(entry, [*alike]))
-        if life.question is not None:
-            title = self.title[entry]
-            top = y + (self.tall(entry) - LINE * len(title)) / 2 + 4
-            how = svg.text(x, y + self.tall(entry) - 4, HOW[life.how], class_=f"how {life.how}")
-            more = svg.text(x, y + self.tall(entry) + 12, "⋯", class_="ask")
-            asked = svg.text(x, top, title, class_="ask"), how, *[more] * (not life.children)
-            serial = svg.text(
-                x - self.wide[entry] / 2 + 3, y + 10, str(life.number), class_="count start"
-            )
-            parts.append(tag("g", serial, *asked, **during(life.opened)))
-        about = {
-            "role": "button",
-            "tabindex": 0,
-            "aria_label": f"Show the race of node {life.number}",
-        }
-        tip = f"Node {life.number}\n{entry.condition}".strip() + "\nClick for its race"
-        linked = self._linked(entry) | {"data_set": f"leaf={life.number}", "data_tip": tip}
-        return tag("g", *parts, class_="node", **about, **linked)
+        return parts
 
     def _leaf(self, entry: Entry, looks: list[tuple[int, int, LeafState]]) -> Markup:
         """Return a leaf through some looks, each with its frames, that differ only in counts."""
-        x, bottom, wide = self.x[entry], self.top(entry) + self.tall(entry), self.wide[entry]
-        left, parts = x - wide / 2, []
-        for born, gone, look in looks:
-            node = replace(entry.node, counts=look.counts, value=look.counts)
-            bar = svg.bar(node, self.data, left + 4, bottom - 10, wide - 8, 6)
-            parts.append(tag("g", bar, **during(born, gone)))
-        if (answer := _answer(look)) is None:
-            parts.append(svg.text(x + 3, bottom - 15, self._said(answer), class_="count"))
-        else:
-            parts.append(verdict(node, self.data, x + 3, bottom - 14, self._said(answer)))
-        parts.append(svg.text(left + 3, bottom - 15, str(look.number), class_="count start"))
-        if look.asleep:
-            parts.append(svg.text(x, bottom + 10, "asleep", class_="count"))
-        kind = "asleep" if look.asleep else None
-        return tag("g", *parts, class_=kind, **during(looks[0][0], gone))
+        bars = [tag("g", self._bar(entry, _seen(entry, x)), **during(a, b)) for a, b, x in looks]
+        _, gone, look = looks[-1]
+        node, state = _seen(entry, look), "asleep" if look.asleep else "counting"
+        said = self._prediction(entry, node) if node.weight else self._say(entry, "empty")
+        foot = self._foot(entry, state)
+        return tag("g", said, *bars, foot, class_=state, **during(looks[0][0], gone))
 
 
-def _answer(look: LeafState) -> int | None:
-    """Return a leaf's commonest class, if it has counted any."""
-    return int(look.counts.argmax()) if look.counts.any() else None
+def _seen(entry: Entry, look: LeafState) -> Node:
+    return replace(entry.node, counts=look.counts, value=look.counts)
+
+
+def _state(look: LeafState) -> tuple[bool, int, bool]:
+    """Return all that a leaf shows but its counts."""
+    return bool(look.counts.any()), int(look.counts.argmax()), look.asleep
