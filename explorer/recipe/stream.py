@@ -7,6 +7,7 @@ model = recipe.learnt()
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import log2
 from typing import Any, ClassVar
 
 from explorer.datasets import CATALOGUE, load
@@ -14,6 +15,7 @@ from explorer.datasets.streams import GENERATORS, USUAL_LENGTH, Stream, idle_set
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
+from explorer.engine.streams.bound import rows_needed
 from explorer.engine.streams.settings import idle_rules
 from explorer.engine.table.dataset import Dataset
 from explorer.recipe.base import BaseRecipe
@@ -138,11 +140,19 @@ class StreamRecipe(BaseRecipe):
 
     def work(self) -> float:
         """Return roughly how much a run costs, in rows counted by a plain tree on a toy shape."""
-        row = self.first
-        width = 1 + len(row.features) * len(row.classes if row.classes is not None else ()) / 100
-        check = 500 if self.tree().budgeted else 100  # under a budget, checks go one by one
-        each = 1 + check / self["grace"] + 2 * (self["leaves"] != "majority")
-        each += 15 * (self["drift"] or self["change"] != "none")  # one tree or its rival adapts
+        tree, classes = (
+            self.tree(),
+            len(self.first.classes if self.first.classes is not None else ()),
+        )
+        width = 1 + len(self.first.features) * classes / 100
+        check = 500 if tree.budgeted else 100  # under a budget, checks go one by one
+        check += 100 * (tree.numeric == "histogram")
+        R = log2(max(classes, 2)) if tree.measure == "entropy" else 1
+        wait = rows_needed(max(tree.tau, 1e-6), tree.delta, R)  # few leaves wait longer to split
+        growing = check / tree.grace + 800 / max(wait, tree.grace)
+        each = 1 + growing + 2 * (tree.leaves != "majority")
+        if tree.drift or self["change"] != "none":  # one tree or its rival adapts
+            each += 8 + 6 * growing  # the faster it grows, the more alternates it tries
         trees = 1 if self["conditioner"] == "none" else 1 + self["members"]
         return self["rows"] * each * width * trees * (2 if self["rescan"] else 1)
 

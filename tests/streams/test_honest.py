@@ -199,6 +199,13 @@ def test_a_stream_just_past_the_apps_limit_is_told_the_excess():
         screen(Visit(link | {"rows": str(rows)}))
 
 
+def test_the_apps_limit_counts_the_leaves_that_a_run_will_grow():
+    def work(tau):
+        return StreamRecipe({"data": "sea", "rows": 2_000_000, "tau": tau}, app=True).work()
+
+    assert work(0) < work(0.15) < APP_WORK < work(1)  # at τ = 1, every check splits
+
+
 def test_a_streams_settings_act_when_they_are_set_later():
     changed = ex.Stream("sea").set_params(noise=0.4).take(500)
     assert np.array_equal(changed.y, ex.Stream("sea", noise=0.4).take(500).y)

@@ -84,7 +84,7 @@ def staged(
         tables=plane.tables(run),
         props=planes.frame(plane.SLOT, run.plane),
         switches={"leaf": FOLLOW, "tab": "race", "side": "accuracy", "follow": True},
-        stops=run.stops,
+        stops={**run.stops},
         pace=5,
         style=tree.style() + asset("stream.css"),
         title=run.title,
