@@ -47,7 +47,8 @@ def place(name, category):
 def code(subject: Subject) -> str:
     data, program = subject.data, Program(subject.data)
     imports, reader = _reader()
-    lines = [OPENING, imports, "", f"# {visible(subject.title)}", "FEATURES = {"]
+    lines = [OPENING, imports, "", f"# {visible(subject.title)}"]
+    lines += [*[f"# {visible(data.caveat)}"] * bool(data.caveat), "FEATURES = {"]
     lines += [f"    {feature.name!r}: {feature.kind!r}," for feature in data.features]
     lines += ["}"]
     if data.classes is not None:

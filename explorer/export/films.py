@@ -5,17 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from explorer.datasets.catalogue import CATALOGUE
 from explorer.datasets.streams import Stream
 from explorer.engine.errors import InputError
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import quoted
 from explorer.export.subject import Subject
-from explorer.recipe import Recipe
 from explorer.story.plane import Plane
 from explorer.story.runs import Run, run_of
 from explorer.story.stream.run import StreamRun
 
 Parts = dict[str, Any]  # small models, by their titles; None leaves a frame empty
+LATEST = 500  # of a stream's rows are plotted, as their labels may change
 TURNING = ("begin", "split", "change", "alarm", "swap", "end")  # a stream's frames that get a slide
 
 
@@ -26,6 +27,7 @@ class Shot:
     counter: str
     node: int | None = None  # the number of the node that the sentence is about
     added: Parts | None = None  # what joins a vote, to be drawn in place of all the voters
+    rows: Dataset | None = None  # to plot, if not the film's own
 
 
 @dataclass
@@ -36,8 +38,22 @@ class Film:
 
 def run_for(subject: Subject) -> Run:
     settings, model = subject.settings, subject.finished
-    plane = Plane.of(model.data, *Recipe({"x": settings.x, "y": settings.y}).plotted(model.data))
+    x, y = (settings.x, settings.y) if settings.x or settings.y else _most_used(model)
+    plane = Plane.of(model.data, x, y)
     return run_of(model, plane, test=settings.test, order=settings.order, progress=subject.progress)
+
+
+def _most_used(model: Any) -> tuple[str | None, str | None]:
+    """Return the features of a user's table on whose plane the steps will show best."""
+    data = model.data
+    if not len(data) or len(data.features) <= 2 or data.name in CATALOGUE:
+        return None, None
+    try:
+        shares = model.importance(kind="impurity")
+    except InputError:  # its questions mix features
+        return None, None
+    x, y, *_ = sorted(shares, key=lambda name: -shares[name])
+    return x, y
 
 
 def stream_run(subject: Subject) -> StreamRun:
@@ -96,12 +112,14 @@ def gradient_rounds(subject: Subject) -> Film:
 def streaming(subject: Subject) -> Film:
     """Return the moments at which a stream's tree changes."""
     run, second = stream_run(subject.part(subject.model, 0, 2)), subject.part(None, 1, 2).progress
-    film, frames = Film(run.plane), [k for k, f in enumerate(run.frames) if f.kind in TURNING]
+    kinds = TURNING[subject.form.has_members :]  # before its first row, a forest has no members
+    film, frames = Film(run.plane), [k for k, f in enumerate(run.frames) if f.kind in kinds]
     for done, k in enumerate(frames):
         second(done, len(frames))
         frame, then = run.frames[k], run.at(k, lambda *_, done=done: second(done, len(frames)))
         sentence = re.sub(r" Press [^.]*\.$", "", frame.sentence)
         shot = Shot(then, sentence, f"row {frame.row:,}", frame.look.number if frame.look else None)
+        shot.rows = then.data.take(slice(-LATEST, None)) if then.rows else None
         if subject.form.has_members:
             shot.added = {"Member 1": then.member(0)}
         film.shots.append(shot)

@@ -1,5 +1,6 @@
 """A diagram as a Mermaid flowchart, for Markdown and Quarto. It has the words, but no bars."""
 
+import re
 from collections.abc import Iterator
 
 from explorer.engine.model import Progress
@@ -9,6 +10,8 @@ from explorer.export.labels import Grid, Label, Line, Marker, Words
 from explorer.story import palette
 
 PLAIN = " ,.'+-=/?!%()[]"  # any other sign of ASCII means something to Mermaid, Markdown or HTML
+# Mermaid 11 finds formulas, icons and its own marks even in codes. An unseen joiner parts them.
+LATE = re.compile(r"\$(?=\$)|:(?=fa-)|ﬂ(?=°)|¶(?=ß)")
 
 
 def mermaid(graph: Graph, down: bool, progress: Progress) -> str:
@@ -75,12 +78,12 @@ def _side_by_side(cells: list[list[str]]) -> list[str]:
 def _escaped(text: str) -> str:
     """Return text with Mermaid's codes, such as #34; for a quotation mark, for all risky signs."""
 
+    text = LATE.sub("\\g<0>\u2060", text)
+
     def safe(i: int, sign: str) -> bool:
         if sign == "_":  # Markdown leaves it alone inside a word
             return text[i - 1 : i].isalnum() and text[i + 1 : i + 2].isalnum()
         if sign.isspace() and text[:i].endswith("direction"):  # a command, even in quotation marks
-            return False
-        if sign in "ﬂ¶":  # Mermaid's own marks for a code
             return False
         return sign.isalnum() or not sign.isascii() or (sign in PLAIN and text[i : i + 2] != "%%")
 

@@ -107,7 +107,7 @@ def _fitted(
 def _plane(subject: Subject, plane: Plane, shot: Shot) -> Markup:
     theme = Cards(subject).theme
     picture = plane_svg.picture(
-        plane,
+        replace(plane, data=shot.rows) if shot.rows else plane,
         shot.model,
         colours=asdict(theme),
         colour=theme.colour,

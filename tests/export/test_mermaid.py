@@ -1,6 +1,7 @@
 """Mermaid's own parser reads our flowcharts, and Chromium shows them. npm installs it."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -52,7 +53,7 @@ def test_awkward_names_stay_as_they_were_typed(parsed):
     for name, chart in zip(NAMES, parsed(*sources), strict=True):
         assert chart["edges"] == ["< 2.5", "≥ 2.5"]
         # The heading has it as a title and a class, the root asks about it, and a leaf says it.
-        said = [box.replace(" ", "").count(name.replace(" ", "")) for box in chart["boxes"]]
+        said = [re.sub("[ \u2060]", "", box).count(name.replace(" ", "")) for box in chart["boxes"]]
         assert said == [2, 1, 1, 0], chart
 
 

@@ -35,7 +35,7 @@ def test_close_targets_differ_in_every_part_of_a_picture():
     assert "predicts 51.503" in found["heading"].words
     assert found["heading"].lines[-1] == "51.501 51.503"
     legend = re.findall(r">(51\.5\d*)<", render(tree, "svg", picture="plane").decode())
-    assert len(set(legend)) == 6
+    assert len(set(legend)) == len(legend) >= 5
     assert "the mean, 51.502" in rules(regressed(ex.Boosting(rounds=2), 51.501, 51.503))
 
 

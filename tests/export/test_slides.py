@@ -97,10 +97,18 @@ def test_a_gif_has_a_frame_a_step_and_its_title_does_not_flicker():
     assert {tuple(title[0, 0]) for title in titles} == {(255, 255, 255)}
 
 
+def test_the_plane_is_that_of_the_features_in_use():
+    table = {"a": [1, 1, 1, 1], "b": [2, 2, 2, 2], "c": [0, 0, 0, 1], "d": [0, 1, 2, 2]}
+    tree = ex.Tree().fit(ex.load(table | {"y": list("pqqp")}, target="y"))
+    assert {"c", "d"} <= set(part(drawn(tree)[0], "plane").itertext())
+
+
 def test_a_streams_slides_are_its_splits():
     stream = ex.Stream("blobs", length=1500)
     tree = ex.HoeffdingTree().learn(stream.rows(0, 1500))
     assert len(drawn(tree, stream=stream)) == 2 + tree.size > 2
+    forest = ex.OnlineBagging(members=2).learn(stream.rows(0, 500))
+    assert "Member 1" in words(drawn(forest, stream=stream)[-1])
     with pytest.raises(ex.InputError, match="stream="):
         render(tree, "gif")
 
