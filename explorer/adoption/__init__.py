@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from explorer.adoption import from_catboost, from_lightgbm, from_ours, from_sklearn, from_xgboost
-from explorer.adoption.checking import Mismatch, check
+from explorer.adoption.checking import Mismatch, check, check_class_order
 from explorer.adoption.files import read_file
 from explorer.adoption.models import Filling
 from explorer.adoption.pipelines import Untraceable, transformed, unwrapped
@@ -117,6 +117,7 @@ def _adopted(
     questions, outlines = restated(columns, plan.parts)
     model = Filling(plan, data, questions, outlines, sample_weights(weights, len(data))).model()
     check(model, columns.plan, before, rows)
+    check_class_order(model, columns.plan)
     return model
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from explorer.engine.wording import apart
 
 MOST_STEPS = 10_000_000  # down all the trees: if the rows would take more, a sample is checked
 FEWEST = 300
+PLAINLY = 4  # standard errors
 
 
 class Mismatch(InputError):
@@ -48,6 +50,28 @@ def check(model: Model, plan: Plan, before: Sequence[Any], rows: Rows) -> None:
             f"This {plan.library} model cannot be adopted: on row {some[row]} (counting from 0) "
             f"it gives {spelt[pair[0]]}, and its trees as we read them give {spelt[pair[1]]}."
         )
+
+
+def check_class_order(model: Model, plan: Plan) -> None:
+    """If names were put to a model's numbered classes, the rows must not plainly say otherwise.
+
+    Its lean towards one class and away from another should be greater on the first one's rows.
+    """
+    data = model.data
+    if plan.classes is None or data.classes is None or list(plan.classes) == list(data.classes):
+        return
+    each = [(data.outcome == k).nonzero()[0] for k in range(len(data.classes))]
+    shares = [model.predict_proba(data.take(rows[:FEWEST])) for rows in each]
+    for a, b in combinations(range(len(shares)), 2):
+        own, other = (shares[k][:, a] - shares[k][:, b] for k in (a, b))
+        chance = np.append(own, other).std() * (1 / len(own) + 1 / len(other)) ** 0.5
+        if other.mean() - own.mean() > PLAINLY * chance + 1e-9:
+            names = data.classes.tolist()
+            raise InputError(
+                f"This {plan.library} model knows its classes by number, and not in their sorted "
+                f"order: {a} and {b} do not behave as {names[a]!r:.40} and {names[b]!r:.40}. "
+                "Give the target as the numbers that it was fitted on."
+            )
 
 
 def telling_rows(data: Dataset, most: int) -> Ints:

@@ -71,6 +71,8 @@ def of_json(saved: dict[str, Any]) -> Plan:
     if loss in FOR_CLASSES:
         about = info.get("class_params", {})
         classes = np.array(about.get("class_names") or about.get("class_to_label") or [0, 1])
+    if (least := float(info.get("binclass_probability_threshold", 0.5))) != 0.5:
+        refuse(NAME, f"it has a probability threshold of {least:g}, and ours is always a half")
     names = [feature.get("feature_id") for feature in features]
     named = all(names) and names != list(map(str, range(len(names))))
     plan = Plan(NAME, "sum", [], len(names), names if named else None, classes)

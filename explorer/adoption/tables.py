@@ -63,7 +63,7 @@ class Rows:
             return X.iloc[rows, self.at]
         if hasattr(X, "toarray"):
             return X.tocsr()[rows]
-        if isinstance(X, np.ndarray):
+        if isinstance(X, np.ndarray) and not X.dtype.names:
             return X[rows]
         if type(X).__module__.startswith("polars") and hasattr(X, "shape"):
             return X[rows, self.at]
@@ -105,7 +105,7 @@ class Transformed(Dataset):
         inputs = list(getattr(self.before[0], "feature_names_in_", []))
         if names == self.names:  # it has been through them already
             return super().encode(X)
-        if isinstance(X, Dataset | dict):
+        if isinstance(X, Dataset | dict) or (names and isinstance(X, list | tuple)):
             rows = Rows.of(X, inputs or None, len(names))
             X = rows.take(np.arange(len(rows)))
         X = transformed(self.before, X)
@@ -128,7 +128,9 @@ def columns_of(plan: Plan, before: Sequence[Any], rows: Rows) -> Columns:
         if labels is None and not strand.scaled:
             labels = _native(plan, k, rows, j)
         if labels is not None:
-            features[j] = replace(features[j], categories=labels)
+            # To the library, OSLO is not Oslo. But a table of ours has had its spellings mended.
+            exact = not isinstance(rows.X, Dataset) and all(isinstance(x, str) for x in labels)
+            features[j] = replace(features[j], categories=labels, exact=exact)
         elif k in plan.absent and strand(np.array([plan.absent[k]]))[0] == plan.absent[k]:
             features[j] = replace(features[j], absent=plan.absent[k])
 
@@ -148,7 +150,10 @@ def _by_frame(plan: Plan, strands: list[Strand], rows: Rows) -> dict[int, Any]:
     """Find the columns of labels that were kept by their order among a frame's categories."""
     if not plan.unplaced:
         return {}
-    found = [k for k, s in enumerate(strands) if not s.steps and rows.labels(s.column) is not None]
+    own = {k: rows.labels(s.column) for k, s in enumerate(strands) if not s.steps}
+    found = [k for k, labels in own.items() if labels is not None]
+    if len(found) > len(plan.unplaced):  # plain booleans are numbers to it
+        found = [k for k in found if not all(isinstance(label, bool) for label in own[k] or ())]
     if len(found) != len(plan.unplaced):
         refuse(plan.library, "it needs rows to tell which of its columns held ordered categories")
     return dict(zip(found, plan.unplaced, strict=True))

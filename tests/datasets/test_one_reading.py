@@ -265,3 +265,27 @@ def test_a_category_with_a_comma_has_plain_ends():
         "“Art, Music”, “missing” or “this or that”",
         "“Maths, Art” or Sport",
     ]
+
+
+@pytest.mark.parametrize("length", ["D", "W", "M", "Q", "Y"])
+def test_a_later_period_of_any_length_counts_as_the_last_known_one(length):
+    frame = pd.DataFrame({"when": pd.period_range("2020", periods=8, freq=length)})
+    tree = ex.Tree().fit(frame.iloc[1:6], list("aaabb"))
+    assert tree.predict(frame).tolist() == list("aaaabbbb")
+    predict = module(tree)["predict"]
+    assert [predict({"when": str(when)}) for when in frame["when"]] == list("aaaabbbb")
+
+
+def test_records_are_read_by_their_names():
+    tree = ex.Tree().fit([{"x": 1, "c": "u"}, {"x": 2, "c": "u"}, {"x": 9}], ["a", "a", "b"])
+    assert tree.data.names == ["x", "c"]
+    assert tree.predict(text_rows(file("c,x / u,1 / ,9"))).tolist() == ["a", "b"]
+    named = np.array([("u", 1), ("", 9)], dtype=[("c", "U1"), ("x", int)])
+    assert tree.predict(named).tolist() == ["a", "b"]
+
+
+def test_serials_that_polars_holds_in_128_bits_keep_every_digit():
+    data = file(
+        "serial,y / " + " / ".join(f"{10**19 + i},{y}" for i, y in [(1, "a"), (2, "b")] * 2)
+    )
+    assert ex.Tree().fit(ex.load(data)).predict(pl.read_csv(data)).tolist() == list("abab")

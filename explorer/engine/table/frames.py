@@ -3,6 +3,7 @@
 narwhals is imported only once somebody hands over something that may be a frame.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,14 @@ _PLAIN = (np.ndarray, list, tuple, range, str, bytes, type(None))
 
 
 def named_columns(table: Any) -> list[tuple[str, Any]] | None:
-    """Return the names and columns of a frame or a dict; None for anything else."""
+    """Return the names and columns of a frame, a dict or records; None for anything else."""
     if hasattr(table, "items"):  # a dict; or pandas, whose names may repeat
         return [(str(name), column) for name, column in table.items()]
+    if isinstance(table, list | tuple) and table and all(isinstance(x, Mapping) for x in table):
+        keys = dict.fromkeys(key for row in table for key in row)
+        return [(str(key), [row.get(key) for row in table]) for key in keys]
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return [(name, table[name]) for name in table.dtype.names]
     if isinstance(table, _PLAIN):
         return None
     import narwhals as nw
@@ -34,7 +40,8 @@ def cells_of(column: Any) -> Array | None:
     if (series := _series(column)) is None:
         return None
     nulls, kind = series.is_null().to_numpy(), series.dtype
-    if (kind.is_integer() or kind.is_float()) and not nulls.any():
+    too_long = "128" in str(kind)  # NumPy has no whole numbers of so many bits
+    if (kind.is_integer() or kind.is_float()) and not (too_long or nulls.any()):
         return series.to_numpy()
     cells = np.fromiter(series.to_list(), object, len(series))
     cells[nulls] = None

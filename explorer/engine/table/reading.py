@@ -38,6 +38,7 @@ _MOMENT = re.compile(
     r"(?:(\d{1,4}|[A-Za-z]{3,9})([-/. ])(\w{1,9})(?:[-/., ]+(\d{1,4}))?)?"
     r"(?:(?:^|[ T])(\d\d?)(:\d\d[-+:.\dZ]*) ?([AaPp][Mm])?)?"
 )
+_SPAN = re.compile(r"(\d{4})[- ]?Q([1-4])|(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d")
 _YEAR = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: i for i, name in enumerate(_YEAR.split(), 1) for n in (3, 4, 9)}
 
@@ -103,6 +104,8 @@ def seconds(text: str, month_first: bool = False) -> float | None:
     if match := _DURATION.fullmatch(text):
         days, hours, minutes, last = map(float, match.groups("0"))
         return ((days * 24 + hours) * 60 + minutes) * 60 + last
+    if match := _SPAN.fullmatch(text):  # a quarter, or a week from day to day: take its start
+        text = match[3] or f"{match[1]}-{3 * int(match[2]) - 2:02}"
     if not (text and (match := _MOMENT.fullmatch(text))):
         return None
     a, mark, b, c, hour, rest, half = match.groups("")
@@ -139,6 +142,7 @@ class Reading:
     ordered: bool = False  # whether the categories run from least to greatest
     absent: float | None = None  # a number, such as −999, that is written for "missing"
     open_ended: bool = False  # whether the last category stands for every new one
+    exact: bool = False  # whether text must be a category to the letter, as other libraries want
     # The rest is spelling: two columns that differ only in it have the same codes.
     unit: str = field(default="", compare=False)  # dropped from its numbers
     decimal: str | None = field(default=None, compare=False)  # "point" or "comma", if it showed
@@ -183,17 +187,20 @@ class Reading:
         return numeral(digits, other) if math.isnan(number) else number
 
     def time(self, cell: Any) -> float | None:
-        return None if self.month_first is None else seconds(clean(str(cell)), self.month_first)
+        text = clean(str(cell))
+        text += "-01" * bool(re.fullmatch(r"(19|20)\d\d", text))  # among times, 2024 is a year
+        return None if self.month_first is None else seconds(text, self.month_first)
 
     def _code(self, cell: Any) -> float:
         if cell in self.codes:
             return self.codes[cell]
-        for likeness in self._likenesses(cell):
+        exact = self.exact and isinstance(cell, str)
+        for likeness in [] if exact else self._likenesses(cell):
             if likeness in self._lookalikes:
                 return self._lookalikes[likeness]
         if self.times and (time := self.time(cell)) is not None:
             return float(bisect.bisect_right(self._halfway, time))  # the nearest known time
-        if self.open_ended and not self.blank(cell):
+        if self.open_ended and not (cell in MISSING if exact else self.blank(cell)):
             return len(self.codes) - 1.0
         return math.nan
 
