@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
 from explorer.engine.bits.question import BitQuestion
+from explorer.engine.question import Question
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount
 from explorer.story.layout import tidy
@@ -45,8 +46,8 @@ def briefs(picture: TreePicture) -> list[Markup]:
     return [brief for brief in map(within, rooms) if brief]
 
 
-def _words(entry: Entry) -> str:
-    question = entry.node.question
+def pill(question: Question | None) -> str:
+    """Return a question in few letters."""
     assert question is not None
     names = question.pivot.data.names
     if question.branches > 2:
@@ -74,7 +75,7 @@ class _Overview:
 
     def __post_init__(self) -> None:
         entries = self.picture.entries
-        self.words = {entry: _words(entry) for entry in self.worded}
+        self.words = {entry: pill(entry.node.question) for entry in self.worded}
         self.wide: dict[Entry, float] = dict.fromkeys(entries, DOT)
         self.wide |= {entry: breadth(words, SIZE) + 6 for entry, words in self.words.items()}
         self.packed = tidy(entries, {entry: wide + GAP for entry, wide in self.wide.items()})

@@ -11,8 +11,9 @@ from explorer.engine.wording import amount, number
 from explorer.story.layout import tidy
 from explorer.story.outline import Entry, contents
 from explorer.story.runs import FernRun, Run
-from explorer.story.text import LETTER, breadth, shorten
+from explorer.story.text import breadth
 from explorer.views import svg
+from explorer.views.overview import pill
 from explorer.views.svg import tag
 
 Inks = tuple[str, str]  # for a leaf that lowers the score, and for one that raises it
@@ -48,11 +49,8 @@ def _signed(value: float, digits: int = 3) -> str:
 
 def of_tree(run: Run, entries: Sequence[Entry], inks: Inks, tight: bool) -> Markup:
     """Return a tree of two-way questions. A `tight` one leaves out the counts and the answers."""
-    names, leaves = run.data.names, [entry.node for entry in entries if not entry.children]
-    words = {
-        e: shorten(in_brief(q), 26, names) if (q := e.node.question) else _signed(e.node.value[0])
-        for e in entries
-    }
+    leaves = [entry.node for entry in entries if not entry.children]
+    words = {e: pill(q) if (q := e.node.question) else _signed(e.node.value[0]) for e in entries}
     least = 0 if tight else breadth(f"{number(entries[0].node.weight)} rows", 11) + 4
     wide = {e: max(breadth(words[e], 12) + (8 if e.children else 3), least) for e in entries}
     x = tidy(entries, {entry: own + GAP for entry, own in wide.items()})
@@ -92,8 +90,8 @@ def of_tree(run: Run, entries: Sequence[Entry], inks: Inks, tight: bool) -> Mark
 
 def of_fern(run: FernRun, inks: Inks, width: float) -> Markup:
     """Return a fern as a table: each question halves every cell of the line above."""
-    depth, frame, names = len(run.questions), len(run.marks) - 1, run.data.names
-    asked = [shorten(in_brief(q), int(width / 3 / (LETTER * 12)), names) for q in run.questions]
+    depth, frame = len(run.questions), len(run.marks) - 1
+    asked = list(map(pill, run.questions))
     left = max((breadth(words, 12) for words in asked), default=0) + 8
     cells, parts = run.cells[frame], []
     paint = _painter([*cells.values()], inks)

@@ -51,7 +51,8 @@ def strip(run: ChainRun, served: bool = False) -> Markup:
 def _round(run: ChainRun, frame: int, served: bool, *foot: Markup) -> Markup:
     step = run.round(frame)
     if step is None:
-        words = "No round is kept." if frame else "Each round will add one like this. Press Step."
+        shape = run.opened(1).form.name
+        words = "No round is kept." if frame else f"Each round will add a {shape}. Press Step."
         ghost = [] if frame else [_picture(run.opened(1), _inks(run, 0))]
         picture = tag("div", *ghost, data_zoom="", class_="to-come", aria_hidden="true", inert="")
         return tag("div", tag("div", words, class_="small muted"), picture, class_="round")

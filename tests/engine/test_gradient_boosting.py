@@ -116,3 +116,11 @@ def test_with_no_penalty_probabilities_may_reach_0_and_1_but_are_never_nan(name,
     assert model.error(data) < 0.01
     last = model.steps()[-1]
     assert not any("nan" in str(step) for step in [last, *last.tree.steps()])
+
+
+@pytest.mark.parametrize(("weighed", "aside"), [(1, 0), (2, 1), (4, 1), (24, 2)])
+def test_patience_sets_a_row_aside_however_few_have_weight(weighed, aside):
+    x = np.arange(24.0)
+    model = ex.GradientBoosting(rounds=3, patience=1).fit({"x": x}, x, (x < weighed) * 1.0)
+    assert len(model.validation_rows) == aside and (model.validation_rows < weighed).all()
+    assert [step.kind for step in model.steps()].count("stop") == bool(aside)

@@ -47,7 +47,7 @@ class Sums(Stored):
             trees.append(tree)
             grown += going
             now = loss.mean(score, aside)
-            better = going & (now < least)
+            better = going & ((now < least) | ~aside.any(axis=1))
             least[better], best[better] = now[better], grown[better]
             going &= grown - best < patience
             if not going.any():

@@ -95,7 +95,10 @@ class GradientBoosting(Sharpener[Sums]):
 
     def _parted(self, rows: Samples) -> tuple[Samples, Array]:
         """Return the rows to learn from, and the weights of those set aside."""
-        aside = rows.lottery("validation", SET_ASIDE) if self.patience else rows.weights < 0
+        aside = np.zeros(rows.weights.shape, dtype=bool)
+        if self.patience:  # one row at least, unless it is the only one with any weight
+            have = np.count_nonzero(rows.weights, axis=1, keepdims=True)
+            aside = rows.lottery("validation", np.maximum(SET_ASIDE, 1 / have) * (have > 1))
         return rows.times(~aside), rows.weights * aside
 
     def _drawn(self, rows: Samples, lines: int, number: int) -> Samples:
@@ -224,7 +227,7 @@ class GradientBoosting(Sharpener[Sums]):
     def steps(self, order: str = "breadth") -> list[Step]:
         self.check_order(order)
         history = self.history
-        if not (self.patience and history):
+        if not (history and history[0].validation):
             return list(history)
         least = [history[0].validation[0], *(step.validation[1] for step in history)][self.kept]
         numbers = len(history), self.kept, self.patience, history[0].loss, least
@@ -233,7 +236,7 @@ class GradientBoosting(Sharpener[Sums]):
     def at(self, step: int, order: str = "breadth") -> Self:
         self.check_order(order)
         sums = self.stored
-        check_step(step, len(sums.rounds) + bool(self.patience))
+        check_step(step, len(sums.rounds) + bool(len(self.validation_rows)))
         if step > len(sums.rounds):
             return self.with_state()
         rounds = np.array([step])
