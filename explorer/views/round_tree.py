@@ -93,12 +93,15 @@ def of_fern(run: FernRun, inks: Inks, width: float) -> Markup:
     depth, frame = len(run.questions), len(run.marks) - 1
     asked = list(map(pill, run.questions))
     left = max((breadth(words, 12) for words in asked), default=0) + 8
+    over = 16 * (left > width / 3)  # the questions go over their lines, to leave the cells room
+    left, pitch = 0 if over else left, PILL + 3 + over
     cells, parts = run.cells[frame], []
     paint = _painter([*cells.values()], inks)
     for level in range(1, depth + 2):
-        y, known = 2.0 + (PILL + 3) * (level - 1), min(level, depth)
+        y, known = 2.0 + over + pitch * (level - 1), min(level, depth)
         words, wide = [*asked, "value"][level - 1], (width - left) / 2**known
-        parts.append(svg.text(left - 6, y + 14, words, class_="say end"))
+        place, side = ((0, y - 4), "start") if over else ((left - 6, y + 14), "end")
+        parts.append(svg.text(*place, words, class_=f"say {side}"))
         for cell in range(2**known):
             key, last = map(int, run.span(cell, known))
             x, about = left + wide * (key >> depth - known), {"data_key": key, "data_last": last}
@@ -111,5 +114,5 @@ def of_fern(run: FernRun, inks: Inks, width: float) -> Markup:
                 face += [svg.text(x + wide / 2 - 1, y + 14, said, class_="count")] * (wide > 22)
             tip = run.tip(cell, frame if level > depth else level)
             parts.append(tag("g", *face, class_="node", data_tip=tip, **about))
-    height = (PILL + 3) * depth + LEAF + 4
+    height = pitch * depth + over + LEAF + 4
     return svg.picture(width, height, f"A fern of depth {depth}", *parts, class_="drawing")

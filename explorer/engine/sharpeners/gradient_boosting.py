@@ -227,7 +227,7 @@ class GradientBoosting(Sharpener[Sums]):
     def steps(self, order: str = "breadth") -> list[Step]:
         self.check_order(order)
         history = self.history
-        if not (history and history[0].validation):
+        if not (self.patience and history and history[0].validation):
             return list(history)
         least = [history[0].validation[0], *(step.validation[1] for step in history)][self.kept]
         numbers = len(history), self.kept, self.patience, history[0].loss, least
