@@ -131,6 +131,17 @@ def test_the_folds_of_a_cross_validated_alpha_learn_their_own_edges(pivot):
         assert search.errors[k] == pytest.approx(errors)
 
 
+@pytest.mark.parametrize("unit", [1e-95, 1e95])
+def test_the_unit_of_the_target_changes_no_choice(unit):
+    scaled = ex.Dataset.of(HILL.X, HILL.y * unit)
+    usual, found = (ex.Tree().fit(data).alpha_search() for data in (HILL, scaled))
+    assert found.best / unit**2 == pytest.approx(usual.best)
+    assert found.simplest / unit**2 == pytest.approx(usual.simplest)
+    errors = ex.cross_validate(ex.Tree(), HILL).errors
+    spread = ex.cross_validate(ex.Tree(), scaled).standard_error / unit**2
+    assert spread == pytest.approx(errors.std(ddof=1) / 5**0.5)
+
+
 def test_progress_rises_and_can_cancel():
     seen = []
     ex.validation_curve(ex.Tree(), HILL, "depth", [2, 3], progress=lambda a, b: seen.append(a / b))

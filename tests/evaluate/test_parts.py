@@ -206,6 +206,28 @@ def test_users_text_stays_text(tmp_path):
         )
 
 
+AWKWARD = {
+    "one class": ({"a": range(12)}, ["yes"] * 12),
+    "one number": ({"a": range(12)}, [2.5] * 12),
+    "huge": ({"a": range(12), "b": [1e90, 0] * 6}, np.arange(12) * 1e95),
+    "tiny": ({"a": np.arange(12) * 1e-90}, np.arange(12) * 1e-95),
+    "gaps": ({"a": [np.nan] * 12, "b": [1, np.nan, 2] * 4, "c": ["u", None] * 6}, [*"pqq"] * 4),
+    "constant": ({"a": [1] * 12, "noise": [0] * 12}, [True, False] * 6),
+    "categories": ({"a": [*"uvw"] * 4}, np.arange(12) / 7),
+}
+
+
+@pytest.mark.parametrize("table", AWKWARD)
+def test_an_awkward_table_gives_numbers(table):
+    data, recipe = ex.Dataset.of(*AWKWARD[table]), Recipe()
+    case = Case(recipe, *data.split(), ex.Tree(), recipe.plotted(data))
+    for part in PARTS.values():
+        values = {name: option.default for name, option in part.options(case).items()}
+        reel = whole_reel(part(case, values | {"vary": "alpha", "samples": 2, "decoy": True}))
+        pack(reel)
+        assert not re.search(r"\b(nan|inf)\b", words(reel) + str(reel.panels), re.IGNORECASE)
+
+
 def run(capsys, line):
     status = main(["evaluate", *line.split()])
     captured = capsys.readouterr()

@@ -13,6 +13,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Model, Progress
 from explorer.engine.options import SEED, Option
 from explorer.engine.predictor import losses
+from explorer.engine.pruning.validation import standard_error
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, quoted
 
@@ -69,7 +70,7 @@ class CrossValidation:
 
     @property
     def standard_error(self) -> float:
-        return float(self.errors.std(ddof=1) / len(self.errors) ** 0.5)
+        return standard_error(self.errors)
 
     def __repr__(self) -> str:
         spread = f"{self.mean:.3g} ± {self.standard_error:.2g}"

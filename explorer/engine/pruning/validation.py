@@ -17,6 +17,12 @@ from explorer.engine.pruning.subtrees import Subtrees, pruning_path
 FOLDS = 5
 
 
+def standard_error(errors: Floats) -> float:
+    """Return sd / √k of k folds' errors. `hypot` squares them without overflowing."""
+    k = len(errors)
+    return float(np.hypot.reduce(errors - errors.mean(), initial=0) / max(k * (k - 1), 1) ** 0.5)
+
+
 @dataclass(frozen=True, eq=False)
 class AlphaSearch:
     alphas: Floats  # rising: one within each stretch of α that gives the same tree
@@ -35,7 +41,7 @@ class AlphaSearch:
     def simplest(self) -> float:
         """The largest α within one standard error of the best."""
         folds = self.errors[:, self.alphas.searchsorted(self.best)]
-        return self._largest_within(folds.std(ddof=1) / len(folds) ** 0.5 if len(folds) > 1 else 0)
+        return self._largest_within(standard_error(folds))
 
     def _largest_within(self, margin: float) -> float:
         return float(self.alphas[self.mean <= self.mean.min() * (1 + TIE) + margin][-1])
@@ -51,7 +57,7 @@ def cross_validated(trees: Trees, rows: Samples, grow: Regrow) -> list[AlphaSear
     searches = []
     for i in range(trees.members):
         path = np.array([alpha for alpha, _ in pruning_path(trees.only(i))])
-        alphas, table = np.append(np.sqrt(path[:-1] * path[1:]), path[-1]), []
+        alphas, table = np.append(np.sqrt(path[:-1]) * np.sqrt(path[1:]), path[-1]), []
         for errors, leaf_from, leaf_until, weight in islice(rivals, FOLDS):
             changes = np.zeros(len(alphas) + 1)
             for when, sign in (leaf_from, 1), (leaf_until, -1):
