@@ -42,7 +42,7 @@ def permutation_importance(
     progress: Callable[[float, float], None] = lambda done, total: None,
 ) -> Shuffles:
     """Shuffle one column of the rows, so that it tells nothing, and see how the error rises."""
-    rows, rng = labelled(model.data, test, y), np.random.default_rng(SEED.check("seed", seed))
+    rows, rng = labelled(learnt(model), test, y), np.random.default_rng(SEED.check("seed", seed))
     shuffled: dict[str, list[float]] = {name: [] for name in rows.names}
     for column, name in enumerate(rows.names):
         matrix = rows.matrix.copy()
@@ -79,6 +79,16 @@ def with_noise(data: Dataset, seed: int = 0) -> Dataset:
     column = np.random.default_rng([SEED.check("seed", seed), 1]).random(len(data)).round(4)
     matrix = np.column_stack([data.matrix, column])
     return replace(data, matrix=matrix, features=(*data.features, Feature(name)))
+
+
+def learnt(model: Any) -> Dataset:
+    """Return the table that a model of ours learnt from."""
+    if not hasattr(model, "outputs"):
+        raise InputError(
+            f"A {type(model).__name__} is no model of ours. If it is another library's, pass "
+            "adopt(model, X, y)."
+        )
+    return model.data
 
 
 def labelled(data: Dataset, test: Any, y: Any = None) -> Dataset:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import MethodType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -85,7 +86,11 @@ class Predictor(Configured):
                 f"The target{name} was read as a number, so it has no class "
                 'probabilities. To read it as classes, pass task="classification".'
             )
-        return self._probabilities
+
+        def predict_proba(model: Predictor, X: Any) -> Floats:  # scikit-learn goes by its name
+            return model._probabilities(X)
+
+        return MethodType(predict_proba, self)
 
     def _probabilities(self, X: Any) -> Floats:
         return self.outputs(self.data.encode(X))

@@ -1,8 +1,13 @@
 """What somebody who comes from scikit-learn types first."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import StackingClassifier
+from sklearn.metrics import get_scorer
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -110,3 +115,19 @@ def test_its_forest_is_as_good_on_categories_and_gaps(conditioner, capsys):
 )
 def test_a_recipe_that_they_lack_gets_no_code(flags):
     assert "theirs" not in run(f"data=moons {flags}")
+
+
+def test_tools_that_go_by_the_name_of_predict_proba():
+    X, y = np.arange(20.0)[:, None], np.arange(20) // 10
+    tree = ex.Tree().fit(X, y)
+    assert get_scorer("roc_auc")(tree, X, y) == get_scorer("average_precision")(tree, X, y) == 1
+    for tool in CalibratedClassifierCV(ex.Tree()), StackingClassifier([("ours", ex.Tree())]):
+        assert tool.fit(X, y).predict([[0], [19]]).tolist() == [0, 1]
+    assert pickle.loads(pickle.dumps(tree.predict_proba))([[19]]).tolist() == [[0, 1]]
+
+
+def test_judging_a_model_that_is_not_adopted_says_to_adopt_it():
+    X, y = [[0], [1]], [0, 1]
+    for judge, last in (ex.partial_dependence, 0), (ex.permutation_importance, y):
+        with pytest.raises(ex.InputError, match=r"adopt\(model, X, y\)"):
+            judge(DecisionTreeClassifier().fit(X, y), X, last)

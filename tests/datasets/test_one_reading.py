@@ -289,3 +289,9 @@ def test_serials_that_polars_holds_in_128_bits_keep_every_digit():
         "serial,y / " + " / ".join(f"{10**19 + i},{y}" for i, y in [(1, "a"), (2, "b")] * 2)
     )
     assert ex.Tree().fit(ex.load(data)).predict(pl.read_csv(data)).tolist() == list("abab")
+
+
+def test_a_zone_may_stand_apart_from_its_time():
+    tree = ex.Tree().fit({"at": pd.date_range("2020", periods=3, freq="4h", tz="UTC")}, list("aab"))
+    new = ["2020-01-01 08:00:00 UTC", "2020-01-01 03:00 -0500", "2020-01-01 09:00:00 +05:00"]
+    assert tree.predict({"at": new}).tolist() == ["b", "b", "a"]

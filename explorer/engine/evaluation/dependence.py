@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
+from explorer.engine.importance import learnt
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.predictor import Predictor
@@ -49,7 +50,7 @@ def partial_dependence(
     `grid` is those values, or how many to spread evenly. For classes the prediction is the
     probability of `positive`: of two, the later unless one is named.
     """
-    matrix, column = model.data.encode(data), model.data.column(feature)
+    matrix, column = learnt(model).encode(data), model.data.column(feature)
     own = model.data.features[column]
     if not len(matrix):
         raise InputError("Partial dependence is a mean over rows, and there are none.")

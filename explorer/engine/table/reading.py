@@ -106,6 +106,7 @@ def seconds(text: str, month_first: bool = False) -> float | None:
         return ((days * 24 + hours) * 60 + minutes) * 60 + last
     if match := _SPAN.fullmatch(text):  # a quarter, or a week from day to day: take its start
         text = match[3] or f"{match[1]}-{3 * int(match[2]) - 2:02}"
+    text = re.sub(r"(?<=:\d\d) (?:UTC|GMT|([-+]\d\d:?\d\d))$", lambda zone: zone[1] or "Z", text)
     if not (text and (match := _MOMENT.fullmatch(text))):
         return None
     a, mark, b, c, hour, rest, half = match.groups("")
