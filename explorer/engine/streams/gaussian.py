@@ -106,7 +106,8 @@ class GaussianTotals:
         mine = rows.y == np.arange(classes)[:, None]
         self.latest = rows.totals(heads.reshape(-1, classes).T, mine)
 
-        x = self.x.take(order - lines, axis=1, mode="clip")  # the heads are filled in below
+        self.extremes = np.empty((2, len(self.x), len(line)))  # x and −x: the least of each counts
+        x = self.x.take(order - lines, 1, self.extremes[0], "clip")  # the heads are filled in below
         weight = np.concatenate([np.zeros(lines), rows.weight]).take(order)
         uncounted = np.isnan(x) | (weight == 0)
         x[uncounted] = np.nan
@@ -114,21 +115,21 @@ class GaussianTotals:
             self._find_origins(first[0] == 0, x, uncounted)
         d = x - self.origin.repeat(self.lines.sizes, axis=1)
         d[uncounted] = 0
+        np.negative(x, out=self.extremes[1])
+        self.extremes[..., heads] = first[3], -first[4]
 
         self.n = weight.astype(int) * ~uncounted  # whole numbers, so one long sum will do
         self.n[:, heads] = first[0]
         self.n[:, heads[1:]] -= self.lines.each(np.add, self.n)[:, :-1]
         self.n.cumsum(axis=1, out=self.n)
 
-        both = np.empty(x.shape, dtype=complex)  # two cumulative sums for the price of one
-        self.total, self.squares = both.real, both.imag
-        np.multiply(np.multiply(weight, d, out=self.total), d, out=self.squares)
-        self.total[:, heads], self.squares[:, heads] = first[1:3]
+        # Σw·d and Σw·d² as one complex number: two cumulative sums for the price of one.
+        self.both = both = np.empty(x.shape, dtype=complex)
+        both.real = wd = weight * d
+        both.imag = np.multiply(wd, d, out=d)
+        both.real[:, heads], both.imag[:, heads] = first[1:3]
         for head, end in zip(heads.tolist(), self.lines.ends.tolist(), strict=True):
             np.add.accumulate(both[:, head:end], 1, None, both[:, head:end])
-
-        self.extremes = np.array([x, -x])  # so that the least of them are min x and −max x
-        self.extremes[..., heads] = first[3], -first[4]
 
     def _find_origins(self, empty: Bools, x: Floats, uncounted: Bools) -> None:
         """A curve that has had no value yet takes the first in its line."""
@@ -145,8 +146,8 @@ class GaussianTotals:
         return Gaussian(self.columns, self._sums(latest, least), self.origin[:, lines].copy())
 
     def _sums(self, latest: Ints, least: Floats) -> Floats:
-        sums = [own[:, latest] for own in (self.n, self.total, self.squares)]
-        return np.array([*sums, least[0], -least[1]])
+        n, both = self.n.take(latest, axis=1), self.both.take(latest, axis=1)
+        return np.array([n, both.real, both.imag, least[0], -least[1]])
 
     def _least(self, latest: Ints) -> Floats:
         """Return the extremes of some lines up to `latest`, from those of the parts between."""
@@ -157,7 +158,7 @@ class GaussianTotals:
         for head, end in pairwise([*starts.searchsorted(self.lines.starts).tolist(), len(starts)]):
             if end > head + 1:
                 np.fmin.accumulate(least[..., head:end], 2, None, least[..., head:end])
-        return least[..., starts.searchsorted(latest, side="right") - 1]
+        return least.take(starts.searchsorted(latest, side="right") - 1, axis=2)
 
     def best(self, places: Ints, measure: Measure) -> tuple[Floats, Floats, Floats]:
         """Try ten evenly spaced cuts inside the range of each feature."""
@@ -173,7 +174,7 @@ class GaussianTotals:
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
         n, origin = self.n.astype(float), self.origin.repeat(self.lines.sizes, axis=1)
-        mean, variance = bell(n, self.total, self.squares, origin)
+        mean, variance = bell(n, self.both.real, self.both.imag, origin)
         x, found = self.x[:, None], self.latest
         # −2 ln density, but for a constant: features × classes × rows. In place, as it is large.
         surprise = mean.take(found, axis=1)

@@ -74,7 +74,8 @@ class HoeffdingTree(GrowingTree):
 
     def _learn_new(self, rows: Rows, pause: bool) -> Iterator[Step]:
         queues, first = self._queues(self.top_, rows), self.rows_
-        lookout = Lookout(queues, ahead=not pause)  # a watch may be left at any step
+        # A watch may be left at any step, so then no window may lag behind.
+        lookout = Lookout(queues, ahead=not pause and len(rows) > 2 * drift.EVERY)
         period = drift.EVERY if self.drift else budget.EVERY if self.budgeted else 0
         while queues.now < len(rows) and not self.stopping_:
             due = queues.now + period - self.rows_ % period if period else len(rows)

@@ -46,7 +46,7 @@ class Check:
 
     def two_best_gains(self) -> list[float]:
         """Not splitting is in the race too, and gains 0."""
-        return sorted([0.0, 0.0, *(gain for gain in self.gains.tolist() if gain > 0)])[:-3:-1]
+        return sorted([gain for gain in self.gains.tolist() if gain > 0] + [0.0, 0.0])[:-3:-1]
 
     def split(self) -> None:
         self.on_split(self)
