@@ -140,7 +140,7 @@ def test_a_table_that_the_workspace_refuses_stays_in_the_preview(app):
     assert downloaded_rows(app) == before
 
 
-@pytest.mark.parametrize("view", ["grow", "compare", "stream", "bits"])
+@pytest.mark.parametrize("view", ["grow", "compare", "evaluate&part=features", "stream", "bits"])
 def test_every_workspace_takes_an_upload_and_a_painting(app, view):
     use(app.open(f"view={view}"))
     assert (app.link["data"], app.notes) == ("own", [])

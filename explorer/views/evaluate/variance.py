@@ -47,14 +47,14 @@ def first(part: Variance) -> Reel:
     most = max(sum(rival.parts(k).values()) for rival in part.rivals for k in steps)
     for i, rival in enumerate(part.rivals):
         reel.panels[f"sum{i}"] = Steps([None, *(_sum(part, rival, k, most or 1) for k in steps)])
-    reel.panels |= _pictures(part, 1_200_000, lambda done, total: None)
+    reel.panels |= _pictures(part, lambda done, total: None, rough=True)
     reel.panels["legend"] = planes.legend(part.case.plane) if _is_flat(part) else None
     reel.title = "Bias and variance"
     return reel
 
 
 def rest(part: Variance, progress: Progress) -> Reel:
-    return Reel(panels=_pictures(part, 25_000_000, progress) if _is_flat(part) else {})
+    return Reel(panels=_pictures(part, progress, rough=False) if _is_flat(part) else {})
 
 
 def _is_flat(part: Variance) -> bool:
@@ -85,13 +85,14 @@ def _sum(part: Variance, rival: Rival, k: int, most: float) -> Markup:
     )
 
 
-def _pictures(part: Variance, questions: float, progress: Progress) -> dict[str, Markup]:
-    pictures = {}
+def _pictures(part: Variance, progress: Progress, rough: bool) -> dict[str, Markup]:
+    """Rough borders are coarse, with only the last sample's rows, as markers are slow."""
+    pictures, questions = {}, 800_000 if rough else 25_000_000
     for i, rival in enumerate(part.rivals):
         progress(i, len(part.rivals))
         if _is_flat(part):
             side = side_for(questions, part.count * part.case.asks(rival.model), 120)
-            pictures[f"models{i}"] = _borders(part, rival, side)
+            pictures[f"models{i}"] = _borders(part, rival, side, part.count if rough else 1)
         else:
             pictures[f"models{i}"] = _curves(part, rival)
     return pictures
@@ -134,7 +135,7 @@ def _curves(part: Variance, rival: Rival) -> Markup:
     return chart.picture(label, chart.stretched(*under, *parts, *over))
 
 
-def _borders(part: Variance, rival: Rival, side: int) -> Markup:
+def _borders(part: Variance, rival: Rival, side: int, marked_from: int) -> Markup:
     plane = part.case.plane
     chart = Chart(along(plane.across), along(plane.up), 300, 300)
     outputs, rows = rival.outputs(plane.grid(side)), []
@@ -147,7 +148,7 @@ def _borders(part: Variance, rival: Rival, side: int) -> Markup:
             lines += contour_generator(x, y, 1.0 * (leader == label)).lines(0.5)
         return list(map(_corners, lines))
 
-    for k, own in enumerate(part.draws.samples, 1):
+    for k, own in enumerate(part.draws.samples[marked_from - 1 :], marked_from):
         own = own.take(sample(len(own), MARKED // max(part.count, 20)))
         marks = markers(chart, *plane.places(own.matrix), own.outcome, 3.4)
         rows.append(tag("g", marks, **during(k, k + 1)))
