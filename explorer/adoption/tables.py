@@ -16,7 +16,7 @@ from explorer.engine.table.cells import as_column, as_columns, holds_numbers
 from explorer.engine.table.columns import Feature, labels_of
 from explorer.engine.table.dataset import Dataset, places
 from explorer.engine.table.frames import declared, named_columns
-from explorer.engine.table.reading import is_missing
+from explorer.engine.table.reading import MISSING, is_missing
 from explorer.engine.table.target import read_truth
 from explorer.engine.wording import listed
 
@@ -105,7 +105,7 @@ class Transformed(Dataset):
         inputs = list(getattr(self.before[0], "feature_names_in_", []))
         if names == self.names:  # it has been through them already
             return super().encode(X)
-        if isinstance(X, Dataset | dict) or (names and isinstance(X, list | tuple)):
+        if names and (inputs or isinstance(X, Dataset | dict | list | tuple)):
             rows = Rows.of(X, inputs or None, len(names))
             X = rows.take(np.arange(len(rows)))
         X = transformed(self.before, X)
@@ -187,7 +187,8 @@ def table_of(columns: Columns, rows: Rows, y: Any) -> Dataset:
     read = {strand.column for strand in columns.strands}
     kept = [j for j, x in enumerate(rows.cells) if j in read or not rows.named or holds_numbers(x)]
     for j in set(kept) - read:
-        columns.features[j] = Feature.of(rows.names[j], rows.cells[j])
+        unread = Feature.of(rows.names[j], rows.cells[j])
+        columns.features[j] = replace(unread, wordy=rows.X is None)  # it may hold anything
     columns.strands = [replace(s, column=kept.index(s.column)) for s in columns.strands]
     features = columns.features = [columns.features[j] for j in kept]
     cells = [rows.cells[j] for j in kept]
@@ -198,11 +199,23 @@ def table_of(columns: Columns, rows: Rows, y: Any) -> Dataset:
         for j, feature in enumerate(features):  # so that new rows may be written as these were
             own = spelt.get(feature.name, feature)
             features[j] = replace(feature, unit=own.unit, decimal=own.decimal, wordy=own.wordy)
+            if X.written and feature.name in X.written.columns:
+                cells[j] = _respelt(features[j], cells[j], X.written[feature.name])
+                rows.cells[kept[j]] = cells[j]
     matrix = np.column_stack(list(map(Feature.encode, features, cells)))
     for feature, column, codes in zip(features, cells, matrix.T, strict=True):
         feature.check_matched(column, codes)
     data = Dataset(matrix, np.zeros(0), tuple(features), None, named=rows.named, **about)
     return _with_target(data, columns.plan, np.zeros(0) if y is None else as_column(y))
+
+
+def _respelt(feature: Feature, mended: Array, written: Array) -> Array:
+    """Return a file's column as the model knows it, which may not be as our reader mended it."""
+    if feature.categories is None:
+        return mended if holds_numbers(mended) else feature.encode(mended)
+    known = feature.decode(feature.encode(written))
+    gaps = np.array([is_missing(cell) or cell in MISSING for cell in mended.tolist()], dtype=bool)
+    return np.where(np.equal(known, np.array(None)), np.where(gaps, np.array(None), mended), known)
 
 
 def _with_target(data: Dataset, plan: Plan, y: Array) -> Dataset:

@@ -1,10 +1,14 @@
 """Categories and classes mean to an adopted model what they mean to the original."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
+from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import explorer as ex
@@ -56,3 +60,31 @@ def test_lightgbm_with_ordered_categories_beside_booleans():
     y = size.codes + 3.0 * rows.member
     theirs = lightgbm.LGBMRegressor(n_estimators=2, min_child_samples=2, verbose=-1).fit(rows, y)
     assert ex.adopt(theirs, rows, y).predict(rows) == pytest.approx(theirs.predict(rows))
+
+
+def test_booleans_that_the_library_took_as_numbers_may_come_from_a_file():
+    rows, y = X.assign(member=X.x % 2 == 0), ["yes", "no"] * 30
+    table = ex.load(rows.assign(y=y).to_csv(index=False).encode())
+    mine = ex.adopt(DecisionTreeClassifier().fit(rows, y), table)
+    assert mine.predict(table).tolist() == y
+    assert module(mine)["predict"]({"x": "3", "member": "TRUE"}) == "yes"
+
+
+@pytest.mark.parametrize("cells", [" Private, Gov, ?,Self", "Male,MALE,Female,"])
+def test_a_file_s_categories_are_the_model_s_and_not_the_reader_s(cells):
+    lines = [f"{cell},{y}\n" for cell, y in zip(cells.split(","), "abcd", strict=True)]
+    data = "".join(["w,y\n", *lines * 3]).encode()
+    frame, table = pd.read_csv(io.BytesIO(data)), ex.load(data)
+    theirs = make_pipeline(OneHotEncoder(handle_unknown="ignore"), DecisionTreeClassifier())
+    theirs.fit(frame[["w"]], frame.y)
+    for mine in ex.adopt(theirs, frame, frame.y), ex.adopt(theirs, table):
+        assert mine.data.names == ["w"]
+        for rows in frame, table, mine.data:
+            assert mine.predict(rows).tolist() == list("abcd" * 3)
+
+
+@pytest.mark.parametrize("step", [StandardScaler(), PCA()])
+def test_columns_that_a_pipeline_does_not_read_may_hold_anything(step):
+    rows, y = X.assign(name="Ann"), (X.x > 30).tolist()
+    theirs = make_pipeline(make_column_transformer((step, ["x"])), DecisionTreeClassifier())
+    assert ex.adopt(theirs.fit(rows, y)).predict(rows.assign(y=y)).tolist() == y

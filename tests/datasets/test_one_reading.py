@@ -295,3 +295,9 @@ def test_a_zone_may_stand_apart_from_its_time():
     tree = ex.Tree().fit({"at": pd.date_range("2020", periods=3, freq="4h", tz="UTC")}, list("aab"))
     new = ["2020-01-01 08:00:00 UTC", "2020-01-01 03:00 -0500", "2020-01-01 09:00:00 +05:00"]
     assert tree.predict({"at": new}).tolist() == ["b", "b", "a"]
+
+
+def test_a_feature_that_a_second_file_took_for_its_target_is_named():
+    tree = ex.Tree().fit({"x": [1, 2], "port": ["S", "C"]}, ["a", "b"])
+    with pytest.raises(ex.InputError, match="'port', which these rows have as their target"):
+        tree.predict(ex.load(file("x,port / 1,S / 2,C")))

@@ -161,8 +161,10 @@ class Dataset:
             matrix = X.astype(float, order="C")
             if matrix.shape[1:] == self.matrix.shape[1:] and not (np.abs(matrix) > LARGEST).any():
                 return matrix
-        columns = self.columns_in(X)
-        encoded = list(map(Feature.encode, self.features, columns))
+        columns, readers = self.columns_in(X), self.features
+        if isinstance(X, Dataset):  # its cells have been trimmed, so they are not to the letter
+            readers = tuple(replace(f, exact=False) if f.exact else f for f in readers)
+        encoded = list(map(Feature.encode, readers, columns))
         for feature, cells, codes in zip(self.features, columns, encoded, strict=True):
             # Where hardly a training value came twice, new ones are only to be expected.
             if feature.categories and len(feature.categories) <= max(20, len(self) / 2):
@@ -180,6 +182,11 @@ class Dataset:
             names, columns = as_columns(X)
             return [columns[j] for j in self._places(names, len(columns))]
         names = X.names
+        if self.named and X.named and X.target in self.names and X.target not in names:
+            raise InputError(
+                f"The model needs a column called {X.target!r}, which these rows have as their "
+                "target. Load them with another target, or pass a frame or a dict of columns."
+            )
         if self.named and X.written:  # the reader may have left out a column that we need
             names = list(dict.fromkeys([*names, *(n for n in X.written.columns if n != X.target)]))
         found = self._places(names if X.named else None, len(names))

@@ -21,6 +21,7 @@ MISSING = frozenset(
 # Among numbers these mean "no value". Among words they may be real answers.
 DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "na", "nan", "n/a", "null"})
 BLANKS = DASHES | {"none", "missing", "unknown", "nil", "nd", "n.d."}
+TRUTHS = {"true": 1.0, "false": 0.0}
 ZERO = 1.0000000180025095e-35  # LightGBM reads a number no larger than this as 0
 
 _DRESSED = re.compile(
@@ -163,6 +164,8 @@ class Reading:
             return self._code(cell)
         text = isinstance(cell, str)
         number = self.number(clean(cell)) if text else float(cell)
+        if text and not self.wordy:  # True is 1 among numbers, so its text is too
+            number = TRUTHS.get(word(clean(cell)), number)
         if self.absent is not None and abs(number - self.absent) <= ZERO:
             return math.nan
         if text and math.isnan(number) and not (self.wordy or self.blank(cell)):
@@ -213,7 +216,7 @@ class Reading:
         bare = text.removeprefix("'")  # a spreadsheet's guard
         # A float would lose the last digits of a long serial.
         number = int(bare) if re.fullmatch(r"\d{1,99}", bare) else self.number(bare)
-        number = {"true": 1, "false": 0}.get(word(bare), number)
+        number = TRUTHS.get(word(bare), number)
         found = [("text", text), ("text", bare), ("word", word(bare))]
         return found + [("number", number)] * (not math.isnan(number))
 
