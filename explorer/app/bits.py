@@ -141,17 +141,17 @@ def _data_controls(given: Setup, plotted: bool = True) -> Markup:
     return data_controls(given if plotted else replace(given, table=given.table.select(0)))
 
 
-class Part(NamedTuple):
+class BitsPart(NamedTuple):
     title: str
     screen: Callable[[Visit], Screen]
 
 
 PARTS = {
-    "follow": Part("From a number to bits", _follow),
-    "stripes": Part("What a bit asks", _stripes),
-    "trees": Part("Raw numbers against bits", _trees),
-    "curve": Part("How many bits?", _curve),
-    "study": Part("Kidney study (synthetic)", bits_study.study),
-    "forest": Part("The study's forest", bits_study.forest),
+    "follow": BitsPart("From a number to bits", _follow),
+    "stripes": BitsPart("What a bit asks", _stripes),
+    "trees": BitsPart("Raw numbers against bits", _trees),
+    "curve": BitsPart("How many bits?", _curve),
+    "study": BitsPart("Kidney study (synthetic)", bits_study.study),
+    "forest": BitsPart("The study's forest", bits_study.forest),
 }
 PART = Option("follow", "Part", "Which part of the workspace shows.", choices=tuple(PARTS))

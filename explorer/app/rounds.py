@@ -18,7 +18,7 @@ STALE = {"data", "preset", "sharpener", "conditioner", "members", "member"}
 
 
 @dataclass
-class Opened:
+class OpenRound:
     tree: Any
     name: str  # "Round 3, for setosa"
     back: str  # the link's changes that lead back to that round among the others
@@ -26,7 +26,7 @@ class Opened:
     controls: list[Markup]
 
 
-def opened(visit: Visit, model: Any, called: str = "model") -> Opened | None:
+def opened(visit: Visit, model: Any, called: str = "model") -> OpenRound | None:
     """Return the round that a link asks for. If there is none, its keys leave the link."""
     if visit.changed & STALE:
         visit.forget("round", "tree")
@@ -48,7 +48,7 @@ def opened(visit: Visit, model: Any, called: str = "model") -> Opened | None:
         choices.append(controls.choice("tree", TREE, which, labels=named, kind="select"))
     frame = next(k for k, mark in enumerate(thinned(len(steps))) if mark >= number)
     code = f"tree = {called}.steps()[{number - 1}].{found}\n"
-    return Opened(_own(trees[which - 1]), name, f"round=&tree=&step={frame}", code, choices)
+    return OpenRound(_own(trees[which - 1]), name, f"round=&tree=&step={frame}", code, choices)
 
 
 def _own(tree: Any) -> Any:

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.columns import Feature, in_order

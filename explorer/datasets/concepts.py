@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
 from explorer.datasets import shapes
 from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 

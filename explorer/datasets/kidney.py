@@ -5,11 +5,12 @@ harmless rises and short histories keep it hard to see. Nothing here describes r
 """
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.options import Option
 from explorer.engine.table.dataset import Dataset
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from explorer.datasets.catalogue import CATALOGUE, NOISE, SEED
 from explorer.datasets.concepts import BLOCK, Concept, Hyperplane, Led, RandomTree, Sea, Toy
 from explorer.datasets.loading import load
 from explorer.engine.arrays import Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option, declared, setting

@@ -6,7 +6,6 @@ winner, and this time all that was tried can be kept.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.lineup import LineUp
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Questions
+from explorer.engine.cached import cached_property
 from explorer.engine.goals import Goal
 from explorer.engine.listing import Listing
 from explorer.engine.question import Question
@@ -27,7 +27,7 @@ from explorer.engine.wording import amount
 
 
 @dataclass(frozen=True)
-class Curve:
+class GainCurve:
     """The score of every threshold on one response, missing values going the better way."""
 
     thresholds: Floats
@@ -133,13 +133,13 @@ class Audit:
         only = Candidates(menu, self.node(), np.zeros((1, 1), dtype=int), by_chance=False)
         return self._each(Exhaustive().choose(only, self.goal))[0]
 
-    def curve(self, parameters: Array) -> Curve:
+    def curve(self, parameters: Array) -> GainCurve:
         """Return the score of every cut of one numeric response; for `Axis`, of `[column]`."""
         response = Response(self.menu, self.node(), np.array([parameters]))
         values = np.sort(response.values)
         known = int(np.count_nonzero(response.ranks))
         if known < 2:
-            return Curve(np.zeros(0), np.zeros(0))
+            return GainCurve(np.zeros(0), np.zeros(0))
         # Entry i is for the cut that leaves i known values on the left.
         table, missing = np.full(len(values) + 1, -np.inf), len(values) - known
         sides = [(response, missing), (response.missing_last(), 0)] if missing else [(response, 0)]
@@ -148,7 +148,7 @@ class Audit:
             scores = line.real(self.goal.along(side.nodes, line.order, line.gaps))
             np.maximum.at(table, line.gaps + 1 - missing_on_left, scores)
         cuts = np.isfinite(table[1:known]).nonzero()[0]
-        return Curve(midpoint(values[cuts], values[cuts + 1]), table[cuts + 1].clip(0))
+        return GainCurve(midpoint(values[cuts], values[cuts + 1]), table[cuts + 1].clip(0))
 
     def _each(self, questions: Questions) -> list[Question]:
         questions.missing, rows = questions.missing.clip(0), self.rows

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.cached import cached_property
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import NOISE, apart, number

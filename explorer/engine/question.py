@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from explorer.engine import wording
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.questions import Questions
+from explorer.engine.cached import cached_property
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed, number

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.engine.errors import InputError
-from explorer.engine.evaluation.curves import Curve
+from explorer.engine.evaluation.curves import ValidationCurve
 from explorer.engine.evaluation.dependence import Dependence
 from explorer.engine.evaluation.roc import Roc
 from explorer.engine.model import Progress
@@ -23,7 +23,7 @@ from explorer.story.bits.curve import ScoreCurve
 
 __all__ = ["FORMATS", "OPTIONS", "Settings", "export", "format_of", "render"]
 
-RESULTS = Curve, Roc, Dependence, ScoreCurve  # each is exported as its chart
+RESULTS = ValidationCurve, Roc, Dependence, ScoreCurve  # each is exported as its chart
 
 
 def export(model: Any, path: str | os.PathLike[str], **options: Any) -> Path:

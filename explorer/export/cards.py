@@ -1,17 +1,17 @@
 """How a set of rows looks in a diagram: its class bar, its counts, and the card around them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.table.columns import Feature
 from explorer.engine.wording import amount
 from explorer.export.graph import Edge, Graph, Pen
-from explorer.export.labels import Block, Grid, Label, Line, Marker, Words, stack
+from explorer.export.labels import Block, Label, LabelGrid, Line, Marker, Words, stack
 from explorer.export.subject import Subject, count
 from explorer.export.themes import THEMES, Theme
 from explorer.story import palette
@@ -66,7 +66,7 @@ class Cards:
         marker = self.marker(int(first_largest(node.value)), size)
         return Line(marker, Words(f" {words}", size=size, bold=True))
 
-    def bar(self, node: Node, width: int = BAR) -> Grid:
+    def bar(self, node: Node, width: int = BAR) -> LabelGrid:
         """Return the classes' shares or, for numbers, where the mean lies in the target's range."""
         if self.subject.data.classes is None:
             share = np.clip((node.value[0] - self.span[0]) / (np.ptp(self.span) or 1), 0, 1)
@@ -76,7 +76,7 @@ class Cards:
             parts = self.stacked(width, node.counts)
         else:
             parts = [(width, self.theme.grid)]
-        return Grid([[Block(size, 6, colour) for size, colour in parts if size]], width=width)
+        return LabelGrid([[Block(size, 6, colour) for size, colour in parts if size]], width=width)
 
     def stacked(self, length: int, counts: Array) -> list[tuple[int, str]]:
         """Return the length and the colour of each class that is present."""
@@ -115,18 +115,20 @@ class Cards:
             value = spell(self.subject.data.features[column], row[column])
         return Words(f"this row: {value}", self.theme.accent, SMALL, bold=True)
 
-    def card(self, node: Node, *heading: Label | None, wide: bool = False, note: str = "") -> Grid:
+    def card(
+        self, node: Node, *heading: Label | None, wide: bool = False, note: str = ""
+    ) -> LabelGrid:
         mean = Words(f"{node.figure} {self.subject.verdict(node)}", size=SMALL)
         contents: list[Label] = [mean] if self.subject.data.classes is None else []
         return self._card(
             node, *heading, self.bar(node, WIDE_BAR if wide else BAR), *contents, note=note
         )
 
-    def leaf(self, node: Node, note: str = "") -> Grid:
+    def leaf(self, node: Node, note: str = "") -> LabelGrid:
         bar = self.bar(node, BRIEF_BAR if self.subject.settings.brief else BAR)
         return self._card(node, self.verdict(node), bar, note=note)
 
-    def _card(self, node: Node, *above: Label | None, note: str) -> Grid:
+    def _card(self, node: Node, *above: Label | None, note: str) -> LabelGrid:
         foot = self.small(note, bold=True) if note else None
         counts = self.counts(node)
         if self.subject.settings.brief:
@@ -151,7 +153,7 @@ class Cards:
         words = Words(label, theme.accent if lit else "", 10, bold=lit, line=30)
         width = max(0.9 + 5 * share, 2.6 * lit)
         pen = Pen(theme.accent if lit else theme.faint, width, dashed=dashed)
-        return Edge(tail, head, Grid([[words]], padding=(3, 2.5)), pen)
+        return Edge(tail, head, LabelGrid([[words]], padding=(3, 2.5)), pen)
 
     def framed(self, graph: Graph, name: str, about: str = "") -> Graph:
         """Make a graph a part of a sheet, under its own heading."""

@@ -17,7 +17,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.export.drawing import BORDER, GUTTER, Piece
 from explorer.export.label_svg import drawn
-from explorer.export.labels import Block, Grid, Label, Words, stack, visible
+from explorer.export.labels import Block, LabelGrid, Label, Words, stack, visible
 from explorer.export.styles import Style, style_of
 from explorer.export.themes import THEMES
 from explorer.views.chart import EM
@@ -153,7 +153,7 @@ class _Sheet:
             block = Block(max(BAR * min(share, 1), 0.5), 12, self.colours.accent)
             whole = name.etree_element.get("title") or _text(name)
             rows.append([Words(whole), block, Words(_text(value))])
-        table = Grid(rows, "rlr", (4, 3))
+        table = LabelGrid(rows, "rlr", (4, 3))
         return Piece(table.width, table.height, lambda x, y: drawn(table, x, y))
 
     def drawing(self, title: str) -> str:

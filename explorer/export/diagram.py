@@ -6,7 +6,7 @@ from explorer.engine.node import Node
 from explorer.engine.wording import apart
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Block, Grid, Label, Line, Marker, Words, stack
+from explorer.export.labels import Block, LabelGrid, Label, Line, Marker, Words, stack
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 from explorer.story import palette
@@ -67,5 +67,5 @@ def _classes(cards: Cards) -> list[Label]:
 def _ramp(cards: Cards, graph: Graph) -> Label:
     low, high = graph.scale or map(apart(cards.span).__getitem__, cards.span)
     shades = [Block(4, 8, str(shade)) for shade in palette.ramp(np.linspace(0, 1, 32))]
-    ramp = Grid([shades], width=128)
-    return Grid([[cards.small(low), ramp, cards.small(high)]], "rcl", padding=(3, 0))
+    ramp = LabelGrid([shades], width=128)
+    return LabelGrid([[cards.small(low), ramp, cards.small(high)]], "rcl", padding=(3, 0))

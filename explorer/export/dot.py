@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.engine.model import Progress
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Block, Grid, Label, Line, Marker, Words
+from explorer.export.labels import Block, LabelGrid, Label, Line, Marker, Words
 from explorer.story import palette
 
 GLYPHS = dict(zip(palette.MARKERS, "●▲■◆▼✚★", strict=True))
@@ -70,12 +70,12 @@ def _markup(label: Label) -> str:
             return _markup(Words(GLYPHS[palette.marker(label.index)], label.colour, label.size))
         case Line():
             return "".join(map(_markup, label.parts))
-        case Grid() if label.rows:
+        case LabelGrid() if label.rows:
             return _table(label)
     return ""
 
 
-def _table(table: Grid) -> str:
+def _table(table: LabelGrid) -> str:
     rows = []
     for row, shade in zip(table.rows, table.shades, strict=True):
         cells = []

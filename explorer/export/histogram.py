@@ -10,7 +10,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.question import Question
 from explorer.engine.wording import apart
 from explorer.export.cards import WIDE_BAR, Cards, divided
-from explorer.export.labels import Block, Grid, Label, Words, stack
+from explorer.export.labels import Block, LabelGrid, Label, Words, stack
 from explorer.story.plane import spell
 
 BINS, MOST_CUTS, TALLEST = 20, 7, 36
@@ -18,7 +18,7 @@ COLUMN = WIDE_BAR // BINS
 SPREAD = "In a chart, the target goes up. Bars span the middle 80% of rows; lines are means."
 
 
-def histogram(cards: Cards, question: Question) -> Grid | None:
+def histogram(cards: Cards, question: Question) -> LabelGrid | None:
     """Return the chart, if one is wanted and the question has an axis to draw it along."""
     if not (cards.histograms and len(question.breaks) <= MOST_CUTS):
         return None
@@ -42,19 +42,21 @@ def histogram(cards: Cards, question: Question) -> Grid | None:
     if column is not None and (feature := subject.data.features[column]).categories:
         names = {end: spell(feature, end) for end in names}
     ends = [Words(names[end], cards.theme.muted, 8, line=24) for end in (low, high)]
-    chart, floor = Grid([columns], width=width), Block(width, 1, cards.theme.faint)
+    chart, floor = LabelGrid([columns], width=width), Block(width, 1, cards.theme.faint)
     return stack(chart, floor, _axis(cards, question, ends, starts, width))
 
 
-def _axis(cards: Cards, question: Question, ends: list[Words], starts: Ints, width: int) -> Grid:
+def _axis(
+    cards: Cards, question: Question, ends: list[Words], starts: Ints, width: int
+) -> LabelGrid:
     """Return the two ends' values and, where it has room under a single cut, the cut's."""
     spare = width - ends[0].width - ends[1].width
     if len(starts) == 3 and (said := re.match(r"[<≤] (\S+)", question.labels[0])):
         cut = Words(said[1], size=8, bold=True)
         before = starts[1] * COLUMN - cut.width / 2 - ends[0].width
         if min(before, after := spare - before - cut.width) >= 3:
-            return Grid([[ends[0], Block(before, 1), cut, Block(after, 1), ends[1]]])
-    return Grid([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width)
+            return LabelGrid([[ends[0], Block(before, 1), cut, Block(after, 1), ends[1]]])
+    return LabelGrid([[ends[0], Block(8, 1), ends[1]]], "lcr", width=width)
 
 
 def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:

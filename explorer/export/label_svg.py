@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.export.labels import LEAD, Block, Grid, Label, Line, Marker, Words
+from explorer.export.labels import LEAD, Block, LabelGrid, Label, Line, Marker, Words
 from explorer.export.letters import known, width_of
 from explorer.views import svg
 from explorer.views.svg import tag
@@ -32,11 +32,11 @@ def drawn(label: Label, x: float, y: float, align: str = "c") -> Iterator[Markup
             for part in parts:
                 yield from drawn(part, x, y, "l")
                 x += part.width
-        case Grid():
+        case LabelGrid():
             yield from _table(label, x, y)
 
 
-def _table(table: Grid, x: float, y: float) -> Iterator[Markup]:
+def _table(table: LabelGrid, x: float, y: float) -> Iterator[Markup]:
     lefts, (across, down) = list(accumulate(table.widths, initial=x)), table.padding
     for row, height, shade in zip(table.rows, table.heights, table.shades, strict=True):
         if shade:

@@ -58,7 +58,7 @@ class Line(Label):
         self.height = max(part.height for part in parts)
 
 
-class Grid(Label):
+class LabelGrid(Label):
     """Labels in rows and columns. In a short row, the first label takes the spare columns."""
 
     def __init__(
@@ -100,9 +100,9 @@ class Grid(Label):
 NOTHING = Block(0, 0)
 
 
-def stack(*labels: Label | None, gap: float = 0, align: str = "c") -> Grid:
+def stack(*labels: Label | None, gap: float = 0, align: str = "c") -> LabelGrid:
     """Return labels one above the other, leaving out any None."""
-    return Grid([[label] for label in labels if label], align, (0, gap / 2))
+    return LabelGrid([[label] for label in labels if label], align, (0, gap / 2))
 
 
 def visible(text: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explorer.engine.model import Progress
 from explorer.export.dot import GLYPHS
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Grid, Label, Line, Marker, Words
+from explorer.export.labels import LabelGrid, Label, Line, Marker, Words
 from explorer.story import palette
 
 PLAIN = " ,.'+-=/?!%()[]"  # any other sign of ASCII means something to Mermaid, Markdown or HTML
@@ -57,7 +57,7 @@ def _lines(label: Label) -> list[str]:
             return [GLYPHS[palette.marker(label.index)]]
         case Line():
             return ["".join(line for part in label.parts for line in _lines(part) or [" "])]
-        case Grid():
+        case LabelGrid():
             rows = [[lines for cell in row if (lines := _lines(cell))] for row in label.rows]
             return [line for cells in rows for line in _side_by_side(cells)]
     return []

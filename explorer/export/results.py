@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.engine.evaluation.curves import Curve
+from explorer.engine.evaluation.curves import ValidationCurve
 from explorer.engine.evaluation.roc import Roc
 from explorer.engine.wording import number
 from explorer.export.chart_svg import chart_drawing
@@ -27,7 +27,7 @@ def result_drawing(result: Any, settings: Settings) -> str:
         areas = number(result.auc), number(result.average_precision)
         note = "Area under the ROC curve {}; average precision {}. Dashed: guessing."
         markup += charts.precision_chart(result) + tag("p", note.format(*areas))
-    elif isinstance(result, Curve):
+    elif isinstance(result, ValidationCurve):
         title, markup = f"Cross-validation of {result.setting}", charts.curve_chart(result)
         markup += _key("series training", "training")
         markup += _key("series validation", "validation: mean ± standard error; ringed: the best")

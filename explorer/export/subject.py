@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 from explorer.engine.arrays import Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.model import Progress
 from explorer.engine.node import Node
 from explorer.engine.options import index_into

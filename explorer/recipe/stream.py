@@ -6,12 +6,12 @@ model = recipe.learnt()
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from math import log2
 from typing import Any, ClassVar
 
 from explorer.datasets import CATALOGUE, load
 from explorer.datasets.streams import GENERATORS, USUAL_LENGTH, Stream, idle_settings
+from explorer.engine.cached import cached_property
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams import HoeffdingTree, OnlineBagging

@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
 
@@ -12,6 +11,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.question import Question
 from explorer.story.plane import Plane, Ruler
 

@@ -1,10 +1,10 @@
 """Every pivot under every sharpener, on the same rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from math import nan
 
+from explorer.engine.cached import cached_property
 from explorer.engine.model import Model, Progress
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.sharpeners import SHARPENERS

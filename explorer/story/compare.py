@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from math import comb, nan, sqrt
 from time import perf_counter
 
 from explorer.engine.arrays import Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.model import Model, Progress
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.datasets import truth_of
 from explorer.engine.arrays import Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.story.areas import Box, Line
 from explorer.story.plane import Plane, round_ticks, sample
 from explorer.story.regions import Region

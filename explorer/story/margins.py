@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Floats
-from explorer.engine.audit import Curve
+from explorer.engine.audit import GainCurve
 from explorer.engine.question import Question
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import number
@@ -38,14 +38,14 @@ def reads_plainly(question: Question) -> bool:
     return np.array_equal(question.responses(probe), probe[:, column], equal_nan=True)
 
 
-def coarse(curve: Curve) -> Curve:
+def coarse(curve: GainCurve) -> GainCurve:
     """Return a curve with few points, keeping the highest of each stretch."""
     stride = math.ceil(len(curve.scores) / MOST_POINTS)
     if stride <= 1:
         return curve
     padded = np.append(curve.scores, np.full(-len(curve.scores) % stride, -1)).reshape(-1, stride)
     kept = padded.argmax(axis=1) + stride * np.arange(len(padded))
-    return Curve(curve.thresholds[kept], curve.scores[kept])
+    return GainCurve(curve.thresholds[kept], curve.scores[kept])
 
 
 def contenders(choice: Choice) -> list[Question]:
@@ -87,7 +87,7 @@ class Margins:
         return self
 
     def _along_axes(self, choices: Sequence[Choice]) -> None:
-        curves: dict[tuple[Choice, int], Curve] = {}
+        curves: dict[tuple[Choice, int], GainCurve] = {}
         marked: list[list[Question]] = [[], []]
         for choice in choices:
             for side, ruler in enumerate(self.plane.rulers):

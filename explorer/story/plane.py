@@ -5,13 +5,13 @@ Both axes are features, unless the plane is a *curve*: one feature, with a numer
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from explorer.datasets import CATALOGUE
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.model import Progress
 from explorer.story import palette
 from explorer.story.plane import Plane

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Floats
 from explorer.engine.audit import Audit
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.searches.by_hand import HandCut, turn

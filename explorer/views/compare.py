@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from math import isnan
 from xml.etree import ElementTree
 
 from markupsafe import Markup
 
+from explorer.engine.cached import cached_property
 from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.compare import Comparison, Side, error_heading, error_name, spell_errors

@@ -7,12 +7,12 @@ slow = growth.extras()  # a patch with what takes longer: the searches, a forest
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from markupsafe import Markup
 
+from explorer.engine.cached import cached_property
 from explorer.engine.model import Model, Progress
 from explorer.engine.table.dataset import Dataset
 from explorer.forms import Form

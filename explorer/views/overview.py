@@ -6,13 +6,13 @@ Leaves are their class's marker, and the nodes with most rows keep their questio
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
 from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
 from explorer.engine.bits.question import BitQuestion
+from explorer.engine.cached import cached_property
 from explorer.engine.question import Question
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount

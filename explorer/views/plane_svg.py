@@ -33,7 +33,7 @@ BEYOND = 0.2  # the opacity of the grey beyond a curve's rows
 
 
 @dataclass(frozen=True)
-class Pen:
+class PlanePen:
     colour: str  # its name in a theme
     width: float
     dash: tuple[int, ...] = ()
@@ -50,14 +50,14 @@ class Pen:
 
 # A curve's lines, by what a legend calls them.
 PENS = {
-    "model": Pen("ink", 2.4),
-    "truth": Pen("bad", 2, (5, 3)),
-    "residual": Pen("faint", 1, upright=True),
-    "member": Pen("muted", 1),
+    "model": PlanePen("ink", 2.4),
+    "truth": PlanePen("bad", 2, (5, 3)),
+    "residual": PlanePen("faint", 1, upright=True),
+    "member": PlanePen("muted", 1),
 }
 
 
-def keys(curve: Curve, members: bool) -> dict[str, Pen]:
+def keys(curve: Curve, members: bool) -> dict[str, PlanePen]:
     """Return the pens with which a curve is drawn."""
     used = True, len(curve.truth), len(curve.stuck) and not members, members
     return {name: pen for (name, pen), drawn in zip(PENS.items(), used, strict=True) if drawn}

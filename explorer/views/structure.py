@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from markupsafe import Markup
 
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.steps.step import Step, in_brief
 from explorer.story.outline import NEVER, Entry

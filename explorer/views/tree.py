@@ -6,7 +6,6 @@ Put `TreePicture(outline(root, opened), data).svg` in a panel inside a `data-zoo
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import accumulate
 from math import inf
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.engine.arrays import first_largest
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from string import ascii_uppercase
 from typing import Self
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from explorer.datasets import APP_LIMITS
 from explorer.engine.arrays import Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset

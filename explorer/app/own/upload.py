@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 from explorer.adoption.files import read_bytes
 from explorer.adoption.plan import Plan
 from explorer.datasets import APP_LIMITS, Table, read, read_text
+from explorer.engine.cached import cached_property
 from explorer.engine.table.dataset import Dataset
 
 PASTED = "pasted data"

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import filterfalse, islice
 from typing import Any
 
@@ -16,6 +15,7 @@ from explorer.datasets.reader import labels, numerals
 from explorer.datasets.reader.grid import Grid
 from explorer.datasets.reader.records import UnsettledError
 from explorer.engine.arrays import Array
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.table.cells import as_columns, holds_numbers
 from explorer.engine.table.columns import LARGEST, Feature, is_time

@@ -4,10 +4,10 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from xml.etree import ElementTree
 
 from explorer.datasets.limits import MB, Limits
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.wording import amount
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.stored import Stored
 from explorer.engine.batch.trees import Trees
+from explorer.engine.cached import cached_property
 
 PERFECT, USELESS = np.inf, 0.0  # the say of a round that ends the chain
 

@@ -1,7 +1,6 @@
 """Fitted ferns as arrays: a few questions each, and a table of the cells that hold rows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.nodes import CELL_BITS
 from explorer.engine.batch.questions import Ask, Questions
 from explorer.engine.batch.stored import Stored
+from explorer.engine.cached import cached_property
 from explorer.engine.measures import prior
 
 

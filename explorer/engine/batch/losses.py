@@ -5,13 +5,13 @@ for each row.
 """
 
 from copy import copy
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.samples import Samples
+from explorer.engine.cached import cached_property
 
 RAREST = 1e-15  # in place of a probability of 0, whose log would be infinite
 

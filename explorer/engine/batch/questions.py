@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.batch.runs import Runs
+from explorer.engine.cached import cached_property
 
 UNDECIDED = -1  # no missing value has been seen: such values will follow the heaviest branch
 

@@ -5,12 +5,12 @@ one after another and treats them all in one NumPy call.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints
+from explorer.engine.cached import cached_property
 
 
 @dataclass(eq=False, repr=False)

@@ -1,7 +1,6 @@
 """The training rows as each of several members sees them: what a conditioner hands a sharpener."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Ask
+from explorer.engine.cached import cached_property
 from explorer.engine.table.dataset import Dataset
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from explorer.engine.batch.losses import Loss, predictions
 from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.stored import Stored, for_each
+from explorer.engine.cached import cached_property
 
 Rounds = Iterable[tuple[Stored, Floats]]  # each one's trees, and the scores after it
 

@@ -1,10 +1,9 @@
 """What the rows of each of many nodes add up to."""
 
-from functools import cached_property
-
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats, Ints, one_hot
+from explorer.engine.cached import cached_property
 from explorer.engine.measures import Measure, Newton
 
 TIE = 1e-9  # scores about this close are equal, and the first candidate wins

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
@@ -13,6 +12,7 @@ from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.questions import Ask, Questions
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.stored import Stored, for_each
+from explorer.engine.cached import cached_property
 
 
 class Cut(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from explorer.engine.arrays import Bools, Floats, Ints, first_largest
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Answered, Ask, Questions
 from explorer.engine.batch.stored import Stored
+from explorer.engine.cached import cached_property
 
 NO_CLAIM = UNDECIDED = -1
 

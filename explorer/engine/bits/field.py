@@ -1,7 +1,6 @@
 """One feature's part of a packed row."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.bits.buckets import edges_between
 from explorer.engine.bits.codes import CODES
+from explorer.engine.cached import cached_property
 from explorer.engine.question import quoted
 from explorer.engine.table.columns import Feature
 from explorer.engine.wording import number

@@ -1,7 +1,6 @@
 """A question about one bit, as a person reads it: in the units of the bit's feature."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Ints
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
+from explorer.engine.cached import cached_property
 from explorer.engine.question import Question, Responder
 from explorer.engine.wording import amount, listed
 

@@ -14,7 +14,7 @@ from explorer.engine.sharpeners import Sharpener, Tree
 
 
 @dataclass(repr=False, eq=False)
-class Forest(Model):
+class Voters(Model):
     by_median = False  # whether its number is the members' weighted median, and not their mean
 
     def outputs(self, matrix: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine import arrays
 from explorer.engine.arrays import Array, Bools, Floats, Ints, first_largest
 from explorer.engine.batch.dice import Dice
-from explorer.engine.conditioners.forest import Forest
+from explorer.engine.conditioners.forest import Voters
 from explorer.engine.errors import InputError
 from explorer.engine.importance import importance, labelled
 from explorer.engine.options import index_into
@@ -20,7 +20,7 @@ MOST_FOR_A_MATRIX = 10_000  # rows; their dissimilarities take 800 MB
 
 
 @dataclass(repr=False, eq=False)
-class Inspectable(Forest):
+class Inspectable(Voters):
     def out_of_bag(self) -> Iterator[Bools]:
         """Yield, for each member, which training rows it never saw."""
         raise NotImplementedError

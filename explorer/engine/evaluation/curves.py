@@ -32,7 +32,7 @@ def validation_curve(
     *,
     seed: int = 0,
     progress: Progress = lambda done, total: None,
-) -> "Curve":
+) -> "ValidationCurve":
     """Cross-validate a model at each value of a setting, always on the same folds.
 
     The setting is any of the model's or of its layers', or "rows": how many each fold learns from.
@@ -41,7 +41,7 @@ def validation_curve(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Curve:
+class ValidationCurve:
     setting: str
     values: list[Any]
     trials: list[CrossValidation]  # one a value
@@ -131,9 +131,9 @@ class Trials:
         learnt = [self.rows_at(value, rows) for rows in self.others]
         return judge(fits[: len(learnt)], learnt, self.data, self.fold)
 
-    def curve(self, progress: Progress) -> Curve:
+    def curve(self, progress: Progress) -> ValidationCurve:
         trials = map(self.judged, self.values, self.fitted(self.others, progress))
-        return Curve(self.setting, self.values, list(trials))
+        return ValidationCurve(self.setting, self.values, list(trials))
 
 
 def varied(model: Model, setting: str, value: Any) -> Model:

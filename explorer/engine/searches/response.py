@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from explorer.engine.batch.categories import NodeCategories
 from explorer.engine.batch.lineup import LineUp
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import UNDECIDED, Questions
+from explorer.engine.cached import cached_property
 from explorer.engine.goals import Goal
 from explorer.engine.searches.menu import Menu
 

@@ -1,11 +1,11 @@
 """What a forest says as each member joins."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import isnan
 from typing import Any
 
 from explorer.engine.batch.samples import Samples
+from explorer.engine.cached import cached_property
 from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step
 from explorer.engine.wording import amount, number, percent

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -11,6 +11,7 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.batch.losses import Loss
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.sums import Recalled, Sums
+from explorer.engine.cached import cached_property
 from explorer.engine.listing import Listing
 from explorer.engine.measures import Measure
 from explorer.engine.steps.step import Step, in_brief

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Floats
 from explorer.engine.batch.tallies import TIE
+from explorer.engine.cached import cached_property
 from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step
 from explorer.engine.streams.bound import rows_needed

@@ -14,7 +14,7 @@ from explorer.engine.wording import amount
 from explorer.export.cards import GAP, Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
-from explorer.export.labels import NOTHING, Grid, Label, Line, Words, stack
+from explorer.export.labels import NOTHING, LabelGrid, Label, Line, Words, stack
 from explorer.export.program import VOTE, Program
 from explorer.export.room import Room
 from explorer.export.subject import Subject
@@ -43,7 +43,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
     across = math.ceil(len(asked) / math.ceil(len(asked) / most))
     asked += [NOTHING] * (-len(asked) % across)
     lines = [asked[i : i + across] for i in range(0, len(asked), across)]
-    start = Box(Grid(lines, "l" * across, APART, top=True), pen)
+    start = Box(LabelGrid(lines, "l" * across, APART, top=True), pen)
     edge = cards.edge("questions", "table", "the answers", 0.2, False)
     return Graph({"questions": start, "table": table}, [edge])
 
@@ -73,7 +73,7 @@ def _digit(cards: Cards, digit: int, lit: bool) -> Words:
 
 def _lookup(
     cards: Cards, cells: dict[int, Node], shown: list[int], depth: int, own: int | None
-) -> Grid:
+) -> LabelGrid:
     subject, theme, empty = cards.subject, cards.theme, _empty(cards.subject)
     subject.tell_apart([empty, *(cells[key] for key in shown)])
     lit, stripe = theme.washed(theme.accent, 0.18), theme.washed(theme.grid, 0.45)
@@ -93,7 +93,7 @@ def _lookup(
         words = cards.small(f"{amount(unused, 'other cell')}, with no rows")
         rows.append([words, cards.verdict(empty, 10)])
         shades.append(lit * (own is not None and own not in cells))
-    return Grid(rows, "c" * (len(names) - 1) + "l", (4, 3), shades)
+    return LabelGrid(rows, "c" * (len(names) - 1) + "l", (4, 3), shades)
 
 
 def _empty(subject: Subject) -> Node:

@@ -26,7 +26,7 @@ def probabilities(scores):
 
 def reading(subject: Subject) -> str:
     model, classes = subject.model, subject.classes
-    rate = model.stored.rate
+    rate = model.rate
     start = f"its start ({_start(subject, NAMED)})" if len(model.start) > 1 else _start(subject)
     total = f"{start} plus {f'{number(rate)} × ' * (rate != 1)}its leaf in each round"
     if not classes:
@@ -85,7 +85,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
 
 
 def rules(subject: Subject) -> Iterator[str]:
-    rate = subject.model.stored.rate
+    rate = subject.model.rate
     yield f"Start at {_start(subject)}"
     for _, title, loss, own in _trees(subject):
         about = f"add {f'{number(rate)} × ' * (rate != 1)}this{loss and f'; then {loss}'}"
@@ -93,7 +93,7 @@ def rules(subject: Subject) -> Iterator[str]:
 
 
 def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
-    start, rate = subject.model.start.tolist(), subject.model.stored.rate
+    start, rate = subject.model.start.tolist(), subject.model.rate
     scores, plain = len(start), Program(subject.data)
     plain.definitions, plain.helpers = program.definitions, program.helpers
     plain.answer = lambda value: repr(float(value[0]))  # type: ignore[method-assign]

@@ -8,7 +8,7 @@ from explorer.engine.wording import amount
 from explorer.export.cards import Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
-from explorer.export.labels import NOTHING, Grid, Label, Line, Words
+from explorer.export.labels import NOTHING, LabelGrid, Label, Line, Words
 from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import deepest
@@ -55,14 +55,14 @@ def diagram(subject: Subject, room: Room) -> Graph:
     return graph
 
 
-def _claims(cards: Cards, claims: list[Any], lit: bool) -> Grid:
+def _claims(cards: Cards, claims: list[Any], lit: bool) -> LabelGrid:
     rows: list[list[Label]] = []
     for claim in claims:
         question = cards.subject.shows(claim.question)
         who = Line(*cards.verdict(claim.claimed, 10).parts, Words(" claims", cards.theme.muted, 10))
         own = cards.own_answer(question) if lit else NOTHING
         rows.append([who, Words(claim, size=10), own, histogram(cards, question) or NOTHING])
-    return Grid(rows, "rll", (3, 2))
+    return LabelGrid(rows, "rll", (3, 2))
 
 
 def rules(subject: Subject) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.bits.buckets import binary_search
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.field import Field
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.columns import LARGEST

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from explorer.engine.cached import cached_property
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
 from explorer.story.arithmetic import spell_errors

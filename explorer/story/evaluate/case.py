@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
 from math import log2
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.evaluation.dependence import class_index
 from explorer.engine.evaluation.folds import to_learn
@@ -126,7 +126,7 @@ class Case:
         return "" if len(self.test) else words
 
 
-class Part:
+class Judgement:
     """One question about a case. Its `options` are link keys, and flags."""
 
     sentences: list[str]  # one a step

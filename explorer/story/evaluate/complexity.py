@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.evaluation.curves import Curve, Trials
+from explorer.engine.evaluation.curves import ValidationCurve, Trials
 from explorer.engine.evaluation.folds import FOLDS
 from explorer.engine.measures import MEASURES, variance
 from explorer.engine.options import Option
 from explorer.engine.wording import amount, listed, number
 from explorer.recipe import Recipe
-from explorer.story.evaluate.case import Case, Part, columns, counted
+from explorer.story.evaluate.case import Case, Judgement, columns, counted
 
 
-class Setting(NamedTuple):
+class Dial(NamedTuple):
     key: str  # in a recipe
     label: str
     one: str  # a value in a sentence; with no braces, a noun to count
@@ -22,12 +22,12 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
-    "members": Setting("members", "members", "member", (1, 2, 3, 5, 10, 20, 50, 100)),
-    "rounds": Setting("rounds", "rounds", "round", (1, 2, 3, 5, 10, 20, 50, 100)),
-    "depth": Setting("depth", "depth", "depth {}", (1, 2, 3, 4, 5, 6, 8, 10, 12)),
-    "leaves": Setting("max-leaves", "most leaves", "{} leaves", (2, 3, 4, 6, 8, 12, 16, 32, 64)),
-    "alpha": Setting("prune", "price of a leaf, α", "α = {}"),
-    "rows": Setting("", "rows to learn from", "row"),
+    "members": Dial("members", "members", "member", (1, 2, 3, 5, 10, 20, 50, 100)),
+    "rounds": Dial("rounds", "rounds", "round", (1, 2, 3, 5, 10, 20, 50, 100)),
+    "depth": Dial("depth", "depth", "depth {}", (1, 2, 3, 4, 5, 6, 8, 10, 12)),
+    "leaves": Dial("max-leaves", "most leaves", "{} leaves", (2, 3, 4, 6, 8, 12, 16, 32, 64)),
+    "alpha": Dial("prune", "price of a leaf, α", "α = {}"),
+    "rows": Dial("", "rows to learn from", "row"),
 }
 VARY = Option("depth", "Vary", "The setting to try many values of.", choices=tuple(SETTINGS))
 AT = Option(None, "Model", "The value whose model shows.", optional=True)
@@ -45,7 +45,7 @@ def cannot_vary(recipe: Recipe, name: str) -> str:
     return recipe.idle(SETTINGS[name].key)
 
 
-class Complexity(Part):
+class Complexity(Judgement):
     def __init__(self, case: Case, values: Mapping[str, Any]) -> None:
         self.case, self.name, self.folds = case, values["vary"], values["folds"]
         self.setting, seed = SETTINGS[self.name], case.recipe["data-seed"]
@@ -60,7 +60,7 @@ class Complexity(Part):
         for i, pair in enumerate(zip(self.values, self.fits, strict=True)):
             case.stretch(0.8, 0.95)(i, len(self.values))
             judged.append(trials.judged(*pair))
-        self.curve = Curve(trials.setting, self.values, judged)
+        self.curve = ValidationCurve(trials.setting, self.values, judged)
         self.fold, self.notes = trials.fold, judged[0].notes
         self.sizes = np.bincount(self.fold).tolist()
         self.best = self.values.index(self.curve.best)

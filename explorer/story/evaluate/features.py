@@ -11,7 +11,7 @@ from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.wording import amount, number, operands, percent, quoted
 from explorer.story.arithmetic import difference
-from explorer.story.evaluate.case import Case, Part, columns, counted, positive_option
+from explorer.story.evaluate.case import Case, Judgement, columns, counted, positive_option
 from explorer.story.plane import sample
 
 DECOY = Option(
@@ -26,7 +26,7 @@ def points(rise: float, places: int = 1) -> str:
     return f"{'+' * (rise >= 0)}{number(100 * rise, places=places)} points".replace("-", "−")
 
 
-class Features(Part):
+class Features(Judgement):
     def __init__(self, case: Case, values: Mapping[str, Any]) -> None:
         self.case, self.seed = case, case.recipe["data-seed"]
         self.wanted = case.positive(values.get("positive"))

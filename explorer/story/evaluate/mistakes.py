@@ -12,7 +12,7 @@ from explorer.engine.options import Option
 from explorer.engine.wording import amount, number, percent, quoted
 from explorer.story.arithmetic import share_sum, worked
 from explorer.story.baseline import no_better
-from explorer.story.evaluate.case import Case, Part, counted, positive_option
+from explorer.story.evaluate.case import Case, Judgement, counted, positive_option
 
 THRESHOLD = Option(
     50,
@@ -30,7 +30,7 @@ def cleared(scores: Floats) -> Ints:
     return np.ceil(100 * scores - 1e-9).astype(int)
 
 
-class Mistakes(Part):
+class Mistakes(Judgement):
     def __init__(self, case: Case, values: Mapping[str, Any]) -> None:
         self.case = case
         self.wanted = case.positive(values.get("positive"))

@@ -1,15 +1,15 @@
 """The four parts, by their name in a link and on the command line."""
 
 from explorer.engine.options import Option
-from explorer.story.evaluate.case import Part
+from explorer.story.evaluate.case import Judgement
 from explorer.story.evaluate.complexity import Complexity
 from explorer.story.evaluate.features import Features
 from explorer.story.evaluate.mistakes import Mistakes
-from explorer.story.evaluate.variance import Variance
+from explorer.story.evaluate.variance import BiasAndVariance
 
-PARTS: dict[str, type[Part]] = {
+PARTS: dict[str, type[Judgement]] = {
     "complexity": Complexity,
-    "variance": Variance,
+    "variance": BiasAndVariance,
     "mistakes": Mistakes,
     "features": Features,
 }

@@ -19,7 +19,7 @@ from explorer.engine.sharpeners import Tree
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, listed, number
 from explorer.story.arithmetic import difference, total_sum
-from explorer.story.evaluate.case import Case, Part, columns
+from explorer.story.evaluate.case import Case, Judgement, columns
 from explorer.story.plane import sample
 
 SAMPLES = Option(20, "Samples", "How many times to draw rows and fit anew.", int, 2, 10_000)
@@ -85,7 +85,7 @@ class Draws:
 
 
 @dataclass(eq=False)
-class Rival:
+class Contender:
     title: str
     model: Model
     fits: list[Any]
@@ -115,7 +115,7 @@ def _toy(case: Case) -> BuiltIn | None:
     return toy if same else None
 
 
-class Variance(Part):
+class BiasAndVariance(Judgement):
     def __init__(self, case: Case, values: Mapping[str, Any]) -> None:
         self.case, self.count, recipe = case, values["samples"], case.recipe
         to_learn(case.model, case.train)
@@ -137,7 +137,7 @@ class Variance(Part):
         for i, (title, model) in enumerate(models.items()):
             progress = case.stretch(0.9 * i / len(models), 0.9 * (i + 1) / len(models))
             fits = fit_each(model, self.draws.samples, progress)
-            self.rivals.append(Rival(title, model, fits, self.draws.spread(fits)))
+            self.rivals.append(Contender(title, model, fits, self.draws.spread(fits)))
         self.sentences = [self._opening(), *map(self._step, range(1, self.count + 1))]
 
     @classmethod
@@ -166,7 +166,7 @@ class Variance(Part):
             + "Variance is how far they scatter around their mean. Press Step."
         )
 
-    def working(self, rival: Rival, samples: int) -> str:
+    def working(self, rival: Contender, samples: int) -> str:
         """Return "0.52 + 0.11 + 0.36 = 0.99", or the variance if it is all that is known."""
         parts = list(rival.parts(samples).values())
         return str(total_sum(parts)) if len(parts) > 1 else number(parts[0])

@@ -1,13 +1,13 @@
 """A boosted chain's run: each step is a round, which adds a small tree to the vote."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.samples import Samples
+from explorer.engine.cached import cached_property
 from explorer.engine.wording import amount, number
 from explorer.forms import form_of
 from explorer.story import scores, surface, voting

@@ -1,11 +1,11 @@
 """A fern's run: each step adds one question, which splits every cell."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.engine.steps.step import in_brief

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.wording import amount, number
 from explorer.forms import form_of
 from explorer.story import surface, voting

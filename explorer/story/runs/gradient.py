@@ -1,7 +1,6 @@
 """Gradient boosting's run, and that of one round's tree or fern once it is opened."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.batch.losses import RAREST
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.wording import amount, number
 from explorer.story.areas import whole
@@ -53,7 +53,7 @@ class GradientRun(ChainRun):
         return self.marks[frame] if self.marks[frame] <= self.voters else self.model.kept
 
     def votes(self, voters: int) -> Floats:
-        return np.full(voters, self.model.stored.rate)
+        return np.full(voters, self.model.rate)
 
     def tally(self, total: Floats, voters: int) -> Floats:
         return self.model.from_scores(total + self.model.start)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from explorer.engine.arrays import Array, Ints
 from explorer.engine.audit import Audit
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.question import Question
 from explorer.story.areas import Area

@@ -1,11 +1,12 @@
 """A tree's run: a node is opened at each step, and then subtrees are pruned."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
 from explorer.engine.wording import apart, percent

@@ -1,12 +1,12 @@
 """A trunk's run: at each step the classes claim rows, and the undecided band shrinks."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.story.areas import Area, whole
 from explorer.story.outline import NEVER, contents

@@ -1,11 +1,11 @@
 """Runs in which each step adds a voter: the rounds of boosting, and the members of a forest."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Floats
+from explorer.engine.cached import cached_property
 from explorer.story import surface
 from explorer.story.runs.run import MOST_PIXELS, Run
 

@@ -6,7 +6,6 @@ However long the stream is, a run has at most a few hundred frames, of bounded s
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ import numpy as np
 from explorer.datasets.concepts import BLOCK
 from explorer.datasets.streams import LONGEST, Stream
 from explorer.engine.arrays import BATCH, Array, Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.listing import Listing
 from explorer.engine.model import Progress
 from explorer.engine.options import Option

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 from explorer.engine.model import Progress
-from explorer.story.evaluate.case import Part
+from explorer.story.evaluate.case import Judgement
 from explorer.story.evaluate.complexity import Complexity
 from explorer.story.evaluate.features import Features
 from explorer.story.evaluate.mistakes import Mistakes
-from explorer.story.evaluate.variance import Variance
+from explorer.story.evaluate.variance import BiasAndVariance
 from explorer.views import player
 from explorer.views.evaluate import complexity, features, mistakes, variance
 from explorer.views.reel import Reel, Steps, merge
 
 # Each has `first(part)`, and `rest(part, progress)` for what is slow and can follow.
-VIEWS: dict[type[Part], Any] = {
+VIEWS: dict[type[Judgement], Any] = {
     Complexity: complexity,
-    Variance: variance,
+    BiasAndVariance: variance,
     Mistakes: mistakes,
     Features: features,
 }
@@ -26,7 +26,7 @@ def style() -> str:
     return player.asset("bits.css") + player.asset("evaluate.css")
 
 
-def reel_of(part: Part) -> tuple[Reel, Callable[[Progress], Reel]]:
+def reel_of(part: Judgement) -> tuple[Reel, Callable[[Progress], Reel]]:
     """Return what shows at once, and a function for the rest."""
     view = VIEWS[type(part)]
     reel = view.first(part)
@@ -38,6 +38,6 @@ def reel_of(part: Part) -> tuple[Reel, Callable[[Progress], Reel]]:
     return reel, lambda progress: view.rest(part, progress)
 
 
-def whole_reel(part: Part) -> Reel:
+def whole_reel(part: Judgement) -> Reel:
     reel, rest = reel_of(part)
     return merge(reel, rest(part.case.stretch(1, 1)))

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import Floats
 from explorer.engine.errors import InputError
-from explorer.engine.evaluation.curves import Curve
+from explorer.engine.evaluation.curves import ValidationCurve
 from explorer.engine.evaluation.dependence import Dependence
 from explorer.engine.evaluation.roc import Roc
 from explorer.engine.options import Option
@@ -42,7 +42,7 @@ def precision_chart(roc: Roc, *more: Markup) -> Markup:
     return PRECISION.picture("Precision against recall", guessing, line, *more)
 
 
-def curve_axes(curve: Curve, label: str, highest: float = 0) -> Chart:
+def curve_axes(curve: ValidationCurve, label: str, highest: float = 0) -> Chart:
     """Return a chart with the curve's values at even intervals, from 0 across."""
     words = (number(v) if type(v) in (int, float) else Option.spell(v) for v in curve.values)
     ticks = tuple((i, shorten(word, 12)) for i, word in enumerate(words))
@@ -57,7 +57,7 @@ def series(chart: Chart, errors: Floats, kind: str) -> Markup:
     return Markup().join([chart.line(enumerate(errors), f"series {kind}"), *spots])
 
 
-def validated(chart: Chart, curve: Curve) -> Markup:
+def validated(chart: Chart, curve: ValidationCurve) -> Markup:
     """Return the mean over the folds in a band of one standard error, with the best ringed."""
     mean, best = curve.validation, curve.values.index(curve.best)
     margin = np.array([trial.standard_error for trial in curve.trials])
@@ -66,7 +66,7 @@ def validated(chart: Chart, curve: Curve) -> Markup:
     return chart.line(band, "margin") + series(chart, mean, "validation") + ring
 
 
-def curve_chart(curve: Curve) -> Markup:
+def curve_chart(curve: ValidationCurve) -> Markup:
     chart = curve_axes(curve, curve.setting)
     lines = series(chart, curve.training, "training"), validated(chart, curve)
     return chart.picture(f"The {chart.y.label} against {curve.setting}", *lines)

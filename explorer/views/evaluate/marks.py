@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from explorer.engine.arrays import Array, Floats
 from explorer.story import palette
-from explorer.story.evaluate.case import Part
+from explorer.story.evaluate.case import Judgement
 from explorer.story.plane import Plane, Ruler
 from explorer.story.text import shorten
 from explorer.views import player, svg
@@ -23,7 +23,7 @@ PYTHON = Markup("""<div class="scroll code python" data-panel="python" data-when
  tabindex="0" role="group" aria-label="The same in Python"></div>""")
 
 
-def stage(name: str, part: Part, **values: Any) -> Markup:
+def stage(name: str, part: Judgement, **values: Any) -> Markup:
     """Return a part's cards. The first can show the Python in place of its picture."""
     offered = bool(part.case.opening)
     python = {"toggle": toggle("python", "Python") * offered, "panel": PYTHON * offered}

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.model import Progress
 from explorer.engine.wording import listed, number
-from explorer.story.evaluate.variance import Rival, Variance
+from explorer.story.evaluate.variance import Contender, BiasAndVariance
 from explorer.story.plane import sample, spell
 from explorer.views import plane as planes
 from explorer.views.chart import Chart, Scale
@@ -39,7 +39,7 @@ SUM = """<div class="stack" aria-hidden="true">{% for kind, name, share in bars 
 {% if measured %}<p class="small muted">measured: {{ measured }}</p>{% endif %}"""
 
 
-def first(part: Variance) -> Reel:
+def first(part: BiasAndVariance) -> Reel:
     names = {KINDS[name]: name for name in part.rivals[0].parts(part.count)}
     values = {"names": names, "flat": _is_flat(part), "caption": _caption(part)}
     reel = Reel(stage("variance", part, **values), pace=3)
@@ -53,16 +53,16 @@ def first(part: Variance) -> Reel:
     return reel
 
 
-def rest(part: Variance, progress: Progress) -> Reel:
+def rest(part: BiasAndVariance, progress: Progress) -> Reel:
     return Reel(panels=_pictures(part, progress, rough=False) if _is_flat(part) else {})
 
 
-def _is_flat(part: Variance) -> bool:
+def _is_flat(part: BiasAndVariance) -> bool:
     """Whether a model is drawn as its borders on the plane, and not as a curve."""
     return part.case.classes and len(part.case.train.features) > 1
 
 
-def _caption(part: Variance) -> str:
+def _caption(part: BiasAndVariance) -> str:
     plane, data = part.case.plane, part.case.train
     hidden = plane.hidden
     if not _is_flat(part):
@@ -72,7 +72,7 @@ def _caption(part: Variance) -> str:
     return (through + part.caveat).strip()
 
 
-def _sum(part: Variance, rival: Rival, k: int, most: float) -> Markup:
+def _sum(part: BiasAndVariance, rival: Contender, k: int, most: float) -> Markup:
     parts, error = rival.parts(k), rival.spread.first(k).error
     working, _, total = part.working(rival, k).partition(" = ")
     kinds = [KINDS[name] for name in parts]
@@ -85,7 +85,7 @@ def _sum(part: Variance, rival: Rival, k: int, most: float) -> Markup:
     )
 
 
-def _pictures(part: Variance, progress: Progress, rough: bool) -> dict[str, Markup]:
+def _pictures(part: BiasAndVariance, progress: Progress, rough: bool) -> dict[str, Markup]:
     """Rough borders are coarse, with only the last sample's rows, as markers are slow."""
     pictures, questions = {}, 800_000 if rough else 25_000_000
     for i, rival in enumerate(part.rivals):
@@ -110,7 +110,7 @@ def _running_means(outputs: Array) -> Iterator[Floats]:
     return (total / k for k, total in enumerate(outputs.cumsum(axis=0), 1))
 
 
-def _curves(part: Variance, rival: Rival) -> Markup:
+def _curves(part: BiasAndVariance, rival: Contender) -> Markup:
     plane, data, samples = part.case.plane, part.case.train, part.draws.samples
     ruler, x, matrix = sliced(plane)
     outputs = rival.outputs(matrix)[..., -1]
@@ -135,7 +135,7 @@ def _curves(part: Variance, rival: Rival) -> Markup:
     return chart.picture(label, chart.stretched(*under, *parts, *over))
 
 
-def _borders(part: Variance, rival: Rival, side: int, marked_from: int) -> Markup:
+def _borders(part: BiasAndVariance, rival: Contender, side: int, marked_from: int) -> Markup:
     plane = part.case.plane
     chart = Chart(along(plane.across), along(plane.up), 300, 300)
     outputs, rows = rival.outputs(plane.grid(side)), []
