@@ -17,7 +17,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.model import Progress
 from explorer.export.drawing import BORDER, GUTTER, Piece
 from explorer.export.label_svg import drawn
-from explorer.export.labels import Block, LabelGrid, Label, Words, stack, visible
+from explorer.export.labels import Block, Label, LabelGrid, Words, stack, visible
 from explorer.export.styles import Style, style_of
 from explorer.export.themes import THEMES
 from explorer.views.chart import EM

@@ -6,7 +6,7 @@ from explorer.engine.node import Node
 from explorer.engine.wording import apart
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Block, LabelGrid, Label, Line, Marker, Words, stack
+from explorer.export.labels import Block, Label, LabelGrid, Line, Marker, Words, stack
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 from explorer.story import palette

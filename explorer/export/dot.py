@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.engine.model import Progress
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Block, LabelGrid, Label, Line, Marker, Words
+from explorer.export.labels import Block, Label, LabelGrid, Line, Marker, Words
 from explorer.story import palette
 
 GLYPHS = dict(zip(palette.MARKERS, "●▲■◆▼✚★", strict=True))

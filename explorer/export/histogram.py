@@ -10,7 +10,7 @@ from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.question import Question
 from explorer.engine.wording import apart
 from explorer.export.cards import WIDE_BAR, Cards, divided
-from explorer.export.labels import Block, LabelGrid, Label, Words, stack
+from explorer.export.labels import Block, Label, LabelGrid, Words, stack
 from explorer.story.plane import spell
 
 BINS, MOST_CUTS, TALLEST = 20, 7, 36

@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.export.labels import LEAD, Block, LabelGrid, Label, Line, Marker, Words
+from explorer.export.labels import LEAD, Block, Label, LabelGrid, Line, Marker, Words
 from explorer.export.letters import known, width_of
 from explorer.views import svg
 from explorer.views.svg import tag

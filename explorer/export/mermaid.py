@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explorer.engine.model import Progress
 from explorer.export.dot import GLYPHS
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import LabelGrid, Label, Line, Marker, Words
+from explorer.export.labels import Label, LabelGrid, Line, Marker, Words
 from explorer.story import palette
 
 PLAIN = " ,.'+-=/?!%()[]"  # any other sign of ASCII means something to Mermaid, Markdown or HTML

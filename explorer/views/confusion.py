@@ -15,7 +15,8 @@ TWO_BY_TWO = """<table class="confusion">
 <td class="right"><b>{{ tn }}</b>cleared</td></tr></table>"""
 
 MATRIX = """<table class="numbers wide matrix"><tr><th>Truly ↓, said →</th>
-{% for name in names %}<th aria-label="{{ name }}" data-tip="{{ name }}">{{ swatch(loop.index0) }}</th>
+{% for name in names %}
+<th aria-label="{{ name }}" data-tip="{{ name }}">{{ swatch(loop.index0) }}</th>
 {% endfor %}</tr>
 {% for counts in rows %}{% set own = loop.index0 %}
 <tr><th>{{ swatch(own) }}{{ names[own] }}</th>

@@ -32,7 +32,7 @@ class Kernel(Scaled):
         return np.exp(-np.round(squared / np.maximum(p, 1), 9))
 
     def credit(self, parameters: Array) -> Floats:
-        return 1.0 * (~np.isnan(parameters) & (self.per_sd > 0))
+        return (~np.isnan(parameters) & (self.per_sd > 0)).astype(float)
 
     def anchor(self, parameters: Array) -> Floats:
         return parameters

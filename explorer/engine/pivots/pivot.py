@@ -132,7 +132,7 @@ class Pivot(Configured):
     def credit(self, parameters: Array) -> Floats:
         """Return how much one response leans on each feature, for sharing out its gain."""
         if (column := self.column(parameters)) is None:
-            return 1.0 * self.data.numeric
+            return self.data.numeric.astype(float)
         return 1.0 * (np.arange(len(self.data.features)) == column)
 
     def anchor(self, parameters: Array) -> Floats | None:

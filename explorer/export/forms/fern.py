@@ -14,7 +14,7 @@ from explorer.engine.wording import amount
 from explorer.export.cards import GAP, Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
-from explorer.export.labels import NOTHING, LabelGrid, Label, Line, Words, stack
+from explorer.export.labels import NOTHING, Label, LabelGrid, Line, Words, stack
 from explorer.export.program import VOTE, Program
 from explorer.export.room import Room
 from explorer.export.subject import Subject

@@ -8,7 +8,7 @@ from explorer.engine.wording import amount
 from explorer.export.cards import Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
-from explorer.export.labels import NOTHING, LabelGrid, Label, Line, Words
+from explorer.export.labels import NOTHING, Label, LabelGrid, Line, Words
 from explorer.export.program import Program
 from explorer.export.room import Room
 from explorer.export.rules import deepest

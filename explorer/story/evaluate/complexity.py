@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.evaluation.curves import ValidationCurve, Trials
+from explorer.engine.evaluation.curves import Trials, ValidationCurve
 from explorer.engine.evaluation.folds import FOLDS
 from explorer.engine.measures import MEASURES, variance
 from explorer.engine.options import Option

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.model import Progress
 from explorer.engine.wording import listed, number
-from explorer.story.evaluate.variance import Contender, BiasAndVariance
+from explorer.story.evaluate.variance import BiasAndVariance, Contender
 from explorer.story.plane import sample, spell
 from explorer.views import plane as planes
 from explorer.views.chart import Chart, Scale
