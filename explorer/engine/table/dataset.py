@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.engine.arrays import Array, Bools, Floats
+from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option
 from explorer.engine.table.cells import as_column, as_columns
