@@ -8,13 +8,14 @@ from markupsafe import Markup
 from explorer.app import controls, grow_exports, presets, probes, rounds, turn
 from explorer.app.brought import brought
 from explorer.app.recipe_controls import data_controls, layer_controls
-from explorer.app.recipes import setup
+from explorer.app.recipes import Setup, evaluate_link, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.engine.options import Option
 from explorer.forms import form_of
 from explorer.recipe import OPTIONS
 from explorer.recipe.elsewhere import elsewhere
 from explorer.views.growth import Growth
+from explorer.views.markup import html
 from explorer.views.reel import merge
 
 EXAMPLE = {"data": "moons", "depth": "4"}  # what an empty link opens on
@@ -67,6 +68,7 @@ def screen(visit: Visit) -> Screen:
     if not theirs and (game := turn.take(visit, given, run)):
         export = grow_exports.action(model, run, member, now=game.on_screen)
         return Screen(game.reel(visit), side, {"turn": game.act, "export": export}, [menu])
+    side += [_to_evaluate(visit, given)]
     code = theirs.code if theirs else given.code
     code += "" if member is None else f"member = model.member({member})\n"
     code += opened.code if opened else ""
@@ -76,6 +78,13 @@ def screen(visit: Visit) -> Screen:
         reel.poster = growth.poster()
     made = Screen(reel, side, actions, [menu]).followed_by(growth.extras, visit, run)
     return made if theirs else turn.invite(made, given, run)
+
+
+def _to_evaluate(visit: Visit, given: Setup) -> Markup:
+    """Each workspace keeps its own place, so the header's tab would leave this model behind."""
+    own = {"part": "mistakes", "model": visit.link["model"]} if "model" in visit.link else {}
+    link = '<a class="onward" data-control="to-evaluate" href="{{ to }}">Evaluate this model</a>'
+    return html(link, to=evaluate_link(given.recipe, **own))
 
 
 def _member(visit: Visit, model: Any) -> int | None:

@@ -63,8 +63,11 @@ def setup(visit: Visit, prefix: str = "", quiet: Collection[str] = ()) -> Setup:
     for key, others in STALE.items():
         if names[key] in visit.changed:
             visit.forget(*(names[other] for other in others))
-    if "data" in visit.changed and visit.before.get("data") == PAINTED:
-        visit.forget("test")  # painting holds out no rows, which was not the visitor's choice
+    # A painting and a model file hold out no rows, which was not the visitor's choice.
+    painted = "data" in visit.changed and visit.before.get("data") == PAINTED
+    brought = visit.changed & {"data", "model"} and "model" in visit.before
+    if painted or (brought and visit.link.get("test") == "0"):
+        visit.forget("test")
     asked = {key: visit.link[name] for key, name in names.items() if name in visit.link}
     theirs = own.tables(visit).get(asked.get("data", ""))
     # A recipe reads built-in names only, and a visitor's table has its task from the preview.
@@ -105,6 +108,11 @@ def _keys(recipe: Recipe, prefix: str = "") -> dict[str, str]:
 def grow_link(recipe: Recipe) -> str:
     """Return the address at which Grow shows a recipe's finished model."""
     return "?" + urlencode({"view": "grow"} | _keys(recipe) | {"step": "last"})
+
+
+def evaluate_link(recipe: Recipe, **more: str) -> str:
+    """Return the address at which Evaluate judges a recipe."""
+    return "?" + urlencode({"view": "evaluate"} | _keys(recipe) | more)
 
 
 def compare_link(left: Recipe, right: Recipe) -> str:

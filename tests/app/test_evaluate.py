@@ -88,3 +88,9 @@ def test_long_work_can_be_stopped(app):
     app.press("Stop")
     assert app.link["part"] == "mistakes"
     assert "Call a row B" in app.narration
+
+
+def test_the_model_in_grow_is_taken_along(app):
+    recipe = {"data": "iris", "sharpener": "fern", "depth": "3"}
+    app.open("&".join(map("=".join, recipe.items()))).press("Evaluate this model")
+    assert app.link.items() >= (recipe | {"view": "evaluate"}).items() and not app.notes

@@ -50,3 +50,13 @@ def test_another_table_a_pickle_or_a_bare_link_gets_a_note(app, saved):
 
 def test_the_python_tab_has_the_recipe_in_scikit_learn(app):
     assert "DecisionTreeClassifier(" in text(app.open("view=grow&data=moons").press("Python"))
+
+
+@pytest.mark.parametrize(
+    "leave", [lambda app: app.choose("data", "moons"), lambda app: app.press("Grow one of ours")]
+)
+def test_it_goes_along_to_evaluate_and_rows_are_held_out_again_after_it(app, saved, leave):
+    send(use(app.open("view=grow"), saved[0]), saved[1], "crops.json", "own-model")
+    assert "crops.json" in text(app.press("Evaluate this model"))
+    assert app.link["part"] == "mistakes" and app.back().link["test"] == "0"
+    assert "test" not in leave(app).link
