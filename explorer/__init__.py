@@ -13,10 +13,10 @@ from explorer.engine.conditioners import Assessed, Bagging, Committee, Reweighti
 from explorer.engine.conditioners.conditioner import Conditioner
 from explorer.engine.confusion import confusion, f_beta, precision, recall
 from explorer.engine.errors import InputError
-from explorer.engine.evaluation.curves import validation_curve
-from explorer.engine.evaluation.dependence import partial_dependence
+from explorer.engine.evaluation.curves import ValidationCurve, validation_curve
+from explorer.engine.evaluation.dependence import Dependence, partial_dependence
 from explorer.engine.evaluation.folds import cross_validate
-from explorer.engine.evaluation.roc import roc
+from explorer.engine.evaluation.roc import Roc, roc
 from explorer.engine.importance import labelled, permutation_importance, with_noise
 from explorer.engine.measures import entropy, gini, information_gain
 from explorer.engine.model import Model
@@ -52,7 +52,7 @@ from explorer.engine.streams import (
     rows_needed,
 )
 from explorer.engine.table.dataset import Dataset
-from explorer.export import export
+from explorer.export import export, render
 from explorer.forms import Form
 from explorer.story.bits.curve import bits_curve
 from explorer.story.evaluate.variance import bias_variance
@@ -137,9 +137,14 @@ def show(thing: Any, *arguments: Any, **options: Any) -> Any:
 
     `x` and `y` name the plotted features, or `y` a numeric target. `order` is "breadth", "depth"
     or "best", `member` opens one member of a forest, and `step` is the step to start on.
+
+    What `validation_curve`, `roc` or `partial_dependence` returns is shown as its chart.
     """
+    from explorer.export.notebook import Picture
     from explorer.views.show import show  # here, to keep `import explorer` quick
 
+    if isinstance(thing, ValidationCurve | Roc | Dependence):
+        return Picture(render(thing, "svg", **options).decode())
     if is_foreign(thing):
         thing, arguments = adopt(thing, *arguments), ()
     elif len(arguments) == 2 and isinstance(thing, Model):

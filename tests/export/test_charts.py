@@ -90,3 +90,15 @@ def test_a_result_is_exported_as_its_chart(result, said):
     assert render(found, "pdf").startswith(b"%PDF")
     with pytest.raises(ex.InputError, match="svg, png or pdf"):
         render(found, "gif")
+
+
+def test_show_draws_a_result_as_its_chart():
+    data = ex.load("moons", rows=60)
+    model = ex.Tree(depth=2).fit(data)
+    results = {
+        "Cross-validation of depth": ex.validation_curve(ex.Tree(), data, "depth", [1, 2]),
+        "ROC curve": ex.roc(data.y, model.predict_proba(data)[:, 1], positive="B"),
+        "Partial dependence on x": ex.partial_dependence(model, data, "x"),
+    }
+    for title, result in results.items():
+        assert title in ex.show(result)._repr_svg_()
