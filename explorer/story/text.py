@@ -17,10 +17,11 @@ def shorten(text: str, most: int, among: Iterable[Any] = ()) -> str:
     """Drop the middle, as long names tend to differ at their ends.
 
     If the text is, or holds, one of the names `among`, what tells that from the others is kept.
+    In a comparison it is the name that gives way, as half a number reads as another number.
     """
     if len(text) <= most:
         return text
-    names = tuple(map(str, among))
+    names = tuple(map(str, among)) or tuple(re.findall(r"^(.+) [<≥] -?\d", text))
     name = max((name for name in names if name in text), key=len, default="")
     if name and (room := most - len(text) + len(name)) >= min(most, FEWEST):
         return text.replace(name, _shortened(names, room)[name], 1)

@@ -140,7 +140,7 @@ def _table(rows: Named) -> Markup:
     """Return a line for each node: its weight, G and H."""
     cells = [tag("span", name, class_="muted") for name in ("", "rows", "G", "H")]
     for name, node in rows[: LISTED + 1]:
-        cells.append(tag("span", shorten(name, 28), title=name))
+        cells.append(tag("span", shorten(name, 36), title=name))
         cells += [tag("span", number(value)) for value in (node.weight, *scores.sums_of(node))]
     if len(rows) > LISTED + 1:
         cells.append(tag("span", f"and {len(rows) - LISTED - 1} more", class_="muted"))

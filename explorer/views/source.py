@@ -10,7 +10,7 @@ from explorer.engine.wording import number
 from explorer.story.text import shorten
 from explorer.views.svg import tag
 
-LETTERS = 40  # in a value
+LETTERS = 56  # in a value
 
 
 def panel(code: Listing | None, begun: bool = True) -> Markup:
