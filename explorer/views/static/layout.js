@@ -10,6 +10,7 @@
 //
 // Three switches steer it: `panels` names the only cards to show, `front` the chosen tabs, and
 // `fill` the card that has the stage to itself. The keys 1 to 9 fill it, and Escape goes back.
+// Where `front` chooses none, a card with data-front="algorithm=source" leads while that switch is so set.
 
 const GAP = 8;
 const TABS = 26; // the height of a row of tabs
@@ -64,6 +65,7 @@ class Layout {
     this.cards = [];
     this.watcher = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
     window.addEventListener("keydown", (event) => this.key(event));
+    stage.addEventListener("click", (event) => this.hold(event), { capture: true });
   }
 
   // Take charge of the cards of a new stage.
@@ -98,7 +100,7 @@ class Layout {
 
   // Arrange again if the switches ask for something else.
   follow(switches) {
-    const asked = JSON.stringify([switches.panels, switches.front, switches.fill, this.cards.map(isAbsent)]);
+    const asked = JSON.stringify([switches.panels, switches.front, switches.fill, this.cards.map(isAbsent), this.cards.map((card) => leads(card, switches))]);
     this.switches = switches;
     if (asked !== this.asked) this.arrange();
     this.asked = asked;
@@ -146,7 +148,7 @@ class Layout {
     const shown = new Set();
     const strips = [];
     for (const [{ cards }, [left, top, wide, high]] of boxes) {
-      const card = named(front).find((one) => cards.includes(one)) ?? cards[0];
+      const card = named(front).find((one) => cards.includes(one)) ?? cards.find((one) => leads(one, this.switches)) ?? cards[0];
       const strip = cards.length > 1 ? this.strip(cards, card, strips) : null;
       if (strip) put(strip, { left, top, width: wide });
       const taken = strip?.offsetHeight ?? 0; // many tabs take two lines
@@ -176,6 +178,13 @@ class Layout {
     return strip;
   }
 
+  // A card that leads by a switch of its own must not vanish when that switch is turned.
+  hold({ target }) {
+    const card = target.closest("header [data-set]")?.closest("[data-card]");
+    if (!card || !leads(card, this.switches)) return;
+    all(this.area, ".folders > [aria-current=true]").find((tab) => tab.textContent === card.dataset.title)?.click();
+  }
+
   label(card, filling) {
     const button = card.lastElementChild;
     const number = this.offered.indexOf(card) + 1;
@@ -199,6 +208,7 @@ const sizeIn = (text, card, main) => text.split(" ").map((length, axis) => Math.
 const leastOf = (card) => sizeIn(card.dataset.least, card, 320);
 const wishOf = (card) => sizeIn(card.dataset.wish ?? card.dataset.least, card, 400);
 const hugs = (card) => leastOf(card).length === 1;
+const leads = (card, switches) => Object.entries(switches).some((pair) => pair.join("=") === card.dataset.front);
 const isAbsent = (element) => element.classList.contains("absent");
 
 // The height of a card's words and tools; its pictures count only for their min-height.
