@@ -64,7 +64,6 @@ class CostComplexity(Pruning):
     def explain(self, cut: Cut, data: Dataset) -> str:
         spelt = apart([cut.cost, cut.limit])
         worth, price = spelt[cut.cost], spelt[cut.limit]
-        price += ", the price that cross-validation chose" * (self.alpha == "cv")
         return (
             f"the weakest link, it removes {worth} of impurity per leaf, and a leaf costs {price}"
         )
