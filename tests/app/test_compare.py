@@ -356,3 +356,9 @@ def test_an_error_in_any_unit_fits_a_cell():
     said = {0: "0", 2.25e-5: "2.25e-5", 0.125: "0.125", 4_232_178_884: "4.23e9", 1.2e10: "1.2e10"}
     hill = ex.load("hill")
     assert {error: spell_error(error, hill) for error in said} == said
+
+
+def test_each_side_has_its_own_legend(app):
+    app.open("view=compare&data=sine&rows=60&right-conditioner=bagging&right-members=3")
+    left, right = (app.panel(f"{side}-legend").inner_text() for side in ("left", "right"))
+    assert "residual" in left and "member" in right
