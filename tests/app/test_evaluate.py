@@ -92,5 +92,7 @@ def test_long_work_can_be_stopped(app):
 
 def test_the_model_in_grow_is_taken_along(app):
     recipe = {"data": "iris", "sharpener": "fern", "depth": "3"}
+    app.page.set_viewport_size({"width": 1366, "height": 625})
     app.open("&".join(map("=".join, recipe.items()))).press("Evaluate this model")
+    assert app.page.locator("aside.controls").evaluate("bar => bar.scrollTop") == 0
     assert app.link.items() >= (recipe | {"view": "evaluate"}).items() and not app.notes

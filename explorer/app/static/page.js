@@ -101,6 +101,8 @@ class Page {
     const push = Boolean(this.shown) && (reply.entry || !(revisit || this.entries.here));
     this.entries.enter(step === null ? link : { ...link, step: spellStep(step) }, reply.own, push);
     this.dress(reply);
+    // Another workspace's side bar begins with its parts, which must be in view.
+    if (link.view !== this.shown?.link.view) byId("controls").scrollTop = 0;
     this.shown = reply;
     this.notify(reply.notes, error);
     if (push) window.scrollTo(0, 0);
