@@ -6,7 +6,7 @@ import numpy as np
 
 import explorer as ex
 
-SLOW = "data=moons&rows=2000&conditioner=bagging&members=200"
+SLOW = "data=moons&noise=0.7&rows=2000&folds=10&conditioner=bagging&members=200"
 
 
 def test_the_folds_come_one_by_one_and_the_test_rows_last(app):
