@@ -105,6 +105,6 @@ def on_screen(drawings, step):
     return {
         int(node.get("data-set").removeprefix("leaf="))
         for node in ElementTree.fromstring(f"<div>{drawing}</div>").iter("g")
-        if node.get("class") == "node"
+        if node.get("data-set", "").startswith("leaf=")
         and int(node.get("data-born", 0)) <= step < int(node.get("data-gone", step + 1))
     }

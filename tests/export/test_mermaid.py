@@ -31,13 +31,12 @@ NAMES += [
 
 
 @pytest.fixture(scope="module")
-def parsed(pytestconfig):
+def parsed(tmp_path_factory):
     if not shutil.which("npm"):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Mermaid needs npm.")
-    folder = pytestconfig.cache.mkdir("mermaid")
-    if not (folder / "package-lock.json").exists():
-        install = ["npm", "install", "--prefix", folder, "--ignore-scripts", "mermaid@13"]
-        subprocess.run(install, check=True, capture_output=True)
+    folder = tmp_path_factory.mktemp("mermaid")
+    install = ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "mermaid@13"]
+    subprocess.run([shutil.which("npm"), *install], check=True, capture_output=True)
 
     with chromium() as browser:
         page = browser.new_page(offline=True)
