@@ -6,7 +6,9 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from explorer.engine.arrays import Array
+import numpy as np
+
+from explorer.engine.arrays import Array, Ints
 from explorer.engine.errors import InputError
 from explorer.engine.options import SEED, Option, declared, index_into
 from explorer.engine.predictor import Predictor
@@ -77,6 +79,11 @@ class Model(Predictor):
     def size(self) -> int:
         """How many questions the fitted model holds."""
         raise NotImplementedError
+
+    @property
+    def validation_rows(self) -> Ints:
+        """The training rows that it kept back, to judge itself by."""
+        return np.zeros(0, dtype=int)
 
     @property
     def oob_error(self) -> float | None:

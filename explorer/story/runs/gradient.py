@@ -120,12 +120,6 @@ class GradientRun(ChainRun):
         so_far = [0, *accumulate(sum(step.sizes) for step in self.steps[: self.voters])]
         return [so_far[self.rounds_at(frame)] for frame in range(len(self.marks))]
 
-    @cached_property
-    def weights(self) -> Array:
-        weights = self.model.weights_.copy()
-        weights[self.model.validation_rows] = 0
-        return weights
-
     @property
     def sizes(self) -> str:
         why = ["out of bag"] * (not self.model.weights_.all())

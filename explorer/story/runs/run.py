@@ -253,10 +253,12 @@ class Run:
         """The mean impurity of its leaves at each frame, if it has leaves."""
         return []
 
-    @property
+    @cached_property
     def weights(self) -> Array:
-        """The weight with which it learnt from each row."""
-        return self.model.weights_
+        """The weight with which it learnt from each row: none, if the row was kept back."""
+        weights = self.model.weights_.copy()
+        weights[self.model.validation_rows] = 0
+        return weights
 
     @property
     def sizes(self) -> str:

@@ -214,12 +214,6 @@ class TreeRun(Run):
     def called(self, node: Node) -> str:
         return f"Node {node.number}"
 
-    @cached_property
-    def weights(self) -> Array:
-        weights = self.model.weights_.copy()
-        weights[self.model.validation_rows] = 0
-        return weights
-
     @property
     def sizes(self) -> str:
         if not len(self.model.validation_rows):
