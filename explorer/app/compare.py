@@ -178,7 +178,7 @@ def _side(visit: Visit, name: str, given: Setup) -> Side:
     model, seconds = timed(given.fit, part(0.35 * turn, 0.35))
     plane = Plane.of(given.train, *given.plotted, given.test)
     drawing = part(0.7 + 0.15 * turn, 0.15)
-    run = run_of(model, plane, test=given.test, order=given.recipe.order, progress=drawing)
+    run = run_of(model, plane, test=given.test, order=given.recipe["order"], progress=drawing)
     return Side(name, given.recipe, run, seconds)
 
 

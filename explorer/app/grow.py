@@ -44,7 +44,7 @@ def screen(visit: Visit) -> Screen:
         None if opened else given.test,
         x=x,
         y=y,
-        order=given.recipe.order,
+        order=given.recipe["order"],
         progress=lambda done, total: visit.progress(0.7 * total + 0.3 * done, total),
         served=not visit.offline,
         member=member,

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 from explorer.datasets import CATALOGUE, load
 from explorer.engine.conditioners import Conditioner
 from explorer.engine.errors import InputError
-from explorer.engine.model import ONE_ORDER, ORDER, Model
+from explorer.engine.model import ONE_ORDER, Model
 from explorer.engine.options import Option
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.searches.by_hand import NOT_PLAIN, ByHand
@@ -78,10 +78,6 @@ class Recipe(BaseRecipe):
             model = Conditioner(inner) if key == "vote" else inner
             return model.idle(train).get(key.replace("-", "_"), "")
         return ""
-
-    @property
-    def order(self) -> str:
-        return ORDER.default if self.idle("order") else self["order"]
 
     # The data.
 
