@@ -95,8 +95,8 @@ class Student:
     async def ask(self, link: dict[str, str]) -> float:
         start = time.perf_counter()
         reply = await self.request(link=link)
-        assert "reel" in reply and not reply["notes"], str(reply)[:300]
-        self.known += reply["reel"].get("pictures", [])
+        assert "recording" in reply and not reply["notes"], str(reply)[:300]
+        self.known += reply["recording"].get("pictures", [])
         self.shown = reply["id"]
         return time.perf_counter() - start
 

@@ -26,11 +26,11 @@ def visit(query: str, rows: int) -> Visit:
 def show(query: str, rows: int, complete: bool) -> None:
     """Make the first message and, if `complete`, all that follow it unasked."""
     screen = screen_of(visit(query, rows))
-    dumps(pack(screen.reel))
+    dumps(pack(screen.recording))
     waiting = list(screen.later) * complete
     for name in waiting:
         patch = screen.actions[name](Act())
-        dumps(pack(patch.reel))
+        dumps(pack(patch.recording))
         waiting += filter(None, [patch.then])
 
 
@@ -38,7 +38,7 @@ def drag(rows: int) -> float:
     asked = visit("view=grow&turn=root&reveal=true", rows)
     action = screen_of(asked).actions["turn"]
     move = Act({"slot": "plane", "phase": "move", "x": 0.1, "y": 0}, link=asked.link)
-    return seconds(lambda: dumps(pack(action(move).reel)))[0]
+    return seconds(lambda: dumps(pack(action(move).recording)))[0]
 
 
 def main() -> None:

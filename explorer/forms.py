@@ -50,7 +50,9 @@ class Form:
 
     # These take the model.
     finished: Part = at("views.easel:last_frame")  # (model, plane, room) → its picture at a glance
-    view: Part = at("views.show:stepped")  # (model, the arguments of `ex.show`) → `Reel`, `Run`
+    view: Part = at(
+        "views.show:stepped"
+    )  # (model, the arguments of `ex.show`) → `Recording`, `Run`
 
     # In exports. These take an `export.subject.Subject`.
     diagram: Part = _lacks("diagram")  # (subject, room) → `Graph`

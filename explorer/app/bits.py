@@ -24,10 +24,10 @@ from explorer.story.bits.curve import bits_curve
 from explorer.story.bits.journey import VALUE, Journey, followable
 from explorer.story.bits.study import CURVE_FEATURES
 from explorer.story.plane import Plane
-from explorer.views.bits.curve import curve_reel
+from explorer.views.bits.curve import curve_recording
 from explorer.views.bits.follow import follow, nothing_to_follow
-from explorer.views.bits.stripes import stripes_reel
-from explorer.views.bits.trees import trees_reel
+from explorer.views.bits.stripes import stripes_recording
+from explorer.views.bits.trees import trees_recording
 
 FEATURE = Option(None, "Feature", "Whose values to show.", optional=True)
 STUDY = ("study", "forest")  # the parts about the kidney study
@@ -74,8 +74,10 @@ def _follow(visit: Visit) -> Screen:
     def drag(to: Callable[[float], Journey]) -> Callable[[Act], Patch]:
         def action(act: Act) -> Patch:
             moved = to(act.number("x"))
-            reel = replace(follow(moved), stage="", figures={}, style="")
-            return Patch(reel, link={"value": moved.text}, redraw=act.values.get("phase") == "end")
+            recording = replace(follow(moved), stage="", figures={}, style="")
+            return Patch(
+                recording, link={"value": moved.text}, redraw=act.values.get("phase") == "end"
+            )
 
         return action
 
@@ -95,8 +97,8 @@ def _stripes(visit: Visit) -> Screen:
     given = _data(visit, {"data": "moons"})
     chosen, code = code_controls(visit, bits=4)
     train = given.train.select(*dict.fromkeys(given.plotted))
-    reel = stripes_reel(Encoder(**chosen).fit(train), Plane.of(train, *given.plotted))
-    return Screen(reel, [code, _data_controls(given)])
+    recording = stripes_recording(Encoder(**chosen).fit(train), Plane.of(train, *given.plotted))
+    return Screen(recording, [code, _data_controls(given)])
 
 
 def _trees(visit: Visit) -> Screen:
@@ -107,8 +109,8 @@ def _trees(visit: Visit) -> Screen:
     recipes = raw, raw.but({"pivot": "bit", **chosen})
     trees: list[Any] = [replace(given, recipe=recipe).fit(visit.progress) for recipe in recipes]
     x, y = given.plotted
-    reel, rest = trees_reel(*trees, test=given.test, x=x, y=y, progress=visit.progress)
-    return Screen(reel, [code, _data_controls(given)]).followed_by(rest, visit)
+    recording, rest = trees_recording(*trees, test=given.test, x=x, y=y, progress=visit.progress)
+    return Screen(recording, [code, _data_controls(given)]).followed_by(rest, visit)
 
 
 def _curve(visit: Visit) -> Screen:
@@ -118,8 +120,8 @@ def _curve(visit: Visit) -> Screen:
     data = given.table
     if data.credit == kidney.SYNTHETIC:
         data = data.select(*CURVE_FEATURES)
-    reel = curve_reel(bits_curve(data, chosen["code"], depth, visit.progress))
-    return Screen(reel, [code, _data_controls(given, plotted=False)])
+    recording = curve_recording(bits_curve(data, chosen["code"], depth, visit.progress))
+    return Screen(recording, [code, _data_controls(given, plotted=False)])
 
 
 def _data(visit: Visit, example: dict[str, str], plotted: bool = True) -> Setup:

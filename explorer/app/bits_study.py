@@ -10,8 +10,8 @@ from explorer.engine.options import Option
 from explorer.engine.pivots import Bit
 from explorer.export import FORMATS, render
 from explorer.story.bits.study import METHODS, Study
-from explorer.views.bits.forest import forest_reel
-from explorer.views.bits.study import PATIENTS, study_reel
+from explorer.views.bits.forest import forest_recording
+from explorer.views.bits.study import PATIENTS, study_recording
 from explorer.views.markup import html
 
 OPTIONS = {
@@ -36,15 +36,15 @@ FORMAT = Option("svg", "Format", "The kind of file.", choices=("svg", "png", "pd
 
 def study(visit: Visit) -> Screen:
     chosen, side = _settings(visit)
-    reel = study_reel(chosen, chosen.contenders(visit.progress), **visit.read(SWITCHES))
-    return _screen(chosen, Screen(reel, side))
+    recording = study_recording(chosen, chosen.contenders(visit.progress), **visit.read(SWITCHES))
+    return _screen(chosen, Screen(recording, side))
 
 
 def forest(visit: Visit) -> Screen:
     chosen, side = _settings(visit)
     fitted = chosen.forest(Bit(chosen.bits, chosen.code), progress=visit.progress)
-    reel, tooltips = forest_reel(fitted, visit.progress)
-    return _screen(chosen, Screen(reel, side)).followed_by(tooltips, visit)
+    recording, tooltips = forest_recording(fitted, visit.progress)
+    return _screen(chosen, Screen(recording, side)).followed_by(tooltips, visit)
 
 
 def _settings(visit: Visit) -> tuple[Study, list[Markup]]:

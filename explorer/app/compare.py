@@ -68,9 +68,9 @@ def screen(visit: Visit) -> Screen:
     # The end of a very long run need not wait for all the steps before it.
     hurried = visit.hurried or (len(pair.data) > MANY and not visit.offline)
     only = visit.opening if "step" in visit.link else -1
-    reel = (SideBySide(pair, only) if hurried else view).reel(*about)
+    recording = (SideBySide(pair, only) if hurried else view).recording(*about)
     if visit.offline:
-        reel.poster = view.picture()
+        recording.poster = view.picture()
 
     def export(act: Act) -> Patch:
         name = SIDE.parse("side", str(act.values.get("export-side", SIDE.default)))
@@ -89,9 +89,9 @@ def screen(visit: Visit) -> Screen:
         grow_exports.menu(controls.choice("export-side", SIDE, SIDE.default)),
     ]
     side_bar = [parts, data_controls(given["left"]), *recipes]
-    made = Screen(reel, side_bar, {"export": export, "both": both}, menus)
+    made = Screen(recording, side_bar, {"export": export, "both": both}, menus)
     runs = (side.run for side in pair)
-    return made.followed_by(view.extras, visit, *runs, steps=lambda: view.reel(*about))
+    return made.followed_by(view.extras, visit, *runs, steps=lambda: view.recording(*about))
 
 
 def _complete(visit: Visit) -> set[str]:

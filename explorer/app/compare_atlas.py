@@ -41,7 +41,7 @@ def screen(visit: Visit, parts: str) -> Screen:
 
     shared = [recipe_field(recipe, key, PREFIX) for key in SHARED if not recipe.idle(key)]
     return Screen(
-        view.reel(),
+        view.recording(),
         [parts, data_controls(given), controls.group("For every cell", *shared)],
         {"fill": fill, "table": table},
         [controls.group("The atlas", controls.button("Errors and sizes as CSV", action="table"))],

@@ -34,9 +34,9 @@ def screen(visit: Visit) -> Screen:
     side = [] if _own_followers(visit) else _model_controls(visit, canvas.painting)
     drawn = canvas.painting
     models = _fitted(visit, drawn)
-    reel = easel.reel(drawn.plane, models)
-    reel.panels["tools"] = _tools(canvas)
-    reel.switches["brush"] = brush
+    recording = easel.recording(drawn.plane, models)
+    recording.panels["tools"] = _tools(canvas)
+    recording.switches["brush"] = brush
 
     def follow(act: Act) -> Patch | None:
         """Fit apart from `_paint`, so that a slow model never holds up the brush."""
@@ -48,7 +48,7 @@ def screen(visit: Visit) -> Screen:
         return Patch(easel.answers(painting.plane, fitted))
 
     actions = {"paint": lambda act: _paint(act, canvas, len(models)), "follow": follow}
-    return Screen(reel, [_about(), *side], actions)
+    return Screen(recording, [_about(), *side], actions)
 
 
 def _enter(visit: Visit, canvas: Canvas) -> None:
@@ -131,12 +131,12 @@ def _paint(act: Act, canvas: Canvas, planes: int) -> Patch:
         return Patch()
     if canvas.painting.plane.curve != before.plane.curve:  # other figures, and other controls
         return Patch(link={"brush": None})
-    reel = easel.dots(canvas.painting.plane, planes)
-    reel.panels["tools"] = _tools(canvas)
+    recording = easel.dots(canvas.painting.plane, planes)
+    recording.panels["tools"] = _tools(canvas)
     if task is None:
-        return Patch(reel, then="follow")
-    reel.switches["brush"] = brush = brush if _brush(canvas.painting).accepts(brush) else 0
-    return Patch(reel, link={"brush": brush}, redraw=False, then="follow")
+        return Patch(recording, then="follow")
+    recording.switches["brush"] = brush = brush if _brush(canvas.painting).accepts(brush) else 0
+    return Patch(recording, link={"brush": brush}, redraw=False, then="follow")
 
 
 def _path(act: Act) -> Any:

@@ -19,9 +19,9 @@ from explorer.story.evaluate.case import BY_HAND, Case
 from explorer.story.evaluate.complexity import AT, SETTINGS, cannot_vary
 from explorer.story.evaluate.parts import PART, PARTS, TITLES
 from explorer.story.text import shortened
-from explorer.views.evaluate import reel_of, style
+from explorer.views.evaluate import recording_of, style
 from explorer.views.markup import html
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 # What each part opens on, until the visitor chooses any data or model for all of them.
 EXAMPLES = {
@@ -68,10 +68,10 @@ def screen(visit: Visit) -> Screen:
         if written and "model" in visit.changed:  # it is told under the code, which stays in view
             raise
         stage = html('<div class="card"><p role="alert">{{ error }}</p></div>', error=str(error))
-        return Screen(Reel(stage, style=style()), side)
+        return Screen(Recording(stage, style=style()), side)
     visit.notes += part.notes
-    reel, rest = reel_of(part)
-    return Screen(reel, side).followed_by(lambda: rest(visit.progress), visit)
+    recording, rest = recording_of(part)
+    return Screen(recording, side).followed_by(lambda: rest(visit.progress), visit)
 
 
 def _setup(visit: Visit, key: str) -> Setup:

@@ -18,7 +18,7 @@ from explorer.recipe import OPTIONS
 from explorer.recipe.elsewhere import elsewhere
 from explorer.views.growth import Growth
 from explorer.views.markup import html
-from explorer.views.reel import merge
+from explorer.views.recording import merge
 
 EXAMPLE = {"data": "moons", "depth": "4"}  # what an empty link opens on
 
@@ -74,18 +74,18 @@ def screen(visit: Visit) -> Screen:
     other = written or theirs  # a model that the controls did not make
     if not other and (game := turn.take(visit, given, run)):
         export = grow_exports.action(model, run, member, now=game.on_screen)
-        return Screen(game.reel(visit), side, {"turn": game.act, "export": export}, [menu])
+        return Screen(game.recording(visit), side, {"turn": game.act, "export": export}, [menu])
     side += [_to_evaluate(visit, asked)]
     code = (other or given).code
     code += "" if member is None else f"member = model.member({member})\n"
     code += opened.code if opened else ""
     code += "" if other else elsewhere(given.recipe, given.train)
-    reel = merge(growth.reel(code, complete=False), probes.linked(visit, run))
+    recording = merge(growth.recording(code, complete=False), probes.linked(visit, run))
     if visit.offline:
-        reel.poster = growth.poster()
+        recording.poster = growth.poster()
     whole = replace(growth, still=False) if growth.still else growth
-    made = Screen(reel, side, actions, [menu])
-    made.followed_by(whole.extras, visit, run, steps=lambda: whole.reel(code, complete=False))
+    made = Screen(recording, side, actions, [menu])
+    made.followed_by(whole.extras, visit, run, steps=lambda: whole.recording(code, complete=False))
     return made if other else turn.invite(made, given, run)
 
 

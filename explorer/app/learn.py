@@ -13,7 +13,7 @@ from explorer.teach.practice import Offer, offered, usual
 from explorer.teach.worksheet import SEED, logarithms, parts, worksheet
 from explorer.views.markup import html
 from explorer.views.player import asset
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 TOUR = Option(None, "Tour", "Which tour to take.", optional=True)
 PRACTICE = Option(None, "Practice", "Which problem to practise.", optional=True)
@@ -46,7 +46,7 @@ def _one_of(visit: Visit, key: str, option: Option, names: list[str]) -> str | N
 
 def _page(template: str, title: str, **values: object) -> Screen:
     stage = html(asset(f"learn-{template}.html", "explorer.app"), **values)
-    return Screen(Reel(stage, style=STYLE, title=title))
+    return Screen(Recording(stage, style=STYLE, title=title))
 
 
 def _practice(visit: Visit, name: str, problems: dict[str, Offer]) -> Screen:
@@ -82,6 +82,6 @@ def _paper(visit: Visit, key: bool) -> Screen:
 
     number = controls.entry("sheet", SEED, sheet)
     page = _page("paper", "Key" if key else "Worksheet", key=key, offers=offers)
-    page.reel.panels = {"number": number}  # changed in place, so that it keeps the focus
-    page.reel.switches = {f"with-{name}": name in usually for name in offers}
+    page.recording.panels = {"number": number}  # changed in place, so that it keeps the focus
+    page.recording.switches = {f"with-{name}": name in usually for name in offers}
     return replace(page, actions={"worksheet": download})

@@ -22,15 +22,15 @@ def check(units: Iterable[Unit]) -> None:
 
 def _check_page(page: Page) -> None:
     with within("link"):
-        stages = _opened(page.values, page.values).reel.stage
+        stages = _opened(page.values, page.values).recording.stage
     if "turn" in page.values:  # which gives way to the run
-        stages += _opened({k: v for k, v in page.values.items() if k != "turn"}, ()).reel.stage
+        stages += _opened({k: v for k, v in page.values.items() if k != "turn"}, ()).recording.stage
     for label in page.tries:
         with within(f"button {label!r:.60}"):
             changes = page.changes(label)
             if "view" in changes:
                 raise InputError("A button stays in the page's workspace, so it cannot set view.")
-            stages += _opened(page.tried(label), changes).reel.stage
+            stages += _opened(page.tried(label), changes).recording.stage
     cards = dict.fromkeys(re.findall(r'data-card="([^"]+)"', stages))
     for panel in page.panels:
         if panel not in cards:
@@ -55,7 +55,7 @@ def _opened(link: dict[str, str], new: Iterable[str]) -> Screen:
     if link["view"] == "compare":
         known += [f"{side}-{key}" for side in ("left", "right") for key in MODEL_OPTIONS]
     for key in new:
-        if key in screen.reel.switches and key not in visit.link and key in link:
+        if key in screen.recording.switches and key not in visit.link and key in link:
             raise InputError(f"{key} cannot be {link[key]!r:.60} on this screen.")
         if key not in known and not _heeded(link, key):
             raise unknown("key", key, known)

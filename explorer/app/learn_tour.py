@@ -34,10 +34,10 @@ def tour(visit: Visit, unit: Unit) -> Screen:
     saved = _page(visit, unit, number)
     for label in [label for label in page.tries if label not in page.seeks]:
         changed = replace(visit, link=page.tried(label) | {"view": "learn"})
-        reel = _page(changed, unit, number, fresh=False).reel
+        recording = _page(changed, unit, number, fresh=False).recording
         changes = page.changes(label)  # with no step of its own, it stays at the student's
-        saved.reel.others[label] = replace(
-            reel, start=_step(changes) if "step" in changes else None
+        saved.recording.others[label] = replace(
+            recording, start=_step(changes) if "step" in changes else None
         )
     return saved
 
@@ -71,19 +71,22 @@ def _page(visit: Visit, unit: Unit, number: int, fresh: bool = True) -> Screen:
             {k: v for k, v in inner.link.items() if k == "view" or k not in links.PAGE}
         ),
     )
-    reel = replace(
-        shown.reel,
-        stage=CARD + shown.reel.stage,
-        panels=shown.reel.panels | {"tour": card},
-        switches=shown.reel.switches | {"answer": str(answer), "panels": ",".join(page.panels)},
-        style="".join([shown.reel.style, STYLE]),
+    recording = replace(
+        shown.recording,
+        stage=CARD + shown.recording.stage,
+        panels=shown.recording.panels | {"tour": card},
+        switches=shown.recording.switches
+        | {"answer": str(answer), "panels": ",".join(page.panels)},
+        style="".join([shown.recording.style, STYLE]),
         title=f"{unit.title}: {page.title}",
         start=_step(page.values),  # not the end, unless it says so: the student predicts first
     )
-    if visit.offline:  # a saved page has no address, so what its link chose must be in the reel
-        links.read_switches(visit.link, reel)
+    if (
+        visit.offline
+    ):  # a saved page has no address, so what its link chose must be in the recording
+        links.read_switches(visit.link, recording)
     actions = {name: _passed_on(view, action) for name, action in shown.actions.items()}
-    return replace(shown, reel=reel, controls=(), actions=actions)
+    return replace(shown, recording=recording, controls=(), actions=actions)
 
 
 def _holds(link: dict[str, str], state: dict[str, str]) -> bool:

@@ -14,7 +14,7 @@ from typing import Any
 
 from explorer.app.screen import WORKSPACES, Screen, Visit
 from explorer.engine.options import Option
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 # How the page looks. These go along to whichever link is opened next.
 LOOK = {
@@ -53,30 +53,30 @@ def _today(key: str, value: str) -> str:
     return f"{key.removesuffix('shape')}tab" if old else key
 
 
-def read_switches(link: dict[str, str], reel: Reel) -> None:
+def read_switches(link: dict[str, str], recording: Recording) -> None:
     """Start the switches as the link has them. A value that this stage lacks leaves the link."""
-    reel.switches |= {name: link[name] for name in LAYOUT if name in link}
-    for name in reel.switches.keys() & link.keys():
-        value, usual = link[name], reel.switches[name]
+    recording.switches |= {name: link[name] for name in LAYOUT if name in link}
+    for name in recording.switches.keys() & link.keys():
+        value, usual = link[name], recording.switches[name]
         toggled = isinstance(usual, bool) and value in ("true", "false")
-        if toggled or f'data-set="{name}={value}"' in reel.stage:
-            reel.switches[name] = value
+        if toggled or f'data-set="{name}={value}"' in recording.stage:
+            recording.switches[name] = value
         elif value != Option.spell(usual):  # or else the workspace has read it itself
             del link[name]
 
 
 def opening_step(request: Mapping[str, Any], visit: Visit, screen: Screen) -> int | None:
-    """Return the step to open on: -1 for the last, and None for the reel's own choice."""
+    """Return the step to open on: -1 for the last, and None for the recording's own choice."""
     if "step" not in visit.link:
         return None
     step = visit.read(PAGE)["step"]
     if step == "last":
         return -1
-    last = len(screen.reel.narration) - 1
+    last = len(screen.recording.narration) - 1
     if screen.marks and visit.mark is not None and "step" not in visit.changed:
         return visit.opening_among(screen.marks)
     # Only a link can be wrong; a changed control may simply have made the run shorter.
-    if step > last > 0 and not request["screen"] and not screen.reel.more:
+    if step > last > 0 and not request["screen"] and not screen.recording.more:
         visit.notes.append(f"step must be from 0 to {last}, not {step}. Using {last}.")
     return int(step)
 

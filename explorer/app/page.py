@@ -44,7 +44,9 @@ class Site(Application):
         self.budget = Budget()
         self.scheduler = Scheduler(self.budget.make_room)
         # Drawing the opening screen while the browser starts gets its imports done.
-        self.scheduler.submit(Job(lambda give_way: pack(screen_of(Visit()).reel), lambda: False))
+        self.scheduler.submit(
+            Job(lambda give_way: pack(screen_of(Visit()).recording), lambda: False)
+        )
 
     def process_request(self, request: Any) -> dict[str, Any]:
         return {"arguments": {}}  # the page reads its link itself, so the token need not hold it

@@ -6,7 +6,7 @@ from explorer.app.screen import Act, Patch, Visit
 from explorer.recipe import DATA_OPTIONS
 from explorer.story.runs import Run
 from explorer.views.probe import no_probe, probe
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 AXES = {"x", "y"}
 
@@ -27,15 +27,15 @@ def drop(act: Act, run: Run) -> Patch:
     elif "x" in act.values:
         rulers = zip("xy", run.plane.rulers, strict=True)
         text = ",".join(str(_short(act.number(axis), ruler.length)) for axis, ruler in rulers)
-    reel = _probe(run, text) if text else None
-    return Patch(reel or no_probe(), link={"probe": text if reel else None}, redraw=False)
+    recording = _probe(run, text) if text else None
+    return Patch(recording or no_probe(), link={"probe": text if recording else None}, redraw=False)
 
 
-def linked(visit: Visit, run: Run) -> Reel:
+def linked(visit: Visit, run: Run) -> Recording:
     if "probe" in visit.link:
         try:
-            if reel := _probe(run, visit.link["probe"]):
-                return reel
+            if recording := _probe(run, visit.link["probe"]):
+                return recording
         except ValueError:
             visit.notes.append(
                 "probe must be two numbers, such as 0.2,0.5, or the number of a training row, "
@@ -45,7 +45,7 @@ def linked(visit: Visit, run: Run) -> Reel:
     return no_probe()
 
 
-def _probe(run: Run, text: str) -> Reel | None:
+def _probe(run: Run, text: str) -> Recording | None:
     """Return the probe that a link spells; None if it lies outside the plane."""
     plane = run.plane
     if text.isdecimal() and (row := int(text)) < len(run.data):

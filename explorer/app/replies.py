@@ -34,10 +34,10 @@ def draw(request: Message, held: dict[str, Any], progress: Progress) -> tuple[Me
     visit.link["view"] = values["view"]
     screen = screen_of(visit)
     step = links.opening_step(request, visit, screen)
-    reel = pack(screen.reel, request["known"])
+    recording = pack(screen.recording, request["known"])
     progress(1, 1)
     reply = {
-        "reel": reel,
+        "recording": recording,
         "link": {key: value for key, value in visit.link.items() if key != "step"},
         "step": step,
         "marks": list(screen.marks),
@@ -66,7 +66,7 @@ def screen_of(visit: Visit) -> Screen:
     """Run the workspace that a visit's link names."""
     _, module = WORKSPACES[visit.link.get("view", "grow")]
     screen = equip(visit, import_module(module).screen)
-    links.read_switches(visit.link, screen.reel)
+    links.read_switches(visit.link, screen.recording)
     # Another workspace, or another page of a tour, has not lost the cuts of this one.
     if all(visit.before.get(key) == visit.link.get(key) for key in ("view", "tour", "page")):
         hand_cuts.account(visit)
@@ -74,14 +74,14 @@ def screen_of(visit: Visit) -> Screen:
 
 
 def _save_page(act: Act) -> Patch:
-    reel = screen_of(Visit(dict(act.link), act.own, act.progress, offline=True)).reel
-    return Patch(download=File(f"forest-explorer-{act.link['view']}.html", page(reel)))
+    recording = screen_of(Visit(dict(act.link), act.own, act.progress, offline=True)).recording
+    return Patch(download=File(f"forest-explorer-{act.link['view']}.html", page(recording)))
 
 
 def _pack_patch(patch: Patch, known: list[str]) -> Message:
     reply: Message = {"notes": list(patch.notes), "then": patch.then}
-    if patch.reel is not None:
-        reply |= {"reel": pack(patch.reel, known), "append": patch.append}
+    if patch.recording is not None:
+        reply |= {"recording": pack(patch.recording, known), "append": patch.append}
     if patch.link is not None:
         changes = {k: "" if v is None else Option.spell(v) for k, v in patch.link.items()}
         reply |= {"changes": changes, "redraw": patch.redraw}

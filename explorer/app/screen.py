@@ -7,13 +7,13 @@
         model = fit(values["rows"], progress=visit.progress)
 
         def probe(act: Act) -> Patch:
-            return Patch(Reel(panels={"answer": explain(model, act.number("x"), act.step)}))
+            return Patch(Recording(panels={"answer": explain(model, act.number("x"), act.step)}))
 
-        return Screen(reel_of(model), controls.fields(OPTIONS, values), actions={"probe": probe})
+        return Screen(recording_of(model), controls.fields(OPTIONS, values), {"probe": probe})
 
 It runs in a worker thread whenever the link changes, so it keeps nothing in globals that belongs
 to a visitor. If it or an action raises `InputError`, the visitor sees the message and the page
-stays as it was. Actions stay in memory: let them hold the model, not the reel.
+stays as it was. Actions stay in memory: let them hold the model, not the recording.
 """
 
 import math
@@ -25,7 +25,7 @@ from typing import Any, Self
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.story.runs import Run
-from explorer.views.reel import Reel, merge
+from explorer.views.recording import Recording, merge
 
 # By `view`: the name in the header, and the module, which is imported when first asked for.
 WORKSPACES = {
@@ -59,7 +59,7 @@ class Visit:
     before: Mapping[str, str] = field(default_factory=dict)  # the link of the screen it replaces
     undoable: bool = False  # set it, and the browser's Back button will lead to `before`
     notes: list[str] = field(default_factory=list)  # shown over the stage
-    offline: bool = False  # the reel is for a saved page, so no action will ever be called
+    offline: bool = False  # the recording is for a saved page, so no action will ever be called
     mark: int | None = None  # where the player stood, on the scale of `Screen.marks`
 
     def read(self, options: Mapping[str, Option]) -> dict[str, Any]:
@@ -129,7 +129,7 @@ class Patch:
 
     # Its tables, props, panels, focus, switches and stops replace those of the same names;
     # its narration, counter, start and more, if set, replace the old ones.
-    reel: Reel | None = None
+    recording: Recording | None = None
     append: bool = False  # instead, its narration, counter, stops, rows and `Steps` add to the old
     link: Mapping[str, Any] | None = None  # changes (None removes a key); {} only redraws
     redraw: bool = True  # False: note the changes in the address, and keep this screen
@@ -142,7 +142,7 @@ class Patch:
 
 @dataclass
 class Screen:
-    reel: Reel
+    recording: Recording
     controls: Sequence[str] = ()  # markup for the side bar (see `controls`); with none, no bar
     actions: Mapping[str, Callable[[Act], Patch | None]] = field(default_factory=dict)
     exports: Sequence[str] = ()  # markup for the Export menu, which adds the stand-alone page
@@ -152,21 +152,21 @@ class Screen:
 
     def followed_by(
         self,
-        rest: Callable[[], Reel],
+        rest: Callable[[], Recording],
         visit: Visit,
         *runs: Run,
-        steps: Callable[[], Reel] | None = None,
+        steps: Callable[[], Recording] | None = None,
     ) -> Self:
         """Add what is slow, and not needed for a first look: later or, in a saved page, now.
 
-        If the reel holds `only` one step, the whole of it comes before that, from `steps`.
+        If the recording holds `only` one step, the whole of it comes before that, from `steps`.
         The `runs` that they work on report to those later requests, which can stop them.
         """
         if visit.offline:
-            merge(self.reel, rest())
+            merge(self.recording, rest())
             return self
 
-        def send(make: Callable[[], Reel], then: str | None, act: Act) -> Patch:
+        def send(make: Callable[[], Recording], then: str | None, act: Act) -> Patch:
             for run in runs:
                 run.progress = act.progress
             return Patch(make(), then=then)
@@ -174,10 +174,16 @@ class Screen:
         self.actions = {**self.actions, "extras": partial(send, rest, None)}
         if steps:
             self.actions["steps"] = partial(send, lambda: _changing(steps()), "extras")
-        self.later = [*self.later, "extras" if self.reel.only is None else "steps"]
+        self.later = [*self.later, "extras" if self.recording.only is None else "steps"]
         return self
 
 
-def _changing(reel: Reel) -> Reel:
+def _changing(recording: Recording) -> Recording:
     """Leave out the stage and the switches, which the visitor may have set meanwhile."""
-    return Reel("", reel.narration, tables=reel.tables, props=reel.props, panels=reel.panels)
+    return Recording(
+        "",
+        recording.narration,
+        tables=recording.tables,
+        props=recording.props,
+        panels=recording.panels,
+    )

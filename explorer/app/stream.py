@@ -19,9 +19,9 @@ from explorer.recipe.limits import times
 from explorer.recipe.stream import APP_WORK, OPTIONS, StreamRecipe
 from explorer.story.stream.run import StreamRun
 from explorer.views import plane_svg
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 from explorer.views.stream.experiments import EXPERIMENTS
-from explorer.views.stream.reel import FOLLOW, staged
+from explorer.views.stream.recording import FOLLOW, staged
 
 SWITCHES = {
     "tab": Option("race", "Tab", "", choices=("race", *EXPERIMENTS)),
@@ -60,22 +60,24 @@ def screen(visit: Visit) -> Screen:
     whole = partial(staged, run, done, served=not visit.offline, python=code)
     rows = [frame.row for frame in run.frames]
     hurried = visit.changed and not visit.offline
-    reel = whole(only=visit.opening_among(rows), leaf=switches["leaf"]) if hurried else whole()
-    reel.switches |= switches
+    recording = whole(only=visit.opening_among(rows), leaf=switches["leaf"]) if hurried else whole()
+    recording.switches |= switches
     if visit.offline:
-        reel.poster = plane_svg.picture(run.plane, run.model)
+        recording.poster = plane_svg.picture(run.plane, run.model)
 
     actions = {name: _experiment(name, replace(run.tree), stream) for name in EXPERIMENTS}
     actions["export"] = partial(_export, run)
-    made = Screen(reel, side_bar(visit, recipe, run, detail), actions, [grow_exports.menu()])
+    made = Screen(recording, side_bar(visit, recipe, run, detail), actions, [grow_exports.menu()])
     if hurried:
-        made.followed_by(Reel, visit, steps=lambda: _without_experiments(whole()))
+        made.followed_by(Recording, visit, steps=lambda: _without_experiments(whole()))
     return replace(made, later=[*made.later, *opened], marks=rows)
 
 
-def _without_experiments(reel: Reel) -> Reel:
+def _without_experiments(recording: Recording) -> Recording:
     """Their results may have come already."""
-    return replace(reel, panels={k: v for k, v in reel.panels.items() if k not in EXPERIMENTS})
+    return replace(
+        recording, panels={k: v for k, v in recording.panels.items() if k not in EXPERIMENTS}
+    )
 
 
 def followers(visit: Visit) -> dict[str, Callable[[Dataset], Any]]:
@@ -137,7 +139,7 @@ def _experiment(name: str, tree: Any, stream: Stream) -> Callable[[Act], Patch |
         running = parts.pop() if parts else begin(lambda *share: acts[0].progress(*share))
         panel = next(running, None)
         parts.append(running)
-        return None if panel is None else Patch(Reel(panels={name: panel}), then=name)
+        return None if panel is None else Patch(Recording(panels={name: panel}), then=name)
 
     return advance
 

@@ -19,7 +19,7 @@ from explorer.story.turn import Paths, Turn
 from explorer.views import turn as views
 from explorer.views.markup import html
 from explorer.views.player import asset
-from explorer.views.reel import Reel, merge
+from explorer.views.recording import Recording, merge
 
 ROOT = "root"  # a link cannot hold its path, which is empty
 REVEAL = Option(False, "Reveal", "Show the best cut.", bool)
@@ -58,18 +58,18 @@ def invite(screen: Screen, given: Setup, run: Any) -> Screen:
     ]
     if given.recipe.by_hand:
         buttons.append(controls.button("Clear my cuts", link={"cuts": None, "uncut": None}))
-    screen.reel.panels["tools"] = Markup(" ").join(buttons)
+    screen.recording.panels["tools"] = Markup(" ").join(buttons)
     if given.recipe["cuts"] and given.recipe["uncut"] == "leaf":
-        _conclude(screen.reel, given, run)
+        _conclude(screen.recording, given, run)
     return screen if why_not else replace(screen, actions={**screen.actions, "turn": begin})
 
 
-def _conclude(reel: Reel, given: Setup, run: Any) -> None:
+def _conclude(recording: Recording, given: Setup, run: Any) -> None:
     """If the visitor has built the whole tree, say so, and set it against the algorithm's."""
     if next(Paths(run).waiting(), None) is None:
-        reel.narration = [*reel.narration[:-1], f"{FINISHED} {reel.narration[-1]}"]
-        reel.stage += html(_CONTEST, contest=_contest(given, run))
-        reel.style += asset("turn.css")
+        recording.narration = [*recording.narration[:-1], f"{FINISHED} {recording.narration[-1]}"]
+        recording.stage += html(_CONTEST, contest=_contest(given, run))
+        recording.style += asset("turn.css")
 
 
 def _contest(given: Setup, run: Run) -> Markup:
@@ -130,7 +130,7 @@ class Game:
         """Whether the visitor builds the whole tree."""
         return bool(self.recipe["uncut"] == "leaf")
 
-    def reel(self, visit: Visit) -> Reel:
+    def recording(self, visit: Visit) -> Recording:
         try:
             cut = self._in_hand(visit.link)
         except InputError as error:
@@ -139,10 +139,12 @@ class Game:
             cut = self._in_hand(visit.link)
         run = self.turn.run
         contest = _contest(self.given, run) if self.cuts and run.model.size else Markup()
-        reel = views.still(self.turn, turn_controls.tools(self.alone, bool(self.cuts)), contest)
-        moving = self._reel(cut, visit.read({"reveal": REVEAL})["reveal"])
-        merge(reel, moving).narration = moving.narration
-        return reel
+        recording = views.still(
+            self.turn, turn_controls.tools(self.alone, bool(self.cuts)), contest
+        )
+        moving = self._recording(cut, visit.read({"reveal": REVEAL})["reveal"])
+        merge(recording, moving).narration = moving.narration
+        return recording
 
     def _in_hand(self, link: dict[str, str]) -> HandCut:
         """Return the cut in the link; failing that, the one kept here, or one to start from."""
@@ -157,15 +159,17 @@ class Game:
             raise InputError(f"No cut on {cuts[''][0]!r:.60} divides this node.")
         return cuts[""]
 
-    def _reel(self, cut: HandCut, revealed: bool, source: str = "") -> Reel:
+    def _recording(self, cut: HandCut, revealed: bool, source: str = "") -> Recording:
         """Return what follows a cut. The field that is its `source` is left as it is."""
         self.answers += 1
         divided = self.turn.divide(cut)
-        reel = views.moving(self.turn, divided, revealed, self.alone)
+        recording = views.moving(self.turn, divided, revealed, self.alone)
         fields = turn_controls.fields(self.turn, cut, self.answers)
-        reel.panels |= {name: field for name, field in fields.items() if name != source}
-        reel.panels["buttons"] = turn_controls.buttons(self.alone, revealed, bool(divided.question))
-        return reel
+        recording.panels |= {name: field for name, field in fields.items() if name != source}
+        recording.panels["buttons"] = turn_controls.buttons(
+            self.alone, revealed, bool(divided.question)
+        )
+        return recording
 
     def act(self, act: Act) -> Patch:
         """Answer a drag, a field or a button. They share one action, so that they keep in order."""
@@ -184,11 +188,11 @@ class Game:
         elif "changed" in act.values:
             cut = turn_controls.read(self.turn, cut, act)
         source = "where" if str(act.values.get("changed")).startswith(("where", "right")) else ""
-        reel = self._reel(cut, revealed, source)
+        recording = self._recording(cut, revealed, source)
         if act.values.get("phase") == "move":
-            return Patch(reel)
+            return Patch(recording)
         changes = {"try": spell_cuts({"": cut}), "reveal": revealed or None}
-        return Patch(reel, link=changes, redraw=False)
+        return Patch(recording, link=changes, redraw=False)
 
     def on_screen(self, act: Act) -> Any:
         """Return the tree so far, for an export of this step."""

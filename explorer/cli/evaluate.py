@@ -52,11 +52,11 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(f"{varied} has no effect with --vary {values['vary']}.")
         part = PARTS[key](case, values)
         if args.output:
-            from explorer.export.results import reel_file
+            from explorer.export.results import recording_file
             from explorer.export.saving import save
-            from explorer.views.evaluate import whole_reel
+            from explorer.views.evaluate import whole_recording
 
-            save(args.output, reel_file(whole_reel(part), format, args.chart))
+            save(args.output, recording_file(whole_recording(part), format, args.chart))
     for line in [*(f"Note: {note}" for note in (*case.train.notes, *part.notes)), *part.report()]:
         print(visible(line))
 

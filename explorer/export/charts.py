@@ -12,9 +12,9 @@ from explorer.export.chart_svg import chart_drawing
 from explorer.export.films import run_for, stream_run
 from explorer.export.subject import Subject
 from explorer.views import errors, inside
-from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.recording import Cases, Recording, Steps
 from explorer.views.stream import curves
-from explorer.views.stream.reel import staged
+from explorer.views.stream.recording import staged
 from explorer.views.sums import shares
 from explorer.views.svg import tag
 
@@ -27,24 +27,24 @@ def model_chart(subject: Subject) -> str:
     return chart_drawing(markup, subject.title, subject.settings.theme, frame, subject.progress)
 
 
-def reel_drawing(
-    reel: Reel, card: str | None = None, theme: str = "light", title: str | None = None
+def recording_drawing(
+    recording: Recording, card: str | None = None, theme: str = "light", title: str | None = None
 ) -> str:
-    """Return a chart as a reel opens on it: that of the first card that has one, or of `card`."""
-    step = len(reel.narration) - 1 if reel.start == -1 else reel.start or 0
-    switches = {name: Option.spell(value) for name, value in reel.switches.items()}
+    """Return a chart as a recording opens on it: that of `card`, or the first that there is."""
+    step = len(recording.narration) - 1 if recording.start == -1 else recording.start or 0
+    switches = {name: Option.spell(value) for name, value in recording.switches.items()}
 
     def filled(slot: re.Match[str]) -> str:
-        return slot[0] + str(escape(_at(reel.panels.get(slot[1]), step, switches) or ""))
+        return slot[0] + str(escape(_at(recording.panels.get(slot[1]), step, switches) or ""))
 
-    stage = re.sub(r'data-panel="([^"]*)"[^>]*>', filled, str(reel.stage))
+    stage = re.sub(r'data-panel="([^"]*)"[^>]*>', filled, str(recording.stage))
     pieces = re.split(r'(?=<div class="card\b)', stage)
     named = ((re.search(r'data-card="([^"]*)"', piece), piece) for piece in pieces)
     cards = {name[1]: piece for name, piece in named if name and re.search(HOLDS, piece)}
     if not cards:
         raise InputError("There is no chart to export here.")
     card = Option("", "", "", choices=tuple(cards)).check("chart", card or next(iter(cards)))
-    title = reel.title if title is None else title
+    title = recording.title if title is None else title
     return chart_drawing(cards[card], title, theme, step, switches=switches)
 
 
@@ -92,7 +92,7 @@ def race(subject: Subject) -> Shown:
 
 
 def _at(panel: Any, frame: int, switches: Mapping[str, str] | None = None) -> Any:
-    """Return what a reel's panel holds at a frame."""
+    """Return what a recording's panel holds at a frame."""
     if isinstance(panel, Cases):
         case = (switches or {}).get(panel.switch)
         return _at(panel.values.get(case, panel.default), frame, switches)

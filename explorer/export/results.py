@@ -9,14 +9,14 @@ from explorer.engine.evaluation.dependence import Dependence
 from explorer.engine.evaluation.roc import Roc
 from explorer.engine.wording import number
 from explorer.export.chart_svg import chart_drawing
-from explorer.export.charts import reel_drawing
+from explorer.export.charts import recording_drawing
 from explorer.export.options import Settings
 from explorer.export.page import page
 from explorer.export.writers import converted
 from explorer.story.bits.curve import ScoreCurve
-from explorer.views.bits.curve import curve_reel
+from explorer.views.bits.curve import curve_recording
 from explorer.views.evaluate import charts
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 from explorer.views.svg import tag
 
 STILL = ValidationCurve, Roc, Dependence  # these have a chart, and no steps
@@ -25,7 +25,9 @@ RESULTS = *STILL, ScoreCurve
 
 def result_drawing(result: Any, settings: Settings) -> str:
     if isinstance(result, ScoreCurve):
-        return reel_drawing(curve_reel(result), theme=settings.theme, title=settings.title)
+        return recording_drawing(
+            curve_recording(result), theme=settings.theme, title=settings.title
+        )
     if isinstance(result, Roc):
         title, markup = "ROC curve, and precision against recall", charts.roc_chart(result)
         areas = number(result.auc), number(result.average_precision)
@@ -45,11 +47,13 @@ def result_drawing(result: Any, settings: Settings) -> str:
     return chart_drawing(markup, title, settings.theme)
 
 
-def reel_file(reel: Reel, format: str, chart: str | None = None) -> bytes:
-    """Return a reel as a stand-alone page, or one of its charts as a picture."""
+def recording_file(recording: Recording, format: str, chart: str | None = None) -> bytes:
+    """Return a recording as a stand-alone page, or one of its charts as a picture."""
     if format == "html":
-        return page(reel).encode()
-    return converted(reel_drawing(reel, chart), format, Settings(), lambda done, total: None)
+        return page(recording).encode()
+    return converted(
+        recording_drawing(recording, chart), format, Settings(), lambda done, total: None
+    )
 
 
 def _key(kind: str, name: str) -> Markup:

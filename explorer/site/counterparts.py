@@ -9,12 +9,12 @@ from functools import partial
 from explorer.datasets.limits import APP_LIMITS
 from explorer.views import figures, plane
 from explorer.views.bits import follow, forest, stripes, study
-from explorer.views.reel import Picture
+from explorer.views.recording import Picture
 
 UPLOAD_LIMIT = APP_LIMITS.size
 BOKEH_JS = "bokeh/server/static/js/bokeh.min.js"  # of all Bokeh, a saved page needs only this
 PIXELS = b"from imagecodecs import png_decode as decoded\n"  # Pillow's one job
-# Every Bokeh picture that a reel may hold.
+# Every Bokeh picture that a recording may hold.
 PICTURES: tuple[Picture, ...] = (
     plane.picture,
     partial(plane.picture, curved=True),

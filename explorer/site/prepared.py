@@ -37,7 +37,7 @@ def _links() -> Iterator[Link]:
         for number in range(1, len(unit.pages) + 1):
             yield tour | {"page": str(number)}
     # Learn's other pages. Not its practice problems, which get new numbers each time.
-    contents = _answers({"view": "learn"})["reply"]["reel"]["stage"]
+    contents = _answers({"view": "learn"})["reply"]["recording"]["stage"]
     for query in re.findall(r'href="\?(view=learn&amp;part=[^"]*)"', contents):
         yield dict(parse_qsl(unescape(query)))
 
@@ -53,8 +53,12 @@ def _answers(link: Link) -> Message:
     held: Message = {}
     try:
         reply, actions = replies.draw(request, held, _unwatched)
-        request |= {"link": reply["link"], "step": reply["reel"].get("start", 0)}
-        request |= {"values": {}, "file": None, "known": list(reply["reel"].get("pictures", ()))}
+        request |= {"link": reply["link"], "step": reply["recording"].get("start", 0)}
+        request |= {
+            "values": {},
+            "file": None,
+            "known": list(reply["recording"].get("pictures", ())),
+        }
         later, due = [], list(reply["later"])
         while due:
             action = due.pop(0)
@@ -63,7 +67,7 @@ def _answers(link: Link) -> Message:
             due += filter(None, [patch.get("then")])
     except InputError as error:
         raise InputError(f"Cannot prepare the screen ?{urlencode(link)}: {error}") from None
-    card = json.dumps(reply["reel"].get("panels", {}).get("tour", ""))
+    card = json.dumps(reply["recording"].get("panels", {}).get("tour", ""))
     return {"reply": reply, "later": later, "answers": re.findall(r'"answer=(\d+)', card)}
 
 

@@ -17,7 +17,7 @@ from explorer.views.markup import html
 from explorer.views.plane import legend
 from explorer.views.plane_svg import thumbnail
 from explorer.views.player import asset
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 PIXELS = 96  # each way, for a single model
 NAMED = 3  # cells that the sentence names
@@ -53,13 +53,13 @@ class AtlasView:
             if thread_time() >= until:
                 break
 
-    def reel(self) -> Reel:
-        reel = self.cells()
-        reel.stage, reel.style = STAGE, asset("compare.css")
-        reel.title = f"The atlas of {self.atlas.train.name}"
-        return reel
+    def recording(self) -> Recording:
+        recording = self.cells()
+        recording.stage, recording.style = STAGE, asset("compare.css")
+        recording.title = f"The atlas of {self.atlas.train.name}"
+        return recording
 
-    def cells(self) -> Reel:
+    def cells(self) -> Recording:
         """Return the parts that change as it fills."""
         atlas, waiting = self.atlas, self.waiting
         measure, best = error_name(atlas.judged_on, atlas.train), [] if waiting else atlas.best
@@ -73,4 +73,4 @@ class AtlasView:
         words = {"word": word, "spell_error": spell_error, "amount": amount, "left_out": LEFT_OUT}
         parts = {"waiting": waiting, "best": best, "measure": measure, "key": legend(self.plane)}
         table = html(asset("atlas.html"), **vars(self), **words, **parts)
-        return Reel(narration=[f"{sentence} {self.hint}".strip()], panels={"atlas": table})
+        return Recording(narration=[f"{sentence} {self.hint}".strip()], panels={"atlas": table})

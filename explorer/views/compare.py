@@ -20,7 +20,7 @@ from explorer.views.errors import upright
 from explorer.views.growth import Growth
 from explorer.views.markup import html
 from explorer.views.player import asset
-from explorer.views.reel import Reel, Steps, merge
+from explorer.views.recording import Recording, Steps, merge
 from explorer.views.svg import during, tag
 
 ROOM = (380, 135)  # about the size of a structure's panel
@@ -37,13 +37,13 @@ class SideBySide:
         opening = -1 if self.only is None else self.only
         return [Growth(side.run, f"{side.name}-", opening=opening, **how) for side in self.pair]
 
-    def reel(self, code: Mapping[str, str], links: Mapping[str, str]) -> Reel:
+    def recording(self, code: Mapping[str, str], links: Mapping[str, str]) -> Recording:
         """Return the view. `code` and `links` give each side's Python and its address in Grow."""
         pair, drawn = self.pair, sorted({k for growth in self.growths for k in growth.frames})
         frames = drawn if self.only is None else drawn[-1:]  # the shorter run has finished
         steps = [max(side.steps(frame) for side in pair) for frame in pair.frames]
         marks = (f'[data-control$="-{layer}-layer"] > h2::after' for layer in pair.differing)
-        reel = Reel(
+        recording = Recording(
             html(asset("compare.html"), pair=pair, growths=self.growths, links=links),
             [pair.sentence(frame) if frame in frames else "" for frame in pair.frames],
             panels={
@@ -61,19 +61,19 @@ class SideBySide:
         )
         for side, growth in zip(pair, self.growths, strict=True):
             said = {frame: _said(side.run, frame) for frame in side.run.each_frame(growth.frames)}
-            reel.panels |= {
+            recording.panels |= {
                 f"{side.name}-said": Steps(said),
                 f"{side.name}-python": code[side.name],
             }
-        return merge(reel, *(growth.parts() for growth in self.growths))
+        return merge(recording, *(growth.parts() for growth in self.growths))
 
-    def extras(self) -> Reel:
+    def extras(self) -> Recording:
         """Return what is slow to work out: large trees, finer pixels, and boosting's rounds."""
-        reel = merge(Reel(), *(growth.rest() for growth in self.growths))
+        recording = merge(Recording(), *(growth.rest() for growth in self.growths))
         for growth in self.growths:
             if growth.run.coarse:
-                reel.tables |= growth.predictions(patience=4)
-        return reel
+                recording.tables |= growth.predictions(patience=4)
+        return recording
 
     def picture(self) -> Markup:
         """Return the two finished planes, each under its name and scores, as an SVG document."""

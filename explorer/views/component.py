@@ -1,4 +1,4 @@
-"""A reel as a Panel component. Only `ex.show` imports this, and Panel with it."""
+"""A recording as a Panel component. Only `ex.show` imports this, and Panel with it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from panel.custom import JSComponent
 from explorer.engine.node import Node
 from explorer.story.outline import Entry
 from explorer.views import player, saved
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 HEIGHT = 730
 
@@ -28,18 +28,25 @@ class StepThrough(JSComponent):
     _esm = str(player.asset("component.js"))
 
     def __init__(
-        self, reel: Reel, marks: Sequence[int] = (), entries: Sequence[Entry] = (), **params: Any
+        self,
+        recording: Recording,
+        marks: Sequence[int] = (),
+        entries: Sequence[Entry] = (),
+        **params: Any,
     ) -> None:
-        marks = list(marks or range(max(len(reel.narration), 1)))
+        marks = list(marks or range(max(len(recording.narration), 1)))
         usual: dict[str, Any] = {
             "height": HEIGHT,
-            "step": marks[min(reel.start or 0, len(marks) - 1)],
+            "step": marks[min(recording.start or 0, len(marks) - 1)],
         }
         if "width" not in params:
             usual["sizing_mode"] = "stretch_width"
         keys = [[entry.node.number, entry.key, entry.last] for entry in entries]
         super().__init__(_marks=marks, _keys=keys, **usual | params)
-        self.reel, self._nodes = reel, {entry.node.number: entry.node for entry in entries}
+        self.recording, self._nodes = (
+            recording,
+            {entry.node.number: entry.node for entry in entries},
+        )
         self.param.step.bounds = 0, marks[-1]
         self.param.node.bounds = min(self._nodes, default=0), max(self._nodes, default=None)
 
@@ -49,20 +56,20 @@ class StepThrough(JSComponent):
         return None if self.node is None else self._nodes.get(self.node)
 
     def _get_model(self, *arguments: Any, **options: Any) -> Any:
-        self._page = self._page or saved.document(self.reel, bare=True)
+        self._page = self._page or saved.document(self.recording, bare=True)
         return super()._get_model(*arguments, **options)
 
     # On its own in a notebook it is a saved page, which needs neither a kernel nor Panel's scripts.
 
     def _repr_html_(self) -> str:
         frame = next(k for k, mark in enumerate(self._marks) if mark >= self.step)
-        view = saved.View(replace(self.reel, start=frame), self.height or HEIGHT)
+        view = saved.View(replace(self.recording, start=frame), self.height or HEIGHT)
         return view._repr_html_()
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
         return {}
 
     def __repr__(self, depth: int = 0) -> str:
-        return repr(saved.View(self.reel))
+        return repr(saved.View(self.recording))
 
     __str__ = __repr__

@@ -16,7 +16,7 @@ from explorer.story.runs import Run
 from explorer.views import svg
 from explorer.views.figures import FONT, source
 from explorer.views.plane_svg import BEYOND, PENS, XMLNS, faintness, keys
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 from explorer.views.svg import tag
 
 Tables = dict[str, Any]

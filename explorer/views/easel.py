@@ -18,7 +18,7 @@ from explorer.views import tree
 from explorer.views.markup import html
 from explorer.views.overview import at_a_glance
 from explorer.views.player import asset
-from explorer.views.reel import Reel, Steps, merge
+from explorer.views.recording import Recording, Steps, merge
 from explorer.views.structure import Room
 
 PIXELS = 160
@@ -54,12 +54,12 @@ Start from {{ shorten(origin, 18) }}</button>{% endif %}
 </div></div>"""
 
 
-def reel(plane: Plane, models: Mapping[str, Any]) -> Reel:
+def recording(plane: Plane, models: Mapping[str, Any]) -> Recording:
     """Return the whole stage. A model that is text is the reason why there is none."""
     said = answers(plane, models)
     figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), planes.picture_of(plane))
     stage = html(asset("easel.html"), titles=list(models))
-    whole = Reel(stage, said.narration, figures, style=tree.style(), title="Painting")
+    whole = Recording(stage, said.narration, figures, style=tree.style(), title="Painting")
     return merge(whole, dots(plane, len(models)), said)
 
 
@@ -67,9 +67,9 @@ def tools(counts: Mapping[str, int], undoable: bool, origin: str) -> Markup:
     return html(_TOOLS, counts=counts, undoable=undoable, origin=origin, shorten=shorten)
 
 
-def dots(plane: Plane, count: int) -> Reel:
+def dots(plane: Plane, count: int) -> Recording:
     """Return the points and the axes of so many planes."""
-    shown = Reel()
+    shown = Recording()
     points = planes.points(plane) | {"size": min(plane.point_size, 9)}
     points = {name: column for name, column in points.items() if name not in UNUSED}
     for slot in _slots(count):
@@ -78,9 +78,9 @@ def dots(plane: Plane, count: int) -> Reel:
     return shown
 
 
-def answers(plane: Plane, models: Mapping[str, Any]) -> Reel:
+def answers(plane: Plane, models: Mapping[str, Any]) -> Recording:
     """Return what the models make of the points."""
-    shown, sentences = Reel(), []
+    shown, sentences = Recording(), []
     for slot, (title, model) in zip(_slots(len(models)), models.items(), strict=True):
         painted = [] if isinstance(model, str) else painting(model, plane, PIXELS)
         for name, table in planes.painted(slot, plane, painted).items():

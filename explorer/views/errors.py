@@ -9,7 +9,7 @@ from markupsafe import Markup
 from explorer.story.arithmetic import spell_errors
 from explorer.story.runs.run import Run
 from explorer.views.chart import Chart, Scale
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 from explorer.views.svg import during, tag
 
 Series = Mapping[str, Sequence[float]]

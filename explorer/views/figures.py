@@ -12,7 +12,7 @@ from threading import Lock
 from typing import Any
 
 from explorer.story.palette import FAINT, GRID, INK, MUTED
-from explorer.views.reel import Picture
+from explorer.views.recording import Picture
 
 FONT = "Inter, -apple-system, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
 
@@ -41,7 +41,7 @@ def drawn(picture: Picture) -> str:
 
 
 def source(name: str, *columns: str) -> Any:
-    """Return an empty source, which the reel's table "slot.name" fills."""
+    """Return an empty source, which the recording's table "slot.name" fills."""
     from bokeh.models import ColumnDataSource
 
     return ColumnDataSource({column: [] for column in columns}, name=name)
@@ -104,7 +104,7 @@ def axes(
     y_ticks: Mapping[float, str] | None = None,
     prefix: str = "",
 ) -> dict[str, Any]:
-    """Return a reel's `props` for a figure's ranges, labels and (if given) labelled ticks.
+    """Return a recording's `props` for a figure's ranges, labels and (if given) labelled ticks.
 
     Any of them may be `Steps` or `Cases`.
     """

@@ -1,7 +1,7 @@
-"""A fitted model's run as the parts of a reel. Two of them, with two prefixes, step together.
+"""A fitted model's run as the parts of a recording. Two of them, with two prefixes, step together.
 
 growth = Growth.of(model, test, x="x", y="y", prefix="left-")
-reel = growth.reel()  # or lay out `plane_card()` and `structure_card()`, and merge `parts()`
+recording = growth.recording()  # or merge `parts()` into `plane_card()` and `structure_card()`
 slow = growth.extras()  # a patch with what takes longer: the searches, a forest's inside
 """
 
@@ -27,7 +27,7 @@ from explorer.views import curve, errors, plane_svg, points, source, sums, tree
 from explorer.views import plane as planes
 from explorer.views.markup import WAITING, html
 from explorer.views.player import asset
-from explorer.views.reel import Cases, Reel, Steps, merge
+from explorer.views.recording import Cases, Recording, Steps, merge
 from explorer.views.structure import Structure, stepwise
 from explorer.views.svg import tag
 
@@ -121,7 +121,7 @@ class Growth:
     def stage(self, python: bool = False) -> Markup:
         return self._card("growth", python=python, title=self.run.working_title)
 
-    def reel(self, python: str = "", complete: bool = True) -> Reel:
+    def recording(self, python: str = "", complete: bool = True) -> Recording:
         """Return the whole view. If it is not `complete`, `extras` must follow as a patch."""
         run = self.run
         narration = [""] * len(run.marks)
@@ -133,17 +133,21 @@ class Growth:
             narration[0] = f"{self.round[0]}. {narration[0]}"
         if self.member is not None:
             narration[0] = f"Member {self.member + 1}. {narration[0]}"
-        reel = Reel(self.stage(bool(python)), narration, style=tree.style(), title=run.title)
-        reel.counter = [f"{mark:,} / {run.marks[-1]:,}" for mark in run.marks]
-        reel.pace = max(1.2, len(run.marks) / 25)
-        reel.stops, reel.only = dict(run.stops), self.only
-        reel.panels = {f"{self.prefix}python": python}
-        return merge(reel, self.parts(), self.details(), *([self.extras()] if complete else []))
+        recording = Recording(
+            self.stage(bool(python)), narration, style=tree.style(), title=run.title
+        )
+        recording.counter = [f"{mark:,} / {run.marks[-1]:,}" for mark in run.marks]
+        recording.pace = max(1.2, len(run.marks) / 25)
+        recording.stops, recording.only = dict(run.stops), self.only
+        recording.panels = {f"{self.prefix}python": python}
+        return merge(
+            recording, self.parts(), self.details(), *([self.extras()] if complete else [])
+        )
 
     def poster(self) -> str:
         return plane_svg.picture(self.run.plane, self.run.model)
 
-    def parts(self) -> Reel:
+    def parts(self) -> Recording:
         """Return what `plane_card` and `structure_card` show at first; `rest` adds to it."""
         run, slot, p = self.run, self.slot, self.prefix
         plane, shape = run.plane, self.structure
@@ -164,7 +168,7 @@ class Growth:
         tables |= self._margins(self._first(self._searches > SHORT) if top else [])
         neighbours = "Click a row for its neighbours." * (self.served and run.clicks_rows)
         notes = run.sizes, run.hints, plane.caption, neighbours
-        return Reel(
+        return Recording(
             figures={slot: planes.picture_of(plane)},
             tables=tables,
             props=planes.frame(
@@ -179,7 +183,7 @@ class Growth:
             switches={"held-out": False, "follow": True, f"{p}tab": "model", f"{p}shade": "vote"},
         )
 
-    def details(self) -> Reel:
+    def details(self) -> Recording:
         """Return the panels of the sums, the errors, the pseudo-code and the source."""
         run, p = self.run, self.prefix
         panels = self._workings(self._first(len(run.marks) > 3 * SHORT)) | {
@@ -189,7 +193,7 @@ class Growth:
             "search": WAITING,
         }
         switches = {f"{p}detail": "sums", f"{p}algorithm": "words"}
-        return Reel(panels={p + k: v for k, v in panels.items()}, switches=switches)
+        return Recording(panels={p + k: v for k, v in panels.items()}, switches=switches)
 
     def _workings(self, frames: Sequence[int]) -> dict[str, Any]:
         def listing(frame: int) -> Markup:
@@ -198,31 +202,33 @@ class Growth:
         working = stepwise(self.run, frames, partial(sums.working, self.run))
         return {"working": working, "source": stepwise(self.run, frames, listing)}
 
-    def rest(self) -> Reel:
+    def rest(self) -> Recording:
         """Return what `parts` leaves out: most of a large tree, close-ups, and many tooltips."""
-        reel = Reel()
+        recording = Recording()
         if self.structure.slow:
-            reel.panels[f"{self.prefix}structure"] = self.structure.panel(self.frames)
+            recording.panels[f"{self.prefix}structure"] = self.structure.panel(self.frames)
         if self._dense:
             tipped = points.following(self.run, self.frames, True, self.shrink)
-            reel.tables[f"{self.slot}.points"] = tipped
+            recording.tables[f"{self.slot}.points"] = tipped
         if close_up := self.form.close_up:
-            reel.panels[f"{self.prefix}round"] = close_up[1](self.run, self.served)
-        return reel
+            recording.panels[f"{self.prefix}round"] = close_up[1](self.run, self.served)
+        return recording
 
-    def extras(self) -> Reel:
+    def extras(self) -> Recording:
         """Return what is slow to work out, and not needed for a first look."""
-        run, form, p, reel = self.run, self.form, self.prefix, self.rest()
+        run, form, p, recording = self.run, self.form, self.prefix, self.rest()
         if self._searches > SHORT:
-            reel.tables |= self._margins(self.frames)
+            recording.tables |= self._margins(self.frames)
         if len(run.marks) > 3 * SHORT:
-            reel.panels |= {p + name: each for name, each in self._workings(self.frames).items()}
+            recording.panels |= {
+                p + name: each for name, each in self._workings(self.frames).items()
+            }
         if run.coarse:
-            reel.tables |= self.predictions(patience=8)
+            recording.tables |= self.predictions(patience=8)
         if form.doubt:
-            reel.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": form.doubt(run)})
-        reel.panels[f"{p}search"] = form.detail[1](run)
-        return reel
+            recording.tables[f"{self.slot}.doubt"] = Cases(f"{p}shade", {"doubt": form.doubt(run)})
+        recording.panels[f"{p}search"] = form.detail[1](run)
+        return recording
 
     # The plane's tables.
 

@@ -60,7 +60,7 @@ def ramp_legend(low: str, high: str) -> Markup:
 
 
 def tabs(switch: str, labels: dict[str, str]) -> Markup:
-    """Return a button for each value of one of the reel's switches."""
+    """Return a button for each value of one of the recording's switches."""
     return html(
         '<span class="tabs">{% for value, label in labels.items() %}<button type="button" '
         'data-set="{{ switch }}={{ value }}">{{ label }}</button>{% endfor %}</span>',
@@ -70,7 +70,7 @@ def tabs(switch: str, labels: dict[str, str]) -> Markup:
 
 
 def toggle(switch: str, label: str) -> Markup:
-    """Return a checkbox that turns one of the reel's switches "true" or "false"."""
+    """Return a checkbox that turns one of the recording's switches "true" or "false"."""
     return Markup(
         '<label class="toggle"><input type="checkbox" data-toggle="{}">{}</label>'
     ).format(switch, label)

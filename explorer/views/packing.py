@@ -1,4 +1,4 @@
-"""A reel as compact JSON. static/unpack.js is the other half."""
+"""A recording as compact JSON. static/unpack.js is the other half."""
 
 import base64
 import json
@@ -14,30 +14,30 @@ from markupsafe import escape
 from explorer.engine.arrays import Array
 from explorer.engine.options import Option
 from explorer.views.figures import drawn, name_of
-from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.recording import Cases, Recording, Steps
 
 _WHOLE = np.iinfo(np.uint8), np.iinfo(np.int16), np.iinfo(np.int32)
 
 
-def pack(reel: Reel, known: Collection[str] = ()) -> dict[str, Any]:
-    """Return the parts of a reel that are set, leaving out pictures that the browser has."""
-    packed = {f.name: getattr(reel, f.name) for f in fields(reel)} | {
-        "stage": _text(reel.stage),
-        "narration": [_text(sentence) for sentence in reel.narration],
-        "figures": {slot: name_of(picture) for slot, picture in reel.figures.items()},
+def pack(recording: Recording, known: Collection[str] = ()) -> dict[str, Any]:
+    """Return the parts of a recording that are set, leaving out pictures that the browser has."""
+    packed = {f.name: getattr(recording, f.name) for f in fields(recording)} | {
+        "stage": _text(recording.stage),
+        "narration": [_text(sentence) for sentence in recording.narration],
+        "figures": {slot: name_of(picture) for slot, picture in recording.figures.items()},
         "pictures": {
-            name_of(p): drawn(p) for p in reel.figures.values() if name_of(p) not in known
+            name_of(p): drawn(p) for p in recording.figures.values() if name_of(p) not in known
         },
-        "tables": _each(reel.tables, partial(_each, convert=_column)),
-        "props": _each(reel.props, partial(_each, convert=_plain)),
-        "panels": _each(reel.panels, _text),
-        "focus": _each(reel.focus, _plain),
-        "switches": {name: Option.spell(value) for name, value in reel.switches.items()},
-        "stops": _plain(reel.stops),
-        "counter": list(reel.counter),
-        "start": _plain(reel.start),
+        "tables": _each(recording.tables, partial(_each, convert=_column)),
+        "props": _each(recording.props, partial(_each, convert=_plain)),
+        "panels": _each(recording.panels, _text),
+        "focus": _each(recording.focus, _plain),
+        "switches": {name: Option.spell(value) for name, value in recording.switches.items()},
+        "stops": _plain(recording.stops),
+        "counter": list(recording.counter),
+        "start": _plain(recording.start),
         "poster": "",
-        "others": {name: pack(other) for name, other in reel.others.items()},
+        "others": {name: pack(other) for name, other in recording.others.items()},
     }
     return {
         name: part

@@ -2,7 +2,7 @@
 
 plane = Plane.of(data, "x", "y")
 areas = tree_areas(plane, outline(tree.root))
-Reel(
+Recording(
     stage=html('<div class="card"><div data-figure="plane"></div></div>'),
     figures={"plane": picture_of(plane)},
     props=frame("plane", plane),
@@ -31,7 +31,7 @@ from explorer.story.regions import Region, region_shades
 from explorer.story.text import fitted, shorten, shortened
 from explorer.views import curve, markup
 from explorer.views.figures import FONT, axes, figure, source
-from explorer.views.reel import Picture, Steps
+from explorer.views.recording import Picture, Steps
 
 Table = dict[str, Any]
 

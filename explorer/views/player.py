@@ -15,7 +15,7 @@ SCRIPTS = ("unpack", "dom", "figure", "layout", "stage", "zoom", "pointer", "pla
 
 @cache
 def asset(name: str, package: str = "explorer.views") -> Markup:
-    """Return the text of a file in a package's `static` folder, such as a reel's style."""
+    """Return the text of a file in a package's `static` folder, such as a recording's style."""
     return Markup((files(package) / "static" / name).read_text(encoding="utf-8"))
 
 

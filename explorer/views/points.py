@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array
 from explorer.story.runs import Run
 from explorer.views import plane as planes
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 
 MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
 

@@ -8,32 +8,32 @@ from explorer.engine.wording import number, percent
 from explorer.story.plane import point_size
 from explorer.story.runs import Run
 from explorer.views.markup import swatch
-from explorer.views.reel import Reel, Steps
+from explorer.views.recording import Recording, Steps
 from explorer.views.svg import tag
 
 NEAR = 0.5  # a neighbour is at least this close, as a share of the closest
 ANSWERS = 6  # of a long path, the last so many are spelt out
 
 
-def no_probe() -> Reel:
+def no_probe() -> Recording:
     tables = {f"plane.{name}": None for name in ("probe", "near")}
     panels = dict.fromkeys(("probe", "waterfall"))
-    return Reel(tables=tables, panels=panels, focus={"": None})
+    return Recording(tables=tables, panels=panels, focus={"": None})
 
 
-def probe(run: Run, x: float, y: float, row: int | None = None) -> Reel:
+def probe(run: Run, x: float, y: float, row: int | None = None) -> Recording:
     """Return a patch for the place (x, y) or, in a forest, for one training row that lies there."""
-    plane, reel = run.plane, no_probe()
+    plane, recording = run.plane, no_probe()
     values = plane.rows(x, y) if row is None else run.data.matrix[[row]]
     stages = list(run.stages(values))
     rides = plane.curve and row is None  # on the model's line
     heights = Steps([outputs[0] for outputs in stages]) if rides else [y]
-    reel.tables["plane.probe"] = {"x": [x], "y": heights}
+    recording.tables["plane.probe"] = {"x": [x], "y": heights}
     keys = [int(keys[0]) for keys in run.places(values)]
-    reel.focus[""] = Steps([(key, key) if key >= 0 else None for key in keys])
+    recording.focus[""] = Steps([(key, key) if key >= 0 else None for key in keys])
     ending = Markup()
     if (near := run.nearness(values)) is not None:
-        reel.tables["plane.near"] = _neighbours(run, near)
+        recording.tables["plane.near"] = _neighbours(run, near)
         words = "Ringed rows are its neighbours: the bolder, the more members put both in one leaf."
         ending = tag("div", words, class_="small muted")
     clear = tag("button", "Remove", type="button", data_action="probe")
@@ -45,10 +45,10 @@ def probe(run: Run, x: float, y: float, row: int | None = None) -> Reel:
         said = tag("div", way, " → " * bool(way), "predicts ", _said(run, outputs[0], holder))
         why = [tag("div", reason, class_="small formula") for reason in reasons]
         lines.append(Markup().join([clear, start, said, *why, ending]))
-    reel.panels["probe"] = Steps(lines)
+    recording.panels["probe"] = Steps(lines)
     if run.form.waterfall:
-        reel.panels["waterfall"] = run.form.waterfall(run, values[0])
-    return reel
+        recording.panels["waterfall"] = run.form.waterfall(run, values[0])
+    return recording
 
 
 def _said(run: Run, outputs: Floats, holder: Node | None) -> Markup:

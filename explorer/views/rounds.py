@@ -15,7 +15,7 @@ from explorer.story.text import shorten, shortened
 from explorer.views import members, round_tree
 from explorer.views.chart import Chart, Scale
 from explorer.views.markup import swatch
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 from explorer.views.structure import Room, Structure, stepwise
 from explorer.views.svg import during, tag
 

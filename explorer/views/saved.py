@@ -1,4 +1,4 @@
-"""A reel with everything that it needs in one HTML document, for a file or a notebook."""
+"""A recording with everything that it needs in one HTML document, for a file or a notebook."""
 
 import base64
 import gzip
@@ -9,53 +9,55 @@ from importlib.resources import files
 from explorer.views import player
 from explorer.views.markup import html
 from explorer.views.packing import dumps, pack
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 
-def document(reel: Reel, *, bare: bool = False) -> str:
-    """Return a page that plays the reel offline; if `bare`, with no heading."""
+def document(recording: Recording, *, bare: bool = False) -> str:
+    """Return a page that plays the recording offline; if `bare`, with no heading."""
     page = html(
         player.asset("saved.html"),
-        title=reel.title or "Forest Explorer",
+        title=recording.title or "Forest Explorer",
         bare=bare,
-        poster=_picture(reel),
+        poster=_picture(recording),
         style=player.style(),
         player=player.markup(),
         script=player.script(player.asset("saved.js")),
         bokeh=_bokeh(),
-        reel=_deflate(dumps(pack(reel))),
+        recording=_deflate(dumps(pack(recording))),
     )
     return str(page)
 
 
 @dataclass(repr=False)
 class View:
-    """A reel as a notebook shows it. It steps with no kernel, as it carries its own player."""
+    """A recording as a notebook shows it. It steps with no kernel, as it carries its own player."""
 
-    reel: Reel
+    recording: Recording
     height: int = 640
 
     def __repr__(self) -> str:
-        return f"<{self.reel.title or 'View'}: {max(len(self.reel.narration) - 1, 0)} steps>"
+        return (
+            f"<{self.recording.title or 'View'}: {max(len(self.recording.narration) - 1, 0)} steps>"
+        )
 
     def _repr_html_(self) -> str:
         view = html(
             player.asset("notebook.html"),
-            title=self.reel.title or "Forest Explorer",
-            page=document(self.reel, bare=True),
+            title=self.recording.title or "Forest Explorer",
+            page=document(self.recording, bare=True),
             height=self.height,
-            poster=_picture(self.reel),
+            poster=_picture(self.recording),
         )
         return str(view)
 
 
-def _picture(reel: Reel) -> str:
+def _picture(recording: Recording) -> str:
     return html(
         '{% if svg %}<img alt="{{ alt }}" style="max-width:100%" '
         'src="data:image/svg+xml;base64,{{ svg }}">{% else %}<p>{{ last }}</p>{% endif %}',
-        svg=base64.b64encode(reel.poster.encode()).decode(),
-        alt=reel.title or "The finished model",
-        last=reel.narration[-1] if reel.narration else reel.title,
+        svg=base64.b64encode(recording.poster.encode()).decode(),
+        alt=recording.title or "The finished model",
+        last=recording.narration[-1] if recording.narration else recording.title,
     )
 
 

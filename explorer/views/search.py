@@ -8,7 +8,7 @@ from explorer.story.arithmetic import against
 from explorer.story.margins import contenders
 from explorer.story.runs.run import Run
 from explorer.story.runs.scene import Choice
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 from explorer.views.sketches import generations
 from explorer.views.sums import shares
 from explorer.views.svg import tag

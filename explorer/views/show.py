@@ -12,10 +12,10 @@ from explorer.engine.table.dataset import Dataset
 from explorer.forms import form_of
 from explorer.story.bits.curve import ScoreCurve
 from explorer.story.runs import Run
-from explorer.views.bits.show import encoder_reel, scores_reel
+from explorer.views.bits.show import encoder_recording, scores_recording
 from explorer.views.growth import Growth
-from explorer.views.reel import Reel
-from explorer.views.stream.reel import reel_of as stream_reel
+from explorer.views.recording import Recording
+from explorer.views.stream.recording import recording_of as stream_recording
 
 
 def show(thing: Any, *arguments: Any, **options: Any) -> Any:
@@ -28,29 +28,31 @@ def show(thing: Any, *arguments: Any, **options: Any) -> Any:
     own = {name: options.pop(name) for name in [*options] if name in StepThrough.param}
     if "step" in own and not resolve_ref(own["step"]):
         options["step"] = own.pop("step")
-    reel, run = _view(thing)(thing, *arguments, **options)
+    recording, run = _view(thing)(thing, *arguments, **options)
     if run and options.get("step") is not None:
         own["step"] = int(options["step"])
-    return StepThrough(reel, *((run.marks, run.entries) if run else ()), **own)
+    return StepThrough(recording, *((run.marks, run.entries) if run else ()), **own)
 
 
-def _view(thing: Any) -> Callable[..., tuple[Reel, Run | None]]:
+def _view(thing: Any) -> Callable[..., tuple[Recording, Run | None]]:
     if isinstance(thing, Predictor):
         return form_of(thing).view
-    for kind, view in ((Encoder, encoder_reel), (ScoreCurve, scores_reel)):
+    for kind, view in ((Encoder, encoder_recording), (ScoreCurve, scores_recording)):
         if isinstance(thing, kind):
             return partial(_alone, view)
     raise InputError(f"show takes a fitted model such as Tree().fit(data), not {thing!r:.60}.")
 
 
-def _alone(view: Callable[..., Reel], *arguments: Any, **options: Any) -> tuple[Reel, None]:
+def _alone(
+    view: Callable[..., Recording], *arguments: Any, **options: Any
+) -> tuple[Recording, None]:
     return view(*arguments, **options), None
 
 
-streamed = partial(_alone, stream_reel)
+streamed = partial(_alone, stream_recording)
 
 
-def model_reel(model: Model, *arguments: Any, **options: Any) -> Reel:
+def model_recording(model: Model, *arguments: Any, **options: Any) -> Recording:
     return stepped(model, *arguments, **options)[0]
 
 
@@ -64,7 +66,7 @@ def stepped(
     member: int | None = None,
     step: int | None = None,
     progress: Progress = lambda done, total: None,
-) -> tuple[Reel, Run]:
+) -> tuple[Recording, Run]:
     """Return the whole step-through of a model, or of one member of a forest, opening on `step`."""
     _ = model.data  # refuses if it is not fitted
     if not isinstance(test, Dataset | None):
@@ -75,9 +77,9 @@ def stepped(
         model = model.member(member)  # type: ignore[attr-defined]
     order = ORDER.check("order", order)
     growth = Growth.of(model, test, x=x, y=y, order=order, member=member, progress=progress)
-    reel = growth.reel()
-    reel.poster = growth.poster()
+    recording = growth.recording()
+    recording.poster = growth.poster()
     if step is not None:
         check_step(step, len(growth.run.steps))
-        reel.start = growth.run.frame(step)
-    return reel, growth.run
+        recording.start = growth.run.frame(step)
+    return recording, growth.run

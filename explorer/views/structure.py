@@ -16,7 +16,7 @@ from explorer.views import fern, members, tree
 from explorer.views.excerpts import Draw, crown, excerpts
 from explorer.views.markup import WAITING
 from explorer.views.overview import briefs
-from explorer.views.reel import Cases, Steps
+from explorer.views.recording import Cases, Steps
 from explorer.views.svg import tag
 from explorer.views.trunk import Ladder
 

@@ -1,7 +1,7 @@
 """A tree of `Node`s as SVG. It is laid out once, and revealed as it grows.
 
 Put `TreePicture(outline(root, opened), data).svg` in a panel inside a `data-zoom` element, and
-`style()` in the reel's style.
+`style()` in the recording's style.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Your turn as a reel: what stays put, and what follows the cut in hand."""
+"""Your turn as a recording: what stays put, and what follows the cut in hand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ from explorer.views import curve, sums, tree
 from explorer.views import plane as planes
 from explorer.views.markup import html
 from explorer.views.player import asset
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 from explorer.views.svg import tag
 
 ROOM = (560, 230)  # about the size of the tree's panel
@@ -73,7 +73,7 @@ class _Gains(Margins):
         return self
 
 
-def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
+def still(turn: Turn, tools: Sequence[str], contest: str) -> Recording:
     """Return all that does not depend on the cut in hand."""
     run, plane = turn.run, turn.run.plane
     here = np.isin(plane.shown, turn.node.rows)
@@ -90,7 +90,7 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
         paths={e: p for p, e in entries.items() if nodes.may_cut(nodes.by_path[p])},
     )
     parts = {"key": planes.key(plane), "caption": plane.caption, "number": turn.node.number}
-    return Reel(
+    return Recording(
         html(asset("turn.html"), tools=tools, contest=contest, **parts),
         figures={"plane": planes.picture_of(plane)},
         tables={
@@ -104,7 +104,7 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Reel:
     )
 
 
-def moving(turn: Turn, divided: Node, revealed: bool, alone: bool = False) -> Reel:
+def moving(turn: Turn, divided: Node, revealed: bool, alone: bool = False) -> Recording:
     """Return what follows the cut in hand. Until it is `revealed`, nothing tells of the best."""
     run, plane, question = turn.run, turn.run.plane, divided.question
     gains = _Gains(plane).revealed(turn, divided) if revealed else _Gains(plane).hidden()
@@ -121,7 +121,9 @@ def moving(turn: Turn, divided: Node, revealed: bool, alone: bool = False) -> Re
     name, most = ("Best gain", turn.best.score) if revealed else ("Impurity", turn.node.impurity)
     meter = sums.shares({"Your gain": divided.gain, name: max(most, 0)}, most, number, "Your gain")
     panels = {"working": Markup().join(working), "meter": meter}
-    return Reel(narration=[turn.sentence(divided, revealed, alone)], tables=tables, panels=panels)
+    return Recording(
+        narration=[turn.sentence(divided, revealed, alone)], tables=tables, panels=panels
+    )
 
 
 def contest(mine: Tree, rival: Tree, test: Dataset, link: str, alone: bool) -> Markup:

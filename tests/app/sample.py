@@ -11,7 +11,7 @@ from explorer.engine.options import Option
 from explorer.story import palette
 from explorer.views.figures import axes, figure, source
 from explorer.views.markup import html
-from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.recording import Cases, Recording, Steps
 
 OPTIONS = {
     "rows": Option(6, "Rows", "How many rows there are.", int, 1, 40),
@@ -58,13 +58,13 @@ def plane():
     return plot
 
 
-def reel_of(rows, label="width", named=False, tab="sum"):
+def recording_of(rows, label="width", named=False, tab="sum"):
     x = np.arange(1, rows + 1)
     points = {"x": x, "y": x / 2, "born": x, "key": x, "tip": [f"{label} {i}" for i in x]}
     points |= {"colour": palette.colours(x % 3), "marker": palette.markers(x % 3)}
     shade = {"image": [np.full((2, 2, 4), 90, dtype=np.uint8)]}
     ticks = {1: label, 2: "two"} if named else None
-    return Reel(
+    return Recording(
         stage=html(STAGE),
         narration=["No pivot yet.", *(f"Row {i} of {label} arrives." for i in x)],
         figures={"plane": plane, "copy": plane},
@@ -97,7 +97,7 @@ def screen(visit):
         time.sleep(0.01)
 
     def say(text):
-        return Patch(Reel(panels={"answer": text}))
+        return Patch(Recording(panels={"answer": text}))
 
     def stroke(act):
         act.own.setdefault("stroke", []).append(act.values["phase"])
@@ -111,7 +111,7 @@ def screen(visit):
         more = {"plane.points": {"x": [1], "y": [3], "born": [act.step + 1], "key": [99]}}
         more["plane.points"] |= {"colour": [palette.INK], "marker": ["star"], "tip": ["late"]}
         panels = {"sum": Steps({act.step + 1: "late"})}
-        return Patch(Reel(narration=["A late row."], tables=more, panels=panels), append=True)
+        return Patch(Recording(narration=["A late row."], tables=more, panels=panels), append=True)
 
     def patient(act):
         while act.own["rows"] == values["rows"]:  # until a newer screen has been asked for
@@ -124,10 +124,10 @@ def screen(visit):
     ask = controls.form("name", controls.field("who", OPTIONS["label"], ""), controls.button("Go"))
     side = controls.choice("side", OPTIONS["side"], values["side"], refused={"up": "Too high."})
     folded = controls.more(*controls.fields(OPTIONS, values, "named", "label"))
-    reel = reel_of(values["rows"], values["label"], values["named"], values["tab"])
-    reel.panels["answer"] = visit.own.get("file")
+    recording = recording_of(values["rows"], values["label"], values["named"], values["tab"])
+    recording.panels["answer"] = visit.own.get("file")
     return Screen(
-        reel,
+        recording,
         controls=[
             controls.group("Data", *controls.fields(OPTIONS, values, "rows", "mood")),
             controls.group("Outer", controls.group("Inner", side, folded, layer=True), layer=True),
@@ -142,7 +142,7 @@ def screen(visit):
             "grow": grow,
             "ask": lambda act: Patch(dialog=ask),
             "name": lambda act: Patch(dialog="", link={"label": act.values["who"]}),
-            "slow": lambda act: Patch(Reel(panels={"slow": "Filled in."})),
+            "slow": lambda act: Patch(Recording(panels={"slow": "Filled in."})),
             "text": lambda act: Patch(download=File("step.txt", f"晴れ {act.step}")),
         },
         exports=[

@@ -82,26 +82,26 @@ def test_every_preset_is_shown_or_falls_back_with_a_note(data):
             f"data={data}&rows=60&members=3&rounds=4&left-preset={left}&right-preset={right}"
         )
         asked.offline = True
-        reel = screen_of(asked).reel
-        assert len(reel.narration) > 1
-        assert "nan" not in " ".join(reel.narration)
-        dumps(pack(reel))
+        recording = screen_of(asked).recording
+        assert len(recording.narration) > 1
+        assert "nan" not in " ".join(recording.narration)
+        dumps(pack(recording))
         sided = [note for note in asked.notes if "has no effect" not in note]
         assert all(note.startswith(("On the left: ", "On the right: ")) for note in sided)
 
 
 def test_the_size_at_each_step_is_the_engines_through_growth_and_pruning():
-    reel = screen_of(visit("data=moons&noise=0.6&rows=120&left-prune=reduced-error")).reel
+    recording = screen_of(visit("data=moons&noise=0.6&rows=120&left-prune=reduced-error")).recording
     tree = ex.Tree(prune=ex.ReducedError()).fit(rows_of("moons", noise=0.6, rows=120)[0])
     sizes = [tree.at(step).size for step in range(1, len(tree.steps()) + 1)]
     assert sizes[-1] < max(sizes)
-    said = [int(re.search(r"left asks (\d+)", text)[1]) for text in reel.narration[1:]]
+    said = [int(re.search(r"left asks (\d+)", text)[1]) for text in recording.narration[1:]]
     assert said == sizes + sizes[-1:] * (len(said) - len(sizes))
 
 
 def test_a_small_gap_is_called_luck_and_a_large_one_is_not():
-    assert "could be luck" in screen_of(visit("")).reel.stage
-    stage = screen_of(visit("data=circles&left-depth=1")).reel.stage
+    assert "could be luck" in screen_of(visit("")).recording.stage
+    stage = screen_of(visit("data=circles&left-depth=1")).recording.stage
     assert "the right does better, by more than luck" in stage
 
 
@@ -154,9 +154,9 @@ def test_a_steady_gap_in_squared_error_is_beyond_luck_and_one_outlier_is_not():
 @pytest.mark.parametrize("query", ["data=dozen&test=0", "data=moons&rows=2", "data=hill&test=0"])
 def test_with_few_rows_or_none_held_out_both_parts_still_show(query):
     for part in ("pair", "atlas"):
-        reel = screen_of(visit(f"{query}&part={part}&right-conditioner=bagging")).reel
-        assert "nan" not in " ".join(reel.narration)
-        dumps(pack(reel))
+        recording = screen_of(visit(f"{query}&part={part}&right-conditioner=bagging")).recording
+        assert "nan" not in " ".join(recording.narration)
+        dumps(pack(recording))
 
 
 def test_the_picture_of_both_is_one_well_formed_svg():
@@ -168,10 +168,10 @@ def test_the_picture_of_both_is_one_well_formed_svg():
 
 
 def cells_of(screen):
-    table, then = screen.reel.panels["atlas"], "fill" if "fill" in screen.later else None
+    table, then = screen.recording.panels["atlas"], "fill" if "fill" in screen.later else None
     while then:
         patch = screen.actions[then](Act())
-        table, then = patch.reel.panels["atlas"], patch.then
+        table, then = patch.recording.panels["atlas"], patch.then
     found = re.findall(r'<td data-cell="([^"]+)"[^>]*>(.*?)</td>', table, re.S)
     return {tuple(name.split()): unescape(content) for name, content in found}
 
@@ -212,14 +212,16 @@ def test_cells_past_the_limit_on_work_are_left_out_but_still_open(monkeypatch):
 def test_the_atlas_shows_its_first_cells_at_once_and_names_the_lowest_only_at_the_end(monkeypatch):
     monkeypatch.setattr("explorer.app.compare_atlas.MOMENT", 0)
     screen = screen_of(visit("part=atlas&data=moons&rows=40"))
-    reels, then = [screen.reel], screen.later[0]
+    recordings, then = [screen.recording], screen.later[0]
     while then:
         patch = screen.actions[then](Act())
-        reels, then = [*reels, patch.reel], patch.then
+        recordings, then = [*recordings, patch.recording], patch.then
     fitted = len(PIVOTS) * len(SHARPENERS) - 2  # a multiway fern or trunk is refused
-    waiting = [reel.panels["atlas"].count("Fitting…") for reel in reels]
+    waiting = [recording.panels["atlas"].count("Fitting…") for recording in recordings]
     assert waiting == list(reversed(range(fitted)))
-    assert ["lowest" in reel.narration[0] for reel in reels] == [False] * (fitted - 1) + [True]
+    assert ["lowest" in recording.narration[0] for recording in recordings] == [False] * (
+        fitted - 1
+    ) + [True]
 
 
 def test_an_atlas_that_is_interrupted_but_stays_on_the_screen_still_fills_in(app):
@@ -232,16 +234,16 @@ def test_an_atlas_that_is_interrupted_but_stays_on_the_screen_still_fills_in(app
 
 def test_very_large_trees_show_finished_before_the_other_steps_are_drawn(monkeypatch):
     query = "data=moons&noise=0.8&right-preset=random-forest&members=3"
-    whole = screen_of(visit(query)).reel
+    whole = screen_of(visit(query)).recording
     monkeypatch.setattr("explorer.app.compare.MANY", 10)
     screen = screen_of(visit(query))
     train, test = rows_of("moons", noise=0.8)
     tree = ex.Tree().fit(train)
-    [sentence] = filter(None, screen.reel.narration)
+    [sentence] = filter(None, screen.recording.narration)
     assert f"left asks {tree.size} questions" in sentence
     assert f"error is {percent(tree.error(test))} against" in sentence
-    assert screen.actions["steps"](Act()).reel.narration == whole.narration
-    assert screen_of(visit(f"{query}&step=3")).reel.narration[3] == whole.narration[3]
+    assert screen.actions["steps"](Act()).recording.narration == whole.narration
+    assert screen_of(visit(f"{query}&step=3")).recording.narration[3] == whole.narration[3]
 
 
 def test_the_steps_of_very_large_trees_arrive_and_can_be_played(app):
@@ -315,7 +317,7 @@ def test_a_click_in_the_atlas_opens_that_model_in_grow(app):
 def test_copying_makes_the_two_alike_and_a_forest_exports_whole():
     query = "rows=40&depth=3&left-sharpener=fern&left-conditioner=bagging&members=2&copy=left"
     screen = screen_of(visit(query, ["copy"]))
-    assert "the same" in screen.reel.narration[0]
+    assert "the same" in screen.recording.narration[0]
     file = screen.actions["export"](Act({"export-side": "right", "format": "py"})).download
     assert file.name.startswith("right-moons-forest") and b"def predict" in file.content
 

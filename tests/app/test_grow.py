@@ -26,7 +26,7 @@ def visible(app, selector):
 
 def saved(blank, tmp_path, model, **options):
     path = tmp_path / "model.html"
-    path.write_text(page(ex.show(model, **options).reel), encoding="utf-8")
+    path.write_text(page(ex.show(model, **options).recording), encoding="utf-8")
     return blank.open(path)
 
 

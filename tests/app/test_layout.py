@@ -109,7 +109,7 @@ def test_a_screen_is_legible_at_every_size(app, link):
     app.page.set_viewport_size({"width": width, "height": height})
     app.open(link)
     if page := TOUR_PAGES.get(link):
-        stage = app.page.evaluate("explorer.player.reel.stage")
+        stage = app.page.evaluate("explorer.player.recording.stage")
         later = {"errors"} if "turn=" in page.link else set()  # the contest, once there is a cut
         assert all(f'data-card="{name}"' in stage for name in set(page.panels) - later)
         app.page.locator(".choices .right").click()  # for the most that it ever shows

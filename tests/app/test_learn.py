@@ -125,7 +125,7 @@ def test_a_saved_page_opens_unanswered_and_asks_only_for_what_it_has(app, tmp_pa
     assert app.press("Axis cuts").step == stairs
 
     link = {"view": "learn", "tour": "entropy", "page": "2"}
-    card = screen_of(Visit(link, offline=True)).reel.panels["tour"]
+    card = screen_of(Visit(link, offline=True)).recording.panels["tour"]
     assert ELSEWHERE in card and "Reveal" not in card
 
 
@@ -138,7 +138,7 @@ def test_a_saved_page_opens_unanswered_and_asks_only_for_what_it_has(app, tmp_pa
 )
 def test_a_bad_link_gets_a_note(bad):
     visit = Visit(dict(parse_qsl(f"view=learn&{bad}")))
-    assert screen_of(visit).reel.stage and len(visit.notes) == 1
+    assert screen_of(visit).recording.stage and len(visit.notes) == 1
 
 
 def marks(app, *typed):

@@ -45,7 +45,7 @@ class Page:
 
     def open(self, link, **more):
         reply = self.ask(link=link, **more)
-        if "reel" in reply:
+        if "recording" in reply:
             self.shown, self.link = reply["id"], reply["link"]
         return reply
 
@@ -67,12 +67,12 @@ def pages(jobs):
 def test_past_the_budget_the_idlest_page_is_dropped_and_built_again_when_needed(pages, monkeypatch):
     first, second, third = pages
     first.open(FOREST)
-    probed = first.act("probe", x=0.1, y=0.2)["reel"]
+    probed = first.act("probe", x=0.1, y=0.2)["recording"]
     monkeypatch.setattr(memory, "KEPT", 1.5 * first.visitor.droppable)
     second.open(FOREST)
     third.open(FOREST | {"members": "40"})  # the largest is spared
     assert [bool(page.visitor.screens) for page in pages] == [False, True, True]
-    assert first.act("probe", x=0.1, y=0.2)["reel"] == probed
+    assert first.act("probe", x=0.1, y=0.2)["recording"] == probed
     assert [bool(page.visitor.screens) for page in pages] == [True, False, True]
 
 
@@ -81,13 +81,13 @@ def test_a_dropped_upload_is_asked_of_the_page(pages, monkeypatch):
     page.open({})
     page.act("own-upload", TABLE)
     copy = page.act("own-choose")["keep"]
-    shown = page.open({"data": "own"})["reel"]
+    shown = page.open({"data": "own"})["recording"]
     page.act("own-close")
     monkeypatch.setattr(memory, "KEPT", 0)
     page.visitor.budget.trim(spare_largest=False)
     assert page.visitor.budget.kept < 10_000
     assert page.open({"data": "own"})["wanted"] == list(copy)
-    assert page.open({"data": "own"}, restore=copy)["reel"] == shown
+    assert page.open({"data": "own"}, restore=copy)["recording"] == shown
 
 
 def test_an_upload_that_does_not_fit_is_refused_until_there_is_room(pages, monkeypatch):
@@ -99,7 +99,7 @@ def test_an_upload_that_does_not_fit_is_refused_until_there_is_room(pages, monke
         "The server is full: this table needs about 1 MB"
         in (second.act("own-upload", TABLE)["error"])
     )
-    assert "reel" in second.open({"data": "iris"})
+    assert "recording" in second.open({"data": "iris"})
     first.visitor.leave()
     assert "dialog" in second.act("own-upload", TABLE)
 
@@ -113,7 +113,7 @@ def test_a_request_is_answered_however_it_dies(pages, monkeypatch, failure):
         patched.setattr(replies, "draw", die)
         for _ in range(scheduler.THREADS + 1):
             assert failure.__name__ in pages[0].open({})["error"]
-    assert "reel" in pages[0].open({})
+    assert "recording" in pages[0].open({})
 
 
 def test_an_export_counts_as_work_and_stops_when_its_visitor_leaves(pages, monkeypatch):
@@ -212,7 +212,7 @@ def test_a_refusal_just_past_the_limit_shows_the_excess(share, spelt):
 
 def test_progress_that_a_screen_kept_counts_for_the_action_that_calls_it(pages, monkeypatch):
     def draw(request, own, progress):
-        return {"reel": {}, "link": {}}, {"late": lambda act: progress(1, 2)}
+        return {"recording": {}, "link": {}}, {"late": lambda act: progress(1, 2)}
 
     monkeypatch.setattr(replies, "draw", draw)
     pages[0].open({})

@@ -84,11 +84,11 @@ def test_any_one_edit_is_either_refused_or_drawn(data):
     act = Act(file=File("saved.json", json.dumps(saved).encode()))
     try:
         link = {key: str(value) for key, value in ACTIONS["own-open"](act).open.items()}
-        reel = screen_of(Visit(link | {"view": "grow"}, act.own)).reel
+        recording = screen_of(Visit(link | {"view": "grow"}, act.own)).recording
     except InputError:
         assert own.tables(Visit(own=act.own)) == {}
     else:
-        assert dumps(pack(reel))
+        assert dumps(pack(recording))
 
 
 @pytest.mark.parametrize("name", ["trial.csv", PASTED])

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 from explorer.views.saved import View, document
 from tests.app.driver import App
-from tests.app.sample import reel_of
+from tests.app.sample import recording_of
 
 AWKWARD = "R&D <b>$$x$$</b></script>"
 
@@ -104,7 +104,7 @@ def test_switches_and_folds_need_no_server(app):
     assert len(app.rows("plane.shade")["image"]) == 1
 
 
-def test_actions_patch_the_reel_and_the_link(app):
+def test_actions_patch_the_recording_and_the_link(app):
     app.open("step=2")
     assert app.panel("slow").inner_text() == "Filled in."
     assert app.click("plane", 5, 4).panel("answer").inner_text() == "5 at step 2"
@@ -121,10 +121,10 @@ def test_actions_patch_the_reel_and_the_link(app):
 def test_repeated_numbers_and_rows_arrive_whole(blank, tmp_path):
     looks = np.repeat([1, 3, 1, 0], [4000, 1, 700, 299])
     image = np.repeat([[0] * 39 + [7], [5] * 40, [9] + [0] * 39], [20, 1, 29], axis=0)
-    reel = Reel(tables={"a.b": {"look": looks, "image": [image]}})
-    (tmp_path / "page.html").write_text(document(reel), encoding="utf-8")
+    recording = Recording(tables={"a.b": {"look": looks, "image": [image]}})
+    (tmp_path / "page.html").write_text(document(recording), encoding="utf-8")
     table = blank.open(tmp_path / "page.html").page.evaluate("""() => {
-        const {look, image} = explorer.player.reel.tables["a.b"];
+        const {look, image} = explorer.player.recording.tables["a.b"];
         return [Array.from(look), Array.from(image[0]), image[0].shape];
     }""")
     assert table == [looks.tolist(), image.ravel().tolist(), [50, 40]]
@@ -199,9 +199,9 @@ def test_a_figure_can_be_clicked_from_the_keyboard(app):
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_notebook_view_steps_or_else_shows_a_picture(app_browser, tmp_path, scripts):
-    reel = reel_of(4)
-    reel.poster = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="60"/>'
-    (tmp_path / "cell.html").write_text(View(reel)._repr_html_(), encoding="utf-8")
+    recording = recording_of(4)
+    recording.poster = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="60"/>'
+    (tmp_path / "cell.html").write_text(View(recording)._repr_html_(), encoding="utf-8")
     with App(app_browser, size=(800, 700), java_script_enabled=scripts) as app:
         app.page.goto((tmp_path / "cell.html").as_uri())
         if scripts:

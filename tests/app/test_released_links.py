@@ -33,12 +33,12 @@ def test_the_address_of_the_forests_page_gains_the_tree_beside_its_forest():
 def test_a_released_link_opens_what_it_opened(then):
     # What Share gave for a page holds its state, and still opens that.
     now = opened(then["link"] if then is BOUND else dict(parse_qsl(then["asked"])))
-    reel = now["reel"]
-    steps = len(reel.get("narration", ()))
-    step = reel.get("start", 0) if now["step"] is None else now["step"]
+    recording = now["recording"]
+    steps = len(recording.get("narration", ()))
+    step = recording.get("start", 0) if now["step"] is None else now["step"]
     last = max(steps - 1, 0)
     renamed = {key.replace("shape", "tab"): value for key, value in then["link"].items()}
     assert renamed.items() <= now["link"].items()
     assert (steps, last if step < 0 else min(step, last)) == (then["steps"], then["step"])
-    assert reel.get("counter", [""])[-1] == then["counter"]
+    assert recording.get("counter", [""])[-1] == then["counter"]
     assert len(now["notes"]) == then["notes"]

@@ -7,7 +7,7 @@ import pytest
 
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
-from explorer.views.reel import Cases, Steps
+from explorer.views.recording import Cases, Steps
 
 
 def at(value, step):
@@ -45,9 +45,9 @@ def showing(table, step):
 def test_one_step_alone_looks_as_it_does_among_the_others(query, step):
     link = dict(parse_qsl(query), rows="60", step=step)
     screen = screen_of(Visit(link, changed=frozenset({"seed"})))
-    still, k = screen.reel, screen.reel.only
+    still, k = screen.recording, screen.recording.only
     patch = screen.actions["steps"](Act())
-    whole = patch.reel
+    whole = patch.recording
     assert (screen.later, patch.then) == (["steps"], "extras")
     assert k == (len(whole.narration) - 1 if step == "last" else int(step))
     assert still.narration[k] == whole.narration[k] and all(whole.narration)

@@ -27,23 +27,23 @@ class Player:
     def open(self, link, changed=()):
         self.visit = Visit(link, self.own, changed=frozenset(changed))
         self.screen = screen_of(self.visit)
-        self.link, self.reel = self.visit.link, self.screen.reel
-        dumps(pack(self.reel))
+        self.link, self.recording = self.visit.link, self.screen.recording
+        dumps(pack(self.recording))
 
     def act(self, step=0, **values):
         patch = self.screen.actions["turn"](Act(values, step, dict(self.link)))
         changes = {k: v is not None and str(v) for k, v in (patch.link or {}).items()}
         self.link = {key: value for key, value in (self.link | changes).items() if value}
-        if patch.reel:
-            self.reel = patch.reel
-            dumps(pack(self.reel))
+        if patch.recording:
+            self.recording = patch.recording
+            dumps(pack(self.recording))
         else:
             self.open(self.link, changes)
         return self
 
     @property
     def sentence(self):
-        return self.reel.narration[0]
+        return self.recording.narration[0]
 
 
 def gain(labels, right):
@@ -57,10 +57,10 @@ def gain(labels, right):
 
 def test_nothing_tells_of_the_best_cut_until_the_reveal():
     player = Player("data=iris&columns=all&test=0&turn=root")
-    assert not re.search(r"2\.45|0\.918\b", str(player.reel.panels) + player.sentence)
-    assert not player.reel.tables["plane.gains"].get("xs")
+    assert not re.search(r"2\.45|0\.918\b", str(player.recording.panels) + player.sentence)
+    assert not player.recording.tables["plane.gains"].get("xs")
     assert "“petal_length ≥ 2.45”, gains 0.918" in player.act(do="reveal").sentence
-    assert len(player.reel.tables["plane.gains"]["xs"]) == 2
+    assert len(player.recording.tables["plane.gains"]["xs"]) == 2
     assert "well done" in player.act(do="best").sentence
 
 
@@ -74,7 +74,7 @@ def test_categories_by_checkbox_and_by_a_click_on_the_plane():
         player.act(do="keep")
     player.act(changed="feature", feature="2").act(do="keep")
     assert player.link["cuts"] == "humidity=normal"
-    assert "Cut by hand: humidity is normal, gain 0.152" in player.reel.narration[1]
+    assert "Cut by hand: humidity is normal, gain 0.152" in player.recording.narration[1]
 
 
 def test_ordered_categories_are_cut_by_name(monkeypatch):
@@ -83,7 +83,7 @@ def test_ordered_categories_are_cut_by_name(monkeypatch):
     table = ex.load(pd.DataFrame({"size": sizes, "fits": ["no", "no", "yes", "yes"] * 2}))
     monkeypatch.setattr("explorer.recipe.Recipe.table", lambda recipe: table)
     player = Player("data=moons&test=0&turn=root").act(changed="where", where="1.5")
-    assert "from M" in player.reel.panels["exact"] and "gains 1." in player.sentence
+    assert "from M" in player.recording.panels["exact"] and "gains 1." in player.sentence
     assert "well done" in player.act(do="reveal").sentence
 
 
@@ -92,9 +92,9 @@ def test_a_multiway_tree_by_hand_is_id3s():
     for _ in range(3):
         player.act(do="best").act(do="keep")
     assert player.link["cuts"] == "outlook,(2):humidity,R:windy"
-    assert "you draw with" in player.reel.stage
+    assert "you draw with" in player.recording.stage
     assert "turn" not in player.link and player.link["step"] == "last"
-    assert player.reel.narration[-1].startswith("Your tree is finished")
+    assert player.recording.narration[-1].startswith("Your tree is finished")
 
 
 @pytest.mark.parametrize("order", ["breadth", "depth", "best"])
@@ -105,7 +105,7 @@ def test_a_turn_begins_at_the_next_split_and_a_kept_cut_opens_on_its_own_step(or
     player = Player(query).act(step=2)
     assert player.sentence.startswith(f"Node {node.number} holds {len(node.rows)} rows")
     player.act(do="keep")
-    assert "Cut by hand" in player.reel.narration[int(player.link["step"])]
+    assert "Cut by hand" in player.recording.narration[int(player.link["step"])]
 
 
 def test_a_new_cut_drops_those_below_it_but_the_same_cut_keeps_them():
@@ -157,7 +157,7 @@ def test_on_any_table_the_best_cut_can_be_made_and_kept(data, setting, features)
         path = player.link["turn"]
         assert f"{path}:".removeprefix("root:") in player.act(do="keep").link["cuts"]
         if "turn" not in player.link:
-            assert player.reel.narration[-1].startswith("Your tree is finished")
+            assert player.recording.narration[-1].startswith("Your tree is finished")
             break
 
 

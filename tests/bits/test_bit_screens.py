@@ -25,22 +25,22 @@ AWKWARD = {
 def drawn(**link):
     visit = Visit({"view": "bits"} | {key: str(value) for key, value in link.items()})
     screen = screen_of(visit)
-    dumps(pack(screen.reel))
-    return screen.reel, visit
+    dumps(pack(screen.recording))
+    return screen.recording, visit
 
 
 @pytest.mark.parametrize("code", ["binary", "thermometer"])
 @pytest.mark.parametrize("data", ["dozen", "penguins", "auto_mpg"])
 @pytest.mark.parametrize("part", ["follow", "stripes", "trees"])
 def test_tables_of_every_kind(part, data, code):
-    reel, visit = drawn(part=part, data=data, code=code, bits=8, depth=3)
-    assert len(reel.narration) > 2 and not visit.notes
+    recording, visit = drawn(part=part, data=data, code=code, bits=8, depth=3)
+    assert len(recording.narration) > 2 and not visit.notes
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_bad_values_fall_back_with_a_note(part):
-    reel, visit = drawn(part=part, data="dozen", code="morse", members=1)
-    assert reel.narration and "code" not in visit.link
+    recording, visit = drawn(part=part, data="dozen", code="morse", members=1)
+    assert recording.narration and "code" not in visit.link
     assert visit.notes == ["code must be binary, gray or thermometer, not 'morse'. Using binary."]
 
 
@@ -61,7 +61,7 @@ def test_notebook_views_of_awkward_columns(feature):
         cuts, _ = histogram(encoder[feature])
         assert (np.diff(cuts) > 0).all() and set(encoder[feature].edges) <= set(cuts[1:-1])
     for view in views:
-        packed = pack(view.reel)
+        packed = pack(view.recording)
         assert NASTY not in dumps([packed["stage"], packed["panels"], packed["narration"]])
 
 
@@ -80,7 +80,7 @@ def test_a_point_of_the_curve_by_hand():
     assert curve.sizes == [10, 50]
     assert curve.bits[1, 2, 4] == tree.score(data.take(order[50:]))
     assert reports == sorted(reports) and reports[-1] == 1
-    assert ex.show(curve).reel.narration == [str(curve)]
+    assert ex.show(curve).recording.narration == [str(curve)]
 
 
 def test_the_packed_row_is_the_one_nearest_the_value():

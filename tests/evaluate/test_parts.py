@@ -15,60 +15,66 @@ from explorer.datasets import CATALOGUE
 from explorer.recipe import Recipe
 from explorer.story.evaluate.case import Case
 from explorer.story.evaluate.parts import PARTS
-from explorer.views.evaluate import whole_reel
+from explorer.views.evaluate import whole_recording
 from explorer.views.packing import pack
-from explorer.views.reel import Cases, Steps
+from explorer.views.recording import Cases, Steps
 from tests.grow.sums import checked, lines
 
 
 def opened(link, **how):
     visit = Visit(dict(parse_qsl(f"view=evaluate&{link}")), **{"offline": True} | how)
-    return screen_of(visit).reel, visit
+    return screen_of(visit).recording, visit
 
 
-def words(reel):
-    panels = [panel for name, panel in reel.panels.items() if name != "python"]
-    return " ".join(line for part in (reel.stage, *reel.narration, *panels) for line in lines(part))
+def words(recording):
+    panels = [panel for name, panel in recording.panels.items() if name != "python"]
+    return " ".join(
+        line for part in (recording.stage, *recording.narration, *panels) for line in lines(part)
+    )
 
 
 @pytest.mark.parametrize("data", ["data=three-classes&rows=90", "data=hill&rows=60"])
 @pytest.mark.parametrize("part", PARTS)
 def test_every_printed_sum_holds(part, data):
-    reel, visit = opened(f"part={part}&{data}&depth=3&samples=4&decoy=true")
-    assert checked(*reel.narration, *reel.panels.values()) >= 1
+    recording, visit = opened(f"part={part}&{data}&depth=3&samples=4&decoy=true")
+    assert checked(*recording.narration, *recording.panels.values()) >= 1
     assert not visit.notes
 
 
-def printed(reel, capsys):
-    code = reel.panels["python"]
+def printed(recording, capsys):
+    code = recording.panels["python"]
     exec(code if isinstance(code, str) else code.values[50], {})
     return capsys.readouterr().out
 
 
 def test_the_python_gives_the_curve_and_the_test_error(capsys):
-    reel, _ = opened("data=moons&noise=0.6&rows=120&vary=leaves&folds=3&data-seed=4")
-    *_, best, error = printed(reel, capsys).split()
-    assert f"least with {best} leaves" in reel.narration[4]
-    assert f"{round(30 * float(error))}/30" in reel.narration[5]
+    recording, _ = opened("data=moons&noise=0.6&rows=120&vary=leaves&folds=3&data-seed=4")
+    *_, best, error = printed(recording, capsys).split()
+    assert f"least with {best} leaves" in recording.narration[4]
+    assert f"{round(30 * float(error))}/30" in recording.narration[5]
 
 
 def test_the_python_gives_the_parts_of_the_error(capsys):
-    reel, _ = opened("part=variance&data=jump&rows=40&samples=5&depth=2")
-    found = re.findall(r"variance ([\d.]+)", printed(reel, capsys))
-    shown = [" ".join(lines(reel.panels[f"sum{i}"].values[5])).split(" + ")[1] for i in range(4)]
+    recording, _ = opened("part=variance&data=jump&rows=40&samples=5&depth=2")
+    found = re.findall(r"variance ([\d.]+)", printed(recording, capsys))
+    shown = [
+        " ".join(lines(recording.panels[f"sum{i}"].values[5])).split(" + ")[1] for i in range(4)
+    ]
     assert [*map(float, found)] == pytest.approx([*map(float, shown)], rel=0.006)
 
 
 def test_the_python_gives_the_mistakes_and_the_importances(capsys):
-    reel, _ = opened("part=mistakes&data=iris&depth=2&positive=versicolor")
-    *_, recall, _, auc, _ = printed(reel, capsys).split()
-    found, positives = map(int, re.search(r"Recall is (\d+)/(\d+)", reel.narration[50]).groups())
+    recording, _ = opened("part=mistakes&data=iris&depth=2&positive=versicolor")
+    *_, recall, _, auc, _ = printed(recording, capsys).split()
+    found, positives = map(
+        int, re.search(r"Recall is (\d+)/(\d+)", recording.narration[50]).groups()
+    )
     assert found / positives == pytest.approx(float(recall))
-    assert f"Area {float(auc):.3g}" in reel.stage
-    reel, _ = opened("part=features&data=auto_mpg&decoy=true")
-    impurity, rises = map(eval, printed(reel, capsys).splitlines()[:2])
-    assert f"gives it {impurity['noise']:.1%}" in reel.narration[-1]
-    assert f"{abs(rises['noise']):.3g}" in reel.narration[-1]
+    assert f"Area {float(auc):.3g}" in recording.stage
+    recording, _ = opened("part=features&data=auto_mpg&decoy=true")
+    impurity, rises = map(eval, printed(recording, capsys).splitlines()[:2])
+    assert f"gives it {impurity['noise']:.1%}" in recording.narration[-1]
+    assert f"{abs(rises['noise']):.3g}" in recording.narration[-1]
 
 
 def test_the_test_rows_take_no_part_until_the_end():
@@ -130,8 +136,8 @@ def test_a_table_has_only_a_spread_and_says_so():
     ],
 )
 def test_an_awkward_case_is_named(link, said):
-    reel, visit = opened(link)
-    assert said in words(reel) + " ".join(visit.notes)
+    recording, visit = opened(link)
+    assert said in words(recording) + " ".join(visit.notes)
 
 
 @pytest.mark.parametrize(
@@ -140,8 +146,8 @@ def test_an_awkward_case_is_named(link, said):
 def test_the_limit_on_work_counts_folds_and_samples(part, many):
     link = "data=moons&rows=5000&conditioner=bagging&members=100&folds=20&samples=100"
     calls = []
-    reel, _ = opened(f"part={part}&{link}", progress=lambda done, total: calls.append(done))
-    assert f"With {many}, that is about" in reel.stage
+    recording, _ = opened(f"part={part}&{link}", progress=lambda done, total: calls.append(done))
+    assert f"With {many}, that is about" in recording.stage
     assert not calls  # nothing was fitted
 
 
@@ -182,10 +188,10 @@ def random_link(seed):
 @pytest.mark.parametrize("seed", range(24))
 def test_any_recipe_on_any_data_gives_numbers(seed):
     with np.errstate(invalid="raise", divide="raise"):
-        reel, _ = opened(random_link(seed), offline=False)
-    pack(reel)
-    assert not re.search(r"\b(nan|inf)\b", words(reel) + str(reel.panels), re.IGNORECASE)
-    checked(*reel.narration, *reel.panels.values())
+        recording, _ = opened(random_link(seed), offline=False)
+    pack(recording)
+    assert not re.search(r"\b(nan|inf)\b", words(recording) + str(recording.panels), re.IGNORECASE)
+    checked(*recording.narration, *recording.panels.values())
 
 
 def test_users_text_stays_text(tmp_path):
@@ -200,9 +206,12 @@ def test_users_text_stays_text(tmp_path):
     train, test = ex.load(tmp_path / "t.csv").split()
     case = Case(Recipe(), train, test, ex.Tree(), tuple(train.names))
     for part in PARTS.values():
-        reel = whole_reel(part(case, {k: o.default for k, o in part.options(case).items()}))
+        recording = whole_recording(
+            part(case, {k: o.default for k, o in part.options(case).items()})
+        )
         assert not re.search(
-            "<img|<u>|<i>class|<b>[ab]<", "".join(map(markup, [reel.stage, *reel.panels.values()]))
+            "<img|<u>|<i>class|<b>[ab]<",
+            "".join(map(markup, [recording.stage, *recording.panels.values()])),
         )
 
 
@@ -223,9 +232,13 @@ def test_an_awkward_table_gives_numbers(table):
     case = Case(recipe, *data.split(), ex.Tree(), recipe.plotted(data))
     for part in PARTS.values():
         values = {name: option.default for name, option in part.options(case).items()}
-        reel = whole_reel(part(case, values | {"vary": "alpha", "samples": 2, "decoy": True}))
-        pack(reel)
-        assert not re.search(r"\b(nan|inf)\b", words(reel) + str(reel.panels), re.IGNORECASE)
+        recording = whole_recording(
+            part(case, values | {"vary": "alpha", "samples": 2, "decoy": True})
+        )
+        pack(recording)
+        assert not re.search(
+            r"\b(nan|inf)\b", words(recording) + str(recording.panels), re.IGNORECASE
+        )
 
 
 def run(capsys, line):
@@ -243,11 +256,11 @@ def test_the_command_prints_what_the_app_says(capsys, tmp_path):
     ]:
         flags = f"--part {part} --rows 80 --depth 3 {flags}"
         status, out = run(capsys, f"xor {flags}")
-        reel, _ = opened(
+        recording, _ = opened(
             "data=xor" + flags.replace(" --", "&").replace("--", "&").replace(" ", "=")
         )
         assert status == 0
-        assert reel.narration[step] in out
+        assert recording.narration[step] in out
     assert run(capsys, f"iris --part features -o {tmp_path / 'page.html'}")[0] == 0
     assert "The features on iris" in (tmp_path / "page.html").read_text(encoding="utf-8")
 

@@ -32,19 +32,19 @@ def test_the_exported_function_takes_a_soft_vote(conditioner, sharpener, tmp_pat
 
 def grown(link):
     visit = Visit(dict(parse_qsl(link)), offline=True)
-    reel = screen_of(visit).reel
+    recording = screen_of(visit).recording
     assert not visit.notes
-    return reel
+    return recording
 
 
 def test_a_probe_adds_up_a_soft_vote():
-    reel = grown("conditioner=bagging&members=3&depth=1&vote=soft&probe=0,0.5")
+    recording = grown("conditioner=bagging&members=3&depth=1&vote=soft&probe=0,0.5")
     forest = ex.Bagging(ex.Tree(depth=1), members=3).fit(MOONS)
     total = sum(forest.member(i).predict_proba([[0, 0.5]])[0, 0] for i in range(3))
-    assert "average their class shares" in reel.narration[0]
-    said = [*lines(reel.panels["probe"])]
+    assert "average their class shares" in recording.narration[0]
+    said = [*lines(recording.panels["probe"])]
     assert any("members' shares for A" in line and f"{total / 3:.0%}" in line for line in said)
-    assert checked(reel.panels["probe"])
+    assert checked(recording.panels["probe"])
 
 
 def test_grow_names_the_limit_on_leaves_and_the_chosen_alpha():

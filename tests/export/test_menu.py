@@ -88,13 +88,13 @@ def test_this_step_in_a_stream_is_the_tree_on_the_screen():
     link = "view=stream&data=moons&data-seed=34&change=abrupt&drift=true"
     visit = Visit(dict(parse_qsl(link)))
     screen = screen_of(visit)
-    sentences = list(map(str, screen.reel.narration))
+    sentences = list(map(str, screen.recording.narration))
     alarm = next(i for i, said in enumerate(sentences) if "alternate" in said)
     values = {"format": "svg", "export-moment": "this-step", "export-levels": "all"}
     for step in (0, 5, alarm - 1, alarm, 109):
         found = cards_in(screen.actions["export"](Act(values, step, visit.link)).download.content)
         exported = {int(name[4:]) for name in found if name.startswith("node")}
-        assert exported == on_screen(screen.reel.panels["tree"], step)
+        assert exported == on_screen(screen.recording.panels["tree"], step)
         if step in (alarm - 1, alarm):
             assert any("alternate" in card.branches for card in found.values()) == (step == alarm)
 

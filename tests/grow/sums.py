@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from html import unescape
 
-from explorer.views.reel import Cases, Steps
+from explorer.views.recording import Cases, Steps
 
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?"
 MATHS = rf"(?:{NUMBER}|log₂|ln(?=\()|exp(?=\()|[-−+×·/()²√^% …])+"

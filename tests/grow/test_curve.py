@@ -20,7 +20,7 @@ from explorer.views import plane_svg
 from explorer.views.growth import Growth
 from explorer.views.packing import dumps, pack
 from explorer.views.probe import probe
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 
 FOUR = ex.Dataset.of({"x": [0, 1, 2, 3]}, [1, 3, 10, 14], task="regression", target="price")
 
@@ -67,19 +67,19 @@ def test_the_margin_holds_the_gain_of_each_cut():
     ids=str,
 )
 def test_boosting_shows_its_sum_above_the_residuals_that_the_next_tree_fits(model):
-    reel = Growth.of(model.fit(FOUR)).parts()
-    ticks = reel.props["plane.y_axis"]["ticks"]
+    recording = Growth.of(model.fit(FOUR)).parts()
+    ticks = recording.props["plane.y_axis"]["ticks"]
     place = {text: y for y, text in ticks.items() if y < 0}
 
     def residuals(name, step):
-        return (at(reel.tables[name], step)["y"] - place["0"]) * 5 / (place["+5"] - place["0"])
+        return (at(recording.tables[name], step)["y"] - place["0"]) * 5 / (place["+5"] - place["0"])
 
     assert residuals("plane.residuals", 0) == pytest.approx([-6, -4, 3, 7])
     assert residuals("plane.correction", 0) == pytest.approx([-5, -5, 5, 5])
-    assert at(reel.tables["plane.staircase"], 1)["y"] == pytest.approx([4.5, 4.5, 9.5, 9.5])
+    assert at(recording.tables["plane.staircase"], 1)["y"] == pytest.approx([4.5, 4.5, 9.5, 9.5])
     assert residuals("plane.residuals", 1) == pytest.approx([-3.5, -1.5, 0.5, 4.5])
     assert residuals("plane.correction", 1) == pytest.approx([-1.5, -1.5, 4.5, 4.5])
-    assert "round 2's" in at(reel.tables["plane.heading"], 1)["text"]
+    assert "round 2's" in at(recording.tables["plane.heading"], 1)["text"]
     assert not len(residuals("plane.correction", 2))
 
 
@@ -119,10 +119,10 @@ def test_every_layer_ends_on_a_line_through_its_predictions(key, name):
     recipe = Recipe({key: name} | ({"search": "best-of"} if name == "committee" else {}))
     model = recipe.model(data).fit(data)
     growth = Growth.of(model)
-    reel = growth.reel()
-    line = at(reel.tables["plane.staircase"], len(growth.run.marks) - 1)
+    recording = growth.recording()
+    line = at(recording.tables["plane.staircase"], len(growth.run.marks) - 1)
     assert height(line, data.matrix[:, 0]) == pytest.approx(model.predict(data))
-    assert "plane.surface" not in reel.tables and dumps(pack(reel))
+    assert "plane.surface" not in recording.tables and dumps(pack(recording))
 
 
 cells = st.one_of(st.none(), st.sampled_from([0, 1, 1e-9, -3.5, 1e12]))
@@ -142,10 +142,10 @@ columns = st.one_of(
 def test_sticks_end_at_the_predictions_whatever_the_column(x, y, rows, model):
     data = ex.Dataset.of({"x": x[:rows]}, y[:rows], task="regression")
     growth = Growth.of(model.fit(data))
-    reel = growth.reel()
-    sticks = at(reel.tables["plane.sticks"], len(growth.run.marks) - 1)
+    recording = growth.recording()
+    sticks = at(recording.tables["plane.sticks"], len(growth.run.marks) - 1)
     assert sticks["said"] == pytest.approx(model.predict(data), abs=1e-6)
-    assert dumps(pack(reel)) and "nan" not in growth.poster()
+    assert dumps(pack(recording)) and "nan" not in growth.poster()
 
 
 def test_any_feature_goes_against_a_numeric_target_and_classes_never_do():
@@ -165,9 +165,9 @@ def test_a_feature_keeps_a_name_that_the_target_shares():
 
 def test_a_slice_has_no_sticks_and_says_where_it_lies():
     model = ex.Tree(depth=3).fit(ex.load("hill"))
-    reel = Growth.of(model, x="x", y="height").parts()
-    assert reel.tables["plane.sticks"] is None
-    assert "The line is a slice through y = " in reel.panels["caption"]
+    recording = Growth.of(model, x="x", y="height").parts()
+    assert recording.tables["plane.sticks"] is None
+    assert "The line is a slice through y = " in recording.panels["caption"]
 
 
 @pytest.mark.parametrize(
@@ -180,9 +180,9 @@ def test_a_slice_has_no_sticks_and_says_where_it_lies():
 )
 def test_a_link_puts_the_target_upwards_only_by_naming_it(link, features, up):
     visit = Visit({"data": "auto_mpg", "depth": "1"} | link)
-    reel = screen_of(visit).reel
-    assert not visit.notes and reel.props["plane.y_axis"]["axis_label"] == up
-    assert f".select({str(features)[1:-1]})" in reel.panels["python"]
+    recording = screen_of(visit).recording
+    assert not visit.notes and recording.props["plane.y_axis"]["axis_label"] == up
+    assert f".select({str(features)[1:-1]})" in recording.panels["python"]
 
 
 def test_the_exported_curve_has_its_lines_and_their_legend(tmp_path):

@@ -47,7 +47,7 @@ CHANGES = {
 
 
 def opening(query):
-    return screen(Visit(dict(parse_qsl(f"rows=40&{query}")))).reel.narration[0]
+    return screen(Visit(dict(parse_qsl(f"rows=40&{query}")))).recording.narration[0]
 
 
 @pytest.mark.parametrize("key", sorted({*MODEL_OPTIONS} - {"pivot", "sharpener", "conditioner"}))

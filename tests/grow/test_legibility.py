@@ -21,7 +21,7 @@ from explorer.views import errors, inside, search, sums
 from explorer.views.growth import Growth
 from explorer.views.packing import dumps, pack
 from explorer.views.probe import probe
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 from explorer.views.tree import visible
 from tests.grow.test_screens import words
 from tests.views.test_palette import contrast
@@ -85,8 +85,8 @@ def test_points_have_a_bright_rim_on_the_dark_theme():
 
 
 def test_a_streams_points_have_the_same_rims():
-    reel = screen_of(Visit({"view": "stream", "rows": "200"})).reel
-    assert set(reel.tables["plane.points"]["edge"]) == set(palette.EDGES[:2])
+    recording = screen_of(Visit({"view": "stream", "rows": "200"})).recording
+    assert set(recording.tables["plane.points"]["edge"]) == set(palette.EDGES[:2])
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -111,7 +111,7 @@ def test_a_thousand_categories_are_counted_and_not_listed(kind, pivot):
         r"plot is one of 500 values \(p000\d, p000\d, p000\d, …\)", str(model.steps()[0])
     )
     growth = Growth.of(model)
-    sent = dumps([pack(growth.reel())["panels"], pack(probe(growth.run, 3, 0))])
+    sent = dumps([pack(growth.recording())["panels"], pack(probe(growth.run, 3, 0))])
     assert not re.search(r"(p\d{4}, ){9}", sent)
 
 
@@ -142,9 +142,11 @@ def test_a_cut_that_misses_the_slice_says_so(pivot):
 
 @pytest.mark.parametrize("link", [{"view": "compare"}, {"view": "bits", "part": "trees"}])
 def test_a_finished_tree_of_thirty_nodes_is_all_there_and_readable(link):
-    reel = screen_of(Visit(link)).reel
+    recording = screen_of(Visit(link)).recording
     name, room = ("left-structure", 380) if "part" not in link else ("raw-structure", 400)
-    picture = next(one for one in drawings(reel.panels[name]) if "overview" in one.get("class"))
+    picture = next(
+        one for one in drawings(recording.panels[name]) if "overview" in one.get("class")
+    )
     assert float(picture.get("viewBox").split()[2]) <= room
     data = ex.load("moons") if "part" in link else ex.load("diagonal", noise=0.05)
     tree = ex.Tree().fit(data.split(0.25, 0)[0])
@@ -179,10 +181,10 @@ def test_a_reweighted_member_shows_its_weights():
 )
 def test_the_first_message_is_small_and_the_second_leaves_nothing_waiting(link, most):
     screen = screen_of(Visit(link))
-    message = dumps(pack(screen.reel) | {"pictures": None}).encode()
+    message = dumps(pack(screen.recording) | {"pictures": None}).encode()
     assert len(zlib.compress(message, 1)) < most  # as the WebSocket sends it
-    panels = screen.reel.panels | screen.actions["extras"](Act()).reel.panels
-    assert "Working it out" not in dumps(pack(Reel(panels=panels)))
+    panels = screen.recording.panels | screen.actions["extras"](Act()).recording.panels
+    assert "Working it out" not in dumps(pack(Recording(panels=panels)))
 
 
 def drawings(panel):
@@ -192,7 +194,7 @@ def drawings(panel):
 
 
 def followed(tree):
-    return drawings(Growth.of(tree).reel().panels["structure"])
+    return drawings(Growth.of(tree).recording().panels["structure"])
 
 
 def test_two_names_that_differ_only_in_the_middle_are_told_apart():

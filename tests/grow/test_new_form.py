@@ -128,7 +128,7 @@ def test_it_is_stepped_and_shown(tmp_path):
         assert "training 25%" in app.panel("readings").inner_text()
         assert app.rows("plane.surface")["image"]
         assert "the error is 0% on training rows" in app.press("Step").narration
-    assert "def decision_list(" in ex.show(model).reel.panels["source"].values[1]
+    assert "def decision_list(" in ex.show(model).recording.panels["source"].values[1]
 
 
 def test_it_is_exported():
@@ -142,8 +142,8 @@ def test_it_is_exported():
 
 def test_it_works_under_a_conditioner():
     forest = ex.Bagging(DecisionList(depth=2), members=3).fit(DATA)
-    assert "A forest of 3 decision lists" in ex.show(forest).reel.narration[0]
-    assert len(ex.show(forest, member=1).reel.narration) == 3
+    assert "A forest of 3 decision lists" in ex.show(forest).recording.narration[0]
+    assert len(ex.show(forest, member=1).recording.narration) == 3
     assert render(forest, "txt").decode().count("Otherwise say") == 3
     assert "Bagging of 3 decision lists" in render(forest, "svg").decode()
 
@@ -153,7 +153,7 @@ def test_a_name_is_enough_to_show_it_and_an_export_says_what_it_lacks():
         form = ex.Form("list")
 
     model = Bare(depth=2).fit(DATA)
-    assert ex.show(model).reel.narration[1] == RULES[0]
+    assert ex.show(model).recording.narration[1] == RULES[0]
     with pytest.raises(ex.InputError, match="its Form has no rules"):
         render(model, "txt")
 

@@ -55,20 +55,22 @@ def test_every_combination_draws_or_says_why_not(pivot, sharpener, search, condi
     reason = recipe.refusal(recipe.split(recipe.table())[0])
     asked = Visit(link)
     built = screen(asked)
-    assert len(built.reel.narration) >= 2
-    assert dumps(pack(built.reel))
+    assert len(built.recording.narration) >= 2
+    assert dumps(pack(built.recording))
     assert asked.notes[0].startswith(reason) if reason else not asked.notes
-    assert dumps(pack(built.actions["extras"](Act()).reel))
+    assert dumps(pack(built.actions["extras"](Act()).recording))
 
 
 @pytest.mark.parametrize("prune", OPTIONS["prune"].choices[1:])
 def test_pruning_follows_growth(prune):
-    reel = visit(f"prune={prune}&noise=0.6&gain=0.7&chance=0.3&alpha=0.02", offline=True)[1].reel
-    [grown] = reel.stops["Skip to pruning"]
-    assert all("is pruned" in sentence for sentence in reel.narration[grown + 1 :])
-    assert not any("is pruned" in sentence for sentence in reel.narration[: grown + 1])
-    assert 'class=\\"fallen' in dumps(pack(reel)["panels"]["structure"])
-    working = reel.panels["working"].values[grown + 1]
+    recording = visit(f"prune={prune}&noise=0.6&gain=0.7&chance=0.3&alpha=0.02", offline=True)[
+        1
+    ].recording
+    [grown] = recording.stops["Skip to pruning"]
+    assert all("is pruned" in sentence for sentence in recording.narration[grown + 1 :])
+    assert not any("is pruned" in sentence for sentence in recording.narration[: grown + 1])
+    assert 'class=\\"fallen' in dumps(pack(recording)["panels"]["structure"])
+    working = recording.panels["working"].values[grown + 1]
     assert ("price of a leaf" in working) == (prune == "cost-complexity")
 
 
@@ -89,30 +91,32 @@ DEGENERATE = {
 @pytest.mark.parametrize("case", DEGENERATE)
 def test_degenerate_data_draws_and_says_why(case):
     X, y, why = DEGENERATE[case]
-    assert why in " ".join(ex.show(ex.Tree().fit(X, list(y))).reel.narration)
+    assert why in " ".join(ex.show(ex.Tree().fit(X, list(y))).recording.narration)
     kinds = [ex.Tree, ex.Fern, ex.Boosting, *[ex.Trunk] * isinstance(y, str)]
     pivots = [ex.Axis(), ex.Oblique(), ex.Kernel(), ex.Bit()]
     for turn, (kind, pivot) in enumerate(itertools.product(kinds, pivots), len(case)):
         alone = kind(pivot, depth=2)
         for model in in_turn([alone, ex.Bagging(alone, members=2)], turn + turn // 4):
             growth = Growth.of(model.fit(X, list(y)))
-            assert dumps(pack(growth.reel())) and ElementTree.fromstring(growth.poster())[0].tag
+            assert (
+                dumps(pack(growth.recording())) and ElementTree.fromstring(growth.poster())[0].tag
+            )
             middle = [sum(ruler.span) / 2 for ruler in growth.run.plane.rulers]
             assert "predicts" in probe(growth.run, *middle).panels["probe"].values[1]
 
 
 @pytest.mark.parametrize("kind", [ex.Tree, ex.Fern, ex.Trunk, ex.Boosting, ex.Null])
 def test_a_students_own_pivot_draws(kind):
-    reel = ex.show(kind(Diamond()).fit(ex.load("circles", rows=60))).reel
-    assert "blocks from the centre" in reel.narration[1]
-    assert np.isfinite(reel.tables["plane.cut"]["x"]).sum() >= 2
-    assert any("along blocks from the centre" in t for t in reel.tables["plane.words"]["text"])
+    recording = ex.show(kind(Diamond()).fit(ex.load("circles", rows=60))).recording
+    assert "blocks from the centre" in recording.narration[1]
+    assert np.isfinite(recording.tables["plane.cut"]["x"]).sum() >= 2
+    assert any("along blocks from the centre" in t for t in recording.tables["plane.words"]["text"])
 
 
 def test_the_gain_curve_is_the_gain_of_every_cut():
     data = ex.load("dozen")
     growth = Growth.of(ex.Tree().fit(data))
-    gains, (x, y), label = growth.reel().tables["plane.gains"], data.matrix.T, data.outcome
+    gains, (x, y), label = growth.recording().tables["plane.gains"], data.matrix.T, data.outcome
     by_hand = []
     for values in (x, y):
         cuts = np.convolve(np.unique(values), [0.5, 0.5], "valid")
@@ -134,41 +138,43 @@ def test_the_gain_curve_is_the_gain_of_every_cut():
 
 
 def test_the_weather_sums_are_the_textbooks():
-    reel = ex.show(ex.Tree(ex.Multiway()).fit(ex.load("weather"))).reel
-    text = " ".join(words(reel.panels["working"].values[1]).split())
+    recording = ex.show(ex.Tree(ex.Multiway()).fit(ex.load("weather"))).recording
+    text = " ".join(words(recording.panels["working"].values[1]).split())
     assert "H = −5/14·log₂(5/14) − 9/14·log₂(9/14) = 0.94" in text
     assert "gain = 0.9403 − (4/14 × 0 + 5/14 × 0.971 + 5/14 × 0.971) = 0.247" in text
-    ranked = re.findall(r"0\.\d+", words(reel.panels["search"].values[1]))
+    ranked = re.findall(r"0\.\d+", words(recording.panels["search"].values[1]))
     assert ranked[-4:] == ["0.247", "0.152", "0.0481", "0.0292"]
 
 
 def test_a_random_search_says_how_far_it_is_from_the_best():
-    reel = ex.show(ex.Null(search="random", seed=1).fit(ex.load("iris"))).reel
-    assert re.search(r"on offer: 0.9183?, for petal_length ≥ 2.45", reel.panels["search"].values[1])
+    recording = ex.show(ex.Null(search="random", seed=1).fit(ex.load("iris"))).recording
+    assert re.search(
+        r"on offer: 0.9183?, for petal_length ≥ 2.45", recording.panels["search"].values[1]
+    )
 
 
 def drawing(X, y, **fit):
     tree = ex.Tree().fit(X, y, **fit)
-    return ex.show(tree).reel, words(TreePicture(outline(tree.root), tree.data).svg)
+    return ex.show(tree).recording, words(TreePicture(outline(tree.root), tree.data).svg)
 
 
 def test_missing_values_have_a_labelled_side_and_a_place_on_the_plane():
-    reel, text = drawing({"x": [1, 2, 8, 9, None]}, list("aabbb"))
+    recording, text = drawing({"x": [1, 2, 8, 9, None]}, list("aabbb"))
     assert re.findall(r"(\d) rows", text) == ["5", "2", "3"]
     assert "≥ 5 or missing" in text
-    assert "missing" in reel.props["plane.x_axis"]["ticks"].values()
-    assert np.isfinite(reel.tables["plane.points"]["x"]).all()
+    assert "missing" in recording.props["plane.x_axis"]["ticks"].values()
+    assert np.isfinite(recording.tables["plane.points"]["x"]).all()
 
 
 def test_a_category_is_named():
-    reel, text = drawing({"soil": ["clay", "loam", "sand"]}, [0, 1, 0])
+    recording, text = drawing({"soil": ["clay", "loam", "sand"]}, [0, 1, 0])
     assert "loam" in text and "clay or sand" in text
-    assert list(reel.props["plane.x_axis"]["ticks"].values()) == ["clay", "loam", "sand"]
+    assert list(recording.props["plane.x_axis"]["ticks"].values()) == ["clay", "loam", "sand"]
 
 
 def test_a_bootstrap_shows_its_draws():
-    reel, _ = drawing([[0], [1], [2], [3]], list("aabb"), sample_weight=[3, 0, 0, 1])
-    assert "4 draws: 3 a, 1 b" in reel.panels["structure"]
+    recording, _ = drawing([[0], [1], [2], [3]], list("aabb"), sample_weight=[3, 0, 0, 1])
+    assert "4 draws: 3 a, 1 b" in recording.panels["structure"]
 
 
 def test_close_values_get_enough_digits():
@@ -177,16 +183,16 @@ def test_close_values_get_enough_digits():
 
 def test_a_chain_of_thousands_of_nodes_is_cut_off_and_marked():
     x = np.arange(3000)
-    reel = ex.show(ex.Tree().fit(x[:, None], x % 2)).reel
-    assert reel.counter[-1] == "5,999 / 5,999" and len(reel.narration) <= 161
-    assert "+ 5,950 nodes" in reel.panels["structure"].default
-    assert len(zlib.compress(dumps(pack(reel)).encode())) < 400_000  # as it travels
+    recording = ex.show(ex.Tree().fit(x[:, None], x % 2)).recording
+    assert recording.counter[-1] == "5,999 / 5,999" and len(recording.narration) <= 161
+    assert "+ 5,950 nodes" in recording.panels["structure"].default
+    assert len(zlib.compress(dumps(pack(recording)).encode())) < 400_000  # as it travels
 
 
 @pytest.mark.parametrize("order", ["breadth", "depth", "best"])
 def test_a_wide_tree_follows_the_step_at_a_readable_size(order):
     growth = Growth.of(ex.Tree().fit(ex.load("hill")), order=order)
-    pictures = growth.reel().panels["structure"].values[True].values
+    pictures = growth.recording().panels["structure"].values[True].values
     for frame in range(1, len(growth.run.marks) - 1):
         picture, node = (
             pictures[max(k for k in pictures if k <= frame)],
@@ -226,8 +232,8 @@ def test_nodes_never_overlap(seed, pivot):
 def test_long_runs_stay_small_and_report_progress(link):
     reports = []
     built = visit(link, progress=lambda done, total: reports.append(done / total))[1]
-    assert len(built.reel.narration) <= 161
-    assert len(dumps(pack(built.reel))) < 5_000_000
+    assert len(built.recording.narration) <= 161
+    assert len(dumps(pack(built.recording))) < 5_000_000
     assert len(reports) > 20 and reports[-1] > 0.9
 
 
@@ -235,7 +241,7 @@ def test_bad_values_fall_back_and_the_others_hold():
     asked, built = visit("data=iris&depth=-1&conditioner=bagging&members=3&member=9&probe=x")
     assert [note.split()[0] for note in asked.notes] == ["depth", "member", "probe"]
     assert asked.link == {"data": "iris", "conditioner": "bagging", "members": "3"}
-    assert len(built.reel.narration) == 4
+    assert len(built.recording.narration) == 4
 
 
 def test_one_changed_control_drops_what_it_makes_stale_but_a_new_link_does_not():
@@ -245,13 +251,13 @@ def test_one_changed_control_drops_what_it_makes_stale_but_a_new_link_does_not()
 
 
 def test_the_python_tab_builds_the_model_on_the_screen(capsys):
-    reel = visit("data=penguins&conditioner=bagging&members=5&pivot=oblique&member=2&seed=4")[
+    recording = visit("data=penguins&conditioner=bagging&members=5&pivot=oblique&member=2&seed=4")[
         1
-    ].reel
+    ].recording
     names = {}
-    exec(reel.panels["python"], names)
+    exec(recording.panels["python"], names)
     sentences = list(map(str, names["member"].steps()))
-    assert reel.narration[1:-1] == sentences[:-1]
+    assert recording.narration[1:-1] == sentences[:-1]
 
 
 def test_show_refuses_what_it_cannot_show():

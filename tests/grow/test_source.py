@@ -12,7 +12,7 @@ from tests.grow.sums import lines
 
 
 def listings(model, data):
-    return ex.show(model.fit(data)).reel.panels["source"].values
+    return ex.show(model.fit(data)).recording.panels["source"].values
 
 
 def test_a_round_of_boosting_has_its_error_and_alpha_beside_their_lines():

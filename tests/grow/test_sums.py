@@ -20,9 +20,9 @@ def printed(link):
     """Return all the text of a workspace's screen, its slow panels included."""
     values = dict(parse_qsl(link))
     screen = import_module(f"explorer.app.{values.pop('view')}").screen(Visit(values))
-    later = [screen.actions[name](Act(link=values)).reel for name in screen.later]
-    reels = filter(None, [screen.reel, *later])
-    return [text for r in reels for text in (r.stage, *r.narration, *r.panels.values())]
+    later = [screen.actions[name](Act(link=values)).recording for name in screen.later]
+    recordings = filter(None, [screen.recording, *later])
+    return [text for r in recordings for text in (r.stage, *r.narration, *r.panels.values())]
 
 
 def probed(model, x=0.1, y=0.2):

@@ -30,7 +30,7 @@ class Tab:
     def open(self, link):
         visit = Visit({key: str(value) for key, value in link.items()}, self.own)
         self.screen, self.link = screen_of(visit), visit.link
-        pack(self.screen.reel)
+        pack(self.screen.recording)
 
     def do(self, action, file=None, **values):
         patch = self.screen.actions[action](Act(values, -1, self.link, self.own, file=file))
@@ -84,12 +84,12 @@ def errands(given):
     yield "slides.pdf", tab.take("slides")
     yield "plane.png", Tab("pivot=kernel&sharpener=boosting&rounds=3").take("png", picture="plane")
     yield "stream.svg", Tab("view=stream&rows=500").take("svg")
-    chart = next(p for p in tab.screen.reel.panels.values() if 'class="chart' in str(p))
+    chart = next(p for p in tab.screen.recording.panels.values() if 'class="chart' in str(p))
     yield (
         "chart.svg",
         chart_exports.download(Act({"markup": chart, "format": "svg"})).download.content,
     )
-    yield "page.html", page(screen_of(Visit(tab.link, offline=True)).reel).encode()
+    yield "page.html", page(screen_of(Visit(tab.link, offline=True)).recording).encode()
     sheet = Tab("view=learn&sheet=1").do("worksheet").download.content
     yield "worksheet.html", sheet.encode() if isinstance(sheet, str) else sheet
 

@@ -93,7 +93,7 @@ def links():
 
 
 def _words(part):
-    """Yield all the text of a packed reel, without its markup and its timings."""
+    """Yield all the text of a packed recording, without its markup and its timings."""
     if isinstance(part, str):
         yield from filter(str.strip, re.split(r"<[^>]*>", TIMED.sub("", part)))
     elif isinstance(part, list):
@@ -110,10 +110,10 @@ def account(query):
         screen = screen_of(visit)
     except InputError as error:
         return {"words": [str(error)], "model": ""}
-    reels, model = [screen.reel], ""
+    recordings, model = [screen.recording], ""
     for action in screen.later:
         while action and (patch := screen.actions[action](Act(link=visit.link))):
-            reels += [patch.reel] * bool(patch.reel)
+            recordings += [patch.recording] * bool(patch.recording)
             action = patch.then
     if "export" in screen.actions:
         try:
@@ -121,7 +121,9 @@ def account(query):
             model = patch.download.content.decode()
         except InputError as error:
             model = str(error)
-    packed = [pack(reel) | {"pictures": "", "style": "", "props": ""} for reel in reels]
+    packed = [
+        pack(recording) | {"pictures": "", "style": "", "props": ""} for recording in recordings
+    ]
     return {"words": [*visit.notes, *_words(packed)], "model": model}
 
 

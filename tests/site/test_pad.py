@@ -14,7 +14,7 @@ from explorer.app.own.upload import PASTED, Choices, Upload
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Visit
 from explorer.site import pad
-from explorer.views.reel import Steps
+from explorer.views.recording import Steps
 
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
 PIVOT = re.search(r"## Your own pivot.*?```python\n(.*?)```", MANUAL.read_text(), re.S)[1]
@@ -31,10 +31,10 @@ class Tab:
         visit = Visit(link, self.own, changed=frozenset(changes))
         screen_of(visit)
         self.screen = screen_of(Visit(dict(visit.link), self.own))  # with all its steps
-        self.link, self.notes, self.reel = visit.link, visit.notes, self.screen.reel
+        self.link, self.notes, self.recording = visit.link, visit.notes, self.screen.recording
 
     def code(self, prefix=""):
-        code = self.reel.panels[f"{prefix}python"]
+        code = self.recording.panels[f"{prefix}python"]
         code = code.values[50] if isinstance(code, Steps) and len(code.values) > 1 else code
         return code.partition("# The same recipe in")[0]
 
@@ -50,7 +50,7 @@ class Tab:
 
     @property
     def story(self):
-        return " ".join(self.reel.narration)
+        return " ".join(self.recording.narration)
 
 
 def test_the_manuals_pivot_is_stepped_until_a_control_is_changed():
@@ -59,10 +59,10 @@ def test_the_manuals_pivot_is_stepped_until_a_control_is_changed():
     tab.run(tab.code() + PIVOT)
     assert (tab.fault, tab.news["made"], tab.link["step"]) == (None, "diamonds", "last")
     assert tab.news["file"]["name"] == "diamonds.svg"
-    assert "blocks from" in tab.story and "circles" in tab.reel.title
-    assert "test" not in tab.reel.narration[-1]  # the program's `test` holds moons
+    assert "blocks from" in tab.story and "circles" in tab.recording.title
+    assert "test" not in tab.recording.narration[-1]  # the program's `test` holds moons
     assert "Diamond" not in str(tab.link)
-    assert tab.screen.actions["extras"](Act()).reel.panels
+    assert tab.screen.actions["extras"](Act()).recording.panels
 
     stranger = Tab(**tab.link)
     assert (stranger.notes, stranger.story) == ([ABSENT], moons)
@@ -101,10 +101,12 @@ def test_each_workspace_shows_the_edited_model():
     tab = Tab(view="compare", data="moons", depth="2")
     diamonds = DIAMOND + "model = ex.Tree(Diamond(), depth=3).fit(ex.load('circles'))"
     tab.run(diamonds, "right-")
-    assert "blocks from" in str(tab.reel.panels["right-said"].values)
-    assert "blocks from" not in str(tab.reel.panels["left-said"].values)
-    assert re.search(r"<td>axis</td><td>Diamond</td>", tab.reel.stage)
-    assert "<td>2</td><td>3</td>" in tab.reel.stage and tab.reel.title.endswith("on circles")
+    assert "blocks from" in str(tab.recording.panels["right-said"].values)
+    assert "blocks from" not in str(tab.recording.panels["left-said"].values)
+    assert re.search(r"<td>axis</td><td>Diamond</td>", tab.recording.stage)
+    assert "<td>2</td><td>3</td>" in tab.recording.stage and tab.recording.title.endswith(
+        "on circles"
+    )
     tab.change(**{"left-depth": "1"})
     assert "right-model" in tab.link
     tab.run(tab.code("left-"), "left-")
@@ -116,7 +118,7 @@ def test_each_workspace_shows_the_edited_model():
 
     tab = Tab(view="stream", data="moons", rows="1000")
     tab.run(re.sub(r"chunks\(\d+\)", "chunks(300)", tab.code()))
-    assert tab.reel.counter[-1] == "row 300"
+    assert tab.recording.counter[-1] == "row 300"
     tab.run(re.sub(r"chunks\(\d+\)", "chunks(300, 100)", tab.code()))
     assert "other rows" in tab.fault["text"]
 

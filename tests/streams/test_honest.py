@@ -25,9 +25,9 @@ COINS = ex.Dataset.of(RNG.random((60, 2)), RNG.choice(["heads", "tails"], 60))
 
 def test_a_table_is_one_lap_unless_more_are_asked_for():
     assert ex.Stream(COINS).length == 60
-    assert ex.show(ex.HoeffdingTree(), ex.Stream(COINS)).reel.counter[-1] == "row 60"
-    assert screen(Visit({"data": "iris"})).reel.counter[-1] == "row 150"
-    assert screen(Visit({"data": "iris", "rows": "450"})).reel.counter[-1] == "row 450"
+    assert ex.show(ex.HoeffdingTree(), ex.Stream(COINS)).recording.counter[-1] == "row 60"
+    assert screen(Visit({"data": "iris"})).recording.counter[-1] == "row 150"
+    assert screen(Visit({"data": "iris", "rows": "450"})).recording.counter[-1] == "row 450"
     assert max(point.rows for point in ex.learning_curves(ex.Stream(COINS))) == 45
     *_, panel = evaluation(ex.Stream(COINS), ex.HoeffdingTree(), lambda done, total: None)
     assert max(map(int, re.findall(r"after (\d+) rows", panel))) == 45

@@ -10,14 +10,14 @@ from explorer.app.screen import Visit
 from explorer.app.stream import screen
 from explorer.story.stream.run import StreamRun
 from explorer.views.packing import dumps, pack
-from explorer.views.reel import Cases, Steps
+from explorer.views.recording import Cases, Steps
 from explorer.views.stream.experiments import evaluation
 
 QUICK = {"delta": 0.01, "tau": 0.2, "grace": 25}
 
 
 def sent(link):
-    return pack(screen(Visit(dict(parse_qsl(link)))).reel)
+    return pack(screen(Visit(dict(parse_qsl(link)))).recording)
 
 
 def test_the_payload_is_bounded_however_long_the_stream():
@@ -74,12 +74,12 @@ def test_a_forests_followed_tree_is_its_first_member():
 
 def test_show_runs_afresh_or_draws_the_tree_as_it_stands():
     tree = ex.HoeffdingTree(**QUICK)
-    assert ex.show(tree, ex.Stream("blobs"), rows=500).reel.counter[-1] == "row 500"
-    assert ex.show(tree, ex.load("iris")).reel.counter[-1] == "row 150"
+    assert ex.show(tree, ex.Stream("blobs"), rows=500).recording.counter[-1] == "row 500"
+    assert ex.show(tree, ex.load("iris")).recording.counter[-1] == "row 150"
     assert not tree.fitted
     with pytest.raises(ex.InputError, match="no rows yet"):
         ex.show(tree)
-    still = ex.show(tree.learn(ex.Stream("spiral").take(3000))).reel
+    still = ex.show(tree.learn(ex.Stream("spiral").take(3000))).recording
     assert still.narration[0].startswith(f"After 3,000 rows the tree has {tree.nodes} nodes")
 
 
@@ -87,8 +87,10 @@ def test_names_stay_text():
     rows = ex.Stream("moons").take(600)
     names = ["<script>x</script>", "R&D <b>"]
     data = ex.Dataset.of(rows.X, np.where(rows.y == "A", "<i>", "<img>"), names=names)
-    reel = pack(ex.show(ex.HoeffdingTree(**QUICK, drop_poor=True), data, experiments=False).reel)
-    markup = dumps([reel["panels"], reel["narration"], reel["stage"]])
+    recording = pack(
+        ex.show(ex.HoeffdingTree(**QUICK, drop_poor=True), data, experiments=False).recording
+    )
+    markup = dumps([recording["panels"], recording["narration"], recording["stage"]])
     assert "&lt;script&gt;" in markup
     assert not any(bad in markup for bad in ("<script", "D <b>", "<i>", "<img"))
 
@@ -137,11 +139,11 @@ def test_a_changed_control_brings_the_step_on_show_first_and_as_the_whole_run_ha
 
     link = dict(parse_qsl(f"{link}&leaf=2&rows=1200&step=5"))
     quick, whole = screen(Visit(link, changed={"rows"}, mark=700)), screen(Visit(link))
-    k = quick.reel.only
+    k = quick.recording.only
     assert abs(whole.marks[k] - 700) <= 20
-    assert quick.reel.narration[k] == whole.reel.narration[k]
+    assert quick.recording.narration[k] == whole.recording.narration[k]
     for name in "standings", "formula", "verdict", "counters", "memory", "readings", "source":
-        assert at(quick.reel.panels[name], k) == at(whole.reel.panels[name], k)
-    few, every = (made.reel.tables["plane.points"] for made in (quick, whole))
+        assert at(quick.recording.panels[name], k) == at(whole.recording.panels[name], k)
+    few, every = (made.recording.tables["plane.points"] for made in (quick, whole))
     assert few["x"].tolist() == every["x"][(every["born"] <= k) & (k < every["gone"])].tolist()
     assert quick.later == ["steps"]

@@ -21,11 +21,11 @@ class Page {
     theme.set(this.address.theme);
   }
 
-  // The link to what is on the screen now. It names the step, unless that is the reel's first choice.
+  // The link to what is on the screen now. It names the step, unless that is the recording's first choice.
   get address() {
     if (!this.shown) return parseLink(location.search);
-    const { step, shown: { link, reel } } = this;
-    return step === (reel.start ?? 0) ? link : { ...link, step: spellStep(step) };
+    const { step, shown: { link, recording } } = this;
+    return step === (recording.start ?? 0) ? link : { ...link, step: spellStep(step) };
   }
 
   get step() {
@@ -34,7 +34,7 @@ class Page {
 
   get place() {
     const { step, player, shown } = this;
-    if (!shown || !(player.reel?.narration.length > 1)) return null;
+    if (!shown || !(player.recording?.narration.length > 1)) return null;
     return { step, ended: step < 0 || step === player.last, mark: shown.marks[step] };
   }
 
@@ -83,7 +83,7 @@ class Page {
       if (wanted !== this.wanted) return;
       this.wanted = null;
       classList.remove("stale");
-      if (reply.reel) return this.show(reply, wanted);
+      if (reply.recording) return this.show(reply, wanted);
       // A link that fails gives way to its workspace's example, so that no tab is ever locked.
       if (reply.error && wanted.open && !wanted.error) {
         return this.ask({ ...wanted, open: { view: wanted.open.view }, error: reply.error });
@@ -94,7 +94,7 @@ class Page {
   }
 
   async show(reply, { revisit, error, drag }) {
-    const { link, reel, step } = reply;
+    const { link, recording, step } = reply;
     if (this.shown) this.visited[this.shown.link.view] = this.address;
     // After a Back that failed, the browser is at an entry that is not this screen's to overwrite.
     const push = Boolean(this.shown) && !drag?.pushed && (reply.entry || !(revisit || this.entries.here));
@@ -106,13 +106,13 @@ class Page {
     this.shown = reply;
     this.notify(reply.notes, error);
     if (push) window.scrollTo(0, 0);
-    await this.player.load(reel, step);
+    await this.player.load(recording, step);
     document.dispatchEvent(new Event("shown"));
     for (const name of reply.later) this.act(name, {}, { background: true });
   }
 
   // Everything around the player.
-  dress({ page, link, reel, controls, exports }) {
+  dress({ page, link, recording, controls, exports }) {
     if (page.theme) theme.set(page.theme);
     document.documentElement.classList.toggle("present", page.present);
     document.documentElement.classList.toggle("embed", page.embed);
@@ -120,7 +120,7 @@ class Page {
     if (page.hide !== this.shown?.page.hide) this.hiding.replaceSync(hidden.length ? `${hidden.join()} { display: none !important; }` : "");
     for (const tab of all(document, "[data-view]")) tab.ariaCurrent = tab.dataset.view === link.view ? "page" : null;
     welcome(link.view === "learn");
-    document.title = [reel.title, "Forest Explorer"].filter(Boolean).join(" · ");
+    document.title = [recording.title, "Forest Explorer"].filter(Boolean).join(" · ");
     morph(byId("controls"), controls);
     if (exports !== this.shown?.exports) this.fillExports(exports);
   }
@@ -180,7 +180,7 @@ class Page {
     if (shown.link.view !== this.shown.link.view) return;
     if ("dialog" in reply) showDialog(reply.dialog);
     if (shown === this.shown) {
-      if (reply.reel) await player.patch(reply.reel, reply.append);
+      if (reply.recording) await player.patch(reply.recording, reply.append);
       if (reply.changes && !reply.redraw) this.note(reply.changes);
       if (reply.then) this.act(reply.then, {}, { background: true });
     }

@@ -132,7 +132,7 @@ class Line {
       const reply = JSON.parse(text);
       if (!("id" in reply)) return void dispatchEvent(new CustomEvent("unasked", { detail: reply }));
       // What is seldom needed waits until the visitor has had a first answer to a control.
-      if (reply.reel && this.posted.get(reply.id)?.request.changes) this.stocked ??= offline(async (workers) => (await workers.ready).active.postMessage("soon"));
+      if (reply.recording && this.posted.get(reply.id)?.request.changes) this.stocked ??= offline(async (workers) => (await workers.ready).active.postMessage("soon"));
       if (!("progress" in reply)) this.posted.delete(reply.id);
       this.wire.receive(reply);
     }

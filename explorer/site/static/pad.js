@@ -198,7 +198,7 @@ function mountPads() {
   const { moved } = player.host;
   const load = player.load.bind(player);
   player.host.moved = () => (moved(), mountPads());
-  player.load = (...reel) => (Pad.all.forEach((pad) => pad.notePlace()), load(...reel));
+  player.load = (...recording) => (Pad.all.forEach((pad) => pad.notePlace()), load(...recording));
 }
 // A Python that starts afresh has lost the models that code made, and would answer for others.
 new MutationObserver(() => {

@@ -13,10 +13,10 @@ class Prepared {
     const url = open && SITE.prepared[sorted({ ...asked, view: asked.view ?? "grow" })];
     if (!url || !Object.entries(look).every(([key, value]) => LOOKS[key].test(value))) return;
     const { reply, later, answers } = await (await unzipped(url)).json();
-    const { reel, link } = reply;
-    const within = step === undefined || step === "last" || (/^\d+$/.test(step) && +step < reel.narration?.length);
+    const { recording, link } = reply;
+    const within = step === undefined || step === "last" || (/^\d+$/.test(step) && +step < recording.narration?.length);
     if (!within || !(answer === undefined || answers.includes(answer))) return;
-    if (answer) link.answer = reel.switches.answer = answer;
+    if (answer) link.answer = recording.switches.answer = answer;
     for (const [key, value] of Object.entries(look)) {
       link[key] = value;
       reply.page[key] = typeof reply.page[key] === "boolean" ? value === "true" : value;

@@ -11,7 +11,7 @@ from explorer.story.bits.curve import ALL_BITS, SEEDS, ScoreCurve
 from explorer.views import player
 from explorer.views.chart import Chart, Point, Scale
 from explorer.views.markup import html
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 ARTICLE = 2.5, 5.5  # around its best numbers of bits
 
@@ -55,13 +55,13 @@ def _score(score: float, places: int = 3) -> str:
     return number(score, places=places)
 
 
-def curve_reel(curve: ScoreCurve) -> Reel:
+def curve_recording(curve: ScoreCurve) -> Recording:
     features = curve.data.names
     scores = np.append(curve.bits, curve.raw)
     margin = 0.05 * float(np.ptp(scores) or 1)
     up = Scale(f"test {curve.score}", scores.min() - margin, scores.max() + margin, count=8)
     some = named(features) if len(features) <= 6 else f"all {len(features)} features"
-    reel = Reel(
+    recording = Recording(
         stage=html(player.asset("bits-curve.html"), sizes=len(curve.sizes), seeds=SEEDS),
         narration=[str(curve)],
         panels={"data": title(curve.data)},
@@ -70,11 +70,11 @@ def curve_reel(curve: ScoreCurve) -> Reel:
     )
     rows = []
     for i, size in enumerate(curve.sizes):
-        reel.panels[f"size{i}"] = f"{size:,} training rows"
-        reel.panels[f"curve{i}"] = _chart(curve, i, up)
+        recording.panels[f"size{i}"] = f"{size:,} training rows"
+        recording.panels[f"curve{i}"] = _chart(curve, i, up)
         values = [*curve.bits[i].mean(axis=1), curve.raw[i].mean()]
         *means, raw = map(apart(values, 3, _score).get, values)
         rows.append((size, means, curve.close(i), curve.best(i), raw, curve.wins(i)))
     facts = {"seeds": SEEDS, "tested": curve.tested, "features": some}
-    reel.panels["means"] = html(MEANS, rows=rows, all_bits=ALL_BITS, **facts)
-    return reel
+    recording.panels["means"] = html(MEANS, rows=rows, all_bits=ALL_BITS, **facts)
+    return recording

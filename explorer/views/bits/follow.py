@@ -15,7 +15,7 @@ from explorer.story.plane import round_ticks
 from explorer.views import player
 from explorer.views.figures import FONT, axes, figure, source
 from explorer.views.markup import html
-from explorer.views.reel import Reel, Steps
+from explorer.views.recording import Recording, Steps
 
 NEIGHBOURS = 6  # fields of the packed row that are shown on each side of the one followed
 
@@ -74,7 +74,7 @@ def bars() -> Any:
     return plot
 
 
-def follow(journey: Journey) -> Reel:
+def follow(journey: Journey) -> Recording:
     field, narration = journey.field, journey.narration
     searched = len(journey.comparisons)
     cuts, heights = histogram(field)
@@ -103,7 +103,7 @@ def follow(journey: Journey) -> Reel:
     beyond = len(field.known) - int(np.diff(field.known.searchsorted(cuts[[0, -1]]))[0])
     label = axis_label(journey.encoder.data_, field.name)
     label += f" (+{beyond:,} off the edge)" * (beyond > 0)
-    return Reel(
+    return Recording(
         stage=html(player.asset("bits-follow.html")),
         narration=narration,
         figures={"values": bars, "buckets": bars},
@@ -144,12 +144,14 @@ def follow(journey: Journey) -> Reel:
     )
 
 
-def nothing_to_follow(encoder: Encoder) -> Reel:
+def nothing_to_follow(encoder: Encoder) -> Recording:
     sentence = (
         "This table has no numbers to put in buckets. Its categories are simply numbered, "
         f"so a row takes {amount(encoder.width, 'bit')}. Choose other data to follow a value."
     )
-    return Reel(html(WIDTHS, fields=encoder.fields), [sentence], style=player.asset("bits.css"))
+    return Recording(
+        html(WIDTHS, fields=encoder.fields), [sentence], style=player.asset("bits.css")
+    )
 
 
 def _short(word: str) -> str:

@@ -15,7 +15,7 @@ from explorer.story.bits.forest import Slab, blocks
 from explorer.views import player
 from explorer.views.figures import FONT, axes, figure, source
 from explorer.views.markup import html
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 SIDES = "left", "right", "top", "bottom"
 GAP = 0.06  # between members, each of which is 1 by 1
@@ -46,7 +46,9 @@ def picture() -> Any:
     return plot
 
 
-def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[], Reel]]:
+def forest_recording(
+    forest: Bagging, progress: Progress
+) -> tuple[Recording, Callable[[], Recording]]:
     """Return the view, and a function for its tooltips, which take longer than all the rest."""
     columns = min(forest.members, 4 if forest.members in (4, 7, 8, 11, 12) else 5)
     members = []
@@ -90,11 +92,11 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
     )
     table = _table([*SIDES, "key", "edge"], boxes) | {"colour": _blend(injured)}
 
-    def tipped() -> Reel:
+    def tipped() -> Recording:
         tips = [_tip(block) for member in members for block in member]
-        return Reel(tables={"forest.blocks": table | {"tip": tips}})
+        return Recording(tables={"forest.blocks": table | {"tip": tips}})
 
-    reel = Reel(
+    recording = Recording(
         stage=html(player.asset("bits-forest.html")),
         narration=[narration],
         figures={"forest": picture},
@@ -107,7 +109,7 @@ def forest_reel(forest: Bagging, progress: Progress) -> tuple[Reel, Callable[[],
         style=player.asset("bits.css"),
         title="The synthetic study's forest",
     )
-    return reel, tipped
+    return recording, tipped
 
 
 def _name(question: BitQuestion) -> str:

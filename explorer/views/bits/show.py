@@ -12,16 +12,16 @@ from explorer.engine.options import Option
 from explorer.story.bits.curve import ScoreCurve
 from explorer.story.bits.journey import VALUE, Journey
 from explorer.story.plane import Plane
-from explorer.views.bits.curve import curve_reel
+from explorer.views.bits.curve import curve_recording
 from explorer.views.bits.follow import follow
-from explorer.views.bits.stripes import stripes_reel
+from explorer.views.bits.stripes import stripes_recording
 from explorer.views.chart import line_chart
-from explorer.views.reel import Reel
+from explorer.views.recording import Recording
 
 PICTURE = Option("value", "Picture", "What to show.", choices=("value", "stripes"))
 
 
-def encoder_reel(
+def encoder_recording(
     encoder: Encoder,
     feature: str | None = None,
     value: float | None = None,
@@ -29,7 +29,7 @@ def encoder_reel(
     picture: str = "value",
     x: str | int | None = None,
     y: str | int | None = None,
-) -> Reel:
+) -> Recording:
     """Follow one value of a feature into its bits, or show each bit's stripes on the x, y plane."""
     _ = encoder.fields  # refuses if it is not fitted
     if PICTURE.check("picture", picture) == "value" and x is None and y is None:
@@ -38,7 +38,9 @@ def encoder_reel(
     if feature is not None or value is not None:
         raise InputError("Give a feature and a value to follow, or x and y for stripes; not both.")
     plane = Plane.of(encoder.data_, x, y)
-    return replace(stripes_reel(encoder, plane), poster=_waves(encoder[plane.across.column or 0]))
+    return replace(
+        stripes_recording(encoder, plane), poster=_waves(encoder[plane.across.column or 0])
+    )
 
 
 def _values(field: Field) -> Floats:
@@ -60,7 +62,7 @@ def _waves(field: Field) -> str:
     return line_chart(x, waves, field.name, "bit, raised where it is 1")
 
 
-def scores_reel(curve: ScoreCurve) -> Reel:
+def scores_recording(curve: ScoreCurve) -> Recording:
     means = {f"{n:,} rows": s.mean(axis=1) for n, s in zip(curve.sizes, curve.bits, strict=True)}
     poster = line_chart(np.arange(1, curve.bits.shape[1] + 1), means, "bits", curve.score)
-    return replace(curve_reel(curve), poster=poster)
+    return replace(curve_recording(curve), poster=poster)

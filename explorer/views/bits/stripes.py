@@ -14,7 +14,7 @@ from explorer.views import plane as planes
 from explorer.views import player
 from explorer.views.figures import source
 from explorer.views.markup import html
-from explorer.views.reel import Reel, Steps
+from explorer.views.recording import Recording, Steps
 
 SIDES = "left", "right", "top", "bottom"
 
@@ -38,7 +38,7 @@ def picture() -> Any:
     return plot
 
 
-def stripes_reel(encoder: Encoder, plane: Plane) -> Reel:
+def stripes_recording(encoder: Encoder, plane: Plane) -> Recording:
     bits = asked(encoder, plane)
     spans = [(bit.ruler, span, key) for key, bit in enumerate(bits, 1) for span in bit.spans]
     fields = [(r, encoder.fields[r.column]) for r in plane.rulers if r.column is not None]
@@ -56,7 +56,7 @@ def stripes_reel(encoder: Encoder, plane: Plane) -> Reel:
 
     opening = "A tree on bits can ask only these questions. Point at one, or step through them."
     sampled = f" Showing {len(plane.shown):,} rows." * (len(plane.shown) < len(plane.data))
-    return Reel(
+    return Recording(
         stage=html(player.asset("bits-stripes.html")),
         narration=[opening if bits else "Constant features take no bits.", *map(str, bits)],
         figures={"stripes": picture},

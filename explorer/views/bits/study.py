@@ -12,7 +12,7 @@ from explorer.views import player
 from explorer.views.confusion import two_by_two
 from explorer.views.figures import axes, figure, source
 from explorer.views.markup import html
-from explorer.views.reel import Cases, Reel
+from explorer.views.recording import Cases, Recording
 
 PATIENTS = {
     "injured": "Injured",
@@ -58,7 +58,9 @@ def history() -> Any:
     return plot
 
 
-def study_reel(study: Study, found: dict[str, Contender], patient: str, method: str) -> Reel:
+def study_recording(
+    study: Study, found: dict[str, Contender], patient: str, method: str
+) -> Recording:
     train, test = study.cohort.halves()
     cohort = (
         f"{len(train):,} invented patients train and {len(test):,} test; "
@@ -69,7 +71,7 @@ def study_reel(study: Study, found: dict[str, Contender], patient: str, method: 
     top = 1.15 * max(table["y"].max() for table in samples.values())
     means = {key: {"y": [table["y"].mean()]} for key, table in samples.items()}
     days = {-np.sqrt(days): str(days) for days in (500, 365, 180, 90, 30, 7, 0)}
-    return Reel(
+    return Recording(
         stage=html(player.asset("bits-study.html"), patients=PATIENTS),
         narration=[verdict(found)],
         figures={"history": history},

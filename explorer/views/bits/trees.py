@@ -9,7 +9,7 @@ from explorer.story.bits.rivals import FLOAT, Rival, narration, scores
 from explorer.views import player, tree
 from explorer.views.growth import Growth
 from explorer.views.markup import html
-from explorer.views.reel import Reel, Steps, merge
+from explorer.views.recording import Recording, Steps, merge
 
 ROOM = 400, 220  # for each tree's diagram
 SHRINK = 0.75  # these planes are half the usual size
@@ -20,7 +20,9 @@ COSTS = """{% for name, texts, shares in rows %}<div class="cost"><h3>{{ name }}
 {% endfor %}"""
 
 
-def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[], Reel]]:
+def trees_recording(
+    raw: Tree, bits: Tree, **details: Any
+) -> tuple[Recording, Callable[[], Recording]]:
     """Return the view, and a function for the rest of it: what is slow, and not needed at first.
 
     `details` go to `Growth.of`: the `test` rows, `x`, `y` and `progress`.
@@ -34,7 +36,7 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[]
         Rival("Bits", right.run, bits.pivot_.encoder.width),  # type: ignore[attr-defined]
     )
     sentences = narration(*rivals)
-    reel = Reel(
+    recording = Recording(
         stage=html(
             player.asset("bits-trees.html"), sides=[(left, "On raw numbers"), (right, "On bits")]
         ),
@@ -47,8 +49,8 @@ def trees_reel(raw: Tree, bits: Tree, **details: Any) -> tuple[Reel, Callable[[]
         style=tree.style() + player.asset("bits.css"),
         title="Raw numbers against bits",
     )
-    merge(reel, left.parts(), right.parts())
-    return reel, lambda: merge(left.rest(), right.rest())
+    merge(recording, left.parts(), right.parts())
+    return recording, lambda: merge(left.rest(), right.rest())
 
 
 def _costs(rivals: tuple[Rival, Rival], frame: int, last: int) -> str:

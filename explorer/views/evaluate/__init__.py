@@ -11,7 +11,7 @@ from explorer.story.evaluate.mistakes import Mistakes
 from explorer.story.evaluate.variance import BiasAndVariance
 from explorer.views import player
 from explorer.views.evaluate import complexity, features, mistakes, variance
-from explorer.views.reel import Reel, Steps, merge
+from explorer.views.recording import Recording, Steps, merge
 
 # Each has `first(part)`, and `rest(part, progress)` for what is slow and can follow.
 VIEWS: dict[type[Judgement], Any] = {
@@ -26,18 +26,18 @@ def style() -> str:
     return player.asset("bits.css") + player.asset("evaluate.css")
 
 
-def reel_of(part: Judgement) -> tuple[Reel, Callable[[Progress], Reel]]:
+def recording_of(part: Judgement) -> tuple[Recording, Callable[[Progress], Recording]]:
     """Return what shows at once, and a function for the rest."""
     view = VIEWS[type(part)]
-    reel = view.first(part)
-    reel.narration, reel.start, reel.style = part.sentences, part.start, style()
-    reel.title += f" on {part.case.train.name}"
+    recording = view.first(part)
+    recording.narration, recording.start, recording.style = part.sentences, part.start, style()
+    recording.title += f" on {part.case.train.name}"
     if part.case.opening:
-        code, reel.switches["python"] = part.code, False
-        reel.panels["python"] = code if isinstance(code, str) else Steps(code)
-    return reel, lambda progress: view.rest(part, progress)
+        code, recording.switches["python"] = part.code, False
+        recording.panels["python"] = code if isinstance(code, str) else Steps(code)
+    return recording, lambda progress: view.rest(part, progress)
 
 
-def whole_reel(part: Judgement) -> Reel:
-    reel, rest = reel_of(part)
-    return merge(reel, rest(part.case.stretch(1, 1)))
+def whole_recording(part: Judgement) -> Recording:
+    recording, rest = recording_of(part)
+    return merge(recording, rest(part.case.stretch(1, 1)))

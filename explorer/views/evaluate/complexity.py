@@ -21,7 +21,7 @@ from explorer.views.evaluate.marks import (
     stage,
 )
 from explorer.views.markup import html
-from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.recording import Cases, Recording, Steps
 from explorer.views.svg import during, tag
 
 FOLDS = """<table class="numbers wide folds"><tr><th>Fold</th>{% for k in folds %}
@@ -31,10 +31,10 @@ FOLDS = """<table class="numbers wide folds"><tr><th>Fold</th>{% for k in folds 
 {% endfor %}</tr>{% endfor %}</table>"""
 
 
-def first(part: Complexity) -> Reel:
+def first(part: Complexity) -> Recording:
     plane, each = part.case.plane, range(len(part.values))
     chosen = part.chosen
-    reel = Reel(
+    recording = Recording(
         stage("complexity", part),
         switches={"at": part.spelt(chosen)},
         panels={
@@ -49,20 +49,23 @@ def first(part: Complexity) -> Reel:
     fold = part.fold[plane.shown]
     looks: dict[int, Any] = {0: planes.SOLID, part.folds + 1: planes.SOLID}
     looks |= {k + 1: np.where(fold == k, planes.SOLID, planes.DIM) for k in range(part.folds)}
-    reel.figures, reel.props = {"plane": planes.picture_of(plane)}, planes.frame("plane", plane)
-    reel.panels["legend"] = None if plane.curve else planes.legend(plane)
-    reel.tables["plane.border"] = planes.border(plane)
+    recording.figures, recording.props = (
+        {"plane": planes.picture_of(plane)},
+        planes.frame("plane", plane),
+    )
+    recording.panels["legend"] = None if plane.curve else planes.legend(plane)
+    recording.tables["plane.border"] = planes.border(plane)
     if len(part.case.test):
         looks[part.folds + 2], test = planes.DIM, planes.points(plane, part.case.test)
-        reel.tables["plane.test"] = Steps({0: None, part.folds + 2: test})
-    reel.tables["plane.points"] = planes.points(plane) | {"look": Steps(looks)}
-    _add_models(reel, part, [chosen], 1_500_000, lambda done, total: None)
-    return reel
+        recording.tables["plane.test"] = Steps({0: None, part.folds + 2: test})
+    recording.tables["plane.points"] = planes.points(plane) | {"look": Steps(looks)}
+    _add_models(recording, part, [chosen], 1_500_000, lambda done, total: None)
+    return recording
 
 
-def rest(part: Complexity, progress: Progress) -> Reel:
-    _add_models(reel := Reel(), part, range(len(part.values)), 40_000_000, progress)
-    return reel
+def rest(part: Complexity, progress: Progress) -> Recording:
+    _add_models(recording := Recording(), part, range(len(part.values)), 40_000_000, progress)
+    return recording
 
 
 def _learnt(part: Complexity, step: int) -> str:
@@ -107,7 +110,11 @@ def _folds(part: Complexity, index: int) -> Markup:
 
 
 def _add_models(
-    reel: Reel, part: Complexity, indices: Iterable[int], questions: float, progress: Progress
+    recording: Recording,
+    part: Complexity,
+    indices: Iterable[int],
+    questions: float,
+    progress: Progress,
 ) -> None:
     """Add what the models of some values predict. At a fold's step, it is that fold's model."""
     plane, indices = part.case.plane, list(indices)
@@ -126,4 +133,4 @@ def _add_models(
             tables = {"plane.surface": planes.raster(plane, dict(enumerate([*images, images[0]])))}
         for name, table in tables.items():
             cases[name][part.spelt(i)] = table
-    reel.tables |= {name: Cases("at", tables) for name, tables in cases.items()}
+    recording.tables |= {name: Cases("at", tables) for name, tables in cases.items()}

@@ -12,11 +12,11 @@ from explorer.story.text import shorten
 from explorer.views.evaluate import charts
 from explorer.views.evaluate.marks import stage
 from explorer.views.markup import WAITING
-from explorer.views.reel import Reel, Steps
+from explorer.views.recording import Recording, Steps
 from explorer.views.svg import tag
 
 
-def first(part: Features) -> Reel:
+def first(part: Features) -> Recording:
     count, rises = len(part.listed), part.rises
     targets = Markup()
     for i in range(count):
@@ -27,7 +27,7 @@ def first(part: Features) -> Reel:
     judged = f"change in {part.kind} {part.case.error_name}"
     how: dict[str, Any] = {"odd": part.decoy, "under": targets}
     top = _dependence(part, part.top, lambda done, total: None)
-    return Reel(
+    return Recording(
         stage("features", part),
         panels={
             "impurity": charts.bars_chart(impurity, "share of all gain", **how),
@@ -39,7 +39,7 @@ def first(part: Features) -> Reel:
     )
 
 
-def rest(part: Features, progress: Progress) -> Reel:
+def rest(part: Features, progress: Progress) -> Recording:
     charts = {}
     for i, name in enumerate(part.listed):
 
@@ -47,7 +47,7 @@ def rest(part: Features, progress: Progress) -> Reel:
             progress(before + done / total, len(part.listed))
 
         charts[name] = _dependence(part, name, report)
-    return Reel(panels={"dependence": Steps([charts[name] for name in _by_step(part)])})
+    return Recording(panels={"dependence": Steps([charts[name] for name in _by_step(part)])})
 
 
 def _by_step(part: Features) -> list[str]:

@@ -16,7 +16,7 @@ from explorer.views.confusion import matrix, two_by_two
 from explorer.views.evaluate import charts
 from explorer.views.evaluate.marks import dots, markers, side_for, spanning, stage
 from explorer.views.markup import html
-from explorer.views.reel import Reel, Steps
+from explorer.views.recording import Recording, Steps
 from explorer.views.svg import during, tag
 
 SHOWN = 1500  # rows, as the plane shows of test rows
@@ -25,18 +25,18 @@ RATES = """<table class="rates small formula">{% for name, sum in rates.items() 
 <tr><th>{{ name }}</th><td>{{ sum }}</td></tr>{% endfor %}</table>"""
 
 
-def first(part: Mistakes) -> Reel:
+def first(part: Mistakes) -> Recording:
     if not part.case.classes:
         cards = stage("misses", part)
-        return Reel(cards, panels=_misses(part), title="The misses")
-    plane, reel = part.case.plane, Reel(title="The mistakes", pace=12)
+        return Recording(cards, panels=_misses(part), title="The misses")
+    plane, recording = part.case.plane, Recording(title="The mistakes", pace=12)
     names = [shorten(name, 16) for name in (part.label, part.other)]
-    reel.stage = stage("mistakes", part, label=names[0])
-    reel.counter = [f"{k}%" for k in THRESHOLDS]
+    recording.stage = stage("mistakes", part, label=names[0])
+    recording.counter = [f"{k}%" for k in THRESHOLDS]
     counts = [
         two_by_two(part.counts[k], *names) + html(RATES, rates=part.rates(k)) for k in THRESHOLDS
     ]
-    reel.panels = {
+    recording.panels = {
         "scores": _scores(part, *names),
         "counts": Steps(counts),
         "legend": planes.legend(plane),
@@ -50,25 +50,27 @@ def first(part: Mistakes) -> Reel:
         "low": Steps([k - 0.5 for k in THRESHOLDS]),
         "high": Steps([k + 1.5 for k in THRESHOLDS]),
     }
-    reel.figures = {"plane": planes.picture}
-    reel.props = planes.frame("plane", plane) | {"plane.inks": inks | ends}
+    recording.figures = {"plane": planes.picture}
+    recording.props = planes.frame("plane", plane) | {"plane.inks": inks | ends}
     points, shown = planes.points(plane, part.rows), sample(len(part.rows), SHOWN)
     points |= {"edge": np.take(palette.EDGES, part.rows.outcome[shown], mode="wrap")}
     points["tip"] = [tip.removeprefix("Test row\n") for tip in points["tip"]]
     clears, positive = cleared(part.scores[shown]), part.positive[shown]
     wrong = {"born": np.where(positive, clears, 0), "gone": np.where(positive, 101, clears)}
     rings = {"x": points["x"], "y": points["y"], "size": point_size(len(plane.shown)) + 7}
-    reel.tables = {
+    recording.tables = {
         "plane.border": planes.border(plane),
         "plane.points": points,
         "plane.near": rings | wrong | {"alpha": 1},
         "plane.surface": _surface(part, 1_500_000),
     }
-    return reel
+    return recording
 
 
-def rest(part: Mistakes, progress: Progress) -> Reel:
-    return Reel(tables={"plane.surface": _surface(part, 30_000_000)} if part.case.classes else {})
+def rest(part: Mistakes, progress: Progress) -> Recording:
+    return Recording(
+        tables={"plane.surface": _surface(part, 30_000_000)} if part.case.classes else {}
+    )
 
 
 def _surface(part: Mistakes, questions: float) -> Any:

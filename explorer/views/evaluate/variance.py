@@ -25,7 +25,7 @@ from explorer.views.evaluate.marks import (
     staircase,
 )
 from explorer.views.markup import html
-from explorer.views.reel import Reel, Steps
+from explorer.views.recording import Recording, Steps
 from explorer.views.svg import during, tag
 
 POINTS = 150  # of a sample's rows that are drawn
@@ -39,22 +39,24 @@ SUM = """<div class="stack" aria-hidden="true">{% for kind, name, share in bars 
 {% if measured %}<p class="small muted">measured: {{ measured }}</p>{% endif %}"""
 
 
-def first(part: BiasAndVariance) -> Reel:
+def first(part: BiasAndVariance) -> Recording:
     names = {KINDS[name]: name for name in part.rivals[0].parts(part.count)}
     values = {"names": names, "flat": _is_flat(part), "caption": _caption(part)}
-    reel = Reel(stage("variance", part, **values), pace=3)
+    recording = Recording(stage("variance", part, **values), pace=3)
     steps = range(1, part.count + 1)
     most = max(sum(rival.parts(k).values()) for rival in part.rivals for k in steps)
     for i, rival in enumerate(part.rivals):
-        reel.panels[f"sum{i}"] = Steps([None, *(_sum(part, rival, k, most or 1) for k in steps)])
-    reel.panels |= _pictures(part, lambda done, total: None, rough=True)
-    reel.panels["legend"] = planes.legend(part.case.plane) if _is_flat(part) else None
-    reel.title = "Bias and variance"
-    return reel
+        recording.panels[f"sum{i}"] = Steps(
+            [None, *(_sum(part, rival, k, most or 1) for k in steps)]
+        )
+    recording.panels |= _pictures(part, lambda done, total: None, rough=True)
+    recording.panels["legend"] = planes.legend(part.case.plane) if _is_flat(part) else None
+    recording.title = "Bias and variance"
+    return recording
 
 
-def rest(part: BiasAndVariance, progress: Progress) -> Reel:
-    return Reel(panels=_pictures(part, progress, rough=False) if _is_flat(part) else {})
+def rest(part: BiasAndVariance, progress: Progress) -> Recording:
+    return Recording(panels=_pictures(part, progress, rough=False) if _is_flat(part) else {})
 
 
 def _is_flat(part: BiasAndVariance) -> bool:

@@ -11,7 +11,7 @@ export function render({ model }) {
   function select() {
     if (!player) return;
     const [, ...keys] = model._keys.find(([number]) => number === model.node) ?? [];
-    player.reel.focus[""] = keys.length ? keys : usual;
+    player.recording.focus[""] = keys.length ? keys : usual;
     player.show(player.step);
   }
 
@@ -23,7 +23,7 @@ export function render({ model }) {
 
   function connect() {
     player = frame.contentWindow.explorer.player;
-    usual = player.reel.focus[""];
+    usual = player.recording.focus[""];
     player.seek(wanted());
     select();
     player.host.moved = () => {

@@ -83,7 +83,7 @@ class Layout {
     for (const watched of [this.area, ...all(this.area, ".card > :is(header, .fit)")]) this.watcher.observe(watched);
   }
 
-  // Take a reel's measure, for the next `follow`. One step alone leaves the cards where they are.
+  // Take a recording's measure, for the next `follow`. One step alone leaves the cards where they are.
   prepare({ narration, only }) {
     if (only !== undefined) return;
     this.longest = narration.reduce((longest, sentence) => (sentence?.length > longest.length ? sentence : longest), "");

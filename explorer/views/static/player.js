@@ -15,59 +15,59 @@ class Player {
   }
 
   get last() {
-    return Math.max(this.reel.narration.length - 1, 0);
+    return Math.max(this.recording.narration.length - 1, 0);
   }
 
-  // Whether the reel holds only one step, which stays on the stage until a patch brings the rest.
+  // Whether the recording holds only one step, which stays on the stage until a patch brings the rest.
   get still() {
-    return this.reel.only !== undefined;
+    return this.recording.only !== undefined;
   }
 
   load({ pictures, ...packed }, step) {
     Object.assign(this.stage.pictures, pictures);
     return this.rebuild(() => {
       const empty = Object.fromEntries(PARTS.map((name) => [name, {}]));
-      this.reel = { narration: [], counter: [], ...empty, ...unpack(packed) };
-      this.switches = { ...this.reel.switches };
-      this.step = step ?? this.reel.start ?? 0;
+      this.recording = { narration: [], counter: [], ...empty, ...unpack(packed) };
+      this.switches = { ...this.recording.switches };
+      this.step = step ?? this.recording.start ?? 0;
       this.asked = false;
       // The other steps are not asked for while a hand is still moving, unless one is wanted.
       this.rested = this.still && new Promise((resolve) => setTimeout((this.hurry = resolve), REST));
-      if (this.part.style.textContent !== (this.reel.style ?? "")) this.part.style.textContent = this.reel.style ?? "";
+      if (this.part.style.textContent !== (this.recording.style ?? "")) this.part.style.textContent = this.recording.style ?? "";
     });
   }
 
   patch(packed, append) {
     const change = unpack(packed);
     return this.rebuild(() => {
-      const { reel } = this;
+      const { recording } = this;
       for (const [name, part] of Object.entries(change)) {
-        if (append && ["tables", "stops", "narration", "counter"].includes(name)) reel[name] = extend(reel[name], part);
-        else if (PARTS.includes(name)) reel[name] = { ...reel[name], ...(append ? extendSteps(reel[name], part) : part) };
-        else reel[name] = part;
+        if (append && ["tables", "stops", "narration", "counter"].includes(name)) recording[name] = extend(recording[name], part);
+        else if (PARTS.includes(name)) recording[name] = { ...recording[name], ...(append ? extendSteps(recording[name], part) : part) };
+        else recording[name] = part;
       }
       Object.assign(this.stage.pictures, change.pictures);
       Object.assign(this.switches, change.switches);
       this.step = change.start ?? this.step;
       if ("more" in change) this.asked = false;
       if (this.still && "narration" in change) {
-        delete reel.only;
-        this.stage.layout.prepare(reel);
+        delete recording.only;
+        this.stage.layout.prepare(recording);
       }
     }, "figures" in change || "stage" in change);
   }
 
-  // Changes wait their turn, as embedding figures takes a while: two reels never mix.
+  // Changes wait their turn, as embedding figures takes a while: two recordings never mix.
   rebuild(change = () => {}, layout = true) {
     this.building = this.building.then(async () => {
       const focused = document.activeElement;
       const keyboard = focused.matches(":focus-visible");
       this.ready = false;
       change();
-      if (!this.reel) return;
-      if (layout) await this.stage.build(this.reel);
+      if (!this.recording) return;
+      if (layout) await this.stage.build(this.recording);
       const button = (name) => Object.assign(document.createElement("button"), { textContent: name, name }).outerHTML;
-      morph(this.part.stops, Object.keys(this.reel.stops).map(button).join(""));
+      morph(this.part.stops, Object.keys(this.recording.stops).map(button).join(""));
       this.ready = true;
       this.show(this.step < 0 ? this.last : this.step);
       if (document.activeElement === document.body && focused !== document.body) refocus(focused, this.root, keyboard);
@@ -77,25 +77,25 @@ class Player {
 
   show(step) {
     if (!this.ready) return;
-    const { reel, part, last } = this;
+    const { recording, part, last } = this;
     this.step = step = Math.min(Math.max(step, 0), last);
-    const drawn = reel.only ?? step;
+    const drawn = recording.only ?? step;
     if (drawn !== step) this.hurry();
-    const sentence = reel.narration[drawn] ?? "";
+    const sentence = recording.narration[drawn] ?? "";
     if (sentence !== this.sentence) {
       this.sentence = part.narration.innerHTML = sentence;
       explainTerms(part.narration);
     }
-    const count = reel.counter[step] ?? `${step} / ${last}`;
+    const count = recording.counter[step] ?? `${step} / ${last}`;
     part.counter.textContent = part.scrubber.ariaValueText = count;
     Object.assign(part.scrubber, { max: last, value: step });
-    part.transport.hidden = reel.narration.length < 2;
+    part.transport.hidden = recording.narration.length < 2;
     this.root.dataset.step = step;
     this.root.dataset.at = step === 0 ? "start" : step === last ? "end" : "middle";
-    this.stage.draw(reel, { step: drawn, switches: this.switches }); // last, as it measures the page
-    if (reel.more && !this.still && !this.asked && this.host.act && step >= last - 20) {
+    this.stage.draw(recording, { step: drawn, switches: this.switches }); // last, as it measures the page
+    if (recording.more && !this.still && !this.asked && this.host.act && step >= last - 20) {
       this.asked = true;
-      this.host.act(reel.more, { steps: last + 1 }, { background: true });
+      this.host.act(recording.more, { steps: last + 1 }, { background: true });
     }
     this.host.moved?.();
   }
@@ -110,14 +110,14 @@ class Player {
     this.playing = this.part.play.ariaPressed = this.part.narration.ariaBusy = playing;
     cancelAnimationFrame(this.frame);
     if (!playing) return;
-    if (this.step === this.last && !this.reel.more) this.show(0);
+    if (this.step === this.last && !this.recording.more) this.show(0);
     let [owed, then] = [0.8, performance.now()];
     const tick = (now) => {
-      owed += (Math.min(now - then, 200) / 1000) * (this.reel.pace ?? 1.5) * this.part.speed.value;
+      owed += (Math.min(now - then, 200) / 1000) * (this.recording.pace ?? 1.5) * this.part.speed.value;
       then = now;
       if (owed >= 1) this.show(this.step + Math.floor(owed));
       owed %= 1;
-      if (this.step === this.last && !(this.reel.more && this.host.act)) this.play(false);
+      if (this.step === this.last && !(this.recording.more && this.host.act)) this.play(false);
       else this.frame = requestAnimationFrame(tick);
     };
     this.frame = requestAnimationFrame(tick);
@@ -137,10 +137,10 @@ class Player {
       play: () => this.play(!this.playing),
       finish: () => this.seek(this.last),
     };
-    for (const [name, move] of Object.entries(moves)) this.part[name].onclick = () => this.reel && move();
+    for (const [name, move] of Object.entries(moves)) this.part[name].onclick = () => this.recording && move();
     this.part.scrubber.oninput = ({ target }) => this.seek(+target.value);
     this.part.stops.onclick = ({ target }) => {
-      if (target.name) this.seek(this.reel.stops[target.name].find((step) => step > this.step) ?? this.last);
+      if (target.name) this.seek(this.recording.stops[target.name].find((step) => step > this.step) ?? this.last);
     };
     const keys = { ArrowLeft: moves.back, ArrowRight: moves.step, Home: moves.reset, End: moves.finish };
     // A click leaves the focus on what was clicked, where Space would only click it again.

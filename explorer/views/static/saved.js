@@ -1,4 +1,4 @@
-// The host of a saved page or a notebook's view: Bokeh and the reel are in the page, compressed.
+// The host of a saved page or a notebook's view: Bokeh and the recording are in the page, compressed.
 
 function inflate(id) {
   const bytes = new Blob([fromBase64(document.getElementById(id).textContent)]);
@@ -15,15 +15,15 @@ document.getElementById("theme").onclick = () => {
   player.rebuild();
 };
 
-Promise.all([inflate("bokeh"), inflate("reel")]).then(async ([bokeh, reel]) => {
+Promise.all([inflate("bokeh"), inflate("recording")]).then(async ([bokeh, recording]) => {
   document.head.append(Object.assign(document.createElement("script"), { textContent: bokeh }));
   Bokeh.set_log_level("warn");
-  const { others = {}, ...packed } = JSON.parse(reel);
+  const { others = {}, ...packed } = JSON.parse(recording);
   const layout = [...asked].filter(([key]) => ["fill", "front", "panels"].includes(key));
   packed.switches = { ...packed.switches, ...Object.fromEntries(layout) };
   await player.load(packed, /^\d+$/.test(asked.get("step")) ? +asked.get("step") : null);
   document.addEventListener("click", async ({ target }) => {
-    const other = others[target.closest("[data-reel]")?.dataset.reel];
+    const other = others[target.closest("[data-recording]")?.dataset.recording];
     if (!other) return;
     document.documentElement.dataset.state = "busy";
     player.play(false);

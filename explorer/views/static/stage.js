@@ -1,4 +1,4 @@
-// The stage: draws a reel at one step, and lights what is linked to the pointer.
+// The stage: draws a recording at one step, and lights what is linked to the pointer.
 
 const groupOf = (element) => element.closest("[data-group]")?.dataset.group ?? "";
 const rangeOf = ({ key, last }) => (key == null || key < 0 ? null : [+key, +(last ?? key)]);
@@ -19,26 +19,26 @@ class Stage {
     this.windows = new ResizeObserver(() => this.resized());
   }
 
-  // Lay out a reel's stage, keeping the figures that it shares with the last one.
-  async build(reel) {
+  // Lay out a recording's stage, keeping the figures that it shares with the last one.
+  async build(recording) {
     this.drawn = false;
     this.folds.clear();
     this.hover = null;
-    if (reel.stage !== this.html) {
-      this.html = this.element.innerHTML = reel.stage ?? "";
+    if (recording.stage !== this.html) {
+      this.html = this.element.innerHTML = recording.stage ?? "";
       this.panels = new Map();
       this.marked = null;
       this.layout.adopt();
       this.windows.disconnect();
       for (const box of all(this.element, "[data-zoom], [data-figure], [data-panel].scroll")) this.windows.observe(box);
     }
-    this.layout.prepare(reel);
+    this.layout.prepare(recording);
     const [old, { look }] = [this.figures, theme];
     this.figures = new Map();
     const embedding = [];
     for (const slot of all(this.element, "[data-figure]")) {
       const name = slot.dataset.figure;
-      const picture = reel.figures[name];
+      const picture = recording.figures[name];
       let figure = old.get(name);
       if (!picture) continue;
       if (figure?.picture === picture && figure.look === look) old.delete(name);
@@ -50,16 +50,16 @@ class Stage {
     old.forEach((figure) => figure.remove());
     if (!embedding.length) return;
     // They are made at their final size; and the panels are still to be filled, so this is done again.
-    this.layout.follow(reel.switches);
+    this.layout.follow(recording.switches);
     this.layout.asked = null;
     await Promise.all(embedding.map((figure) => figure.embed(this.pictures[figure.picture])));
   }
 
-  draw(reel, state) {
-    Object.assign(this, { reel, state, drawn: true });
+  draw(recording, state) {
+    Object.assign(this, { recording, state, drawn: true });
     for (const panel of all(this.element, "[data-panel]")) {
-      if (reel.only !== undefined && !switchedOn(panel.dataset.when, state.switches)) continue;
-      const html = resolve(reel.panels[panel.dataset.panel], state);
+      if (recording.only !== undefined && !switchedOn(panel.dataset.when, state.switches)) continue;
+      const html = resolve(recording.panels[panel.dataset.panel], state);
       if (this.panels.get(panel) === html) continue;
       this.panels.set(panel, html);
       morph(panel, html);
@@ -74,7 +74,7 @@ class Stage {
     }
     for (const [slot, figure] of this.figures) {
       for (const name of figure.models.keys()) {
-        figure.setProperties(name, resolveFields(reel.props[`${slot}.${name}`], state));
+        figure.setProperties(name, resolveFields(recording.props[`${slot}.${name}`], state));
       }
     }
     this.feed(false);
@@ -123,7 +123,7 @@ class Stage {
   }
 
   litRange(group) {
-    return this.hover?.group === group ? this.hover.range : resolve(this.reel.focus[group], this.state);
+    return this.hover?.group === group ? this.hover.range : resolve(this.recording.focus[group], this.state);
   }
 
   // Fill either the ordinary sources or their ":lit" twins.
@@ -133,7 +133,7 @@ class Stage {
       const range = this.litRange(groupOf(figure.element));
       for (const source of figure.sources) {
         if (source.name.endsWith(":lit") !== lit) continue;
-        const table = resolveFields(this.reel.tables[`${slot}.${source.name.replace(/:lit$/, "")}`], this.state);
+        const table = resolveFields(this.recording.tables[`${slot}.${source.name.replace(/:lit$/, "")}`], this.state);
         const [born, gone] = [cells(table.born, 0), cells(table.gone, Infinity)];
         const [key, last] = [cells(table.key, -1), cells(table.last ?? table.key, -1)];
         // A label may say, in the column `needs`, how wide a figure it takes to have room for it.

@@ -1,4 +1,4 @@
-// A packed reel back into values (packing.py is the other half).
+// A packed recording back into values (packing.py is the other half).
 
 const ARRAYS = {
   uint8: Uint8Array, int16: Int16Array, int32: Int32Array, uint32: Uint32Array,

@@ -1,4 +1,4 @@
-"""A run on a stream as a reel."""
+"""A run on a stream as a recording."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -25,7 +25,7 @@ from explorer.views import plane as planes
 from explorer.views import plane_svg, source, tree
 from explorer.views.markup import html
 from explorer.views.player import asset
-from explorer.views.reel import Cases, Reel, Steps
+from explorer.views.recording import Cases, Recording, Steps
 from explorer.views.stream import counters, curves, plane, race
 from explorer.views.stream.experiments import EXPERIMENTS
 from explorer.views.stream.tree import StreamTree
@@ -36,7 +36,7 @@ FOLLOW = "auto"  # the value of the switch "leaf" that follows the steps
 Looks = dict[Any, dict[int, LeafState]]  # by leaf, or FOLLOW, and by frame
 
 
-def reel_of(
+def recording_of(
     model: HoeffdingTree | OnlineBagging,
     stream: Stream | Dataset | None = None,
     rows: int | None = None,
@@ -47,7 +47,7 @@ def reel_of(
     experiments: bool = False,
     step: int | None = None,
     progress: Progress = lambda done, total: None,
-) -> Reel:
+) -> Recording:
     """Return a fresh run of a model's settings on a stream or, with none, the model as it stands.
 
     A table is replayed once, in its order. Every decision from row `detail` on is a step, until
@@ -61,9 +61,9 @@ def reel_of(
         run = StreamRun.of(model, stream, x, y, rows=rows, detail=detail, progress=progress)
     else:
         raise InputError(f"The rows must be a Stream or a table, not {stream!r:.60}.")
-    reel = staged(run, EXPERIMENTS if experiments and stream else ())
-    reel.poster, reel.start = plane_svg.picture(run.plane, run.model), step
-    return reel
+    recording = staged(run, EXPERIMENTS if experiments and stream else ())
+    recording.poster, recording.start = plane_svg.picture(run.plane, run.model), step
+    return recording
 
 
 def staged(
@@ -73,7 +73,7 @@ def staged(
     python: str = "",
     only: int | None = None,
     leaf: Any = FOLLOW,
-) -> Reel:
+) -> Recording:
     """Return the view. The experiments in `done` are run now; a server runs the others.
 
     For a quick first look it holds `only` one frame, and the race of one `leaf`.
@@ -88,7 +88,7 @@ def staged(
     ]
     offered = [name for name in EXPERIMENTS if served or name in done]
     about = {"offered": offered, "done": done, "python": python}
-    reel = Reel(
+    recording = Recording(
         stage=html(asset("stream.html"), run=run, **about),
         narration=[frames[k].sentence if k in frames else "" for k in run.marks],
         counter=[f"row {frame.row:,}" for frame in run.frames],
@@ -102,10 +102,12 @@ def staged(
         title=run.title,
         only=only,
     )
-    reel.focus[""] = _by_leaf(looks, partial(_keys, periods), [period.start for period in periods])
+    recording.focus[""] = _by_leaf(
+        looks, partial(_keys, periods), [period.start for period in periods]
+    )
     if only is not None:
         looks = {number: _up_to(only, looks[number]) for number in (leaf, FOLLOW)}
-    reel.panels = _race_panels(run, looks) | {
+    recording.panels = _race_panels(run, looks) | {
         "heading": Steps({0: "Rows to come", 1: "Latest rows"}) if run.stream else "Latest rows",
         "legend": planes.legend(run.plane),
         "caption": _caption(run.plane),
@@ -118,10 +120,10 @@ def staged(
         "source": Steps({k: source.panel(frame.code) for k, frame in frames.items()}),
     }
     for name in offered:
-        reel.panels[name] = tag("p", "Running the experiment…", class_="muted")
+        recording.panels[name] = tag("p", "Running the experiment…", class_="muted")
         if name in done and run.stream is not None:
-            *_, reel.panels[name] = EXPERIMENTS[name](run.stream, run.tree, lambda *_: None)
-    return reel
+            *_, recording.panels[name] = EXPERIMENTS[name](run.stream, run.tree, lambda *_: None)
+    return recording
 
 
 def _followed(run: StreamRun) -> dict[int, LeafState]:

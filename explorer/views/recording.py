@@ -1,6 +1,6 @@
-"""A reel: a whole run as plain data, which the player replays in the browser with no Python.
+"""A recording: a whole run as plain data, which the player replays in the browser with no Python.
 
-    Reel(
+    Recording(
         stage=html('''<div class="card"><h2>Rows</h2><div data-figure="plane"></div></div>
                       <div class="card" data-panel="sum"></div>'''),
         narration=["Nothing yet.", "The first row.", "The second."],
@@ -41,7 +41,7 @@ More attributes:
     data-terms              in a panel: the glossary's terms in its text explain themselves
     data-zoom               its first child can be zoomed and dragged, by mouse or keyboard
     data-start              its first field gets the keyboard's focus, if a new stage has taken that
-    data-reel="name"        in a saved page, a click changes to that one of the reel's `others`
+    data-recording="name"   in a saved page, a click changes to that one of its `others`
     data-served             absent from saved pages and notebooks, as is all that follows
 
     data-link="a=1&b="      a click changes the link (an empty value removes the key)
@@ -53,7 +53,7 @@ More attributes:
                             "end") and path, all [x, y] since the last call
     data-upload="name"      on a file input: calls it with the file
 
-For layout, see static/layout.js, and for type static/stage.css; a reel brings more in `style`.
+For layout, see static/layout.js, and for type static/stage.css; a recording brings more in `style`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -84,7 +84,7 @@ class Cases:
 
 
 @dataclass
-class Reel:
+class Recording:
     """What to show at every step. Text is escaped unless it is `Markup`; None shows nothing."""
 
     stage: str = ""
@@ -104,15 +104,15 @@ class Reel:
     style: str = ""  # CSS
     title: str = ""
     poster: str = ""  # an SVG picture, for where no JavaScript runs
-    others: dict[str, "Reel"] = field(default_factory=dict)  # for a saved page to change to
+    others: dict[str, "Recording"] = field(default_factory=dict)  # for a saved page to change to
 
 
 PARTS = ("figures", "tables", "props", "panels", "focus", "switches", "stops")
 
 
-def merge(reel: Reel, *others: Reel) -> Reel:
-    """Add the figures, tables, props, panels, focus, switches and stops of others to a reel."""
+def merge(recording: Recording, *others: Recording) -> Recording:
+    """Add the `PARTS` of other recordings to a recording."""
     for other in others:
         for part in PARTS:
-            getattr(reel, part).update(getattr(other, part))
-    return reel
+            getattr(recording, part).update(getattr(other, part))
+    return recording
