@@ -1,6 +1,7 @@
 """Tables of awkward shapes against scikit-learn: one tree, ensembles of 20, and predicting."""
 
 from functools import partial
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -21,10 +22,16 @@ def skewed():
     return X, np.exp(1.5 * y)
 
 
+def letters():
+    """So many whole numbers would be read as amounts, so the classes are given as letters."""
+    X, y = table(10_000, 16, classes=26)
+    return X, np.array(list(ascii_uppercase))[y]
+
+
 SHAPES = [
     ("One-hot columns", one_hot),
     ("Wide", partial(table, 100, 10_000)),
-    ("26 classes", partial(table, 10_000, 16, classes=26)),
+    ("26 classes", letters),
     ("Many ties", lambda: with_ties(*table(10_000, 20))),
     ("Skewed regression", skewed),
 ]
@@ -43,6 +50,7 @@ def main():
         numbers = y.dtype.kind == "f"
         pairs = one_tree(numbers), forest(20, numbers=numbers), extra_trees(20, numbers)
         cells = [speed_up([partial(m.fit, X, y) for m in pair], 2) for pair in pairs]
+        assert all(ours.regressor == numbers for ours, _ in pairs)  # the same job on both sides
         for rows in (X, X[:1]):
             cells.append(speed_up([partial(m.predict, rows) for m in pairs[0]], 0.3))
         row(name, f"{len(X):,} × {X.shape[1]:,}", *cells)
