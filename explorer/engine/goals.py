@@ -49,7 +49,7 @@ class Goal:
     def among(self, nodes: Nodes, part: Ints, subsets: Bools) -> Floats:
         """Score sending each subset of parts right, given each row's part: nodes × subsets."""
         count, parts = subsets.shape
-        tallies = nodes.tally(nodes.owner * parts + part, len(nodes) * parts)
+        tallies = nodes.tally(nodes.owner * parts + part, np.arange(len(nodes)).repeat(parts))
         right = (tallies.reshape(-1, parts) @ subsets.T).reshape(len(tallies), -1)
         node = np.arange(len(nodes)).repeat(count)
         left = nodes.totals.take(node, axis=1) - right
@@ -57,8 +57,7 @@ class Goal:
 
     def of(self, nodes: Nodes, branch: Ints) -> Floats:
         """Score one two-way split of each node, given each row's branch."""
-        right = nodes.sum(nodes.tallies * branch)
-        return self.score(nodes, np.arange(len(nodes)), nodes.totals - right, right)
+        return self.score(nodes, np.arange(len(nodes)), *nodes.sides(branch))
 
     def of_many(self, nodes: Nodes, branch: Ints, branches: Runs) -> Floats:
         """Score one split of each node into any number of branches, numbered through all nodes."""
@@ -87,7 +86,7 @@ class Gain(Goal):
         return gain
 
     def of_many(self, nodes: Nodes, branch: Ints, branches: Runs) -> Floats:
-        tallies = nodes.tally(branch, len(branches.owner))
+        tallies = nodes.tally(branch, branches.owner)
         after = branches.each(np.add, self.measure.cost(tallies))
         gain = (self.measure.cost(nodes.totals) - after) * (nodes.scale / nodes.total)
         if self.min_leaf > 1:
@@ -123,7 +122,7 @@ class NewtonGain(Gain):
         return gain
 
     def of_many(self, nodes: Nodes, branch: Ints, branches: Runs) -> Floats:
-        tallies = nodes.tally(branch, len(branches.owner))
+        tallies = nodes.tally(branch, branches.owner)
         after = branches.each(np.add, self._saving(nodes, branches.owner, tallies))
         gain = after - self._saving(nodes, np.arange(len(nodes)), nodes.totals)
         if self.min_leaf > 1:

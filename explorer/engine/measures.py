@@ -88,7 +88,7 @@ class Variance(Measure):
 
     def cost(self, tally: Array) -> Floats:
         n, total = tally
-        return -total * total / np.maximum(n, TINY)
+        return total * total / (-TINY - n)
 
 
 class Newton(Variance):

@@ -32,7 +32,6 @@ ONE_ORDER = "order has no effect unless the sharpener is a tree."
 class Model(Predictor):
     form: ClassVar[Any]  # how it is drawn: a `Form`, or a key of `explorer.forms.FORMS`
     any_order: ClassVar[bool] = False  # whether its steps can be taken in another order
-    given_ = ""  # who chose its questions, if no search of ours did: "XGBoost"
 
     seed: int = declared(SEED)
     task: str | None = declared(TASK)
@@ -89,11 +88,6 @@ class Model(Predictor):
     def validation_rows(self) -> Ints:
         """The training rows that it kept back, to judge itself by."""
         return np.zeros(0, dtype=int)
-
-    @property
-    def oob_error(self) -> float | None:
-        """The error on rows that were left out of training by chance; None if none were."""
-        return None
 
     def fit(
         self,

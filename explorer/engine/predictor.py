@@ -32,14 +32,16 @@ class Predictor(Configured):
 
     # Draws a model for a notebook. The engine draws nothing, so the package sets this.
     portrait: ClassVar[Callable[[Any], str] | None] = None
+    given_ = ""  # who chose its questions, if no search of ours did: "XGBoost"
 
     def outputs(self, matrix: Floats) -> Floats:
         """Return class probabilities, or one column of numbers, for rows like `Dataset.matrix`."""
         raise NotImplementedError
 
-    def decide(self, matrix: Floats) -> Floats:
-        """Return `outputs`, or only as much of them as tells each row's class."""
-        return self.outputs(matrix)
+    def verdicts(self, matrix: Floats) -> Array:
+        """Return each row's number, or the index of its class."""
+        outputs = self.outputs(matrix)
+        return outputs[:, 0] if self.classes_ is None else first_largest(outputs)
 
     @property
     def fitted(self) -> bool:
@@ -55,6 +57,16 @@ class Predictor(Configured):
     @property
     def classes_(self) -> Array | None:
         return self.data.classes
+
+    @property
+    def targets(self) -> Array:
+        """What it learnt to predict for each row."""
+        return self.data.outcome
+
+    @property
+    def oob_error(self) -> float | None:
+        """The error on rows that were left out of training by chance; None if none were."""
+        return None
 
     @property
     def n_features_in_(self) -> int:
@@ -74,9 +86,8 @@ class Predictor(Configured):
 
     def predict(self, X: Any) -> Array:
         """Return a label, as it was given in training, or a number for each row."""
-        classes = self.data.classes
-        outputs = self.decide(self.data.encode(X))
-        return outputs[:, 0] if classes is None else classes[first_largest(outputs)]
+        classes, verdicts = self.data.classes, self.verdicts(self.data.encode(X))
+        return verdicts if classes is None else classes.take(verdicts)
 
     @property
     def predict_proba(self) -> Callable[[Any], Floats]:
@@ -123,16 +134,13 @@ class Predictor(Configured):
 
     def _judged(self, X: Any, y: Any, sample_weight: Any) -> tuple[float, Array, Array]:
         """Return the error, with the true outcomes and the weights that it was measured on."""
-        outputs = self.outputs(self.data.encode(X))
+        said = self.verdicts(self.data.encode(X))
         if y is None and not isinstance(X, Dataset):
             raise InputError("Scoring needs the true targets: pass (X, y), or a Dataset.")
         truth = self.data.outcomes(X if y is None else y)
-        if len(truth) != len(outputs) or not len(truth):
-            raise InputError(
-                f"Scoring needs one y for each row, not {len(truth)} for {len(outputs)}."
-            )
-        numbers = self.classes_ is None
-        each = losses(outputs[:, 0], truth) if numbers else first_largest(outputs) != truth
+        if len(truth) != len(said) or not len(truth):
+            raise InputError(f"Scoring needs one y for each row, not {len(truth)} for {len(said)}.")
+        each = losses(said, truth) if self.classes_ is None else said != truth
         weights = sample_weights(sample_weight, len(truth))
         return float(np.average(each, weights=weights)), truth, weights
 

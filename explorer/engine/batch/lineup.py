@@ -38,16 +38,9 @@ class LineUp:
     def sides(self, lines: slice) -> tuple[Array, Array]:
         """Return some lines of the tally left of each gap, and of that on its right."""
         nodes = self.nodes
-        tallies, totals = nodes.tallies[lines].take(self.order, axis=1), nodes.totals[lines]
-        grains = tallies.dtype.kind == "f" and len(self.order) > 4096
-        if grains:  # counted in those they are whole numbers, which add up several times faster
-            tallies /= nodes.to_rows(nodes.grain)
-            tallies, totals = tallies.astype(np.int64), (totals / nodes.grain).astype(np.int64)
-        left = nodes.running(tallies, totals)
-        left = left if self.full else left.take(self.gaps, axis=1)
-        if grains:
-            left = left.astype(float)
-            left *= nodes.grain.take(self.node)
+        whole = nodes.whole[lines]
+        left = nodes.running(nodes.grains[lines].take(self.order, axis=1), whole)
+        left = nodes.in_rows(left if self.full else left.take(self.gaps, axis=1), self.node)
         right = nodes.totals[lines].take(self.node, axis=1)
         right -= left
         return left, right

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.nodes import Nodes
-from explorer.engine.batch.runs import Runs, group
+from explorer.engine.batch.runs import group
 from explorer.engine.batch.tallies import binned
 from explorer.engine.table.ranks import Ranks
 
@@ -18,13 +18,13 @@ from explorer.engine.table.ranks import Ranks
 class Lumps(Nodes):
     """Nodes in which an item may stand for many rows, so it carries its own tally."""
 
-    def tally(self, bin: Ints, bins: int) -> Array:
-        return np.array([binned(line, bin, bins) for line in self.tallies])
+    def _binned(self, bin: Ints, bins: int) -> Ints:
+        return np.array([binned(line, bin, bins) for line in self.grains])
 
     def _with_items(
         self, pick: Callable[[Array], Array], sizes: Ints, member: Ints, dice: Dice
     ) -> Nodes:
-        return _as_lumps(super()._with_items(pick, sizes, member, dice), self.tallies, pick)
+        return _as_lumps(super()._with_items(pick, sizes, member, dice), self.grains, pick)
 
 
 def lumped(nodes: Nodes, columns: Ints, ranks: Ranks) -> list[tuple[Ints, Nodes]]:
@@ -32,34 +32,33 @@ def lumped(nodes: Nodes, columns: Ints, ranks: Ranks) -> list[tuple[Ints, Nodes]
 
     With them comes a node for each: the rows with such a value, and then one item for the rest.
     """
-    width, (counts, unusual) = len(ranks.table) + 1, ranks.unusual
-    place = np.full((len(nodes), width), -1)
-    place[np.arange(len(nodes)), columns] = np.arange(columns.size).reshape(columns.shape)
-    item = np.arange(len(nodes.rows)).repeat(counts.take(nodes.rows))
-    cells = (nodes.owner * width).take(item)
-    cells += unusual.take(Runs(counts).items(nodes.rows))
-    place = place.take(cells)
-    if not len(tried := (place >= 0).nonzero()[0]):
+    width = ranks.matrix.shape[1] + 2  # with room for the filling, and for a column of −1
+    first = np.arange(1, len(nodes) * width, width)
+    tried, place = np.zeros(len(nodes) * width, dtype=bool), np.empty(len(nodes) * width, np.int32)
+    tried[first + columns], place[first + columns] = True, np.arange(columns.size).reshape(-1, len(nodes))
+    cells = ranks.unusual.take(nodes.rows, axis=1)
+    cells += nodes.to_rows(first)
+    if not len(hits := tried.take(cells).ravel().nonzero()[0]):
         return []
-    places, order, runs = group(place.take(tried))
-    items, node = item.take(tried.take(order)), places % len(nodes)
+    places, order, runs = group(place.take(cells.take(hits)))
+    items, node = hits.take(order) % len(nodes.rows), places % len(nodes)
 
-    _ = nodes.totals, nodes.tie, nodes.row_count  # to be handed down
-    rest = nodes.totals.take(node, axis=1) - runs.each(np.add, nodes.tallies.take(items, axis=1))
-    some = runs.sizes < nodes.sizes.take(node)
-    items = np.insert(items, runs.ends[some], 0)
-    lumps = nodes.regroup(items, runs.sizes + some, node)
-    lumps = _as_lumps(lumps, nodes.tallies, lambda line: line.take(items))
+    _ = nodes.whole, nodes.tie, nodes.row_count  # to be handed down
+    rest = nodes.whole.take(node, axis=1) - runs.each(np.add, nodes.grains.take(items, axis=1))
+    some = (runs.sizes < nodes.sizes.take(node)).nonzero()[0]
+    items = np.insert(items, runs.ends.take(some), 0)
+    lumps = nodes.regroup(items, np.minimum(runs.sizes + 1, nodes.sizes.take(node)), node)
+    lumps = _as_lumps(lumps, nodes.grains, lambda line: line.take(items))
     nodes.hand_down(lumps, node)
-    last, rest = lumps.ends[some] - 1, rest[:, some]
-    lumps.tallies[:, last] = rest
-    lumps.weight[last] = rest.sum(axis=0) if nodes.classes else rest[0]
-    lumps.rows[last] = ranks.usual_row.take(columns.take(places[some]))
+    last, rest = lumps.ends.take(some) - 1, rest.take(some, axis=1)
+    lumps.grains[:, last] = rest
+    lumps.weight[last] = lumps.in_rows(rest.sum(axis=0) if nodes.classes else rest[0], some)
+    lumps.rows[last] = ranks.usual_row.take(columns.take(places.take(some)))
     lumps.outcome[last] = -1 if nodes.classes else np.nan  # unlike any row's
     return [(places, lumps)]
 
 
-def _as_lumps(nodes: Nodes, tallies: Array, pick: Callable[[Array], Array]) -> Nodes:
+def _as_lumps(nodes: Nodes, grains: Ints, pick: Callable[[Array], Array]) -> Nodes:
     lumps = object.__new__(Lumps)
-    lumps.__dict__ = vars(nodes) | {"tallies": np.array(list(map(pick, tallies)))}
+    lumps.__dict__ = vars(nodes) | {"grains": np.array(list(map(pick, grains)))}
     return lumps

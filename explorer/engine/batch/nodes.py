@@ -37,6 +37,14 @@ class Nodes(Runs, Tallied):
     def sum(self, values: Array) -> Array:
         return self.each(np.add, values)
 
+    def sides(self, branch: Ints) -> tuple[Array, Array]:
+        """Return each node's tally on the left and on the right, given each item's branch."""
+        if self.classes > 2:
+            right = self._binned(self.owner + len(self) * branch, 2 * len(self))[:, len(self) :]
+        else:
+            right = self.sum(self.grains * branch)
+        return self.in_rows(self.whole - right), self.in_rows(right)
+
     def any(self, values: Bools) -> Bools:
         return self.each(np.logical_or, values)
 
@@ -55,7 +63,7 @@ class Nodes(Runs, Tallied):
 
     def random_item(self, dice: Dice, among: Bools | bool = True) -> Ints:
         """Return an item of each node, drawn in proportion to its weight."""
-        weight = self.exact(self.weight * among)
+        weight = self.in_grains(self.weight * among)
         point = dice.uniform() * self.sum(weight)
         passed = self.running(weight) <= self.to_rows(point)
         return self.starts + self.sum(passed.astype(np.int64)) - 1
@@ -105,7 +113,7 @@ class Nodes(Runs, Tallied):
             which, part = slice(first, last), slice(start, self.ends[last - 1])
             per_node = self.sizes[which], self.member[which], self.dice[which]
             nodes = self._with_items(itemgetter(part), *per_node)
-            self.hand_down(nodes, which)
+            self.hand_down(nodes, np.arange(first, last))
             yield nodes
             first = last
 
@@ -123,12 +131,12 @@ class Nodes(Runs, Tallied):
         def again(values: Array) -> Array:
             return np.concatenate([values] * count, axis=-1)
 
-        _ = self.totals, self.tie  # worked out once, for all the copies
+        _ = self.whole, self.tie  # worked out once, for all the copies
         if count == 1:
             return self
         per_node = again(self.sizes), again(self.member), Dice(again(self.dice.keys))
         nodes = self._with_items(again, *per_node)
-        for name in self.worked_out() | {"tallies"}:
+        for name in self.worked_out() | {"grains"}:
             setattr(nodes, name, again(getattr(self, name)))
         return nodes
 
@@ -168,7 +176,9 @@ class Children(Tallied):
             split = branches.nonzero()[0]
             branch, branches, rank = branch[parents.items(split)], branches[split], rank[split]
             parents = parents.take(split)
-        ranked = rank.argsort(kind="stable")
+        ranked = np.full(rank.max(initial=0) + 1, -1)
+        ranked[rank] = np.arange(len(rank))
+        ranked = ranked.compress(ranked >= 0)
         families, first_child = Runs(branches.take(ranked)), np.empty_like(ranked)
         first_child[ranked] = families.starts
         self.parents = parents

@@ -57,10 +57,14 @@ class Stored:
             return outputs
         return np.eye(self.classes).take(first_largest(outputs), axis=0)
 
+    def verdicts(self, ask: Ask, member: Ints, rows: Ints) -> Array:
+        """Return a number, or the index of a class."""
+        outputs = self.outputs(ask, member, rows)
+        return first_largest(outputs) if self.classes else outputs[:, 0]
+
     def predict(self, rows: Samples) -> Array:
-        """Return each member's class or number for every training row."""
-        outputs = np.array(list(for_each(self.outputs, rows.ask, *rows.weights.shape)))
-        return first_largest(outputs) if self.classes else outputs[..., 0]
+        """Return each member's verdict on every training row."""
+        return np.array(list(for_each(self.verdicts, rows.ask, *rows.weights.shape)))
 
     def elect(self, mean_ballot: Floats, voters: Array, class_weights: Floats) -> Floats:
         """Return a forest's `outputs`, given its voters' mean ballot."""

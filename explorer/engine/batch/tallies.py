@@ -38,24 +38,61 @@ class Tallied:
         """Return which nodes weigh less than so many rows. Two, however light, can be parted."""
         return self.total < rows - TIE if rows > 2 else np.zeros(len(self), dtype=bool)
 
+    # Tallies are added up as whole numbers, which is fast, and exact in any order.
+
+    @cached_property
+    def grain(self) -> Floats | None:
+        """The tiny weight in which each node counts; None if its tallies are counts already."""
+        return None if self.classes and self.weight.dtype.kind == "i" else 4 * np.spacing(self.total)
+
+    def in_grains(self, values: Array) -> Ints:
+        if self.grain is None:
+            return values
+        return np.rint(values / self.grain.take(self.owner)).astype(np.int64)
+
+    def in_rows(self, grains: Ints, node: Ints | None = None) -> Array:
+        """Turn sums of grains back into weights, given the node of each (or one for each node)."""
+        if self.grain is None:
+            return grains
+        return grains * (self.grain if node is None else self.grain.take(node))
+
+    @cached_property
+    def grains(self) -> Ints:
+        """Each item's own tally, as a column."""
+        if self.classes:
+            return one_hot(self.outcome, self._weight, self.classes)
+        if self.curvature is not None:
+            lines = self.outcome, self.curvature
+        else:  # in z-scores, sums lose no digits however large the target's values are
+            lines = ((self.outcome - self.mean.take(self.owner)) / self._spread.take(self.owner),)
+        weight = self.in_rows(self._weight, self.owner)
+        return np.array([self._weight, *(self.in_grains(weight * line) for line in lines)])
+
+    @cached_property
+    def _weight(self) -> Ints:
+        return self.in_grains(self.weight)
+
+    @cached_property
+    def whole(self) -> Ints:
+        """The sum of each node's `grains`."""
+        return self._binned(self.owner, len(self)) if self.classes else self.sum(self.grains)
+
     @cached_property
     def totals(self) -> Array:
         """Each node's tally, as a column."""
-        return self.tally(self.owner, len(self)) if self.classes else self.sum(self.tallies)
+        return self.in_rows(self.whole)
 
-    @cached_property
-    def tallies(self) -> Array:
-        """Each item's own tally, as a column."""
-        if self.classes:
-            return one_hot(self.outcome, self._exact_weight, self.classes)
-        weight = self._exact_weight
-        if self.curvature is not None:
-            return np.array(
-                [weight, *(self.exact(weight * y) for y in (self.outcome, self.curvature))]
-            )
-        # In z-scores, sums lose no digits however large the target's values are.
-        z = (self.outcome - self.mean.take(self.owner)) / self._spread.take(self.owner)
-        return np.array([weight, self.exact(weight * z)])
+    def tally(self, bin: Ints, node: Ints) -> Array:
+        """Return the tally of each bin, given the bin of each item and the node of each bin."""
+        return self.in_rows(self._binned(bin, len(node)), node)
+
+    def _binned(self, bin: Ints, bins: int) -> Ints:
+        if not self.classes:
+            return np.array([binned(line, bin, bins) for line in self.grains])
+        # Counted directly, it takes one pass however many classes there are.
+        place = self.outcome * bins
+        place += bin
+        return binned(self._weight, place, self.classes * bins).reshape(self.classes, bins)
 
     @property
     def _spread(self) -> Floats:
@@ -66,30 +103,6 @@ class Tallied:
         if self.curvature is not None:
             return tally[-2], tally[-1]
         return self.mean.take(node) * tally[0] + self._spread.take(node) * tally[1], tally[0]
-
-    def tally(self, bin: Ints, bins: int) -> Array:
-        """Return the tally of each bin, given the bin of each item."""
-        if not self.classes:
-            return np.array([binned(line, bin, bins) for line in self.tallies])
-        # Counted directly, it takes one pass however many classes there are.
-        place = self.outcome * bins
-        place += bin
-        return binned(self._exact_weight, place, self.classes * bins).reshape(self.classes, bins)
-
-    @cached_property
-    def grain(self) -> Floats:
-        return 4 * np.spacing(self.total)
-
-    def exact(self, values: Array) -> Array:
-        """Round off the last few binary digits, so that a node's sums are exact in any order."""
-        if values.dtype.kind == "i":
-            return values
-        grain = self.grain.take(self.owner)
-        return np.rint(values / grain) * grain
-
-    @cached_property
-    def _exact_weight(self) -> Array:
-        return self.exact(self.weight)
 
     @cached_property
     def _offsets(self) -> tuple[Floats, Floats]:
@@ -137,12 +150,12 @@ class Tallied:
 
     def worked_out(self) -> set[str]:
         """Name what is known of each node. It passes on together, or sums would not be exact."""
-        return vars(self).keys() & {"total", "totals", "mean", "scale", "tie", "row_count"}
+        return vars(self).keys() & {"total", "whole", "mean", "scale", "tie", "row_count"}
 
-    def hand_down(self, heir: "Tallied", nodes: Ints | slice) -> None:
+    def hand_down(self, heir: "Tallied", nodes: Ints) -> None:
         """Give what is already worked out about some nodes to a batch of just those."""
         for name in self.worked_out():
-            setattr(heir, name, getattr(self, name)[..., nodes])
+            setattr(heir, name, getattr(self, name).take(nodes, axis=-1))
 
 
 def summary_of_counts(tallies: Array, measure: Measure) -> tuple[Floats, Floats, Floats]:

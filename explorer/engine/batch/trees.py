@@ -202,9 +202,8 @@ class Trees(Stored):
             node, pair, rows = node.take(going), pair.take(going), rows.take(going)
         return leaves
 
-    def predict(self, rows: Samples) -> Array:
-        leaves = for_each(self.leaves, rows.ask, *rows.weights.shape)
-        return self.verdict.take(np.array(list(leaves)))
+    def verdicts(self, ask: Ask, member: Ints, rows: Ints) -> Array:
+        return self.verdict.take(self.leaves(ask, member, rows))
 
     def outputs(self, ask: Ask, member: Ints, rows: Ints) -> Floats:
         return self.value.take(self.leaves(ask, member, rows), axis=0)

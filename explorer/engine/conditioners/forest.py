@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine import arrays
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Floats, Ints, first_largest
 from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.stored import Stored, for_each
 from explorer.engine.model import Model
@@ -32,11 +32,11 @@ class Voters(Model):
         total = self._poll(self.sharpener_.asking(matrix), len(matrix), range(len(self.votes)))
         return self.elect(total, self.votes.sum(), np.array(len(self.votes)))
 
-    def decide(self, matrix: Floats) -> Floats:
+    def verdicts(self, matrix: Floats) -> Array:
         """Ask no more members about a row once the rest could not overturn its lead."""
         classes, members = self.stored_[0].classes, len(self.votes)
         if classes < 2 or self.by_bayes or len(matrix) * members <= arrays.BATCH:
-            return self.outputs(matrix)
+            return super().verdicts(matrix)
         ask, share = self.sharpener_.asking(matrix), self.votes / self.votes.sum()
         total, rows = np.zeros((len(matrix), classes)), np.arange(len(matrix))
         counts = 0, *range(members // 2 + 1, members, members // 12 + 1), members
@@ -44,7 +44,7 @@ class Voters(Model):
             total[rows] += self._poll(ask, rows, range(first, last)) / self.votes.sum()
             second, best = np.sort(total.take(rows, axis=0))[:, -2:].T
             rows = rows.compress(best - second <= np.abs(share[last:]).sum() + 1e-9)
-        return total
+        return first_largest(total)
 
     def _poll(self, ask: Ask, rows: Ints | int, members: range) -> Floats:
         total: Any = 0.0

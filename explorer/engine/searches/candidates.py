@@ -108,10 +108,13 @@ class Lottery:
         self.wanted = wants(how_many(menu.features, self.offered, menu.rows.classes > 0))
         width, tries = menu.usable.shape[1], self.wanted.max()
         # Lumping visits every unusual value of a row, tried or not, so pays only if they are few.
-        self.unusual = (
-            menu.data.ranks.per_row if lumps and menu.pivot.plain and width > 8 else width
+        self.sparse = bool(
+            lumps
+            and menu.pivot.plain
+            and width > 8
+            and menu.data.ranks.per_row < min(width / 6, 3 * tries)
+            and len(menu.data.ranks.unusual) < 12 * tries
         )
-        self.sparse = self.unusual < min(width / 6, 3 * tries)
         self.barred = None if menu.usable.all() else ~menu.usable
         self.everything: Ints | None = None  # for each member, if its nodes need draw no lots
         if (self.wanted >= self.offered).all():
@@ -120,7 +123,9 @@ class Lottery:
 
     def room(self, nodes: Nodes) -> int:
         # Every node draws a lot for each response, so a long menu means fewer nodes at a time.
-        room = int(self.menu.room(nodes) / max(1, self.unusual / 8 * self.sparse))
+        room = self.menu.room(nodes)
+        if self.sparse:
+            room = room * 8 // max(8, len(self.menu.data.ranks.unusual))
         return min(room, 256 * arrays.BATCH // self.menu.usable.shape[1])
 
     def draw(self, nodes: Nodes, turn: Ints | None = None) -> Candidates:

@@ -62,7 +62,7 @@ def _sorted_cut(response: Response, goal: Goal) -> Questions:
 def _orders(response: Response) -> list[Ints]:
     """Return each category's place by the mean target, or by the share of each class in turn."""
     categories, nodes = response.categories, response.nodes
-    tallies = nodes.tally(categories.of_row, len(categories.code))
+    tallies = nodes.tally(categories.of_row, categories.owner)
     if nodes.curvature is not None:  # by the Newton step that each would take alone
         residual, curvature = nodes.sums(tallies, categories.owner)
         return [categories.ranked(residual / np.maximum(curvature, FLATTEST))]

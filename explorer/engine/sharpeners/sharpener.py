@@ -198,6 +198,9 @@ class Sharpener(Model, Generic[S]):
     def outputs(self, matrix: Floats) -> Floats:
         return next(for_each(self.built.outputs, self.asking(matrix), 1, len(matrix)))
 
+    def verdicts(self, matrix: Floats) -> Array:
+        return next(for_each(self.built.verdicts, self.asking(matrix), 1, len(matrix)))
+
     def leaves(self, matrix: Floats) -> Ints:
         """Return where each row ends: its tree node's number, fern cell or trunk verdict."""
         return next(for_each(self.built.leaves, self.asking(matrix), 1, len(matrix)))

@@ -57,8 +57,8 @@ def sureness(nodes: Nodes, node: Ints, tally: Array) -> Floats:
 
 def surer_side(nodes: Nodes, question: Answered) -> Ints:
     """Return the branch that each class claims. It claims none unless it is over half sure."""
-    tallies = nodes.tally(2 * nodes.owner + question.answer, 2 * len(nodes))
-    left, right = (sureness(nodes, np.arange(len(nodes)), tallies[:, side::2]) for side in (0, 1))
+    each = np.arange(len(nodes))
+    left, right = (sureness(nodes, each, tally) for tally in nodes.sides(question.answer))
     return np.where(question.score > 0.5 + TIE, right > left + TIE, NO_CLAIM)
 
 

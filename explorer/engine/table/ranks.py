@@ -23,20 +23,38 @@ def rank(values: Floats) -> Array:
 
 class Ranks:
     def __init__(self, matrix: Floats) -> None:
-        columns, step = matrix.T, max(BATCH // max(len(matrix), 1), 1)
-        parts = [rank(columns[j : j + step]) for j in range(0, len(columns), step)]
-        self.table = np.concatenate(parts)  # features × rows
-
-        # A column's median is its commonest value, if one fills half of it. A few rows will tell.
-        step = max(1, len(matrix) // 31)
-        sample = self.table[:, ::step]
-        self.usual_row: Ints = sample.argsort()[:, sample.shape[1] // 2] * step
-        self.usual = self.table[np.arange(len(self.table)), self.usual_row][:, None]
-        self.per_row = np.count_nonzero(sample != self.usual) / sample.shape[1]  # unusual values
+        self.matrix = matrix
 
     @cached_property
-    def unusual(self) -> tuple[Ints, Ints]:
-        """How many unusual values each row has, and their columns, row after row."""
-        cells = (self.table != self.usual).T.ravel().nonzero()[0]
-        row, column = np.divmod(cells, len(self.table))
-        return np.bincount(row, minlength=self.table.shape[1]), column
+    def table(self) -> Array:
+        """Features × rows."""
+        columns, step = self.matrix.T, max(BATCH // max(len(self.matrix), 1), 1)
+        return np.concatenate([rank(columns[j : j + step]) for j in range(0, len(columns), step)])
+
+    # In a sparse table most rows have a column's usual value. A few rows will tell which that is.
+
+    @cached_property
+    def _few(self) -> Ints:
+        return np.arange(0, len(self.matrix), max(1, len(self.matrix) // 31))
+
+    @cached_property
+    def per_row(self) -> float:
+        """Roughly how many unusual values a row has."""
+        few = self.matrix.take(self._few, axis=0).view(np.int64)  # so that NaN equals NaN
+        return np.count_nonzero(few[1:] != few[:-1]) / len(few) / 2
+
+    @cached_property
+    def usual_row(self) -> Ints:
+        """A row with each column's median, which is its commonest value if one fills half of it."""
+        return self._few[self.matrix[self._few].argsort(axis=0)[len(self._few) // 2]]
+
+    @cached_property
+    def unusual(self) -> Ints:
+        """A column for each row: the features where it is unusual, filled up with one too high."""
+        cells, (rows, width) = self.matrix.view(np.int64), self.matrix.shape
+        differs = cells != cells[self.usual_row, np.arange(width)]
+        row, feature = np.divmod(differs.ravel().nonzero()[0], width)
+        place = np.arange(len(row)) - row.searchsorted(row)
+        unusual = np.full((place.max(initial=0) + 1, rows), width)
+        unusual[place, row] = feature
+        return unusual
