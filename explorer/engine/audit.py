@@ -130,7 +130,7 @@ class Audit:
     def best_on(self, parameters: Array) -> Question:
         """Return the best question about one response. Its score is −∞ if there is none."""
         menu = replace(self.menu, fixed=np.array([[parameters]]))
-        only = Candidates(menu, self.node(), np.zeros((1, 1), dtype=int), by_chance=False)
+        only = Candidates(menu, self.node(), np.zeros((1, 1), dtype=int))
         return self._each(Exhaustive().choose(only, self.goal))[0]
 
     def curve(self, parameters: Array) -> GainCurve:

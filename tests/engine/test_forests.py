@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 import explorer as ex
+from explorer.engine.batch.trees import Trees
 
 MOONS, HILL = ex.load("moons", rows=90, noise=0.4), ex.load("hill", rows=90)
 
@@ -154,10 +155,12 @@ def test_progress_rises_and_a_cancelled_fit_leaves_the_model_as_it_was(model):
 
 @pytest.mark.parametrize("conditioner", [ex.Bagging, ex.Assessed])
 @pytest.mark.parametrize("vote", ["majority", "soft"])
-def test_stopping_once_a_vote_is_decided_changes_no_prediction(conditioner, vote):
+def test_stopping_once_a_vote_is_decided_changes_no_prediction(conditioner, vote, monkeypatch):
     data = ex.load("three-classes", noise=0.6)
     forest = conditioner(ex.Tree(depth=5), members=30, vote=vote).fit(data)
     X = np.random.default_rng(0).uniform(data.matrix.min(), data.matrix.max(), (5000, 2))
     shares = forest.predict_proba(X)
+    asked, ballots = [], Trees.ballots
+    monkeypatch.setattr(Trees, "ballots", lambda *a: asked.append(len(a[-1])) or ballots(*a))
     assert (forest.predict(X) == forest.classes_[shares.round(10).argmax(axis=1)]).all()
-    assert forest.decide(X).sum() < 0.8 * shares.sum()  # many votes were never cast
+    assert 0 < sum(asked) < 0.8 * 30 * len(X)  # many votes were never cast

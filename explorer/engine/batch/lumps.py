@@ -27,6 +27,14 @@ class Lumps(Nodes):
         return _as_lumps(super()._with_items(pick, sizes, member, dice), self.grains, pick)
 
 
+def worth_lumping(ranks: Ranks, tries: int) -> bool:
+    """Lumping visits every unusual value of a row, tried or not, so pays only if they are few."""
+    width = ranks.matrix.shape[1]
+    return (
+        width > 8 and ranks.per_row < min(width / 6, 3 * tries) and len(ranks.unusual) < 12 * tries
+    )
+
+
 def lumped(nodes: Nodes, columns: Ints, ranks: Ranks) -> list[tuple[Ints, Nodes]]:
     """Given tries × nodes columns, return the places of those with an unusual value in their node.
 
@@ -35,7 +43,10 @@ def lumped(nodes: Nodes, columns: Ints, ranks: Ranks) -> list[tuple[Ints, Nodes]
     width = ranks.matrix.shape[1] + 2  # with room for the filling, and for a column of −1
     first = np.arange(1, len(nodes) * width, width)
     tried, place = np.zeros(len(nodes) * width, dtype=bool), np.empty(len(nodes) * width, np.int32)
-    tried[first + columns], place[first + columns] = True, np.arange(columns.size).reshape(-1, len(nodes))
+    tried[first + columns], place[first + columns] = (
+        True,
+        np.arange(columns.size).reshape(-1, len(nodes)),
+    )
     cells = ranks.unusual.take(nodes.rows, axis=1)
     cells += nodes.to_rows(first)
     if not len(hits := tried.take(cells).ravel().nonzero()[0]):

@@ -35,6 +35,10 @@ class Nodes(Runs, Tallied):
         return self.sizes
 
     def sum(self, values: Array) -> Array:
+        if values.dtype.kind == "i" and 24 * len(self) > values.shape[-1] + 4000:
+            # For many short runs, one long running sum is faster than starting a sum for each.
+            sums = values.cumsum(axis=-1).take(self.ends - 1, axis=-1)
+            return np.diff(sums, prepend=0)
         return self.each(np.add, values)
 
     def sides(self, branch: Ints) -> tuple[Array, Array]:
@@ -136,7 +140,7 @@ class Nodes(Runs, Tallied):
             return self
         per_node = again(self.sizes), again(self.member), Dice(again(self.dice.keys))
         nodes = self._with_items(again, *per_node)
-        for name in self.worked_out() | {"grains"}:
+        for name in self.worked_out() | ({"grains"} if self.classes <= 2 else set()):
             setattr(nodes, name, again(getattr(self, name)))
         return nodes
 

@@ -11,7 +11,7 @@ from explorer.engine.arrays import Array, Bools, Floats, Ints, first_largest
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.questions import Ask, Questions
 from explorer.engine.batch.samples import Samples
-from explorer.engine.batch.stored import Stored, for_each
+from explorer.engine.batch.stored import Stored
 from explorer.engine.cached import cached_property
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.engine import arrays
 from explorer.engine.arrays import Array, Bools, Floats, Ints
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import UNDECIDED, Answered, Questions
@@ -67,10 +66,6 @@ class Menu:
             return self.fixed[nodes.member, choices]
         chance = Chance(nodes, self.inputs, self.rows.columns[nodes.member] & self.data.numeric)
         return np.reshape(self.pivot.draw(chance), (len(nodes), -1))
-
-    def room(self, nodes: Nodes) -> int:
-        """Return how many items fit in one call; fewer when each has a long tally or a number."""
-        return max(1, 4 * arrays.BATCH // max(2, nodes.classes or 4))
 
     def answered(self, nodes: Nodes, questions: Questions) -> Answered:
         """Put the chosen questions to their nodes' rows. Those that cannot be used are dropped."""

@@ -13,13 +13,16 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from explorer.engine import arrays
 from explorer.engine.arrays import Ints
+from explorer.engine.batch.lumps import worth_lumping
 from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.questions import Answered, Questions
 from explorer.engine.configured import Configured
 from explorer.engine.goals import Goal
 from explorer.engine.listing import Listing
-from explorer.engine.searches.candidates import Candidates, Lottery
+from explorer.engine.searches.candidates import Candidates
+from explorer.engine.searches.lottery import Lottery
 from explorer.engine.searches.menu import Menu
 from explorer.engine.table.dataset import Dataset
 
@@ -36,12 +39,10 @@ class Search(Configured):
     def best_question(self, nodes: Nodes, goal: Goal) -> Answered:
         """Return each node's question. One that cannot be split gets one with no branches."""
         found = []
-        for part in nodes.parts(self.lottery.room(nodes)):
-            best, turn = self.choose(self.lottery.draw(part), goal), np.zeros(len(part), dtype=int)
-            # A node draws again only if nothing so far can split it.
-            while (stuck := self.lottery.move_on(part, turn, np.isinf(best.score))).any():
-                others = self.choose(self.lottery.draw(part.where(stuck), turn[stuck]), goal)
-                best = best.replaced(stuck.nonzero()[0], others)
+        for part in nodes.parts(min(self._room(nodes), self.lottery.room)):
+            best = self.choose(self._candidates(part, self.lottery.draw(part)), goal)
+            if np.isinf(best.score).any():
+                best = self._drawing_again(part, best, goal)
             found.append(self.menu.answered(part, best))
         return Answered.join(found)
 
@@ -52,10 +53,36 @@ class Search(Configured):
     def adapted(self, menu: Menu) -> Self:
         """Return a copy that knows what there is to ask about."""
         search = copy(self)
-        search.menu, search.lottery = menu, Lottery(menu, self.wants, self.by_chance, self.lumps)
+        search.menu, search.lottery = menu, Lottery(menu, self.wants)
+        tries = int(search.lottery.wanted.max())
+        search.sparse = self.lumps and menu.pivot.plain and worth_lumping(menu.data.ranks, tries)
         self.menu: Menu
         self.lottery: Lottery
+        self.sparse: bool
         return search
+
+    def _candidates(self, nodes: Nodes, choices: Ints) -> Candidates:
+        by_chance = self.by_chance or self.menu.pivot.by_chance
+        return Candidates(self.menu, nodes, choices, by_chance, self._room(nodes), self.sparse)
+
+    def _drawing_again(self, nodes: Nodes, best: Questions, goal: Goal) -> Questions:
+        """Let the nodes that nothing so far can split try other responses."""
+        turn = np.zeros(len(nodes), dtype=int)
+        while (stuck := self.lottery.move_on(nodes, turn, np.isinf(best.score))).any():
+            some = nodes.where(stuck)
+            choices = self.lottery.draw(some, turn[stuck])
+            some = some.rolled(some.dice.fork("again").fork(turn[stuck]))
+            best = best.replaced(
+                stuck.nonzero()[0], self.choose(self._candidates(some, choices), goal)
+            )
+        return best
+
+    def _room(self, nodes: Nodes) -> int:
+        """Return how many items fit in one call: fewer if each brings many numbers with it."""
+        numbers = 4 if not nodes.classes else nodes.classes if self.scans else nodes.classes // 8
+        if self.sparse:
+            numbers = max(numbers, len(self.menu.data.ranks.unusual) // 4)
+        return max(1, 4 * arrays.BATCH // max(2, numbers))
 
     @property
     def by_chance(self) -> bool:
