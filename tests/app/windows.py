@@ -17,7 +17,9 @@ TAMPERING = ("route", "on", "once", "add_init_script", "add_script_tag", "add_st
 WATCH = """() => {
     if (!window.explorer?.wire) return;
     const {wire, player} = explorer, parts = [explorer, wire, wire.line, player, player.stage];
-    const methods = () => parts.flatMap(Object.values).filter(value => value instanceof Function);
+    // What resolves a promise of the page's own has no source, and comes and goes.
+    const written = value => value instanceof Function && !`${value}`.includes("[native code]");
+    const methods = () => parts.flatMap(Object.values).filter(written);
     const first = methods();
     const lasting = "textarea, [type=file]:not([data-upload^=own-])";
     const note = ({target}) => target.matches(lasting) && sessionStorage.setItem("typed", "true");
