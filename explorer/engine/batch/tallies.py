@@ -43,7 +43,8 @@ class Tallied:
     @cached_property
     def grain(self) -> Floats | None:
         """The tiny weight in which each node counts; None if its tallies are counts already."""
-        return None if self.classes and self.weight.dtype.kind == "i" else 4 * np.spacing(self.total)
+        counts = self.classes and self.weight.dtype.kind == "i"
+        return None if counts else 4 * np.spacing(self.total)
 
     def in_grains(self, values: Array) -> Ints:
         if self.grain is None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.arrays import BATCH, Array, Floats, Ints
+from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
 from explorer.engine.cached import cached_property
 
 
@@ -40,8 +40,8 @@ class Ranks:
     @cached_property
     def per_row(self) -> float:
         """Roughly how many unusual values a row has."""
-        few = self.matrix.take(self._few, axis=0).view(np.int64)  # so that NaN equals NaN
-        return np.count_nonzero(few[1:] != few[:-1]) / len(few) / 2
+        few = self.matrix.take(self._few, axis=0)
+        return np.count_nonzero(_differs(few[1:], few[:-1])) / len(few) / 2
 
     @cached_property
     def usual_row(self) -> Ints:
@@ -51,10 +51,14 @@ class Ranks:
     @cached_property
     def unusual(self) -> Ints:
         """A column for each row: the features where it is unusual, filled up with one too high."""
-        cells, (rows, width) = self.matrix.view(np.int64), self.matrix.shape
-        differs = cells != cells[self.usual_row, np.arange(width)]
+        rows, width = self.matrix.shape
+        differs = _differs(self.matrix, self.matrix[self.usual_row, np.arange(width)])
         row, feature = np.divmod(differs.ravel().nonzero()[0], width)
         place = np.arange(len(row)) - row.searchsorted(row)
         unusual = np.full((place.max(initial=0) + 1, rows), width)
         unusual[place, row] = feature
         return unusual
+
+
+def _differs(a: Floats, b: Floats) -> Bools:
+    return (a != b) & ~(np.isnan(a) & np.isnan(b))
