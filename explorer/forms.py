@@ -50,9 +50,8 @@ class Form:
 
     # These take the model.
     finished: Part = at("views.easel:last_frame")  # (model, plane, room) → its picture at a glance
-    view: Part = at(
-        "views.show:stepped"
-    )  # (model, the arguments of `ex.show`) → `Recording`, `Run`
+    view: Part = at("views.show:stepped")  # (model, `ex.show`'s arguments) → `Recording`, `Run`
+    root: Part | None = None  # → the one `Node` at which every row starts, with its children
 
     # In exports. These take an `export.subject.Subject`.
     diagram: Part = _lacks("diagram")  # (subject, room) → `Graph`
@@ -76,6 +75,7 @@ TREE = Form(
     structure=at("views.structure:of_tree"),
     title="Tree",
     finished=at("views.easel:whole_tree"),
+    root=lambda tree: tree.at(1).root,  # a large tree is slow to link
     diagram=at("export.forms.tree:diagram"),
     rules=at("export.forms.tree:rules"),
     code=at("export.forms.tree:code"),
@@ -174,6 +174,7 @@ _LEARNT: dict[str, Any] = {
 STREAM_TREE = Form(
     "Hoeffding tree",
     finished=at("views.easel:whole_tree"),
+    root=lambda tree: tree.root,
     diagram=at("export.forms.stream:diagram"),
     rules=at("export.forms.stream:rules"),
     code=at("export.forms.stream:code"),
@@ -182,6 +183,7 @@ STREAM_TREE = Form(
 )
 STREAM_FOREST = replace(
     FOREST,
+    code=at("export.forms.forest:plain_vote"),
     reading=at("export.forms.stream:forest_reading"),
     called=at("export.forms.stream:forest_name"),
     **_LEARNT,

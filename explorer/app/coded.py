@@ -19,6 +19,7 @@ from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS, LAYERS, OPTIONS, Recipe
 
 CODE = "code-"  # how the link's value starts
+VARIED = {"rounds", "measure", "shape"}  # the settings that decide what Evaluate can vary
 ABSENT = (
     "This link was showing a model made by code. A link holds no code, so you see the controls' "
     "model. If the code is yours, run it again in the Python tab."
@@ -36,7 +37,7 @@ class Coded:
 
     def setup(self, given: Setup) -> Setup:
         """Return the controls' setup, with this model's rows."""
-        if not isinstance(self.model, Model):
+        if self.stream is not None:
             raise InputError("This model learns from a stream. Run it in the Stream workspace.")
         if self.train is None:
             raise InputError("The model has not learnt yet: call model.fit(train).")
@@ -102,7 +103,7 @@ def same_rows(one: Dataset, other: Dataset) -> bool:
 def _layers(model: Model) -> dict[str, Any]:
     """Return as much of the nearest recipe as says which settings a model has to vary."""
     outer, inner = model.layers
-    found = {key: getattr(inner, key, None) for key in ("rounds", "measure", "shape")}
+    found = {key: getattr(inner, key) for key in inner.options().keys() & VARIED}
     found["sharpener"] = _nearest("sharpener", inner)
     if outer:
         found["conditioner"] = _nearest("conditioner", outer) or "bagging"

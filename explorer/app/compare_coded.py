@@ -36,7 +36,7 @@ class Fitted(Setup):
 
 
 @dataclass(eq=False, kw_only=True)
-class Rival(Setup):
+class Challenger(Setup):
     """A side's own recipe, on the rows that the other side's code chose."""
 
     asked: Setup
@@ -68,7 +68,7 @@ def sides(visit: Visit, given: Mapping[str, Setup]) -> dict[str, Setup]:
         if reason := asked.recipe.refusal(lead.train):
             raise InputError(f"The {name} side cannot learn the code's rows. {reason}")
         mine: dict[str, Any] = {"recipe": asked.recipe.but(axes)} | rows
-        both[name] = Rival(**vars(asked) | mine, asked=asked)
+        both[name] = Challenger(**vars(asked) | mine, asked=asked)
     return both
 
 
@@ -99,8 +99,8 @@ class Pair(Comparison):
 def _settings(model: Any) -> Iterator[tuple[tuple[str, str], str]]:
     outer, inner = model.layers
     parts = {"conditioner": outer, "sharpener": inner}
-    parts |= {"prune": getattr(inner, "prune", None), "pivot": inner.pivot}
-    parts |= {"search": inner.searcher}
+    parts |= {"prune": inner.get_params(deep=False).get("prune")}
+    parts |= {"pivot": inner.pivot, "search": inner.searcher}
     for layer, keys in NESTING.items():
         for key in keys:
             names = {kind: word(name) for name, kind in LAYERS[key].items()}

@@ -110,9 +110,6 @@ def download(act: Act, model: Any, plane: Plane, name: str, **more: Any) -> Patc
     format, options = _asked(act, plane)
     if format == SLIDES:
         format, name, options = "pdf", f"{name}-slides", options | {"slides": True}
-    moving = format == "gif" or "slides" in options or options.get("picture") == "both"
-    if moving and isinstance(model, Sketch):
-        raise InputError("Slides show a whole run. Set State to finished, or export a picture.")
     subject = subject_of(model, Settings(**options, **more, pixels=MOST_PIXELS), act.progress)
     if format in ("txt", "py"):
         _check_size(subject.model.size)

@@ -12,8 +12,9 @@ from explorer.engine.wording import amount, number, percent
 from explorer.export import OPTIONS, Settings
 from explorer.export.forms import subject_of
 from explorer.export.labels import visible
-from explorer.export.rules import body, heading, rules
+from explorer.export.rules import heading, rules
 from explorer.export.subject import Subject
+from explorer.forms import form_of
 
 SHOWN = {
     "member": OPTIONS["member"].but(help="Print one member of a forest, counting from 0."),
@@ -71,11 +72,10 @@ def summary(trained: training.Trained) -> dict[str, Any]:
 
 
 def _root(trained: training.Trained) -> dict[str, Any] | None:
-    model = trained.model
-    one_tree = hasattr(type(model), "root") and trained.recipe["pivot"] in ("axis", "multiway")
-    if not (one_tree and model.size):
+    model, form = trained.model, form_of(trained.model)
+    if not (form.root and model.size and trained.recipe["pivot"] in ("axis", "multiway")):
         return None
-    root = model.root if trained.stream else model.at(1).root  # a large tree is slow to link
+    root = form.root(model)
     question = root.question
     return {
         "feature": trained.train.names[question.column],
@@ -92,7 +92,11 @@ def _rules(subject: Subject) -> list[str]:
     if subject.form.has_members:
         return [*top, "Add --member 0 for the first member's rules, or --levels all for all."]
     subject.settings.levels = TOP_LEVELS
-    return [*top, *islice(body(subject), SHORT), "… Add --levels all for the whole model."]
+    return [
+        *top,
+        *islice(subject.form.rules(subject), SHORT),
+        "… Add --levels all for the whole model.",
+    ]
 
 
 def _scores(facts: dict[str, Any], first: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 `explorer.export` names both this package and its function. `explorer` imports the package first
 and then binds the function, so the attribute is always the function, while
-`from explorer.export import render` and `from explorer.export.page import page` reach the package.
+`from explorer.export import render` reaches the package.
 """
 
 import os

@@ -11,7 +11,7 @@ from explorer.engine.question import Question
 from explorer.engine.table.columns import Feature
 from explorer.engine.wording import amount
 from explorer.export.graph import Edge, Graph, Pen
-from explorer.export.labels import Block, Label, LabelGrid, Line, Marker, Words, stack
+from explorer.export.labels import Block, Label, LabelGrid, Marker, Phrase, Words, stack
 from explorer.export.subject import Subject, count
 from explorer.export.themes import THEMES, Theme
 from explorer.story import palette
@@ -59,12 +59,12 @@ class Cards:
     def marker(self, index: int, size: float = 11) -> Marker:
         return Marker(index, self.theme.colour(index), size)
 
-    def verdict(self, node: Node, size: float = 11) -> Line:
+    def verdict(self, node: Node, size: float = 11) -> Phrase:
         words = self.subject.verdict(node)
         if self.subject.data.classes is None:
-            return Line(Words(words, size=size, bold=True))
+            return Phrase(Words(words, size=size, bold=True))
         marker = self.marker(int(first_largest(node.value)), size)
-        return Line(marker, Words(f" {words}", size=size, bold=True))
+        return Phrase(marker, Words(f" {words}", size=size, bold=True))
 
     def bar(self, node: Node, width: int = BAR) -> LabelGrid:
         """Return the classes' shares or, for numbers, where the mean lies in the target's range."""
@@ -84,7 +84,7 @@ class Cards:
         sizes = divided(length, counts[present]).tolist()
         return list(zip(sizes, map(self.theme.colour, present), strict=True))
 
-    def counts(self, node: Node) -> list[Line]:
+    def counts(self, node: Node) -> list[Phrase]:
         """Return lines such as "● 50  ▲ 4". Markers repeat among many classes, so names join in."""
         classes = self.subject.data.classes
         if classes is None:
@@ -96,7 +96,7 @@ class Cards:
             for c in (own := present[start : start + PER_LINE]):
                 words = f" {f'{classes[c]}: ' * named}{count(node.counts[c])}"
                 parts += [self.marker(c, SMALL), Words(words + "   " * (c != own[-1]), size=SMALL)]
-            lines.append(Line(*parts))
+            lines.append(Phrase(*parts))
         return lines
 
     def facts(self, node: Node) -> Words:

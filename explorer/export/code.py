@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from explorer.engine.table import reading
 from explorer.export.labels import visible
-from explorer.export.program import Program, function, literal
+from explorer.export.program import PythonProgram, function, literal
 from explorer.export.subject import Subject
 
 # No user's text goes in the first two lines, where Python would obey a "coding:" in a comment.
@@ -45,7 +45,8 @@ def place(name, category):
 
 
 def code(subject: Subject) -> str:
-    data, program = subject.data, Program(subject.data)
+    data = subject.data
+    program = PythonProgram(data, [f"row[{name!r}]" for name in data.names])
     imports, reader = _reader()
     lines = [OPENING, imports, "", f"# {visible(subject.title)}"]
     lines += [*[f"# {visible(data.caveat)}"] * bool(data.caveat), "FEATURES = {"]

@@ -6,7 +6,7 @@ from explorer.engine.node import Node
 from explorer.engine.wording import apart
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Block, Label, LabelGrid, Line, Marker, Words, stack
+from explorer.export.labels import Block, Label, LabelGrid, Marker, Phrase, Words, stack
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 from explorer.story import palette
@@ -61,7 +61,7 @@ def _classes(cards: Cards) -> list[Label]:
         lines[-1] += [Words("     ")] * bool(used)
         lines[-1] += [cards.marker(c), Words(f" {label}", line=LEGEND_LINE)]
         used += len(str(label)) + 5
-    return [Line(*line) for line in lines]
+    return [Phrase(*line) for line in lines]
 
 
 def _ramp(cards: Cards, graph: Graph) -> Label:

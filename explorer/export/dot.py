@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.engine.model import Progress
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Block, Label, LabelGrid, Line, Marker, Words
+from explorer.export.labels import Block, Label, LabelGrid, Marker, Phrase, Words
 from explorer.story import palette
 
 GLYPHS = dict(zip(palette.MARKERS, "●▲■◆▼✚★", strict=True))
@@ -68,7 +68,7 @@ def _markup(label: Label) -> str:
             return _tag("font", text, color=label.colour, point_size=label.size)
         case Marker():
             return _markup(Words(GLYPHS[palette.marker(label.index)], label.colour, label.size))
-        case Line():
+        case Phrase():
             return "".join(map(_markup, label.parts))
         case LabelGrid() if label.rows:
             return _table(label)

@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.export.labels import LEAD, Block, Label, LabelGrid, Line, Marker, Words
+from explorer.export.labels import LEAD, Block, Label, LabelGrid, Marker, Phrase, Words
 from explorer.export.letters import known, width_of
 from explorer.views import svg
 from explorer.views.svg import tag
@@ -28,7 +28,7 @@ def drawn(label: Label, x: float, y: float, align: str = "c") -> Iterator[Markup
             yield svg.marker(index, x + 0.4 * size, y + 0.62 * size, 0.43 * size, fill=label.colour)
         case Block(width, height, colour) if colour:
             yield _block(x, y, width, height, colour)
-        case Line(parts=parts):
+        case Phrase(parts=parts):
             for part in parts:
                 yield from drawn(part, x, y, "l")
                 x += part.width

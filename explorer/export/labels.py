@@ -49,7 +49,7 @@ class Block(Label):
     colour: str = ""
 
 
-class Line(Label):
+class Phrase(Label):
     """Words and markers, one after the other."""
 
     def __init__(self, *parts: Words | Marker) -> None:

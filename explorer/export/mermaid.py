@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explorer.engine.model import Progress
 from explorer.export.dot import GLYPHS
 from explorer.export.graph import Graph, Pen
-from explorer.export.labels import Label, LabelGrid, Line, Marker, Words
+from explorer.export.labels import Label, LabelGrid, Marker, Phrase, Words
 from explorer.story import palette
 
 PLAIN = " ,.'+-=/?!%()[]"  # any other sign of ASCII means something to Mermaid, Markdown or HTML
@@ -55,7 +55,7 @@ def _lines(label: Label) -> list[str]:
             return [f"<b>{words}</b>" if label.bold else _held(words)] * bool(words.strip())
         case Marker():
             return [GLYPHS[palette.marker(label.index)]]
-        case Line():
+        case Phrase():
             return ["".join(line for part in label.parts for line in _lines(part) or [" "])]
         case LabelGrid():
             rows = [[lines for cell in row if (lines := _lines(cell))] for row in label.rows]

@@ -5,10 +5,11 @@ from typing import Any
 
 from explorer.adoption import adopt, is_foreign
 from explorer.engine.importance import labelled
-from explorer.engine.model import Model
+from explorer.engine.predictor import Predictor
 from explorer.export.forms import subject_of
 from explorer.export.options import Settings
 from explorer.export.writers import write
+from explorer.forms import form_of
 
 FIRST = 6  # members or rounds: a cell's output should be quick, and small enough to read
 
@@ -32,7 +33,7 @@ def shown(thing: Any, *arguments: Any, **options: Any) -> Any:
         return Picture(result_drawing(thing, Settings.of(options)))
     if is_foreign(thing):
         thing, arguments = adopt(thing, *arguments), ()
-    if isinstance(thing, Model):
+    if isinstance(thing, Predictor) and form_of(thing).run:
         arguments = (labelled(thing.data, *arguments),) if len(arguments) == 2 else arguments
         if not len(thing.data):
             return thing  # with no rows to step through, it shows itself as a diagram

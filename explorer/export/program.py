@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from explorer.engine.arrays import Floats, first_largest
 from explorer.engine.question import Question
 from explorer.engine.table.dataset import Dataset
+from explorer.export.subject import Subject
+
+Ballots = list[tuple[float, str]]  # the weight of each vote, and the call that casts it
 
 VOTE = '''
 def vote(ballots):
@@ -37,14 +41,20 @@ def function(name: str, body: list[str]) -> str:
     return "\n    ".join([f"def {name}(row):", *body])
 
 
-class Program:
+def listing(opening: str, ballots: Ballots, closing: str) -> Iterator[str]:
+    yield opening
+    yield from (f"    ({weight!r}, {call})," for weight, call in ballots)
+    yield closing
+
+
+@dataclass
+class PythonProgram:
     """Collects what the body of `predict` calls."""
 
-    def __init__(self, data: Dataset) -> None:
-        self.data = data
-        self.x = [f"row[{name!r}]" for name in data.names]
-        self.definitions: list[str] = []
-        self.helpers: dict[str, None] = {}  # the source of each, once
+    data: Dataset
+    x: list[str]  # how it reads each feature
+    definitions: list[str] = field(default_factory=list)
+    helpers: dict[str, None] = field(default_factory=dict)  # the source of each, once
 
     def needs(self, helper: str) -> None:
         self.helpers[helper] = None
@@ -53,6 +63,10 @@ class Program:
         """Define a function of the row, and return a call of it."""
         self.definitions.append(function(name, list(body)))
         return f"{name}(row)"
+
+    def call(self, name: str, part: Subject) -> str:
+        """Define a member or a round as a function, and return a call of it."""
+        return self.function(name, part.form.code(part, self, f"{name}_"))
 
     def table(self, name: str, entries: dict[str, str]) -> str:
         """Define a dict, and return its name."""
@@ -63,6 +77,11 @@ class Program:
     def answer(self, value: Floats) -> str:
         classes = self.data.classes
         return literal(value[0] if classes is None else classes[first_largest(value)])
+
+    def elected(self, shares: str) -> str:
+        """Return Python for the answer, given Python for each class's share."""
+        self.needs(VOTE)
+        return f"vote(zip({shares}, CLASSES))"
 
     def takes(self, question: Question, branch: int) -> str:
         """Return Python that is true of the rows that go down one branch."""
@@ -85,11 +104,9 @@ class Program:
             return f"not {response} {('>=', '<')[branch]} {cut}"
         return f"{response} {('<', '>=')[branch]} {cut}"
 
-    def combined(self, ballots: list[tuple[float, str]], total: str) -> Iterator[str]:
+    def combined(self, ballots: Ballots, total: str) -> Iterator[str]:
         """Return a weighted vote or, for numbers, the weighted sum put in its place in `total`."""
-        yield "ballots = ["
-        yield from (f"    ({weight!r}, {call})," for weight, call in ballots)
-        yield "]"
+        yield from listing("ballots = [", ballots, "]")
         if self.data.classes is None:
             yield "return " + total.format("sum(weight * value for weight, value in ballots)")
         else:

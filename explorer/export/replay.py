@@ -1,23 +1,20 @@
-"""A model's whole step-through, as the stand-alone page. The views are slow to import."""
-
-from typing import Any
+"""A model's whole step-through, as the stand-alone page."""
 
 from explorer.export.subject import Subject
+from explorer.views.recording import Recording
+from explorer.views.saved import document
+from explorer.views.show import stepped
+from explorer.views.stream.recording import recording_of
 
 
 def model_page(subject: Subject) -> str:
-    from explorer.views.show import model_recording
-
     settings = subject.settings
     shown = {name: getattr(settings, name) for name in ("x", "y", "order", "member", "step")}
-    return _page(
-        subject, model_recording(subject.whole, settings.test, progress=subject.progress, **shown)
-    )
+    recording, _ = stepped(subject.whole, settings.test, progress=subject.progress, **shown)
+    return _page(subject, recording)
 
 
 def stream_page(subject: Subject) -> str:
-    from explorer.views.stream.recording import recording_of
-
     settings = subject.settings
     # One member saw its own weighting of the rows, so it is shown only as it stands.
     stream = settings.stream if settings.member is None else None
@@ -28,8 +25,6 @@ def stream_page(subject: Subject) -> str:
     return _page(subject, recording)
 
 
-def _page(subject: Subject, recording: Any) -> str:
-    from explorer.export.page import page
-
+def _page(subject: Subject, recording: Recording) -> str:
     recording.title = subject.settings.title or recording.title
-    return page(recording)
+    return document(recording)

@@ -11,12 +11,12 @@ from explorer.engine.wording import number
 from explorer.export.chart_svg import chart_drawing
 from explorer.export.charts import recording_drawing
 from explorer.export.options import Settings
-from explorer.export.page import page
 from explorer.export.writers import converted
 from explorer.story.bits.curve import ScoreCurve
 from explorer.views.bits.curve import curve_recording
 from explorer.views.evaluate import charts
 from explorer.views.recording import Recording
+from explorer.views.saved import document
 from explorer.views.svg import tag
 
 STILL = ValidationCurve, Roc, Dependence  # these have a chart, and no steps
@@ -50,7 +50,7 @@ def result_drawing(result: Any, settings: Settings) -> str:
 def recording_file(recording: Recording, format: str, chart: str | None = None) -> bytes:
     """Return a recording as a stand-alone page, or one of its charts as a picture."""
     if format == "html":
-        return page(recording).encode()
+        return document(recording).encode()
     return converted(
         recording_drawing(recording, chart), format, Settings(), lambda done, total: None
     )

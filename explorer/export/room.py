@@ -47,6 +47,11 @@ class Room:
         self.spend(shown[1])
         return shown[0]
 
+    def rounds(self, count: int) -> int:
+        """Return how many of so many rounds to show."""
+        few = not self.alone and self.settings.levels != "all"
+        return min(count, self.parts or count, max(1, self.boxes // 7) if few else count)
+
     def histograms(self, boxes: int) -> bool:
         wanted = self.settings.histograms
         return self.alone and boxes <= WITH_HISTOGRAMS if wanted is None else wanted

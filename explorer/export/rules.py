@@ -7,7 +7,7 @@ from explorer.export.subject import Subject
 
 
 def rules(subject: Subject) -> str:
-    lines = [*heading(subject), *body(subject)]
+    lines = [*heading(subject), *subject.form.rules(subject)]
     lines += [*[""] * bool(subject.footnotes), *subject.footnotes]
     return "".join(f"{visible(line)}\n" for line in lines)
 
@@ -17,12 +17,9 @@ def heading(subject: Subject) -> list[str]:
     return [*lines, ""] if lines else []
 
 
-def body(subject: Subject) -> Iterator[str]:
-    return subject.form.rules(subject)
-
-
-def indented(lines: Iterator[str]) -> Iterator[str]:
-    return (line and f"    {line}" for line in lines)
+def indented(part: Subject) -> Iterator[str]:
+    """Yield the rules of a member or a round."""
+    return (line and f"    {line}" for line in part.form.rules(part))
 
 
 def deepest(subject: Subject) -> float:

@@ -1,17 +1,25 @@
 """A tree that exists only as linked nodes, such as the one on the screen in Your turn."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.errors import InputError
 from explorer.engine.node import Node
 from explorer.engine.predictor import Predictor
+from explorer.forms import TREE
+
+
+def _no_film(subject: Any) -> NoReturn:
+    raise InputError("Slides show a whole run. Set State to finished, or export a picture.")
 
 
 class Sketch(Predictor):
     """It has its own nodes. Its rows, weights and settings are those of a fitted tree."""
+
+    form = replace(TREE, film=_no_film)
 
     def __init__(self, tree: Any, root: Node) -> None:
         self.tree, self.data_, self.root = tree, tree.data, root

@@ -52,10 +52,6 @@ def _alone(
 streamed = partial(_alone, stream_recording)
 
 
-def model_recording(model: Model, *arguments: Any, **options: Any) -> Recording:
-    return stepped(model, *arguments, **options)[0]
-
-
 def stepped(
     model: Model,
     test: Dataset | None = None,

@@ -1,6 +1,7 @@
 """A boosted chain: one small tree a round, each with its say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from explorer.engine.wording import amount, apart, number, percent
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph
 from explorer.export.labels import Words
-from explorer.export.program import Program
+from explorer.export.program import PythonProgram
 from explorer.export.room import Room
 from explorer.export.rules import indented
 from explorer.export.subject import DIGITS, Subject
@@ -21,53 +22,59 @@ def reading(subject: Subject) -> str:
 
 
 def diagram(subject: Subject, room: Room) -> Graph:
-    cards, numbers = Cards(subject), subject.data.classes is None
-    rounds = [round for round in subject.model.history if round.vote]
-    shown = rounds[: room.parts]
-    if not room.alone and subject.settings.levels != "all":
-        shown = shown[: max(1, room.boxes // 7)]
-    graph = Graph(between=Words("+", cards.theme.muted, 15, bold=True))
-    graph.scale = ("lowest residual", "highest") if numbers else None
-    start = f"the mean, {_start(subject)}," if numbers else ""
-    if not rounds:
-        about = start and f"{start} is all it knows"
-        graph.parts["start"] = cards.framed(Graph(), "No round counts yet", about)
+    numbers, rounds = subject.data.classes is None, _counted(subject)
+    start, parts = f"the mean, {_start(subject)}," if numbers else "", []
+    shown = rounds[: room.rounds(len(rounds))]
     for i, round in enumerate(shown):
         if numbers:
             before = f"start at {start} and " * (round.number == 1)
             about = f"{before}add {number(round.vote)} × this · MSE {number(round.error, 4)}"
         else:
             about = f"α = {number(round.vote)} · error {percent(round.error)}"
-        own = subject.part(round.tree, i, len(shown))
-        part = own.form.diagram(own, room.shared(len(shown)))
-        graph.parts[f"round{round.number}"] = cards.framed(part, f"Round {round.number}", about)
+        parts.append((f"Round {round.number}", about, subject.part(round.tree, i, len(shown))))
+    graph = sum_of(subject, room, parts, start and f"{start} is all it knows")
+    graph.scale = ("lowest residual", "highest") if numbers else None
     if hidden := len(rounds) - len(shown):
         graph.left_out = f"{amount(hidden, 'later round')} not shown"
     return graph
 
 
+def sum_of(
+    subject: Subject, room: Room, parts: Sequence[tuple[str, str, Subject]], bare: str
+) -> Graph:
+    """Return rounds added up, each under its title and a note. With none, say `bare`."""
+    cards = Cards(subject)
+    graph = Graph(between=Words("+", cards.theme.muted, 15, bold=True))
+    if not parts:
+        graph.parts["start"] = cards.framed(Graph(), "No round counts yet", bare)
+    for i, (title, about, own) in enumerate(parts, 1):
+        part = own.form.diagram(own, room.shared(len(parts)))
+        graph.parts[f"round{i}"] = cards.framed(part, title, about)
+    return graph
+
+
 def rules(subject: Subject) -> Iterator[str]:
-    numbers, history = subject.data.classes is None, subject.model.history
+    numbers, rounds = subject.data.classes is None, _counted(subject)
     yield f"Start at the mean, {_start(subject)}" if numbers else "Start at 0 votes"
-    for i, round in enumerate(history):
-        if round.vote:
-            if numbers:
-                about = f"add {number(round.vote)} × this; then MSE {number(round.error, 4)}"
-            else:
-                about = f"α = {number(round.vote)}; weighted error {percent(round.error)}"
-            yield from ["", f"Round {round.number}: {about}"]
-            own = subject.part(round.tree, i, len(history))
-            yield from indented(own.form.rules(own))
+    for i, round in enumerate(rounds):
+        if numbers:
+            about = f"add {number(round.vote)} × this; then MSE {number(round.error, 4)}"
+        else:
+            about = f"α = {number(round.vote)}; weighted error {percent(round.error)}"
+        yield from ["", f"Round {round.number}: {about}"]
+        yield from indented(subject.part(round.tree, i, len(rounds)))
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
-    history, ballots = subject.model.history, []
-    for i, round in enumerate(history):
-        if round.vote:
-            own, called = subject.part(round.tree, i, len(history)), f"{name}round_{round.number}"
-            body = own.form.code(own, program, f"{called}_")
-            ballots.append((round.vote, program.function(called, body)))
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
+    rounds, ballots = _counted(subject), []
+    for i, round in enumerate(rounds):
+        own = subject.part(round.tree, i, len(rounds))
+        ballots.append((round.vote, program.call(f"{name}round_{round.number}", own)))
     return program.combined(ballots, f"{subject.model.start!r} + {{}}")
+
+
+def _counted(subject: Subject) -> list[Any]:
+    return [round for round in subject.model.history if round.vote]
 
 
 def _start(subject: Subject) -> str:

@@ -14,8 +14,8 @@ from explorer.engine.wording import amount
 from explorer.export.cards import GAP, Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
-from explorer.export.labels import NOTHING, Label, LabelGrid, Line, Words, stack
-from explorer.export.program import VOTE, Program
+from explorer.export.labels import NOTHING, Label, LabelGrid, Phrase, Words, stack
+from explorer.export.program import PythonProgram
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 
@@ -50,7 +50,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
 
 def _asked(cards: Cards, index: int, question: Question, own: int | None) -> Label:
     answers = [
-        Line(
+        Phrase(
             _digit(cards, digit, own is not None and own >> index & 1 == digit),
             Words(f" if {label}", size=10, line=30),
         )
@@ -58,7 +58,7 @@ def _asked(cards: Cards, index: int, question: Question, own: int | None) -> Lab
     ]
     name = Words(f"Q{index + 1}  ", cards.theme.muted, bold=True)
     return stack(
-        Line(name, Words(question.subject, bold=True)),
+        Phrase(name, Words(question.subject, bold=True)),
         None if own is None else cards.own_answer(question),
         histogram(cards, question),
         *answers,
@@ -116,12 +116,12 @@ def rules(subject: Subject) -> Iterator[str]:
         yield f"any other answers {subject.outcome(empty)}"
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
     return _looked_up(subject.model, program, name, program.answer)
 
 
 def _looked_up(
-    fern: Any, program: Program, name: str, entry: Callable[[Floats], str]
+    fern: Any, program: PythonProgram, name: str, entry: Callable[[Floats], str]
 ) -> Iterator[str]:
     questions = fern.questions
     cells = {
@@ -134,7 +134,7 @@ def _looked_up(
     yield f"return {program.table(f'{name}cells', cells)}.get(answers, {entry(fern.empty)})"
 
 
-def by_bayes(subject: Subject, program: Program) -> Iterator[str]:
+def by_bayes(subject: Subject, program: PythonProgram) -> Iterator[str]:
     """Yield the code of a forest of ferns, which starts from the prior and adds up evidence."""
     forest, votes = subject.model, subject.model.votes.tolist()
     counts = np.bincount(subject.data.outcome, forest.weights_, len(subject.classes)) + 1
@@ -147,8 +147,7 @@ def by_bayes(subject: Subject, program: Program) -> Iterator[str]:
         yield f"    ({vote * len(votes) / sum(votes)!r}, {program.function(name, body)}),"
     yield "]:"
     yield "    scores = [score + weight * e for score, e in zip(scores, evidence)]"
-    program.needs(VOTE)
-    yield "return vote(zip([math.exp(score - max(scores)) for score in scores], CLASSES))"
+    yield "return " + program.elected("[math.exp(score - max(scores)) for score in scores]")
 
 
 def _evidence(prior: Floats, shares: Floats) -> str:

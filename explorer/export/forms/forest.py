@@ -7,13 +7,14 @@ from explorer.engine.sharpeners import Tree
 from explorer.engine.wording import amount, apart
 from explorer.export.cards import Cards
 from explorer.export.graph import Graph
-from explorer.export.program import VOTE, Program
+from explorer.export.program import VOTE, Ballots, PythonProgram, listing
 from explorer.export.room import Room
 from explorer.export.rules import indented
 from explorer.export.subject import Subject
 from explorer.forms import Form, form_of
 
 LEAST = 4  # boxes of a member: a stump, and its frame
+MAJORITY = "Each member votes for one class, and the class with the most votes wins."
 
 SHARES = '''
 def shares(ballots):
@@ -33,19 +34,18 @@ def median(ballots):
 '''
 
 
-class SoftProgram(Program):
+class SoftProgram(PythonProgram):
     """Writes the members of a soft vote, which return a share for each class and not one class."""
-
-    shares = True
 
     def answer(self, value: Floats) -> str:
         return repr(value.tolist())
 
-    def combined(self, ballots: list[tuple[float, str]], total: str) -> Iterator[str]:
+    def combined(self, ballots: Ballots, total: str) -> Iterator[str]:
         self.needs(SHARES)
-        yield "return shares(["
-        yield from (f"    ({weight!r}, {call})," for weight, call in ballots)
-        yield "])"
+        return listing("return shares([", ballots, "])")
+
+    def elected(self, shares: str) -> str:
+        return shares
 
 
 def name(subject: Subject, method: str = "") -> str:
@@ -56,15 +56,13 @@ def name(subject: Subject, method: str = "") -> str:
 def reading(subject: Subject) -> str:
     if not len(subject.model.votes):
         return "No member has joined yet."
-    if getattr(subject.model, "by_median", False):
+    if subject.model.by_median:
         return "The prediction is the weighted median of the members' predictions."
     if subject.data.classes is None:
         return "The prediction is the mean of the members' predictions."
-    if _is_soft(subject):
+    if subject.model.vote == "soft":
         return "The members' class shares are averaged, and the class with the largest mean wins."
-    if election := _each(subject).election:
-        return election[0]
-    return "Each member votes for one class, and the class with the most votes wins."
+    return election[0] if (election := _each(subject).election) else MAJORITY
 
 
 def diagram(subject: Subject, room: Room) -> Graph:
@@ -73,7 +71,7 @@ def diagram(subject: Subject, room: Room) -> Graph:
     room.check(LEAST * len(shown))
     room.spend(len(shown))
     for i, weight in enumerate(shown):
-        member = subject.part(subject.model.member(i), i, len(shown))
+        member = _member(subject, i, len(shown))
         part = member.form.diagram(member, room.shared(len(shown)))
         about = amount(member.model.size, "question") + (weight and f" · vote weighs {weight}")
         graph.parts[f"member{i + 1}"] = cards.framed(part, f"Member {i + 1}", about)
@@ -84,53 +82,48 @@ def diagram(subject: Subject, room: Room) -> Graph:
 
 
 def rules(subject: Subject) -> Iterator[str]:
-    weights = _weights(subject)
-    for i, weight in enumerate(weights):
+    for i, weight in enumerate(_weights(subject)):
         yield from [""] * (i > 0)
         yield f"Member {i + 1}" + (weight and f" (its vote weighs {weight})")
-        member = subject.part(subject.model.member(i), i, len(weights))
-        yield from indented(member.form.rules(member))
+        yield from indented(_member(subject, i))
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
-    forest, votes = subject.model, subject.model.votes.tolist()
-    if not votes:
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
+    forest = subject.model
+    if not len(forest.votes):
         leaf = subject.part(Tree(depth=0).fit(subject.data, sample_weight=forest.weights_))
         return leaf.form.code(leaf, program, name)
-    if getattr(forest, "by_median", False):
+    if forest.by_median:
         program.needs(MEDIAN)
-        ballots = (f"    ({vote!r}, {call})," for vote, call in _ballots(subject, program, name))
-        return iter(["return median([", *ballots, "])"])
-    if _is_soft(subject):
+        return listing("return median([", _ballots(subject, program, name), "])")
+    if subject.classes and forest.vote == "soft":
         return _soft_vote(subject, program, name)
-    if (election := _each(subject).election) and subject.classes:
+    if subject.classes and (election := _each(subject).election):
         return election[1](subject, program)
-    return program.combined(_ballots(subject, program, name), f"{{}} / {sum(votes)!r}")
+    return plain_vote(subject, program, name)
 
 
-def _ballots(subject: Subject, program: Program, name: str) -> list[tuple[float, str]]:
-    """Define a function for each member. Return the weight of its vote, and a call of it."""
-    forest, votes, ballots = subject.model, subject.model.votes.tolist(), []
-    for i, vote in enumerate(votes):
-        member, called = subject.part(forest.member(i), i, len(votes)), f"{name}member_{i + 1}"
-        body = member.form.code(member, program, f"{called}_")
-        ballots.append((vote, program.function(called, body)))
-    return ballots
+def plain_vote(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
+    total = sum(subject.model.votes.tolist())
+    return program.combined(_ballots(subject, program, name), f"{{}} / {total!r}")
 
 
-def _soft_vote(subject: Subject, program: Program, name: str) -> Iterator[str]:
-    soft = SoftProgram(program.data)
-    soft.definitions, soft.helpers = program.definitions, program.helpers
+def _soft_vote(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
     program.needs(VOTE)
-    yield "ballots = ["
-    yield from (f"    ({weight!r}, {call})," for weight, call in _ballots(subject, soft, name))
-    yield "]"
+    yield from listing("ballots = [", _ballots(subject, SoftProgram(**vars(program)), name), "]")
     yield "totals = [sum(w * own[c] for w, own in ballots) for c in range(len(CLASSES))]"
-    yield "return vote(zip(totals, CLASSES))"
+    yield f"return {program.elected('totals')}"
 
 
-def _is_soft(subject: Subject) -> bool:
-    return bool(subject.classes) and getattr(subject.model, "vote", "") == "soft"
+def _ballots(subject: Subject, program: PythonProgram, name: str) -> Ballots:
+    return [
+        (vote, program.call(f"{name}member_{i + 1}", _member(subject, i)))
+        for i, vote in enumerate(subject.model.votes.tolist())
+    ]
+
+
+def _member(subject: Subject, index: int, among: int | None = None) -> Subject:
+    return subject.part(subject.model.member(index), index, among or len(subject.model.votes))
 
 
 def _each(subject: Subject) -> Form:

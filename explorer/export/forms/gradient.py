@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from explorer.engine.arrays import Floats
 from explorer.engine.wording import amount, listed, number, quoted
-from explorer.export.cards import Cards
-from explorer.export.forms.chain import start_of
+from explorer.export.forms.chain import start_of, sum_of
 from explorer.export.graph import Graph
-from explorer.export.labels import Words
-from explorer.export.program import VOTE, Program
+from explorer.export.program import PythonProgram
 from explorer.export.room import Room
 from explorer.export.rules import indented
 from explorer.export.subject import Subject
@@ -22,6 +21,13 @@ def probabilities(scores):
     odds = [math.exp(score - max(scores)) for score in scores]
     return [own / sum(odds) for own in odds]
 '''
+
+
+class _ScoreProgram(PythonProgram):
+    """Writes rounds, whose leaves are numbers even where the target has classes."""
+
+    def answer(self, value: Floats) -> str:
+        return repr(float(value[0]))
 
 
 def reading(subject: Subject) -> str:
@@ -63,20 +69,14 @@ def _trees(subject: Subject, most: int | None = None) -> Iterator[tuple[Any, str
 
 
 def diagram(subject: Subject, room: Room) -> Graph:
-    cards, model = Cards(subject), subject.model
-    scores, most = len(model.start), room.parts or model.kept * len(model.start)
-    if not room.alone and subject.settings.levels != "all":
-        most = min(most, max(1, room.boxes // 7))
+    model, scores = subject.model, len(subject.model.start)
+    most = room.rounds(model.kept * scores)
     most = most // scores * scores or most  # whole rounds, if there is room for one
-    shown = list(_trees(subject, most))
-    graph = Graph(between=Words("+", cards.theme.muted, 15, bold=True) if scores == 1 else None)
+    shown = [(title, loss and f"then {loss}", own) for _, title, loss, own in _trees(subject, most)]
+    graph = sum_of(subject, room, shown, "the start is all it knows")
     graph.scale = "lowers the score", "raises it"
-    if not shown:
-        about = "the start is all it knows"
-        graph.parts["start"] = cards.framed(Graph(), "No round counts yet", about)
-    for i, (_, title, loss, own) in enumerate(shown):
-        part = own.form.diagram(own, room.shared(len(shown)))
-        graph.parts[f"round{i + 1}"] = cards.framed(part, title, loss and f"then {loss}")
+    if scores > 1:  # neighbours add to different scores
+        graph.between = None
     if hidden := model.kept * scores - len(shown):
         graph.left_out = (
             f"{amount(hidden, f'later {model.shape}' if scores > 1 else 'later round')} not shown"
@@ -89,18 +89,15 @@ def rules(subject: Subject) -> Iterator[str]:
     yield f"Start at {_start(subject)}"
     for _, title, loss, own in _trees(subject):
         about = f"add {f'{number(rate)} × ' * (rate != 1)}this{loss and f'; then {loss}'}"
-        yield from ["", f"{title}: {about}", *indented(own.form.rules(own))]
+        yield from ["", f"{title}: {about}", *indented(own)]
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
     start, rate = subject.model.start.tolist(), subject.model.rate
-    scores, plain = len(start), Program(subject.data)
-    plain.definitions, plain.helpers = program.definitions, program.helpers
-    plain.answer = lambda value: repr(float(value[0]))  # type: ignore[method-assign]
-    calls = []
+    scores, plain, calls = len(start), _ScoreProgram(**vars(program)), []
     for i, (step, _, _, own) in enumerate(_trees(subject)):
         called = f"{name}round_{step.number}" + f"_class_{i % scores}" * (scores > 1)
-        calls.append(program.function(called, own.form.code(own, plain, f"{called}_")))
+        calls.append(plain.call(called, own))
     yield "rounds = ["
     yield from (f"    [{', '.join(calls[i : i + scores])}]," for i in range(0, len(calls), scores))
     yield "]"
@@ -112,8 +109,4 @@ def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
         return
     program.needs(SOFTMAX)
     shares = f"probabilities({'[0.0, *scores]' if len(subject.classes) == 2 else 'scores'})"
-    if getattr(program, "shares", False):
-        yield f"return {shares}"
-    else:
-        program.needs(VOTE)
-        yield f"return vote(zip({shares}, CLASSES))"
+    yield f"return {program.elected(shares)}"

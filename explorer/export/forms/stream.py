@@ -6,11 +6,10 @@ from typing import Any
 
 from explorer.engine.node import Node
 from explorer.engine.wording import amount
-from explorer.export.forms.forest import name
-from explorer.export.forms.forest import reading as election
+from explorer.export.forms.forest import MAJORITY, name
 from explorer.export.forms.tree import branches, draw, write
 from explorer.export.graph import Graph
-from explorer.export.program import Program, literal
+from explorer.export.program import PythonProgram, literal
 from explorer.export.room import Room
 from explorer.export.subject import Subject
 
@@ -59,7 +58,7 @@ def forest_name(subject: Subject) -> str:
 
 
 def forest_reading(subject: Subject) -> str:
-    return election(subject) if subject.model.sharpener.leaves == "majority" else BAYES
+    return MAJORITY if subject.model.sharpener.leaves == "majority" else BAYES
 
 
 def diagram(subject: Subject, room: Room) -> Graph:
@@ -92,7 +91,7 @@ def _rivals(subject: Subject) -> list[Any]:
     return [node for node in nodes if node.alternate]
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
     def answer(leaf: Node) -> str:
         if subject.model.leaves == "majority" or not (
             own := subject.model.naive_bayes(leaf.number)

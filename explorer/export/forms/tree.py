@@ -10,7 +10,7 @@ from explorer.export.cards import Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
 from explorer.export.labels import Words
-from explorer.export.program import Program
+from explorer.export.program import PythonProgram
 from explorer.export.room import Room
 from explorer.export.rules import deepest
 from explorer.export.subject import Subject
@@ -46,7 +46,7 @@ def draw(
     shown = {node: depth for depth, level in enumerate(levels[: last + 1]) for node in level}
     subject.tell_apart(shown)
     cards = Cards(subject, room.histograms(len(shown)))
-    lit = set() if subject.row is None else set(_path(subject, root, last))
+    lit = set() if subject.row is None else set(root.path(subject.row))
     for i, (node, depth) in enumerate(shown.items()):
         subject.progress(i, len(shown))
         name = f"node{node.number}"
@@ -59,13 +59,6 @@ def draw(
             edge = cards.edge(name, f"node{child.number}", label, share, child in lit, trial)
             graph.edges.append(edge)
     return graph
-
-
-def _path(subject: Subject, node: Node, levels: int) -> Iterator[Node]:
-    assert subject.row is not None
-    yield node
-    while node.question is not None and node.depth < levels:
-        yield (node := node.children[node.question.branch(subject.row[None])[0]])
 
 
 def _box(cards: Cards, node: Node, note: str, lit: bool, cut_off: bool) -> Box:
@@ -126,11 +119,13 @@ def write(subject: Subject, root: Node, rows: str, note: Callable[[Node], str]) 
                     stack.append((child, question.condition(b), margin + fork, margin + stem))
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
     return branches(subject, program, lambda leaf: program.answer(leaf.value))
 
 
-def branches(subject: Subject, program: Program, answer: Callable[[Node], str]) -> Iterator[str]:
+def branches(
+    subject: Subject, program: PythonProgram, answer: Callable[[Node], str]
+) -> Iterator[str]:
     """Only the smaller branches are indented, so the deepest tree nests a few levels."""
     root, done = subject.model.root, count()
     sizes: dict[Node, int] = {}

@@ -8,8 +8,8 @@ from explorer.engine.wording import amount
 from explorer.export.cards import Cards
 from explorer.export.graph import Box, Graph
 from explorer.export.histogram import histogram
-from explorer.export.labels import NOTHING, Label, LabelGrid, Line, Words
-from explorer.export.program import Program
+from explorer.export.labels import NOTHING, Label, LabelGrid, Phrase, Words
+from explorer.export.program import PythonProgram
 from explorer.export.room import Room
 from explorer.export.rules import deepest
 from explorer.export.subject import Subject
@@ -59,7 +59,9 @@ def _claims(cards: Cards, claims: list[Any], lit: bool) -> LabelGrid:
     rows: list[list[Label]] = []
     for claim in claims:
         question = cards.subject.shows(claim.question)
-        who = Line(*cards.verdict(claim.claimed, 10).parts, Words(" claims", cards.theme.muted, 10))
+        who = Phrase(
+            *cards.verdict(claim.claimed, 10).parts, Words(" claims", cards.theme.muted, 10)
+        )
         own = cards.own_answer(question) if lit else NOTHING
         rows.append([who, Words(claim, size=10), own, histogram(cards, question) or NOTHING])
     return LabelGrid(rows, "rll", (3, 2))
@@ -81,7 +83,7 @@ def rules(subject: Subject) -> Iterator[str]:
     yield f"All that is left {subject.outcome(subject.model.rest)}"
 
 
-def code(subject: Subject, program: Program, name: str) -> Iterator[str]:
+def code(subject: Subject, program: PythonProgram, name: str) -> Iterator[str]:
     for rung in subject.model.levels:
         yield f"claims = []  # level {rung.level}"
         for claim in rung.claims:
