@@ -1,4 +1,4 @@
-"""Array types, and three small helpers."""
+"""Array types, and a few small helpers."""
 
 from typing import Any
 
@@ -37,3 +37,8 @@ def one_hot(y: Array, weight: Array, classes: int) -> Array:
 def first_largest(values: Floats) -> Ints:
     """Return the argmax of the last axis, not letting a rounding error break a tie."""
     return (values >= values.max(axis=-1, keepdims=True) - 1e-12).argmax(axis=-1)
+
+
+def as_verdicts(outputs: Floats, classes: bool) -> Array:
+    """Return the likeliest class of each row of probabilities, or else its one number."""
+    return first_largest(outputs) if classes else outputs[:, 0]

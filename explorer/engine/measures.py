@@ -19,8 +19,10 @@ FLATTEST = 1e-9  # in place of a curvature of 0, where probabilities have reache
 def x_log_x(x: Array) -> Floats:
     """Return x·log2(x), which is 0 at 0."""
     if x.dtype.kind == "i":
-        with suppress(IndexError):  # looking a count up is faster than its logarithm
-            return _SMALL_COUNTS.take(x)
+        try:
+            return _SMALL_COUNTS.take(x)  # looking a count up is faster than its logarithm
+        except IndexError:
+            pass
     return x * np.log2(np.maximum(x, TINY))
 
 

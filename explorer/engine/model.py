@@ -37,9 +37,8 @@ class Model(Predictor):
     task: str | None = declared(TASK)
     class_weight: Mapping[Any, float] | str | None = None  # {label: weight}, or "balanced"
 
-    def learn_from(
-        self, data: Dataset, weights: Array, progress: Progress, executor: Executor | None
-    ) -> None:
+    def build(self, progress: Progress, executor: Executor | None) -> None:
+        """Build the model from `data`, under `weights_`."""
         raise NotImplementedError
 
     def check_data(self, data: Dataset) -> None:
@@ -101,7 +100,7 @@ class Model(Predictor):
         """Learn from a `Dataset`, or from rows X and their targets y. Return the model."""
         # Learn on a copy, so that a fit that fails or is cancelled leaves this model as it was.
         model = self.unlearnt(X, y, sample_weight)
-        model.learn_from(model.data, model.weights_, progress or (lambda *_: None), executor)
+        model.build(progress or (lambda *_: None), executor)
         vars(self).update(vars(model))
         return self
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, first_largest
+from explorer.engine.arrays import Array, Floats, as_verdicts
 from explorer.engine.configured import Configured
 from explorer.engine.errors import InputError, NoClassesError, NotFittedError
 from explorer.engine.importance import importance, impurity_importance
@@ -20,10 +20,17 @@ from explorer.engine.table.target import are_codes, guess_task
 from explorer.engine.table.weights import sample_weights
 
 
-def losses(predicted: Floats, truth: Floats) -> Floats:
-    """Return squared errors. The mean of equal numbers may be off by rounding: that is no error."""
-    misses = np.abs(predicted - truth)
+def losses(said: Array, truth: Array) -> Floats:
+    """Return 1 for each wrong class, or each squared error."""
+    if truth.dtype.kind != "f":
+        return 1.0 * (said != truth)
+    misses = np.abs(said - truth)
+    # The mean of equal numbers may be off by rounding: that is no error.
     return np.where(misses <= 1e-14 * np.abs(truth), 0.0, misses**2)
+
+
+def output_losses(outputs: Floats, truth: Array) -> Floats:
+    return losses(as_verdicts(outputs, truth.dtype.kind != "f"), truth)
 
 
 @dataclass(repr=False, eq=False)
@@ -40,8 +47,7 @@ class Predictor(Configured):
 
     def verdicts(self, matrix: Floats) -> Array:
         """Return each row's number, or the index of its class."""
-        outputs = self.outputs(matrix)
-        return outputs[:, 0] if self.classes_ is None else first_largest(outputs)
+        return as_verdicts(self.outputs(matrix), self.classes_ is not None)
 
     @property
     def fitted(self) -> bool:
@@ -140,9 +146,8 @@ class Predictor(Configured):
         truth = self.data.outcomes(X if y is None else y)
         if len(truth) != len(said) or not len(truth):
             raise InputError(f"Scoring needs one y for each row, not {len(truth)} for {len(said)}.")
-        each = losses(said, truth) if self.classes_ is None else said != truth
         weights = sample_weights(sample_weight, len(truth))
-        return float(np.average(each, weights=weights)), truth, weights
+        return float(np.average(losses(said, truth), weights=weights)), truth, weights
 
     def set_params(self, **params: Any) -> Self:
         """Change settings, and forget what was learnt under the old ones."""

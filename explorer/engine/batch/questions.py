@@ -128,6 +128,8 @@ class Answered:
 
     @staticmethod
     def join(parts: Sequence["Answered"]) -> "Answered":
+        if len(parts) == 1:
+            return parts[0]
         questions = Questions.join([part.questions for part in parts])
         return Answered(questions, np.concatenate([part.answer for part in parts]))
 

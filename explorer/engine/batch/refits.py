@@ -11,7 +11,6 @@ from explorer.engine import arrays
 from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.questions import Ask
-from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.stored import Stored, for_each
 from explorer.engine.table.dataset import Dataset
 
@@ -23,7 +22,8 @@ def refit(
 ) -> Iterator[Any]:
     """Yield what `model.fit(data.take(rows))` predicts with, for so many sets of rising `rows`."""
     width = max(4, 0 if data.classes is None else len(data.classes))
-    each, subsets = len(data) * getattr(model, "members", 1) * width, iter(subsets)
+    forest, subsets = model.layers[0], iter(subsets)
+    each = len(data) * (forest.members if forest else 1) * width
     size = int(np.clip(32 * arrays.BATCH // each, 1, MOST_TOGETHER)) if _alike(model) else 1
     for first in range(0, count, size):
         some = list(islice(subsets, size))
@@ -44,42 +44,25 @@ def _alike(model: Any) -> bool:
 
     They do not if its pivot learns scales or edges, or if its sharpener draws lots among the rows.
     """
-    sharpener = getattr(model, "sharpener", model)
-    if not (hasattr(sharpener, "pivot") and sharpener.pivot.plain):
-        return False
-    return not sharpener.with_state(search="exhaustive", features="all").by_chance
+    sharpener = model.layers[1].with_state(search="exhaustive", features="all")
+    return bool(sharpener.pivot.plain and not sharpener.by_chance)
 
 
 def _together(fits: list[Any], data: Dataset, subsets: Sequence[Ints], report: Any) -> None:
     used = np.unique(np.concatenate(subsets))
-    table, samples = data.take(used), list(map(_sample, fits))
+    table, samples = data.take(used), [fit.member_rows() for fit in fits]
     weights = [np.zeros((len(own), len(used)), own.weights.dtype) for own in samples]
     for spread, own, rows in zip(weights, samples, subsets, strict=True):
         spread[:, used.searchsorted(rows)] = own.weights
-    sharpener = getattr(fits[0], "sharpener_", fits[0]).with_state()
+    forest, sharpener = fits[0].layers[0], fits[0].layers[1].with_state()
     sharpener.prepare(table, np.ones(len(table)))
     dice = Dice(np.concatenate([own.dice.keys for own in samples]))
     columns = np.concatenate([own.columns for own in samples])
     everyone = replace(sharpener.whole(np.concatenate(weights), dice), columns=columns)
     stored = sharpener.sharpen(everyone, sharpener.searching(sharpener.menu(everyone), report))
-    for i, fit in enumerate(fits):
-        if hasattr(fit, "members"):
-            stored.soft = fit.vote == "soft"
-            fit.stored_ = [_Some(stored, i * fit.members, fit.members, stored.classes)]
-            fit.votes_ = np.ones(fit.members)
-            fit.votes_ = fit.weigh_votes()
-        else:
-            fit.stored_ = _Some(stored, i, 1, stored.classes)
-
-
-def _sample(fit: Any) -> Samples:
-    """Make a model ready to learn from its own table, and return its members' rows."""
-    if not hasattr(fit, "members"):
-        fit.prepare_alone(fit.data, fit.weights_)
-        return fit.sample_
-    fit.sharpener_ = fit.sharpener.with_state()
-    fit.sharpener_.prepare(fit.data, fit.weights_)
-    return fit.vary(fit.whole_table(range(fit.members)))
+    stored.soft = forest is not None and forest.vote == "soft"
+    for i, (fit, own) in enumerate(zip(fits, samples, strict=True)):
+        fit.keep([_Some(stored, i * len(own), len(own), stored.classes)])
 
 
 @dataclass(eq=False, repr=False)

@@ -89,7 +89,8 @@ class Runs:
 
 def edges(keys: Array) -> Bools:
     """Return whether the key changes before each item, and after the last."""
-    changes = np.ones(len(keys) + 1, dtype=bool)
+    changes = np.empty(len(keys) + 1, dtype=bool)
+    changes[0] = changes[-1] = True
     np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
     return changes
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from explorer.engine import arrays
-from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.arrays import Array, Floats, Ints, as_verdicts, first_largest
 from explorer.engine.batch.questions import Ask
 from explorer.engine.batch.samples import Samples
 
@@ -59,8 +59,7 @@ class Stored:
 
     def verdicts(self, ask: Ask, member: Ints, rows: Ints) -> Array:
         """Return a number, or the index of a class."""
-        outputs = self.outputs(ask, member, rows)
-        return first_largest(outputs) if self.classes else outputs[:, 0]
+        return as_verdicts(self.outputs(ask, member, rows), self.classes > 0)
 
     def predict(self, rows: Samples) -> Array:
         """Return each member's verdict on every training row."""

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Floats, Ints, first_largest
+from explorer.engine.arrays import Array, Bools, Floats, Ints, as_verdicts
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.questions import Ask, Questions
 from explorer.engine.batch.samples import Samples
@@ -163,7 +163,7 @@ class Trees(Stored):
     @cached_property
     def verdict(self) -> Array:
         """The class or the number that each node would predict as a leaf."""
-        return first_largest(self.value) if self.classes else self.value[:, 0]
+        return as_verdicts(self.value, self.classes > 0)
 
     def errors(self, rows: Samples) -> Floats:
         """Return the mistakes, or the squared error, that each node would make as a leaf."""

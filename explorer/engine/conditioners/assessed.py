@@ -9,6 +9,7 @@ from explorer.engine.arrays import Floats
 from explorer.engine.batch.stored import for_each
 from explorer.engine.conditioners.bagging import Bagging
 from explorer.engine.measures import variance
+from explorer.engine.predictor import output_losses
 
 # Next to any real vote this is nothing; if all members are useless, it makes them equals.
 WHISPER = 1e-30
@@ -29,7 +30,7 @@ class Assessed(Bagging):
                 votes.append(0.0)
                 continue
             truth, weights = data.outcome[unseen], self.sample_weight_[unseen]
-            error = np.average(self.losses(outputs[unseen], truth), weights=weights)
+            error = np.average(output_losses(outputs[unseen], truth), weights=weights)
             if data.classes is None:
                 spread = variance(truth, weights)
                 votes.append(1 - error / spread if spread else float(error == 0))

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine import arrays
-from explorer.engine.arrays import Array, Bools, Floats
+from explorer.engine.arrays import Bools, Floats
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.samples import Samples
 from explorer.engine.batch.stored import Stored
@@ -103,23 +103,31 @@ class Conditioner(Inspectable):
 
     # Building.
 
-    def learn_from(
-        self, data: Dataset, weights: Array, progress: Progress, executor: Executor | None
-    ) -> None:
-        self.sharpener_ = copy(self.sharpener).set_params(
-            class_weight=self.inherited("class_weight")
-        )
-        self.sharpener_.prepare(data, weights)
-        teams = self._teams(self.members, JOBS if executor else 1)
+    def build(self, progress: Progress, executor: Executor | None) -> None:
+        self._prepare()
+        teams, stored = self._teams(self.members, JOBS if executor else 1), []
         built: Iterator[Stored] = (self.grow_members(team, progress) for team in teams)
         if executor is not None:
             built = executor.map(self.with_state().grow_members, teams)
-        self.stored_ = []
-        for team, stored in zip(teams, built, strict=True):
-            stored.soft = self.vote == "soft"
-            self.stored_.append(stored)
+        for team, members in zip(teams, built, strict=True):
+            stored.append(members)
             progress(team.stop, self.members)
-        self.votes_ = np.ones(self.members)  # while they are being weighed
+        self.keep(stored)
+
+    def _prepare(self) -> None:
+        class_weight = self.inherited("class_weight")
+        self.sharpener_ = copy(self.sharpener).set_params(class_weight=class_weight)
+        self.sharpener_.prepare(self.data, self.weights_)
+
+    def member_rows(self) -> Samples:
+        """Get ready to be built in one team, and return all its members' rows."""
+        self._prepare()
+        return self.vary(self.whole_table(range(self.members)))
+
+    def keep(self, teams: list[Stored]) -> None:
+        for team in teams:
+            team.soft = self.vote == "soft"
+        self.stored_, self.votes_ = teams, np.ones(self.members)  # while they are being weighed
         self.votes_ = self.weigh_votes()
 
     def _teams(self, members: int, at_least: int = 1) -> list[range]:

@@ -14,7 +14,7 @@ from explorer.engine.conditioners.forest import Voters
 from explorer.engine.errors import InputError
 from explorer.engine.importance import importance, labelled
 from explorer.engine.options import index_into
-from explorer.engine.predictor import losses
+from explorer.engine.predictor import output_losses
 
 MOST_FOR_A_MATRIX = 10_000  # rows; their dissimilarities take 800 MB
 
@@ -24,12 +24,6 @@ class Inspectable(Voters):
     def out_of_bag(self) -> Iterator[Bools]:
         """Yield, for each member, which training rows it never saw."""
         raise NotImplementedError
-
-    def losses(self, outputs: Floats, outcome: Array) -> Floats:
-        """Return 1 for each wrong class, or each squared error."""
-        if self.classes_ is None:
-            return losses(outputs[:, 0], outcome)
-        return 1.0 * (first_largest(outputs) != outcome)
 
     def _oob_polls(self) -> Iterator[tuple[Floats, Floats, Floats]]:
         """After each member, yield each row's votes from the members that never saw it."""
@@ -50,7 +44,7 @@ class Inspectable(Voters):
         if not len(rows):
             return np.nan
         outputs = self.elect(total[rows], votes[rows], voters[rows])
-        losses = self.losses(outputs, self.data.outcome[rows])
+        losses = output_losses(outputs, self.data.outcome[rows])
         return float(np.average(losses, weights=self.sample_weight_[rows]))
 
     @property
@@ -67,7 +61,7 @@ class Inspectable(Voters):
         if test is None:
             return np.array([self._oob_error(*poll) for poll in self._oob_polls()])
         rows = labelled(self.data, test, y)
-        return np.array([self.losses(o, rows.outcome).mean() for o in self.stages(rows.matrix)])
+        return np.array([output_losses(o, rows.outcome).mean() for o in self.stages(rows.matrix)])
 
     def disagreement(self, X: Any) -> Floats:
         """Return each row's share of members outside the largest camp, or their spread (sd)."""

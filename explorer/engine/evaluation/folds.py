@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, first_largest
+from explorer.engine.arrays import Floats, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.refits import predictions, refit
 from explorer.engine.errors import InputError
 from explorer.engine.model import Model, Progress
 from explorer.engine.options import SEED, Option
-from explorer.engine.predictor import losses
+from explorer.engine.predictor import output_losses
 from explorer.engine.pruning.validation import standard_error
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, quoted
@@ -47,7 +47,7 @@ def judge(
     width = 1 if data.classes is None else len(data.classes)
     training, errors, unseen = [], [], np.zeros((len(data), width))
     for k, (rows, outputs) in enumerate(zip(learnt, predictions(fits, data.matrix), strict=False)):
-        loss = row_losses(outputs, data)
+        loss = output_losses(outputs, data.outcome)
         training.append(loss[rows].mean())
         errors.append(loss[fold == k].mean())
         unseen[fold == k] = outputs[fold == k]
@@ -96,12 +96,6 @@ def thin_classes(data: Dataset, fold: Ints) -> list[str]:
     return [note] * bool(rows < folds)
 
 
-def row_losses(outputs: Floats, data: Dataset) -> Floats:
-    if data.classes is None:
-        return losses(outputs[:, 0], data.outcome)
-    return 1.0 * (first_largest(outputs) != data.outcome)
-
-
 def to_learn(model: Model, data: Dataset) -> Dataset:
     """Return a table as a model would read it. Refuse what cannot be fitted again and again."""
     if not isinstance(model, Model):
@@ -110,6 +104,6 @@ def to_learn(model: Model, data: Dataset) -> Dataset:
         )
     if not isinstance(data, Dataset):
         raise InputError("Give the rows and their targets as one table: Dataset.of(X, y).")
-    if maker := getattr(getattr(model, "sharpener_", model), "given_", False):
+    if maker := model.given_:
         raise InputError(f"This model was made by {maker}, so it cannot be fitted to other rows.")
     return model.unlearnt(data).data

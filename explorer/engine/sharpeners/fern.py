@@ -87,9 +87,8 @@ class Fern(Sharpener[Ferns]):
     ) -> Self:
         """Return a fitted fern with these questions, and these cells' values. None is searched."""
         fern = replace(self, depth=len(cuts), search="exhaustive").unlearnt(data)
-        fern.prepare_alone(fern.data, fern.weights_)
+        root, cell = fern.member_rows().roots(), 0
         levels = [given_question(fern.menu_, cut) for cut in cuts]
-        root, cell = fern.sample_.roots(), 0
         for level, question in enumerate(levels):
             cell += fern.sample_.ask(question, root.rows, root.owner) * 2**level
         stored = tabulate(levels, root, np.asarray(cell), fern.impurity)

@@ -67,24 +67,27 @@ class Sharpener(Model, Generic[S]):
 
     # Building, alone or for a conditioner.
 
-    def learn_from(
-        self, data: Dataset, weights: Array, progress: Progress, executor: Executor | None
-    ) -> None:
-        self.prepare_alone(data, weights)
+    def build(self, progress: Progress, executor: Executor | None) -> None:
+        rows = self.member_rows()
         search = self.searching(self.menu_, lambda done: progress(done, 1))
-        self.stored_ = self.sharpen(self.sample_, search)
+        self.keep([self.sharpen(rows, search)])
         progress(1, 1)
+
+    def member_rows(self) -> Samples:
+        """Get ready to be a forest of one, and return that member's rows."""
+        self.prepare(self.data, self.weights_)
+        self.sample_ = self.whole(self.weights_, Dice.seeded(self.seed))
+        self.menu_ = self.menu(self.sample_)
+        return self.sample_
+
+    def keep(self, teams: list[S]) -> None:
+        [self.stored_] = teams
 
     def prepare(self, data: Dataset, weights: Array) -> None:
         """Do the work that all members share."""
         self.data_, self.given_ = data, ""
         self.pivot_ = self.pivot.adapted(data if weights.all() else data.take(weights > 0))
         self.inputs_ = self.pivot_.inputs(data.matrix)
-
-    def prepare_alone(self, data: Dataset, weights: Array) -> None:
-        self.prepare(data, weights)
-        self.sample_ = self.whole(weights, Dice.seeded(self.seed))
-        self.menu_ = self.menu(self.sample_)
 
     def whole(self, weights: Array, dice: Dice) -> Samples:
         return Samples.whole(self.data, weights, dice, partial(self.pivot_.branch, self.inputs_))
@@ -247,3 +250,7 @@ class Sharpener(Model, Generic[S]):
         counts, values, impurities = nodes.summary(self.impurity)
         rows = np.split(nodes.rows, nodes.ends[:-1])
         return list(map(Node, numbers, counts, values, impurities.tolist(), rows))
+
+    def prepare_alone(self, data: Dataset, weights: Array) -> None:
+        self.data_, self.weights_ = data, weights
+        self.member_rows()

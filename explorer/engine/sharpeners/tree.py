@@ -125,7 +125,7 @@ class Tree(Sharpener[Trees]):
         A leaf with no value predicts what its rows do, or with no rows, what its parent does.
         """
         tree = self.unlearnt(data)
-        tree.prepare_alone(tree.data, tree.weights_)
+        tree.member_rows()
         stored = tree.count(given_tree(tree.menu_, cuts, values or {}))
         return tree.with_state(stored_=stored, given_="hand")
 
