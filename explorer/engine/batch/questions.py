@@ -106,7 +106,7 @@ class Questions:
         """Return where each response goes under its question. Every model routes rows by this."""
         threshold = self.threshold.take(which)
         branch = (responses >= threshold).astype(np.int64)
-        if (gaps := np.isnan(responses)).any():
+        if len(gaps := np.isnan(responses).nonzero()[0]):
             branch[gaps] = self.missing.take(which[gaps])
         if self.routes is not None and len(self.routes.codes):
             routed = np.isnan(threshold).nonzero()[0]
