@@ -7,7 +7,7 @@ import pytest
 
 import explorer as ex
 from explorer.engine.wording import number, percent
-from explorer.export.page import page
+from explorer.views.saved import document as page
 
 PLOTTED = {"moons": ("x", "y"), "penguins": ("bill_length_mm", "flipper_length_mm")}
 
