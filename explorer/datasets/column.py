@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from explorer.engine.cached import cached_property
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.columns import Feature, in_order
-from explorer.engine.table.written import packed, unpacked
+from explorer.engine.table.distinct import Distinct
 
 KIND = Option(
     "number",
@@ -38,16 +37,11 @@ class Column:
     written: bytes | Array | None = None  # its cells before they were read; see `Written`
 
     @classmethod
-    def of_labels(cls, like: Feature, labels: list[Any]) -> Self:
-        """Return categories, under the name and with the reading of `like`."""
-        different = dict.fromkeys(labels)  # as they come, which is often nearly sorted
-        for gap in (None, ""):
-            different.pop(gap, None)
-        words = set(map(type, different)) <= {str}
-        order = sorted(different) if words else in_order(x for x in different if x == x)
-        feature = replace(like, categories=tuple(order)).in_time_order()
-        codes = map(feature.codes.get, labels, repeat(np.nan))
-        return cls(feature, np.fromiter(codes, float, len(labels)))
+    def of_labels(cls, like: Feature, cells: Distinct) -> Self:
+        """Return categories, named and read as `like` is. None and "" are missing."""
+        labels = in_order([x for x in cells.places if x is not None and x != ""])
+        feature = replace(like, categories=tuple(labels)).in_time_order()
+        return cls(feature, cells.codes(feature.categories or ()))
 
     def reading(self, **how: Any) -> Self:
         return replace(self, feature=replace(self.feature, **how))
@@ -94,18 +88,16 @@ class Column:
         cells[gaps] = None
         return cells
 
-    def take(self, rows: slice) -> Self:
-        numbers = None if self.numbers is None else self.numbers[rows]
-        cells = unpacked(self.written) if isinstance(self.written, bytes) else self.written
-        written = None if cells is None else packed(cells[rows].tolist())
-        return replace(self, values=self.values[rows], numbers=numbers, written=written)
+    def first(self, rows: int) -> Self:
+        numbers = None if self.numbers is None else self.numbers[:rows]
+        return replace(self, values=self.values[:rows], numbers=numbers)
 
     def as_kind(self, kind: str) -> "Column":
         """Return it as numbers (any other cell is then missing) or as categories."""
         if KIND.check(f"The kind of {self.name!r}", kind) == self.kind:
             return replace(self, numbers=None, doubt="")
         if kind == "category":
-            labelled = Column.of_labels(self.feature, self.cells().tolist())
+            labelled = Column.of_labels(self.feature, Distinct.of(self.cells().tolist()))
             return replace(labelled, written=self.written)
         categories = self.feature.categories or ()
         feature = replace(self.feature, categories=None, ordered=False)

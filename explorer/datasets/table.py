@@ -152,10 +152,10 @@ class Table:
             classes = goal.cells(rows)[first]
             if not any(isinstance(label, str) for label in classes):
                 classes = np.array(classes.tolist())
-        matrix = np.column_stack([column.values[rows] for column in used.values()])
+        matrix = np.column_stack([column.values for column in used.values()])
         features = tuple(column.feature for column in used.values())
         data = Dataset(
-            matrix,
+            matrix[rows] if goal.missing else matrix,
             outcome,
             features,
             classes,

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.datasets.column import ID_NAME
 from explorer.datasets.limits import LIMITS
 from explorer.datasets.reader import file_bytes
-from explorer.datasets.reader.cells import distinct_names
+from explorer.datasets.reader.columns import distinct_names
 from explorer.datasets.reader.grid import lay_out
 from explorer.datasets.reader.records import open_bytes
 from explorer.engine.arrays import Array

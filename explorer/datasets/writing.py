@@ -4,8 +4,10 @@ import csv
 import io
 
 from explorer.datasets.column import Column
-from explorer.datasets.reader.cells import CellReader
+from explorer.datasets.reader.decimals import Decimals
+from explorer.datasets.reader.kinds import CellReader
 from explorer.datasets.reader.labels import FORMULA
+from explorer.datasets.reader.text import Text, joined
 from explorer.datasets.table import Table
 from explorer.engine.table.dataset import Dataset
 
@@ -29,9 +31,10 @@ def _texts(column: Column, is_target: bool) -> list[str]:
     typed = [None if cell is None else str(cell) for cell in cells]
     texts = [guarded(text or "") for text in typed]
     # Labels such as NA or 007 would come back changed, unless the whole column is marked as text.
-    reader = CellReader(range(len(texts)), "row", ",", None, [], [texts])
-    back = reader.column(column.name, "\0".join(text.replace("\0", "") for text in texts))
-    if back.doubt or reader.shown or back.cells().tolist() != typed:
+    decimals = Decimals(None, ",", [texts], [])
+    written = Text(column.name, joined(texts), range(len(texts)), "Row")
+    back = CellReader(decimals, []).column(written)
+    if back.doubt or decimals.shown or back.cells().tolist() != typed:
         return ["" if text is None else f"'{text}" for text in typed]
     return texts
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.datasets.limits import LIMITS, Limits
-from explorer.datasets.reader.cells import read_frame, read_grid
+from explorer.datasets.reader.columns import read_frame, read_grid
 from explorer.datasets.reader.grid import lay_out
 from explorer.datasets.reader.opened import Opened
 from explorer.datasets.reader.records import CODE_PAGES, open_bytes, open_text
@@ -61,12 +61,12 @@ def read(
         given = SHEET.check("sheet", sheet), ENCODING.check("encoding", encoding)
         opened = open_bytes(bytes(source), name, limits, *given)
         return _table(opened, name, limits, header, header_row, decimal)
-    if named_columns(source) is None:
+    if (named := named_columns(source)) is None:
         raise InputError(
             "Data must be a built-in name, a path, a file's bytes or a DataFrame, "
             f"not {type(source).__name__}."
         )
-    return Table.of(name, *read_frame(source, limits, DECIMAL.check("decimal", decimal)))
+    return Table.of(name, *read_frame(named, limits, DECIMAL.check("decimal", decimal)))
 
 
 def read_text(

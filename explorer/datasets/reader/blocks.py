@@ -4,6 +4,7 @@ A Python string for each cell would take most of the time that reading a file ta
 """
 
 import csv
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def plain_columns(block: str, separator: str, width: int) -> list[str] | None:
         or cells.sizes.max() > csv.field_size_limit()
     ):
         return None
-    places = np.arange(len(cells)).reshape(rows, width).T
-    lengths = cells.sizes.take(places).sum(axis=1)
-    columns = np.split(letters.take(cells.items(places.ravel())), lengths.cumsum()[:-1])
-    return [column[:-1].tobytes().decode().replace('"', "") for column in columns]
+    places = np.arange(len(cells)).reshape(rows, width).T.ravel()
+    by_column = letters.take(cells.items(places)).tobytes()
+    stops = cells.sizes.take(places).cumsum()[rows - 1 :: rows].tolist()
+    return [by_column[a : b - 1].decode().replace('"', "") for a, b in pairwise([0, *stops])]

@@ -14,6 +14,7 @@ from explorer.datasets.reader.labels import unguard
 from explorer.datasets.reader.numerals import is_number
 from explorer.datasets.reader.opened import Opened, Record
 from explorer.datasets.reader.separators import SEPARATORS
+from explorer.datasets.reader.text import joined
 from explorer.engine.errors import InputError
 from explorer.engine.table.reading import bare_name, clean
 from explorer.engine.wording import listed
@@ -36,19 +37,15 @@ class Grid:
     separator: str | None
     notes: list[str]
     lines: list[int] = field(default_factory=list)  # where each row is in the file
-    # A string for each cell would take ten times the file's size. So a batch of rows is kept as
-    # one string a column, with NULs between the cells.
-    batches: list[list[str]] = field(default_factory=list)
+    batches: list[list[str]] = field(default_factory=list)  # of rows, each column `joined`
     removed: set[int] = field(default_factory=set)
     outset: dict[int, str] = field(default_factory=dict)  # how the first lines start
 
     def add(self, cells: list[str]) -> None:
         """Add some rows, laid end to end."""
-        if "\0" in "".join(cells):
-            cells = [cell.replace("\0", "") for cell in cells]
         if cells:
             width = len(self.names)
-            self.batches.append(["\0".join(cells[j::width]) for j in range(width)])
+            self.batches.append([joined(cells[j::width]) for j in range(width)])
 
     def text(self, j: int) -> str:
         """Return a column's cells, with NULs between."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections.abc import Callable
 
 from explorer.engine.table.reading import word
 
@@ -19,19 +19,22 @@ def all_guarded(labels: list[str]) -> bool:
     return all(x.startswith("'") for x in labels) and not all(x.endswith("'") for x in labels)
 
 
-def slips(counts: Counter[str]) -> dict[str, str]:
+def slips(labels: list[str], count: Callable[[str], int]) -> dict[str, str]:
     """Map each rarer spelling (MALE, Male, male.) to the commonest of the same word."""
-    together = unicodedata.normalize("NFKC", "\0".join([*counts, ""]))
-    bare = together.replace(".\0", "\0").lower().split("\0")[:-1]
+    together = "\0".join(labels) + "\0"
+    plainer = unicodedata.normalize("NFKC", together).replace(".\0", "\0")
+    if plainer == together and together in (together.lower(), together.upper()):
+        return {}
+    bare = plainer.lower().split("\0")[:-1]
     if len(set(bare)) == len(bare):
         return {}
     spellings: dict[str, list[str]] = {}
-    for key, label in zip(bare, counts, strict=True):
+    for key, label in zip(bare, labels, strict=True):
         spellings.setdefault(key, []).append(label)
     mended: dict[str, str] = {}
     for group in spellings.values():
         # One odd spelling, such as mRNA, shows that the case of these letters has a meaning.
         if len(group) > 1 and len(set(map(word, group))) == 1:
-            common = max(group, key=counts.__getitem__)
+            common = max(group, key=count)
             mended |= {label: common for label in group if label != common}
     return mended

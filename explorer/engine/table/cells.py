@@ -16,13 +16,15 @@ from explorer.engine.table.frames import (
     cells_of,
     column_at,
     named_columns,
-    plain_columns,
+    plain_block,
 )
 
 
 def holds_numbers(values: Array) -> bool:
     if values.dtype != object:
         return values.dtype.kind in "iuf"
+    if values.size and isinstance(values.flat[0], str):
+        return False
     kinds = set(map(type, values.tolist())) - {type(None)}
     return all(issubclass(kind, Real | Decimal) and kind is not bool for kind in kinds)
 
@@ -90,7 +92,7 @@ class Cells:
             return X
         if hasattr(X, "toarray"):
             raise InputError("X is a sparse matrix. Pass X.toarray().")
-        if frame := plain_columns(X):
+        if frame := plain_block(X):
             names, kinds, block = frame
             if block.shape[1] < len(names):
                 block, plain = np.zeros((len(block), len(names))), block

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
-from itertools import repeat
 from numbers import Real
 from typing import Any
 
@@ -14,6 +13,7 @@ import numpy as np
 from explorer.engine.arrays import Array, Floats
 from explorer.engine.errors import InputError
 from explorer.engine.table.cells import holds_numbers
+from explorer.engine.table.distinct import Distinct
 from explorer.engine.table.marks import decimal_shown
 from explorer.engine.table.reading import ZERO, Reading, clean, is_missing, seconds, undress
 from explorer.engine.wording import listed
@@ -44,7 +44,7 @@ class Feature(Reading):
         if declared is None and holds_numbers(values):
             return cls(name)
         labels = labels_of(name, values)
-        if declared is None and sum(map(is_time, labels)) > MOST_DATES:
+        if declared is None and sum(is_time(type(x)) for x in labels) > MOST_DATES:
             raise InputError(
                 f"Column {name!r} holds dates or times. Turn them into numbers, such as days "
                 "from a start, or leave it out."
@@ -67,12 +67,12 @@ class Feature(Reading):
             return replace(self, categories=orders.pop(), ordered=True, month_first=first)
         if orders:
             return replace(self, month_first=None)
-        return replace(self, ordered=all(map(is_time, labels)))  # their text sorts in order
+        return replace(self, ordered=all(is_time(type(x)) for x in labels))  # their text sorts so
 
     def encode(self, values: Array) -> Floats:
         """Return numbers or category codes; NaN where a value is missing or is a new category."""
         try:
-            numbers = self._numbers(values) if self.categories is None else self._codes(values)
+            numbers = self._numbers(values) if self.categories is None else self._each(values)
         except (TypeError, ValueError, OverflowError) as error:
             what = "numbers" if self.categories is None else "one value in each row"
             raise InputError(f"Column {self.name!r} must hold {what}: {error}.") from None
@@ -92,20 +92,11 @@ class Feature(Reading):
         # If these cells plainly use the other decimal mark, their 1,250 must follow it too.
         marked = (undress(x.strip()) for x in cells if type(x) is str and ("," in x or "." in x))
         decimal = decimal_shown(parts[0] for parts in marked if parts) or self.decimal
-        return replace(self, decimal=decimal)._each(cells).reshape(values.shape)
+        return replace(self, decimal=decimal)._each(values)
 
-    def _codes(self, values: Array) -> Floats:
-        codes = np.fromiter(
-            map(self.codes.get, values.tolist(), repeat(np.nan)), float, len(values)
-        )
-        if (others := np.isnan(codes)).any():
-            codes[others] = self._each(values[others].tolist())
-        return codes
-
-    def _each(self, cells: list[Any]) -> Floats:
-        """Each different cell is read once, however often it comes."""
-        read = {cell: self.read(cell) for cell in set(cells)}
-        return np.fromiter(map(read.__getitem__, cells), float, len(cells))
+    def _each(self, values: Array) -> Floats:
+        cells = Distinct.of(values.ravel().tolist())
+        return cells.by_row(map(self.read, cells.places)).reshape(values.shape)
 
     def trusts(self, other: "Feature") -> bool:
         """Whether what was read from another table's column can stand as it is."""
@@ -140,8 +131,10 @@ class Feature(Reading):
 
 def in_order(values: Iterable[Any]) -> list[Any]:
     """Sort labels, even of mixed types: numbers first, then the rest as text."""
-    number = Real, Decimal
-    return sorted(values, key=lambda v: (0, v, "") if isinstance(v, number) else (1, 0, str(v)))
+    labels, number = list(values), (Real, Decimal)
+    if set(map(type, labels)) == {str}:
+        return sorted(labels)
+    return sorted(labels, key=lambda v: (0, v, "") if isinstance(v, number) else (1, 0, str(v)))
 
 
 def labels_of(name: str, values: Array) -> tuple[Any, ...]:
@@ -162,5 +155,5 @@ def _in_seconds(labels: tuple[Any, ...], month_first: bool) -> dict[Any, float]:
     return times
 
 
-def is_time(value: Any) -> bool:
-    return isinstance(value, date | time | timedelta) or type(value).__name__ == "Period"
+def is_time(kind: type) -> bool:
+    return issubclass(kind, date | time | timedelta) or kind.__name__ == "Period"

@@ -34,7 +34,7 @@ def named_columns(table: Any) -> list[tuple[str, Any]] | None:
     return [(column.name, column.to_native()) for column in frame.iter_columns()]
 
 
-def plain_columns(frame: Any) -> tuple[list[str], Array, Array] | None:
+def plain_block(frame: Any) -> tuple[list[str], Array, Array] | None:
     """Return a frame's names, the NumPy kind of each column, and its plain columns in one piece.
 
     Those hold numbers or truths. Return None for anything that cannot hand them over at once.

@@ -7,6 +7,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 from explorer.engine.table.cells import holds_numbers
 from explorer.engine.table.columns import LARGEST, Feature, labels_of
+from explorer.engine.table.frames import PLAIN_KINDS
 from explorer.engine.table.reading import MISSING, clean, is_missing
 
 MOST_WHOLE_CLASSES = 20
@@ -44,18 +45,20 @@ def read_target(y: Array, rows: int, task: str | None) -> tuple[Array, Array | N
     if y.shape not in ((rows,), (rows, 1)):
         raise InputError(f"X has {rows} rows, so y needs {rows} values; its shape is {y.shape}.")
     y = y.ravel()
-    if holds_numbers(y):
-        Feature("y").encode(y)  # infinity is no label, whatever the task
-    target = Feature("y", None if (task or guess_task(y)) == "regression" else labels_of("y", y))
-    outcome = target.encode(y)
-    refuse_gaps(np.isnan(outcome))
-    if target.categories is None:
-        if rows and 0 < np.ptp(outcome) < 1 / LARGEST:  # its squares would all round to 0
+    if task == "regression" or holds_numbers(y):  # infinity is no label, whatever the task
+        refuse_gaps(np.isnan(numbers := Feature("y").encode(y)))
+    if (task or guess_task(y)) == "regression":
+        if rows and 0 < np.ptp(numbers) < 1 / LARGEST:  # its squares would all round to 0
             raise InputError(f"y varies by less than {1 / LARGEST:g}. Give it in smaller units.")
-        return outcome, None
+        return numbers, None
+    if y.dtype.kind in PLAIN_KINDS:
+        classes = np.unique(y)
+        return classes.searchsorted(y).astype(np.int64), classes
+    labels = labels_of("y", y)
+    refuse_gaps(np.isnan(outcome := Feature("y", labels).encode(y)))
     # pandas hands its nullable types over as objects, which scikit-learn's scores cannot read.
-    plain = y.dtype == object and set(map(type, target.categories)) in ({bool}, {int}, {float})
-    return outcome.astype(np.int64), np.array(target.categories, dtype=None if plain else y.dtype)
+    plain = set(map(type, labels)) in ({bool}, {int}, {float})
+    return outcome.astype(np.int64), np.array(labels, dtype=None if plain else y.dtype)
 
 
 def check_repeats(outcome: Array, name: str) -> None:

@@ -13,23 +13,17 @@ import numpy as np
 from explorer.engine.arrays import Array, Ints
 
 
-def packed(cells: list[str]) -> bytes:
-    """A string for each cell would take ten times the file's size."""
-    return "\0".join(cells).encode(errors="surrogatepass")
-
-
-def unpacked(column: bytes) -> Array:
-    return np.array(column.decode(errors="surrogatepass").split("\0"), dtype=object)
-
-
 @dataclass(frozen=True, eq=False)
 class Written:
-    columns: Mapping[str, bytes | Array]  # packed text or plain cells, even of columns left out
+    # Even of columns left out. A file's are UTF-8 with NULs between, a tenth of a string a cell.
+    columns: Mapping[str, bytes | Array]
     rows: Ints
 
     def __getitem__(self, name: str) -> Array:
         column = self.columns[name]
-        return (unpacked(column) if isinstance(column, bytes) else column)[self.rows]
+        if isinstance(column, bytes):
+            column = np.array(column.decode().split("\0"), dtype=object)
+        return column[self.rows]
 
     def only(self, names: Iterable[str]) -> Self:
         return replace(self, columns={n: self.columns[n] for n in names if n in self.columns})
