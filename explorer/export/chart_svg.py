@@ -26,8 +26,9 @@ from explorer.views.svg import tag
 
 PLOT, BAR = (400.0, 200.0), 260
 ACROSS = 3  # charts side by side, at most
-SHAPES = ("svg", "g", "path", "circle", "rect", "line", "text", "tspan")
+SHAPES = ("svg", "g", "path", "polygon", "circle", "rect", "line", "text", "tspan")
 WIDE, HIGH = ("x", "cx", "x1", "x2", "dx", "width", "r"), ("y", "cy", "y1", "y2", "dy", "height")
+PLACES = "d", "points", "transform"
 PAINT = re.compile(r"(fill|stroke)(-\w+)?|opacity|paint-order|text-anchor|font-weight")
 PLAIN = re.compile(r"((?!url)[\w#.,%()\s+-])*", re.IGNORECASE)
 COLOUR = re.compile(r"#[0-9a-f]{3,8}\b", re.IGNORECASE)
@@ -135,7 +136,7 @@ class _Sheet:
             look = {
                 name: value
                 for name, value in (element.attrib | style).items()
-                if (PAINT.fullmatch(name) or name in ("d", "transform")) and PLAIN.fullmatch(value)
+                if (PAINT.fullmatch(name) or name in PLACES) and PLAIN.fullmatch(value)
             }
             for names, whole in zip((WIDE, HIGH), size, strict=True):
                 given = (name for name in names if name in element.attrib)

@@ -12,11 +12,9 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.arrays import Floats
-from explorer.engine.node import Node
 from explorer.export.graph import Graph
 from explorer.export.labels import Label
 from explorer.story.layout import tidy
-from explorer.story.outline import outline
 
 PADDING = np.array([16, 9])  # inside a card, both sides together
 APART, FALL = 12, 26  # between cards; and the least that an edge descends
@@ -56,7 +54,7 @@ class TreeLayout:
         if spine := [name for name, box in graph.boxes.items() if box.spine]:
             self.centre = ladder(self.children, widths, spine)
         else:
-            self.centre = spread(self.children, widths)
+            self.centre = tidy(self.children, widths)
         self.breadth = max(self.centre[name] + widths[name] / 2 for name in widths)
         # Edges leave a card side by side, like a river that divides.
         pen = {edge.head: edge.pen.width for edge in graph.edges}
@@ -104,17 +102,6 @@ class TreeLayout:
 
 def _size(label: Label) -> Floats:
     return np.array([label.width, label.height])
-
-
-def spread(children: Family, widths: dict[str, float]) -> dict[str, float]:
-    """Return each node's centre, with every parent midway between its children."""
-    names = list(children)
-    nodes = {name: Node(i, np.zeros(0), np.zeros(0), 0) for i, name in enumerate(names)}
-    for name, below in children.items():
-        nodes[name].children = [nodes[child] for child in below]
-    entries = outline(nodes[names[0]])
-    middles = tidy(entries, {entry: widths[names[entry.node.number]] for entry in entries})
-    return {names[entry.node.number]: x for entry, x in middles.items()}
 
 
 def ladder(children: Family, widths: dict[str, float], spine: list[str]) -> dict[str, float]:

@@ -1,35 +1,35 @@
 """Where the nodes of a tree go: as close together as their widths allow, parents centred."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
-from explorer.story.outline import Entry
+T = TypeVar("T")
 
 
-def tidy(entries: Sequence[Entry], widths: Mapping[Entry, float]) -> dict[Entry, float]:
-    """Return the middle of each node in `widths`, with the left edge of them all at 0.
+def tidy(children: Mapping[T, Sequence[T]], widths: Mapping[T, float]) -> dict[T, float]:
+    """Return each node's middle, with the left edge of them all at 0. Parents come first.
 
     Each subtree keeps its left and right edge at every depth (Reingold and Tilford, 1981), and is
     pushed against its elder siblings until some pair of edges touches.
     """
-    edges: dict[Entry, list[tuple[float, float]]] = {}
-    offset: dict[Entry, float] = {}
-    for entry in reversed(entries):
-        children = [child for child in entry.children if child in widths]
+    edges: dict[T, list[tuple[float, float]]] = {}
+    offset: dict[T, float] = {}
+    for node, family in reversed([*children.items()]):
         below: list[tuple[float, float]] = []
-        for child in children:
+        for child in family:
             own = edges.pop(child)
             shift = max((a[1] - b[0] for a, b in zip(below, own, strict=False)), default=0)
             offset[child] = shift
             for depth, (left, right) in enumerate(own):
                 left = below[depth][0] if depth < len(below) else left + shift
                 below[depth : depth + 1] = [(left, right + shift)]
-        middle = offset[children[-1]] / 2 if children else 0
-        for child in children:
+        middle = offset[family[-1]] / 2 if family else 0
+        for child in family:
             offset[child] -= middle
-        half = widths[entry] / 2
-        edges[entry] = [(-half, half), *((left - middle, right - middle) for left, right in below)]
-    x = {entries[0]: -min(left for left, _ in edges[entries[0]])}
-    for entry in entries[1:]:
-        assert entry.parent is not None
-        x[entry] = x[entry.parent] + offset[entry]
+        half = widths[node] / 2
+        edges[node] = [(-half, half), *((left - middle, right - middle) for left, right in below)]
+    x = {root: -min(left for left, _ in own) for root, own in edges.items()}
+    for node, family in children.items():
+        for child in family:
+            x[child] = x[node] + offset[child]
     return x

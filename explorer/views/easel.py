@@ -15,11 +15,10 @@ from explorer.story.runs import run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
 from explorer.views import tree
+from explorer.views.brief import Room, at_a_glance
 from explorer.views.markup import html
-from explorer.views.overview import at_a_glance
 from explorer.views.player import asset
 from explorer.views.recording import Recording, Steps, merge
-from explorer.views.structure import Room
 
 PIXELS = 160
 UNUSED = ("born", "gone", "tip")  # there is one step, and a tooltip would hide the brush

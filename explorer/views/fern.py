@@ -2,10 +2,8 @@
 
 from markupsafe import Markup
 
-from explorer.engine.arrays import first_largest
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
-from explorer.story import palette
 from explorer.story.runs.fern import FernRun
 from explorer.story.text import LETTER, breadth, shorten, wrap
 from explorer.views import svg
@@ -37,7 +35,7 @@ def _drawing(run: FernRun, frame: int, questions: Box, table: Box) -> Markup:
     elif 0 < depth <= LABELLED:
         title += " · Y and N: the answers, in order"
     x, y, wide, tall = table
-    frame_of_table = tag("rect", x=x, y=y, width=wide, height=tall, class_="ghost")
+    frame_of_table = svg.rect(*table, class_="ghost")
     parts = [svg.text(x + wide / 2, y - 7, title, class_="count")]
     parts += [*[frame_of_table] * (depth > LABELLED), *_questions(run, depth, questions)]
     parts += [_cell(run, frame, cell, table) for cell in drawn]
@@ -53,7 +51,7 @@ def _questions(run: FernRun, depth: int, box: Box) -> list[Markup]:
     for level, question in enumerate(run.questions):
         y = top + level * pitch
         kind = "ghost" if level >= depth else "ring" if level == depth - 1 else "box"
-        shapes = [tag("rect", x=x, y=y, width=wide, height=tall, rx=6, class_=kind)]
+        shapes = [svg.rect(x, y, wide, tall, rx=6, class_=kind)]
         shapes.append(svg.text(x + 10, y + tall / 2 + 4, str(level + 1), class_="count"))
         if level >= depth:
             parts += shapes
@@ -75,22 +73,13 @@ def _cell(run: FernRun, frame: int, cell: int, table: Box) -> Markup:
         corner[level % 2] += size[level % 2] * (cell >> level & 1)
     (x, y), (wide, tall) = corner, size
     key, last = map(int, run.span(cell, depth))
-    linked = {
-        "class_": "node",
-        "data_key": key,
-        "data_last": last,
-        "data_tip": run.tip(cell, frame),
-    }
+    about = {"class_": "node", "data_tip": run.tip(cell, frame), "data_key": key, "data_last": last}
     if depth > LABELLED:
         assert node is not None
-        fill = palette.colour(int(first_largest(node.value)))
-        if run.data.classes is None:
-            fill = svg.shade(node, run.data)
-        return tag(
-            "rect", x=x, y=y, width=max(wide - 1, 3), height=max(tall - 1, 3), fill=fill, **linked
-        )
-    box = {"x": x + 1.5, "y": y + 1.5, "width": wide - 3, "height": tall - 3, "rx": 4}
-    parts = [tag("rect", class_="box" if node else "box empty", **box)]
+        fill = svg.shade(node, run.data)
+        return svg.rect(x, y, max(wide - 1, 3), max(tall - 1, 3), fill=fill, **about)
+    kind = "box" if node else "box empty"
+    parts = [svg.rect(x + 1.5, y + 1.5, wide - 3, tall - 3, rx=4, class_=kind)]
     middle, centre, roomy = x + wide / 2, y + tall / 2, tall > 50
     name, count = answers(cell, depth) or "all rows", ""
     if node:
@@ -105,4 +94,4 @@ def _cell(run: FernRun, frame: int, cell: int, table: Box) -> Markup:
     if count and breadth(count, 11) < wide:
         line = centre + (19 if roomy else 14 if tall > 32 else 2)
         parts.append(svg.text(middle, line, count, class_="count"))
-    return tag("g", *parts, **linked)
+    return tag("g", *parts, **about)

@@ -8,8 +8,8 @@ from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from explorer.engine.wording import number
-from explorer.story import palette
 from explorer.story.glossary import GLOSSARY
+from explorer.views.svg import marker, tag
 
 WAITING = Markup('<p class="muted">Working it out…</p>')  # until a later patch fills the panel
 
@@ -37,11 +37,8 @@ def term(words: str, entry: str | None = None) -> Markup:
 @cache
 def swatch(index: int) -> Markup:
     """Return a class's marker in its colour, as large as a letter."""
-    corners = " ".join(f"{x:.2f},{y:.2f}" for x, y in palette.outline(index))
-    return Markup(
-        '<svg class="swatch" viewBox="-1 -1 2 2" aria-hidden="true">'
-        '<polygon points="{}" fill="{}"/></svg>'
-    ).format(corners, palette.colour(index))
+    drawn = marker(index, 0, 0, 10)
+    return tag("svg", drawn, class_="swatch", viewBox="-10 -10 20 20", aria_hidden="true")
 
 
 def legend(classes: Iterable[Any]) -> Markup:

@@ -1,23 +1,21 @@
 """A round's small tree or fern, drawn for its leaves: each is a number to add to the score."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
 
 from markupsafe import Markup
 
 from explorer.engine.node import Node
-from explorer.engine.steps.step import in_brief
-from explorer.engine.wording import amount, number
-from explorer.story.layout import tidy
-from explorer.story.outline import Entry, contents, outline
+from explorer.engine.wording import number
+from explorer.story.outline import Entry, outline
 from explorer.story.runs import FernRun, Run
 from explorer.story.text import breadth
 from explorer.views import fern, svg, tree
-from explorer.views.overview import at_a_glance, pill
+from explorer.views.brief import LOOSEST, BriefTree, Face, at_a_glance, few_letters, pill
+from explorer.views.card import tip
 from explorer.views.svg import tag
 
 Inks = tuple[str, str]  # for a leaf that lowers the score, and for one that raises it
-Box = tuple[float, float, float, float]  # left, top, width and height
 
 PILL, LEAF, GAP = 19, 32, 5
 SMALL, MOST_NODES = 21, 31  # in a tree: those that are drawn for their leaves, and at all
@@ -41,24 +39,23 @@ def of_fern(run: FernRun, inks: Inks) -> Markup:
     return seeking.replace(Markup("data-seek"), Markup("data-level"))
 
 
-def _painter(leaves: Sequence[Node], inks: Inks) -> Callable[[Node, Box], list[Markup]]:
-    """Return what draws a leaf: the larger its value, the deeper its colour."""
+def _painter(leaves: Sequence[Node], inks: Inks) -> Callable[[Node, float, float], Face]:
+    """Return what gives a leaf a face of some size: the larger its value, the deeper its colour."""
     most = max(abs(float(leaf.value[0])) for leaf in leaves) or 1
 
-    def paint(leaf: Node, box: Box) -> list[Markup]:
-        value, (x, y, wide, tall) = float(leaf.value[0]), box
-        place = {"x": x, "y": y, "width": wide, "height": tall, "rx": 4}
-        tint = {"fill": inks[value > 0], "fill_opacity": f"{0.5 * abs(value) / most:.2f}"}
-        parts = [tag("rect", class_="box", **place), tag("rect", **tint, **place)]
+    def paint(leaf: Node, wide: float, tall: float, x: float, y: float) -> Markup:
+        value, top = float(leaf.value[0]), y - tall / 2
+        box = partial(svg.rect, x - wide / 2, top, wide, tall, rx=4)
+        tint = f"{0.5 * abs(value) / most:.2f}"
+        parts = [box(class_="box"), box(fill=inks[value > 0], fill_opacity=tint)]
         texts = (_signed(value, digits) for digits in (3, 2, 1))
         if text := next((text for text in texts if breadth(text, 12) <= wide), ""):
-            parts.append(svg.text(x + wide / 2, y + 14, text, class_="ask"))
+            parts.append(svg.text(x, top + 14, text, class_="ask"))
         if tall >= LEAF and breadth(rows := number(leaf.weight), 11) + 26 <= wide:
-            noun = "row" if rows == "1" else "rows"
-            parts.append(svg.text(x + wide / 2, y + 27, f"{rows} {noun}"))
-        return parts
+            parts.append(svg.text(x, top + 27, f"{rows} row{'s' * (rows != '1')}"))
+        return Markup().join(parts)
 
-    return paint
+    return lambda leaf, wide, tall: Face(wide, tall, partial(paint, leaf, wide, tall))
 
 
 def _signed(value: float, digits: int = 3) -> str:
@@ -66,55 +63,29 @@ def _signed(value: float, digits: int = 3) -> str:
 
 
 def _tree(run: Run, entries: Sequence[Entry], inks: Inks, tight: bool) -> Markup:
-    """Return a tree of two-way questions. A `tight` one leaves out the counts and the answers."""
-    leaves = [entry.node for entry in entries if not entry.children]
-    words = {e: pill(q) if (q := e.node.question) else _signed(e.node.value[0]) for e in entries}
+    """Return a tree of two-way questions. A `tight` one has no counts, and few answers."""
+    face = _painter([entry.node for entry in entries if not entry.children], inks)
     least = 0 if tight else breadth(f"{number(entries[0].node.weight)} rows", 11) + 4
-    wide = {e: max(breadth(words[e], 12) + (8 if e.children else 3), least) for e in entries}
-    x = tidy(entries, {entry: own + GAP for entry, own in wide.items()})
-    (pitch, tall), paint = (29, PILL) if tight else (54, LEAF), _painter(leaves, inks)
-    edges, nodes = [], []
-    for entry in entries:
-        node, left, y = entry.node, x[entry] - wide[entry] / 2, 2.0 + pitch * entry.node.depth
-        linked: dict[str, Any] = {"data_key": entry.key, "data_last": entry.last}
-        if (above := entry.parent) is not None:
-            start, share = (x[above], y - pitch + PILL), node.weight / (entries[0].node.weight or 1)
-            marks = [
-                tag("path", d=svg.path([[start, (x[entry], y)]]), stroke_width=1 + 3.0 * share)
-            ]
-            if not tight or not above.parent:
-                answer, side, dx = (("no", "end", -7), ("yes", "start", 7))[entry.branch]
-                middle = (
-                    (x[above] + x[entry]) / 2 + dx * (1 + 3 * tight),
-                    (start[1] + y) / 2 - 4 * tight,
-                )
-                marks.append(svg.text(*middle, answer, class_=f"count {side}"))
-            edges.append(tag("g", *marks, class_="edge", **linked))
-        if entry.children:
-            box = tag("rect", x=left, y=y, width=wide[entry], height=PILL, rx=4, class_="box")
-            face = [box, svg.text(x[entry], y + 14, words[entry], class_="say")]
-        else:
-            face = paint(node, (left, y, wide[entry], tall))
-        asks = f"Asks: {in_brief(node.question)}, gain {number(node.gain)}" if node.question else ""
-        tip = f"Node {node.number}", entry.condition, contents(node, run.data, run.noun), asks
-        nodes.append(
-            tag("g", *face, class_="node", data_tip="\n".join(filter(None, tip)), **linked)
-        )
-    width = max(x[entry] + (wide[entry] + GAP) / 2 for entry in entries)
-    height = pitch * max(leaf.depth for leaf in leaves) + tall + 4
-    label = f"A tree of {amount(len(entries), 'node')}"
-    return svg.picture(width, height, label, *edges, *nodes, class_="drawing", role="group")
+
+    def leaf(node: Node) -> Face:
+        wide = max(breadth(_signed(node.value[0]), 12) + 3, least)
+        return face(node, wide, PILL if tight else LEAF)
+
+    brief = BriefTree({e: pill(e, True) if e.children else leaf(e.node) for e in entries}, GAP)
+    room = brief.width, brief.height(10 if tight else LOOSEST)
+    told = entries[0].children if tight else entries
+    return brief.svg(room, partial(tip, data=run.data, noun=run.noun), told)
 
 
 def _fern(run: FernRun, inks: Inks, width: float) -> Markup:
     """Return a fern as a table: each question halves every cell of the line above."""
     depth, frame = len(run.questions), run.last
-    asked = list(map(pill, run.questions))
+    asked = list(map(few_letters, run.questions))
     left = max((breadth(words, 12) for words in asked), default=0) + 8
     over = 16 * (left > width / 3)  # the questions go over their lines, to leave the cells room
     left, pitch = 0 if over else left, PILL + 3 + over
     cells, parts = run.cells[frame], []
-    paint = _painter([*cells.values()], inks)
+    face = _painter([*cells.values()], inks)
     for level in range(1, depth + 2):
         y, known = 2.0 + over + pitch * (level - 1), min(level, depth)
         words, wide = [*asked, "value"][level - 1], (width - left) / 2**known
@@ -124,13 +95,13 @@ def _fern(run: FernRun, inks: Inks, width: float) -> Markup:
             key, last = map(int, run.span(cell, known))
             x, about = left + wide * (key >> depth - known), {"data_key": key, "data_last": last}
             if level > depth and cell in cells:
-                face = paint(cells[cell], (x, y, wide - 2, LEAF))
+                drawn = [face(cells[cell], wide - 2, LEAF).draw(x + wide / 2 - 1, y + LEAF / 2)]
             else:
                 tall, kind = (LEAF, "box empty") if level > depth else (PILL, "box")
-                face = [tag("rect", x=x, y=y, width=wide - 2, height=tall, rx=4, class_=kind)]
+                drawn = [svg.rect(x, y, wide - 2, tall, rx=4, class_=kind)]
                 said = "0" if level > depth else ("no", "yes")[cell >> level - 1]
-                face += [svg.text(x + wide / 2 - 1, y + 14, said, class_="count")] * (wide > 22)
-            tip = run.tip(cell, frame if level > depth else level)
-            parts.append(tag("g", *face, class_="node", data_tip=tip, **about))
+                drawn += [svg.text(x + wide / 2 - 1, y + 14, said, class_="count")] * (wide > 22)
+            held = run.tip(cell, frame if level > depth else level)
+            parts.append(tag("g", *drawn, class_="node", data_tip=held, **about))
     height = pitch * depth + over + LEAF + 4
     return svg.picture(width, height, f"A fern of depth {depth}", *parts, class_="drawing")

@@ -13,10 +13,11 @@ from explorer.story.outline import NEVER
 from explorer.story.runs import ChainRun
 from explorer.story.text import shorten, shortened
 from explorer.views import members, round_tree
+from explorer.views.brief import Room
 from explorer.views.chart import Chart, Scale
 from explorer.views.markup import swatch
 from explorer.views.recording import Steps
-from explorer.views.structure import Room, Structure, stepwise
+from explorer.views.structure import Structure, stepwise
 from explorer.views.svg import during, tag
 
 FILM = 8  # thumbnails under it

@@ -13,14 +13,12 @@ from explorer.story.outline import NEVER, Entry
 from explorer.story.runs import FernRun, Run, TreeRun, TrunkRun
 from explorer.story.runs.votes import VoteRun
 from explorer.views import fern, members, tree
+from explorer.views.brief import Room, briefs
 from explorer.views.excerpts import Draw, crown, excerpts
 from explorer.views.markup import WAITING
-from explorer.views.overview import briefs
 from explorer.views.recording import Cases, Steps
 from explorer.views.svg import tag
 from explorer.views.trunk import Ladder
-
-Room = tuple[float, float]  # about the size of its panel
 
 
 @dataclass

@@ -9,12 +9,16 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from explorer.engine.arrays import Array
+from explorer.engine.arrays import Array, first_largest
 from explorer.engine.node import Node
 from explorer.engine.table.dataset import Dataset
 from explorer.story import palette
 from explorer.story.outline import NEVER
 from explorer.views.png import indexed
+
+ROUND = 0.85  # a circle looks as large as the other markers at this share of their radius
+
+_outline = cache(palette.outline)
 
 
 def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
@@ -62,31 +66,39 @@ def path(lines: Iterable[Iterable[Any]]) -> str:
     return "".join("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line) for line in lines)
 
 
+def rect(x: float, y: float, width: float, height: float, **more: Any) -> Markup:
+    return tag("rect", x=x, y=y, width=width, height=height, **more)
+
+
 def bar(node: Node, data: Dataset, x: float, y: float, width: float, height: float) -> Markup:
     """Return a node's classes as a stacked bar; for a numeric target, its mean as a colour."""
-    parts = [(1.0, palette.GRID)]
+    parts = [(1.0, "var(--grid)")]
     if data.classes is None:
         parts = [(1.0, shade(node, data))]
     elif total := node.weight:
         parts = [(n / total, palette.colour(c)) for c, n in enumerate(node.counts.tolist()) if n]
     pieces = []
     for share, colour in parts:
-        fill = "var(--grid)" if colour == palette.GRID else colour
         size = f'width="{share * width:.2f}" height="{height:.1f}"'
-        pieces.append(f'<rect x="{x:.2f}" y="{y:.1f}" {size} fill="{fill}"/>')
+        pieces.append(f'<rect x="{x:.2f}" y="{y:.1f}" {size} fill="{colour}"/>')
         x += share * width
     return Markup("".join(pieces))
 
 
 def shade(node: Node, data: Dataset) -> str:
-    """Return the colour of a node's mean."""
+    """Return the colour of what a node predicts."""
+    if data.classes is not None:
+        return palette.colour(int(first_largest(node.value)))
     return str(palette.ramp(node.value[0], data.outcome.min(), data.outcome.max()))
 
 
 def marker(index: int, x: float, y: float, radius: float, **attributes: Any) -> Markup:
     """Return a class's marker, in its colour unless `fill` is given."""
-    corners = [(x + radius * dx, y + radius * dy) for dx, dy in palette.outline(index)]
-    return tag("path", d=path([corners]) + "z", **{"fill": palette.colour(index)} | attributes)
+    look = {"fill": palette.colour(index)} | attributes
+    if palette.marker(index) == "circle":
+        return tag("circle", cx=x, cy=y, r=ROUND * radius, **look)
+    corners = (f"{x + radius * dx:.1f},{y + radius * dy:.1f}" for dx, dy in _outline(index))
+    return tag("polygon", points=" ".join(corners), **look)
 
 
 def url(document: str) -> str:

@@ -12,22 +12,23 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.engine.arrays import first_largest
 from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
 from explorer.story.layout import tidy
-from explorer.story.outline import NEVER, Entry, contents
-from explorer.story.text import breadth, shorten, wrap
+from explorer.story.outline import NEVER, Entry
+from explorer.story.text import breadth, wrap
 from explorer.views import svg
+from explorer.views.card import BELOW, LINE, Card, prediction, tip
 from explorer.views.player import asset
 from explorer.views.svg import during, tag
 
 MOST_NODES, MOST_LEVELS = 255, 24
 ROOM = (540, 310)  # about the size of its panel
 SMALLEST = 0.76  # a tree that must shrink more than this to fit its room is drawn in excerpts
-LINE, NARROWEST, GAP = 12, 54, 6
+NARROWEST, GAP = 54, 6
+LETTERS = 18  # of a class's name
 
 
 def style() -> str:
@@ -43,6 +44,24 @@ def visible(entries: Sequence[Entry], most: int = MOST_NODES) -> list[Entry]:
         if entry in kept and room and entry.node.depth - depth < MOST_LEVELS:
             kept |= dict.fromkeys(children, 0)
     return [entry for entry in entries if entry in kept]
+
+
+def families(entries: Sequence[Entry]) -> dict[Entry, list[Entry]]:
+    """Return each entry's children, as far as they are among the entries."""
+    held = set(entries)
+    return {entry: [child for child in entry.children if child in held] for entry in entries}
+
+
+def linked(entry: Entry) -> dict[str, Any]:
+    """Return the attributes by which a node, or the edge to it, lights up with its rows."""
+    return {"data_key": entry.key, "data_last": entry.last}
+
+
+def edge(entry: Entry, root: Entry, d: str, most: float, *words: Markup, **more: Any) -> Markup:
+    """Return the way to a node. It is up to `most` thicker, by its share of the root's rows."""
+    share = min(entry.node.weight / (root.node.weight or inf), 1)
+    line = tag("path", d=d, stroke_width=1.0 + most * share)
+    return tag("g", line, *words, class_="edge", **linked(entry), **more)
 
 
 @dataclass(eq=False)
@@ -65,27 +84,27 @@ class TreePicture:
             e: wrap(q.subject, 21, 3, names) if (q := e.node.question) else [] for e in shown
         }
         self.label = {e: wrap(e.label, 21) if i else [] for i, e in enumerate(shown)}
-        self.wide = {e: self._width(e) for e in shown}
-        own = {e: max([self.wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
-        self.x = tidy(shown, {entry: wide + GAP for entry, wide in own.items()})
-        self.width = max(self.x[e] + (own[e] + GAP) / 2 for e in shown)
-        self.talls, labels = [0] * (max(map(self._level, shown)) + 1), [0] * (MOST_LEVELS + 2)
+        self.family, wide = families(shown), {e: self._width(e) for e in shown}
+        own = {e: GAP + max([wide[e], *(breadth(s, 11) for s in self.label[e])]) for e in shown}
+        x = tidy(self.family, own)
+        width = max(x[e] + own[e] / 2 for e in shown)
+        talls, labels = [0] * (max(map(self._level, shown)) + 1), [0] * (MOST_LEVELS + 2)
         for entry in shown:
             level = self._level(entry)
-            self.talls[level] = max(self.talls[level], 28 + LINE * max(len(self.title[entry]), 1))
+            talls[level] = max(talls[level], BELOW + LINE * max(len(self.title[entry]), 1))
             labels[level] = max(labels[level], LINE * len(self.label[entry]) + 12)
-        pitches = [tall + labels[level + 1] for level, tall in enumerate(self.talls)]
-        self.tops = list(accumulate(pitches, initial=self.headroom + 16 * bool(self.heading)))
-        self.height = self.tops[-2] + self.talls[-1] + 14
-        if (spare := breadth(self.heading, 11) - self.width) > 0:
-            self.x, self.width = {e: x + spare / 2 for e, x in self.x.items()}, self.width + spare
+        pitches = [tall + labels[level + 1] for level, tall in enumerate(talls)]
+        tops = list(accumulate(pitches, initial=self.headroom + 16 * bool(self.heading)))
+        self.width, self.height = max(width, breadth(self.heading, 11)), tops[-2] + talls[-1] + 14
+        spare, levels = (self.width - width) / 2, zip(shown, map(self._level, shown), strict=True)
+        self.card = {e: Card(x[e] + spare, tops[k], wide[e], talls[k]) for e, k in levels}
 
     def _level(self, entry: Entry) -> int:
         return entry.node.depth - self.entries[0].node.depth
 
     def _width(self, entry: Entry) -> float:
         words = [breadth(line, 12) + 10 for line in self.title[entry]]
-        words += [breadth(prediction(n, self.data, 18), 12) + 22 for n in self._as_leaf(entry)]
+        words += [breadth(prediction(n, self.data, LETTERS), 12) + 22 for n in self._as_leaf(entry)]
         serial = 2 * breadth(str(entry.node.number), 11)  # in the corner, and as much opposite
         count = breadth(amount(entry.node.weight, self.noun), 11) + 2
         return max(NARROWEST, count, max(words, default=0) + serial)
@@ -93,12 +112,6 @@ class TreePicture:
     def _as_leaf(self, entry: Entry) -> list[Node]:
         """Return a node in each state in which it shows a prediction."""
         return [entry.node] * (not entry.children or entry.cut < NEVER)
-
-    def top(self, entry: Entry) -> float:
-        return self.tops[self._level(entry)]
-
-    def tall(self, entry: Entry) -> int:
-        return self.talls[self._level(entry)]
 
     @property
     def scale(self) -> float:
@@ -120,154 +133,85 @@ class TreePicture:
         label = f"A tree of {amount(len(self.entries), 'node')}"
         return svg.picture(self.width, self.height, label, *parts, class_="drawing", role="group")
 
-    def _family(self, entry: Entry) -> list[Entry]:
-        return [e for e in (entry, *entry.children) if e in self.x]
-
-    def _span(self, entries: Sequence[Entry]) -> tuple[float, float]:
-        """Return the left and right edge of some nodes, with room for their labels."""
-        left = min(self.x[e] - self.wide[e] / 2 for e in entries)
-        return left - 30, max(self.x[e] + self.wide[e] / 2 for e in entries) + 30
-
     @property
     def followable(self) -> bool:
         """Whether it holds every node, each near enough to its children to be seen with them."""
-        spans = (self._span(self._family(entry)) for entry in self.shown)
-        widest = max(right - left for left, right in spans)
-        return len(self.shown) == len(self.entries) and widest * SMALLEST <= self.room[0]
+        homes = ([self.card[e] for e in (entry, *below)] for entry, below in self.family.items())
+        widest = max(max(c.right for c in home) - min(c.left for c in home) for home in homes)
+        return len(self.shown) == len(self.entries) and (widest + 60) * SMALLEST <= self.room[0]
 
     def _curve(self, entry: Entry) -> str:
         assert entry.parent is not None
-        x0, y0 = self.x[entry.parent], self.top(entry.parent) + self.tall(entry.parent)
-        x, y = self.x[entry], self.top(entry) - LINE * len(self.label[entry]) - 3
+        above, card = self.card[entry.parent], self.card[entry]
+        x0, y0, x, y = above.x, above.bottom, card.x, card.top - LINE * len(self.label[entry]) - 3
         middle = (y0 + y) / 2
         return f"M{x0:.1f},{y0:.1f}C{x0:.1f},{middle:.1f} {x:.1f},{middle:.1f} {x:.1f},{y:.1f}"
 
-    def _box(self, entry: Entry, kind: str) -> Markup:
-        x, y, wide = self.x[entry], self.top(entry), self.wide[entry]
-        size = f'width="{wide:.1f}" height="{self.tall(entry)}"'
-        return Markup(f'<rect class="{kind}" x="{x - wide / 2:.1f}" y="{y:.1f}" {size} rx="6"/>')
-
     def _ghost(self, entry: Entry) -> Markup:
-        shapes = tag("path", d=f"{self._curve(entry)}V{self.top(entry):.1f}"), self._box(entry, "")
+        card = self.card[entry]
+        shapes = tag("path", d=f"{self._curve(entry)}V{card.top:.1f}"), card.box("")
         lives = [("ghost", 0, entry.born)] * (entry.born > 0)
         if entry.gone < NEVER:
             lives += [("fallen", entry.gone, entry.gone + 1), ("ghost", entry.gone + 1, NEVER)]
         return Markup().join(tag("g", *shapes, class_=k, **during(*life)) for k, *life in lives)
 
-    def _linked(self, entry: Entry) -> dict[str, Any]:
-        return {"data_key": entry.key, "data_last": entry.last} | during(entry.born, entry.gone)
-
     def _edge(self, entry: Entry) -> Markup:
-        share = entry.node.weight / (self.entries[0].node.weight or inf)
-        line = tag("path", d=self._curve(entry), stroke_width=1 + 5.0 * min(share, 1))
-        y = self.top(entry) - LINE * len(self.label[entry]) + 8
-        words = svg.text(self.x[entry], y, self.label[entry])
-        return tag("g", line, words, class_="edge", **self._linked(entry))
+        card, label, life = self.card[entry], self.label[entry], during(entry.born, entry.gone)
+        words = svg.text(card.x, card.top - LINE * len(label) + 8, label)
+        return edge(entry, self.entries[0], self._curve(entry), 5, words, **life)
 
     def _node(self, entry: Entry) -> Markup:
-        node, parts = entry.node, [self._box(entry, "box")]
-        for step in self.now.get(node, ()):
-            parts.append(tag("g", self._box(entry, "ring"), **during(step, step + 1)))
-        parts += [*self._inside(entry), *self._beneath(entry)]
+        node, card = entry.node, self.card[entry]
+        rings = [card.box("ring", **during(step, step + 1)) for step in self.now.get(node, ())]
+        parts = [card.box("box"), *rings, *self._inside(entry), *self._beneath(entry)]
         kind = f"node {self.classes(node)}" if self.classes else "node"
-        return tag("g", *parts, class_=kind, data_tip=self.tip(entry), **self._linked(entry))
-
-    def _beneath(self, entry: Entry) -> list[Markup]:
-        """Return the knob that folds a node, or else what is left out below it."""
-        node, x, wide, parts = entry.node, self.x[entry], self.wide[entry], []
-        bottom = self.top(entry) + self.tall(entry)
-        split = during(entry.opened, entry.cut)
-        drawn = len(self._family(entry)) - 1
-        if 0 < drawn < len(entry.children):
-            some = f"the fullest {drawn} of {len(entry.children):,} branches"
-            parts.append(
-                svg.text(x + wide / 2 + 6, bottom - 4, some, class_="count start", **split)
-            )
-        if entry.children and not drawn:
-            counted = max(entry.opened, entry.settled)
-            lives = {"more below": (entry.opened, min(counted, entry.cut))}
-            lives[f"+ {amount(entry.kept, 'node')}"] = counted, entry.cut
-            for more, (start, end) in lives.items():
-                if start < end:
-                    parts.append(
-                        svg.text(x, bottom + 12, more, class_="count", **during(start, end))
-                    )
-        elif entry.children:
-            knob = (
-                tag("circle", cx=x, cy=bottom + 3, r=4.5),
-                tag("path", d=f"M{x - 2.5:.1f},{bottom + 3:.1f}h5"),
-            )
-            plus = tag("path", d=f"M{x:.1f},{bottom + 0.5:.1f}v5", class_="plus")
-            about = {"role": "button", "aria_label": f"Fold node {node.number}", "tabindex": 0}
-            parts.append(
-                tag(
-                    "g",
-                    *knob,
-                    plus,
-                    class_="knob",
-                    data_fold="",
-                    data_tip="Fold or unfold",
-                    **about,
-                    **split,
-                )
-            )
-        return parts
+        about = linked(entry) | during(entry.born, entry.gone)
+        return tag("g", *parts, class_=kind, data_tip=self.tip(entry), **about)
 
     def tip(self, entry: Entry) -> str:
-        node = entry.node
-        lines = [f"Node {node.number}", entry.condition, contents(node, self.data, self.noun)]
-        lines.append(self.note(node) if self.note else f"Impurity {number(node.impurity)}")
-        return "\n".join(filter(None, lines))
+        note = self.note(entry.node) if self.note else f"Impurity {number(entry.node.impurity)}"
+        return tip(entry, self.data, self.noun, note)
 
     def _inside(self, entry: Entry) -> list[Markup]:
         """Return what it says in turn (its number, its question or prediction) and its rows."""
-        node, parts = entry.node, []
+        node, card, parts = entry.node, self.card[entry], []
         if entry.born < entry.opened:
-            parts.append(self._say(entry, f"node {node.number}", **during(0, entry.opened)))
+            parts.append(card.say([f"node {node.number}"], "count", **during(0, entry.opened)))
         parts += self._question(entry)
         if (since := entry.cut if entry.children else entry.opened) < NEVER:
-            parts.append(tag("g", self._prediction(entry, node), **during(since)))
-        parts.append(tag("g", self._serial(entry), **during(entry.opened)))
-        return [*parts, self._bar(entry, node), self._foot(entry, amount(node.weight, self.noun))]
-
-    # The parts of a box.
-
-    def _middle(self, entry: Entry) -> float:
-        return self.top(entry) + (self.tall(entry) - 27) / 2 + 7
-
-    def _say(self, entry: Entry, words: str, **attributes: Any) -> Markup:
-        return svg.text(self.x[entry], self._middle(entry), words, class_="count", **attributes)
+            parts.append(tag("g", card.predict(node, self.data, LETTERS), **during(since)))
+        parts.append(tag("g", card.serial(node), **during(entry.opened)))
+        return [*parts, card.bar(node, self.data), card.foot(amount(node.weight, self.noun))]
 
     def _question(self, entry: Entry) -> list[Markup]:
         title, life = self.title[entry], during(entry.opened, entry.cut)
-        y = self._middle(entry) - LINE * (len(title) - 1) / 2
-        return [svg.text(self.x[entry], y, title, class_="ask", **life)] if title else []
+        return [self.card[entry].say(title, "ask", **life)] if title else []
 
-    def _prediction(self, entry: Entry, node: Node) -> Markup:
-        words = prediction(node, self.data, 18)
-        return verdict(node, self.data, self.x[entry], self._middle(entry), words)
+    def _beneath(self, entry: Entry) -> list[Markup]:
+        """Return the knob that folds a node, and what is left out below it."""
+        if not entry.children:
+            return []
+        card, drawn = self.card[entry], len(self.family[entry])
+        split = during(entry.opened, entry.cut)
+        if not drawn:
+            counted = max(entry.opened, entry.settled)
+            lives = {"more below": (entry.opened, min(counted, entry.cut))}
+            lives[f"+ {amount(entry.kept, 'node')}"] = counted, entry.cut
+            return [
+                svg.text(card.x, card.bottom + 12, more, class_="count", **during(start, end))
+                for more, (start, end) in lives.items()
+                if start < end
+            ]
+        parts = [_knob(card.x, card.bottom + 3, f"Fold node {entry.node.number}", **split)]
+        if drawn < len(entry.children):
+            some = f"the fullest {drawn} of {len(entry.children):,} branches"
+            place = card.right + 6, card.bottom - 4
+            parts.append(svg.text(*place, some, class_="count start", **split))
+        return parts
 
-    def _serial(self, entry: Entry) -> Markup:
-        x, y = self.x[entry] - self.wide[entry] / 2 + 3, self.top(entry) + 11
-        return svg.text(x, y, str(entry.node.number), class_="serial")
 
-    def _bar(self, entry: Entry, node: Node) -> Markup:
-        wide, bottom = self.wide[entry], self.top(entry) + self.tall(entry)
-        return svg.bar(node, self.data, self.x[entry] - wide / 2 + 4, bottom - 22, wide - 8, 8)
-
-    def _foot(self, entry: Entry, words: str, kind: str = "count") -> Markup:
-        return svg.text(self.x[entry], self.top(entry) + self.tall(entry) - 4, words, class_=kind)
-
-
-def prediction(node: Node, data: Dataset, most: int) -> str:
-    """Return what a node predicts: a class in at most so many letters, or a number in full."""
-    words = node.verdict(data)
-    return words if data.classes is None else shorten(words, most, data.classes)
-
-
-def verdict(node: Node, data: Dataset, x: float, y: float, words: str) -> Markup:
-    """Return a prediction centred on x, after its class's marker."""
-    if data.classes is None:
-        return svg.text(x, y, words, class_="say")
-    mark = svg.marker(int(first_largest(node.value)), x - breadth(words, 12) / 2 - 2, y - 4, 5)
-    return mark + svg.text(x + 6, y, words, class_="say")
+def _knob(x: float, y: float, name: str, **life: Any) -> Markup:
+    ring, minus = tag("circle", cx=x, cy=y, r=4.5), tag("path", d=f"M{x - 2.5:.1f},{y:.1f}h5")
+    plus = tag("path", d=f"M{x:.1f},{y - 2.5:.1f}v5", class_="plus")
+    about = {"role": "button", "aria_label": name, "tabindex": 0, "data_tip": "Fold or unfold"}
+    return tag("g", ring, minus, plus, class_="knob", data_fold="", **about, **life)

@@ -45,7 +45,9 @@ class _Picker(tree.TreePicture):
         name = f"Cut node {node.number}" + " again" * bool(entry.children)
         about = {"role": "button", "tabindex": 0, "aria_label": name, "data_tip": name}
         link = f"turn={path or 'root'}&try=&reveal="
-        return super()._node(entry) + tag("g", self._box(entry, "pick"), data_link=link, **about)
+        return super()._node(entry) + tag(
+            "g", self.card[entry].box("pick"), data_link=link, **about
+        )
 
 
 class _Gains(Margins):

@@ -28,16 +28,18 @@ class Card:
         return " | ".join(self.lines)
 
 
-def glyph(path):
+def glyph(marker):
     """Return the sign that a marker's outline looks like."""
-    corners = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", path.get("d")), dtype=float)
+    if marker.tag == f"{SVG}circle":
+        return "●", float(marker.get("cy")) + 2.5
+    corners = np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", marker.get("points")), dtype=float)
     x, y = corners.T
     if len(corners) == 3:
         sign = "▲" if y.mean() > (y.min() + y.max()) / 2 else "▼"
     elif len(corners) == 4:
         sign = "■" if np.ptp(x) > 0.9 * np.ptp(y) else "◆"
     else:
-        sign = {20: "●", 12: "✚", 10: "★"}[len(corners)]
+        sign = {12: "✚", 10: "★"}[len(corners)]
     return sign, y.mean() + 2.5
 
 
@@ -47,7 +49,7 @@ def lines_of(element):
     for part in element:
         if part.tag == f"{SVG}text":
             words, y = part.text.replace("\xa0", " "), float(part.get("y"))
-        elif part.tag == f"{SVG}path" and not part.get("stroke"):
+        elif part.tag in (f"{SVG}circle", f"{SVG}polygon"):
             words, y = glyph(part)
         else:
             continue

@@ -217,7 +217,7 @@ def test_nodes_never_overlap(seed, pivot):
     X = {"n": rng.random(40), "c": rng.choice(list("pqrst"), 40)}
     entries = outline(ex.Tree(pivot).fit(X, rng.choice(list("ab"), 40)).root)
     widths = dict(zip(entries, rng.uniform(10, 90, len(entries)), strict=True))
-    x = tidy(entries, widths)
+    x = tidy({entry: entry.children for entry in entries}, widths)
     for depth in {entry.node.depth for entry in entries}:
         level = [entry for entry in entries if entry.node.depth == depth]
         for a, b in itertools.pairwise(level):

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.arrays import Array, Floats
-from explorer.story import palette
 from explorer.story.evaluate.case import Judgement
 from explorer.story.plane import Plane, Ruler
 from explorer.story.text import shorten
@@ -78,19 +76,11 @@ def dots(chart: Chart, x: Array, y: Array, kind: str = "") -> Markup:
 
 def markers(chart: Chart, x: Array, y: Array, classes: Array, radius: float) -> Markup:
     """Return rows as their classes' markers, which keep their shape as the chart stretches."""
-    marks = []
+    marks, shapes = [], {label: svg.marker(label, 0, 0, radius) for label in set(classes.tolist())}
     for across, up, label in zip(x.tolist(), y.tolist(), classes.tolist(), strict=True):
         place = f'x="{chart.x.place(across):.1%}" y="{1 - chart.y.place(up):.1%}"'
-        marks.append(f'<svg {place} overflow="visible">{_marker(label, radius)}</svg>')
+        marks.append(f'<svg {place} overflow="visible">{shapes[label]}</svg>')
     return Markup("".join(marks))
-
-
-@cache
-def _marker(label: int, radius: float) -> Markup:
-    if palette.marker(label) == "circle":
-        return svg.tag("circle", r=0.85 * radius, fill=palette.colour(label))
-    corners = " ".join(f"{radius * x:.1f},{radius * y:.1f}" for x, y in palette.outline(label))
-    return svg.tag("polygon", points=corners, fill=palette.colour(label))
 
 
 def side_for(questions: float, asked: float, most: int) -> int:

@@ -11,7 +11,7 @@ from explorer.story.stream.lives import LeafState, Life
 from explorer.views import svg
 from explorer.views.stream.race import stretches
 from explorer.views.svg import during, tag
-from explorer.views.tree import TreePicture
+from explorer.views.tree import LETTERS, TreePicture
 
 HOW = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 
@@ -42,10 +42,10 @@ class StreamTree(TreePicture):
         if life.rival is None:
             return edge
         rival = next((e for e in self.shown if self.lives.get(e) is life.rival), entry)
-        start, end = self.x[rival] + self.wide[rival] / 2, self.x[entry] - self.wide[entry] / 2
-        y = self.top(entry) + self.tall(entry) / 2
+        card = self.card[entry]
+        start, end, y = self.card[rival].right, card.left, card.top + card.tall / 2
         link = tag("path", d=svg.path([[(start, y), (end, y)]]), class_="rival")
-        link += svg.text(self.x[entry], self.top(entry) - 3, "alternate", class_="hue")
+        link += svg.text(card.x, card.top - 3, "alternate", class_="hue")
         on_trial = during(life.born, min(life.crowned, life.gone))
         return tag("g", link, class_="edge", **on_trial) + tag("g", edge, **during(life.crowned))
 
@@ -58,20 +58,23 @@ class StreamTree(TreePicture):
         return tag("g", super()._node(entry), data_set=f"leaf={life.number}", **about)
 
     def _beneath(self, entry: Entry) -> list[Markup]:
-        life, y = self.lives[entry], self.top(entry) + self.tall(entry) + 12
-        more = svg.text(self.x[entry], y, "more below", class_="count", **during(life.opened))
+        life, card = self.lives[entry], self.card[entry]
+        more = svg.text(
+            card.x, card.bottom + 12, "more below", class_="count", **during(life.opened)
+        )
         return [more] if life.question and not life.children else []
 
     def tip(self, entry: Entry) -> str:
         return f"Node {entry.node.number}\n{entry.condition}".strip() + "\nClick for its race"
 
     def _inside(self, entry: Entry) -> list[Markup]:
-        life, parts = self.lives[entry], [self._serial(entry), *self._question(entry)]
+        life, card = self.lives[entry], self.card[entry]
+        parts = [card.serial(entry.node), *self._question(entry)]
         if life.serving > life.born:
-            parts.append(tag("g", self._box(entry, "trial"), **during(0, life.serving)))
+            parts.append(card.box("trial", **during(0, life.serving)))
         if life.question:
-            how = self._foot(entry, HOW[life.how], f"how {life.how}")
-            parts.append(tag("g", self._bar(entry, entry.node), how, **during(life.opened)))
+            how = card.foot(HOW[life.how], f"how {life.how}")
+            parts.append(tag("g", card.bar(entry.node, self.data), how, **during(life.opened)))
         spans = zip(stretches([*life.looks]), life.looks.values(), strict=True)
         looks = [(born, min(gone, life.opened), look) for (born, gone), look in spans]
         for _, alike in groupby((x for x in looks if self._drawn(*x[:2])), lambda x: _state(x[2])):
@@ -80,11 +83,12 @@ class StreamTree(TreePicture):
 
     def _leaf(self, entry: Entry, looks: list[tuple[int, int, LeafState]]) -> Markup:
         """Return a leaf through some looks, each with its frames, that differ only in counts."""
-        bars = [tag("g", self._bar(entry, _seen(entry, x)), **during(a, b)) for a, b, x in looks]
+        card, data = self.card[entry], self.data
+        bars = [tag("g", card.bar(_seen(entry, x), data), **during(a, b)) for a, b, x in looks]
         _, gone, look = looks[-1]
         node, state = _seen(entry, look), "asleep" if look.asleep else "counting"
-        said = self._prediction(entry, node) if node.weight else self._say(entry, "empty")
-        foot = self._foot(entry, state)
+        said = card.predict(node, data, LETTERS) if node.weight else card.say(["empty"], "count")
+        foot = card.foot(state)
         return tag("g", said, *bars, foot, class_=state, **during(looks[0][0], gone))
 
 
