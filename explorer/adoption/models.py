@@ -188,7 +188,8 @@ class Filling:
         if by_class and self.classes and len(self.data) and given != "balanced_subsample":
             weights = weights * class_weights(given, self.data)
         model.sample_weight_, model.weights_ = self.sample_weight, as_counts(weights)
-        model.prepare_alone(self.data, model.weights_)
+        model.data_ = self.data
+        model.member_rows()
         model.stored_, model.given_, model.given_noun = stored, self.plan.library, self.plan.noun
         if (weights != self.sample_weight).any():
             model.class_weight = given

@@ -65,7 +65,7 @@ def summary(trained: training.Trained) -> dict[str, Any]:
         "questions": model.size,
         "train_error": 1 - model.accuracy if trained.stream else model.error(train),
         "test_error": model.error(test) if len(test) else None,
-        "oob_error": getattr(model, "oob_error", None),
+        "oob_error": model.oob_error,
         "root": _root(trained),
         "notes": list(train.notes),
     }

@@ -35,7 +35,7 @@ class Cards:
     @cached_property
     def outcome(self) -> Floats:
         """What the model learnt from. A later round of boosting learns residuals."""
-        return getattr(self.subject.model, "targets", self.subject.data.outcome)
+        return self.subject.model.targets
 
     @cached_property
     def span(self) -> tuple[float, float]:

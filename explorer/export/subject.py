@@ -77,7 +77,7 @@ class Subject:
         if (member := self.settings.member) is not None:
             name = f"Member {member + 1} of {len(self.whole.votes):,}: a {name}"
         source = "" if self.data.name == "data" else f" ({self.data.name})"
-        maker = getattr(self.whole, "given_", "")
+        maker = self.whole.given_
         facts = [f"{name[0].upper()}{name[1:]} for {self.data.target}{source}"]
         facts += [f"fitted by {maker}" * (maker not in ("", "hand")), moment]
         return ", ".join(filter(None, facts))
