@@ -74,7 +74,7 @@ def _follow(visit: Visit) -> Screen:
     def drag(to: Callable[[float], Journey]) -> Callable[[Act], Patch]:
         def action(act: Act) -> Patch:
             moved = to(act.number("x"))
-            recording = replace(follow(moved), stage="", figures={}, style="")
+            recording = replace(follow(moved), stage="", style="")
             return Patch(
                 recording, link={"value": moved.text}, redraw=act.values.get("phase") == "end"
             )

@@ -13,9 +13,9 @@ from explorer.engine.wording import amount
 from explorer.export.graph import Edge, Graph, Pen
 from explorer.export.labels import Block, Label, LabelGrid, Marker, Phrase, Words, stack
 from explorer.export.subject import Subject, count
-from explorer.export.themes import THEMES, Theme
 from explorer.story import palette
 from explorer.story.plane import spell
+from explorer.views.themes import THEMES, Theme
 
 SMALL = 9  # points, for all but a card's first line
 BRIEF_BAR, BAR, WIDE_BAR = 40, 64, 120

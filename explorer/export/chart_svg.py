@@ -19,10 +19,10 @@ from explorer.export.drawing import BORDER, GUTTER, Piece
 from explorer.export.label_svg import drawn
 from explorer.export.labels import Block, Label, LabelGrid, Words, stack, visible
 from explorer.export.styles import Style, style_of
-from explorer.export.themes import THEMES
 from explorer.views.chart import EM
-from explorer.views.plane_svg import document
+from explorer.views.sheet import document
 from explorer.views.svg import tag
+from explorer.views.themes import THEMES
 
 PLOT, BAR = (400.0, 200.0), 260
 ACROSS = 3  # charts side by side, at most

@@ -17,7 +17,7 @@ from explorer.engine.model import Progress
 from explorer.export.graph import Graph, Pen
 from explorer.export.label_svg import centred, drawn
 from explorer.export.tree_layout import TreeLayout
-from explorer.views.plane_svg import document
+from explorer.views.sheet import document
 from explorer.views.svg import tag
 
 BORDER, MARGIN, GUTTER = 14, 10, 20  # round the page; inside and between the frames of a sheet

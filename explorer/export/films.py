@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.datasets.catalogue import CATALOGUE
@@ -124,8 +124,3 @@ def streaming(subject: Subject) -> Film:
             shot.added = {"Member 1": then.member(0)}
         film.shots.append(shot)
     return film
-
-
-def sliced(film: Film, subject: Subject) -> Plane:
-    """Return the film's plane, through the row that is lit if there is one."""
-    return film.plane if subject.row is None else replace(film.plane, through=subject.row)

@@ -2,21 +2,22 @@
 
 import textwrap
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from xml.etree import ElementTree
 
 from markupsafe import Markup
 
 from explorer.export.cards import Cards
 from explorer.export.diagram import legend
-from explorer.export.films import Shot, sliced
+from explorer.export.films import Shot
 from explorer.export.label_svg import drawn
 from explorer.export.labels import NOTHING, Words, visible
+from explorer.export.plane import drawn_on, sliced
 from explorer.export.room import Room
 from explorer.export.steady import diagrams
 from explorer.export.subject import Subject
 from explorer.story.plane import Plane
-from explorer.views import plane_svg
+from explorer.views.sheet import document
 from explorer.views.svg import tag
 
 WIDTH, HEIGHT = 960, 540  # points: the usual 16:9 slide
@@ -30,7 +31,7 @@ def slides(subject: Subject, last_only: bool = False) -> Iterator[str]:
     """Yield an SVG document for each slide."""
     settings, cards = subject.settings, Cards(subject)
     film = subject.form.film(_stretch(subject, 0, 0.1))
-    plane, shots, theme = sliced(film, subject), film.shots, cards.theme
+    plane, shots, theme = sliced(film.plane, subject), film.shots, cards.theme
     title = visible(subject.titled(""))
     heading = _fitted([title], WIDTH - 2 * MARGIN - 150, 30, 20, bold=True)[0]
     sentences = _fitted([shot.sentence for shot in shots], WIDTH - 2 * MARGIN, SAID, 19)
@@ -73,9 +74,7 @@ def slides(subject: Subject, last_only: bool = False) -> Iterator[str]:
         )
         parts.append(_named("sentence", *drawn(sentences[i], MARGIN, floor, "l")))
         label = visible(f"{title}, {shot.counter}")
-        yield plane_svg.document(
-            WIDTH, HEIGHT, label, theme.paper, *parts, unit="pt", fill=theme.ink
-        )
+        yield document(WIDTH, HEIGHT, label, theme.paper, *parts, unit="pt", fill=theme.ink)
 
 
 def _stretch(subject: Subject, start: float, end: float) -> Subject:
@@ -105,16 +104,8 @@ def _fitted(
 
 
 def _plane(subject: Subject, plane: Plane, shot: Shot) -> Markup:
-    theme = Cards(subject).theme
-    picture = plane_svg.picture(
-        replace(plane, data=shot.rows) if shot.rows else plane,
-        shot.model,
-        colours=asdict(theme),
-        colour=theme.colour,
-        side=SIDE,
-        progress=lambda done, total: subject.progress(0, 1),
-    )
-    return Markup(visible(picture))  # XML has no way to write a control character
+    quiet = replace(subject, model=shot.model, progress=lambda done, total: subject.progress(0, 1))
+    return drawn_on(replace(plane, data=shot.rows) if shot.rows else plane, quiet, side=SIDE)
 
 
 def _size(picture: str) -> tuple[float, float]:

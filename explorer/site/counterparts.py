@@ -7,8 +7,8 @@ import json
 from functools import partial
 
 from explorer.datasets.limits import APP_LIMITS
-from explorer.views import figures, plane
-from explorer.views.bits import follow, forest, stripes, study
+from explorer.views import figures, plane_figure
+from explorer.views.bits import forest, stripes
 from explorer.views.recording import Picture
 
 UPLOAD_LIMIT = APP_LIMITS.size
@@ -16,12 +16,10 @@ BOKEH_JS = "bokeh/server/static/js/bokeh.min.js"  # of all Bokeh, a saved page n
 PIXELS = b"from imagecodecs import png_decode as decoded\n"  # Pillow's one job
 # Every Bokeh picture that a recording may hold.
 PICTURES: tuple[Picture, ...] = (
-    plane.picture,
-    partial(plane.picture, curved=True),
-    follow.bars,
+    plane_figure.picture,
+    partial(plane_figure.picture, curved=True),
     forest.picture,
     stripes.picture,
-    study.history,
 )
 
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from explorer.engine.errors import InputError
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import number
-from explorer.views.chart import line_chart
 from explorer.views.markup import html
+from explorer.views.sheet import line_chart
 
 MOST_ROWS = 50
 

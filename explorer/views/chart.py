@@ -4,7 +4,7 @@
     chart.picture("Error by depth", chart.line(points, "curve"), chart.dot(best, "hue"))
 
 Marks sit at shares of the plot, so a chart fills a panel of any shape while its type keeps its
-size. `picture` is for a page that has static/chart.css; `document` stands alone.
+size. `picture` is for a page that has static/chart.css; `sheet.framed` stands alone.
 """
 
 import math
@@ -16,24 +16,16 @@ from typing import Any
 
 from markupsafe import Markup
 
-from explorer.engine.arrays import Array
 from explorer.engine.wording import apart, brief, percent
-from explorer.story import palette
 from explorer.story.plane import round_ticks
 from explorer.story.text import breadth
 from explorer.views import svg
-from explorer.views.plane_svg import FONT, XMLNS
 from explorer.views.svg import tag
 
 Point = tuple[float, float]
 
 EM = 11  # a chart's lengths are in pixels beside type of this size, and grow with the type
 ROOMS = (4, 6, 9, 13, 18, 26, 40)  # in em: the plot sizes below which chart.css can drop a tick
-DASHES = ("none", "6 3", "2 3")  # so that colour is not all that tells lines apart
-STYLE = f"""text {{ font-size: {EM}px; fill: {palette.INK}; text-anchor: middle }}
-.end {{ text-anchor: end }} .start {{ text-anchor: start }} path {{ fill: none }}
-.grid {{ stroke: {palette.GRID} }} .rule {{ stroke: {palette.MUTED} }}
-.line {{ stroke-width: 1.8; stroke-linejoin: round }}"""
 
 
 @dataclass(frozen=True)
@@ -45,6 +37,7 @@ class Scale:
     share: bool = False  # whether its ticks are percentages
     whole: bool = False  # whether it counts, so that no tick lies between whole numbers
     count: int = 5  # about how many ticks it has, where there is room
+    names: tuple[tuple[float, str], ...] | None = None  # its ticks, if they are given
 
     def place(self, value: float) -> float:
         """Return how far along the scale a value lies, from 0 to 1."""
@@ -57,8 +50,8 @@ class Scale:
 
     @property
     def ticks(self) -> Mapping[float, str]:
-        if not self.count:
-            return {}
+        if self.names is not None or not self.count:
+            return dict(self.names or ())
         if self.log:
             powers = range(math.ceil(math.log10(self.low)), int(math.log10(self.high) + 1e-9) + 1)
             return {10**power: brief(10**power) for power in powers}
@@ -100,6 +93,12 @@ class Chart:
     def dot(self, point: Point, kind: str, radius: float = 3, **more: Any) -> Markup:
         x, y = self._shares(point)
         return tag("circle", cx=x, cy=y, r=radius, class_=kind, **more)
+
+    def column(self, left: float, right: float, kind: str, **more: Any) -> Markup:
+        """Return a rectangle of the plot's whole height, to tint or to point at."""
+        start, end = self.x.place(left), self.x.place(right)
+        box = f"{100 * start:.4g}%", 0, f"{100 * (end - start):.4g}%", "100%"
+        return svg.rect(*box, class_=kind, **more)
 
     def words(
         self, point: Point, text: str | Sequence[str], kind: str, dx: float = 0, dy: float = 0
@@ -144,27 +143,6 @@ class Chart:
             aria_label=label,
         )
 
-    def document(self, label: str, *parts: Markup, style: str = "") -> Markup:
-        """Return a whole SVG document. `style` is CSS for the kinds of its parts."""
-        top, right, bottom, left = (margin + 5 for margin in self._margins)
-        top, bottom = top + 1.5 * EM, bottom + 1.3 * EM
-        width, height = left + self.width + right, top + self.height + bottom
-        size = {"width": self.width, "height": self.height}
-        return svg.picture(
-            width,
-            height,
-            label,
-            tag("style", STYLE + style),
-            tag("rect", width="100%", height="100%", fill=palette.PAPER),
-            svg.text(5, 5 + EM, self.y.label, class_="start"),
-            tag("svg", _axes(self), *parts, x=left, y=top, overflow="visible", **size),
-            svg.text(left + self.width / 2, height - 7, self.x.label),
-            xmlns=XMLNS,
-            font_family=FONT,
-            width=1.3 * width,
-            height=1.3 * height,
-        )
-
 
 def _em(length: float) -> str | None:
     return f"{length / EM:.2f}em" if length else None
@@ -192,28 +170,3 @@ def _rooms(scale: Scale, need: float) -> list[int]:
     # A scale cannot be read from one tick, so the last two to go always stay.
     needs = [whole / (i & -i) if 0 < 2 * (i & -i) < len(places) else 0 for i in range(len(places))]
     return [next((room for room in (0, *ROOMS) if room >= own), ROOMS[-1]) for own in needs]
-
-
-def line_chart(
-    x: Array,
-    curves: Mapping[str, Array],
-    across: str,
-    up: str,
-    span: tuple[float, float] | None = None,
-) -> Markup:
-    """Return named curves as a document. Both axes take in 0, unless `span` is the upright one."""
-    values = [0, *(value for y in curves.values() for value in y if math.isfinite(value))]
-    low, high = span or (min(values), 1.08 * max(values) or 1)
-    names = [str(name) for name in curves] * (len(curves) > 1)
-    legend = max((40 + breadth(name, EM) for name in names), default=10)
-    scales = Scale(across, x.min(initial=0), x.max(initial=0) or 1), Scale(up, low, high)
-    chart, parts = Chart(*scales, right=legend), []
-    for i, y in enumerate(curves.values()):
-        pen = {"stroke": palette.colour(i), "stroke_dasharray": DASHES[i % len(DASHES)]}
-        points = [point for point in zip(x, y, strict=True) if not math.isnan(point[1])]
-        parts.append(chart.line(points, "line", **pen))
-        if names:
-            left, top = chart.width + 10, 12 + 16 * i
-            parts.append(tag("path", d=f"M{left},{top}h18", class_="line", **pen))
-            parts.append(svg.text(left + 23, top + 4, names[i], class_="start"))
-    return chart.document(f"{up} against {across}", *parts)

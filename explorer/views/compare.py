@@ -14,7 +14,7 @@ from explorer.story import palette
 from explorer.story.compare import Comparison, error_heading, error_name, spell_errors
 from explorer.story.outline import NEVER
 from explorer.story.runs import Run
-from explorer.views import plane_svg, svg, tree
+from explorer.views import plane_svg, sheet, svg, tree
 from explorer.views.chart import Chart, Scale
 from explorer.views.errors import upright
 from explorer.views.growth import Growth
@@ -91,7 +91,7 @@ class SideBySide:
             parts.append(tag("g", plane, transform=f"translate({x} 52)"))
             x, height = x + int(size["width"]), max(height, int(size["height"]) + 52)
         label = f"{pair.left.title} beside {pair.right.title}"
-        return plane_svg.document(x, height, label, palette.PAPER, *parts, fill=palette.INK)
+        return sheet.document(x, height, label, palette.PAPER, *parts, fill=palette.INK)
 
 
 def _said(run: Run, frame: int) -> Markup:

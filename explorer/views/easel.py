@@ -17,6 +17,7 @@ from explorer.views import plane as planes
 from explorer.views import tree
 from explorer.views.brief import Room, at_a_glance
 from explorer.views.markup import html
+from explorer.views.plane_figure import picture_of
 from explorer.views.player import asset
 from explorer.views.recording import Recording, Steps, merge
 
@@ -56,7 +57,7 @@ Start from {{ shorten(origin, 18) }}</button>{% endif %}
 def recording(plane: Plane, models: Mapping[str, Any]) -> Recording:
     """Return the whole stage. A model that is text is the reason why there is none."""
     said = answers(plane, models)
-    figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), planes.picture_of(plane))
+    figures: dict[str, Any] = dict.fromkeys(_slots(len(models)), picture_of(plane))
     stage = html(asset("easel.html"), titles=list(models))
     whole = Recording(stage, said.narration, figures, style=tree.style(), title="Painting")
     return merge(whole, dots(plane, len(models)), said)
@@ -68,13 +69,10 @@ def tools(counts: Mapping[str, int], undoable: bool, origin: str) -> Markup:
 
 def dots(plane: Plane, count: int) -> Recording:
     """Return the points and the axes of so many planes."""
-    shown = Recording()
     points = planes.points(plane) | {"size": min(plane.point_size, 9)}
     points = {name: column for name, column in points.items() if name not in UNUSED}
-    for slot in _slots(count):
-        shown.tables |= {f"{slot}.points": points, f"{slot}.border": planes.border(plane)}
-        shown.props |= planes.frame(slot, plane)
-    return shown
+    shown = merge(*(planes.rows(slot, plane, points) for slot in _slots(count)))
+    return Recording(tables=shown.tables, props=shown.props)  # the figures stay as they are
 
 
 def answers(plane: Plane, models: Mapping[str, Any]) -> Recording:

@@ -1,4 +1,4 @@
-"""What every picture starts from: a themed, empty figure, and sources for the player to fill.
+"""A Bokeh figure, for what has thousands of marks: themed, empty, and for the player to fill.
 
 A picture is built once, and is JSON from then on. Only building it imports Bokeh, so a site, which
 brings them ready made in the file `READY`, runs without.
@@ -11,10 +11,12 @@ from importlib.resources import files
 from threading import Lock
 from typing import Any
 
-from explorer.story.palette import FAINT, GRID, INK, MUTED
+from explorer.story.palette import FAINT, INK, MUTED
 from explorer.views.recording import Picture
 
 FONT = "Inter, -apple-system, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
+
+SIDES = "left", "right", "top", "bottom"  # in the order that a quad takes them
 
 READY = "static/figures.json"
 
@@ -47,32 +49,32 @@ def source(name: str, *columns: str) -> Any:
     return ColumnDataSource({column: [] for column in columns}, name=name)
 
 
-def figure(prefix: str = "", *, grid: bool = True, **options: Any) -> Any:
-    """Return a figure that fills its slot, with no tools: the player handles the pointer.
+def words(plot: Any, name: str, *columns: str, **style: Any) -> None:
+    """Add text, from a source that has x, y, text and colour besides these `columns`."""
+    font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_color": "colour"}
+    table = source(name, "x", "y", "text", "colour", *columns)
+    plot.text("x", "y", "text", source=table, **font, **style)
 
-    Its ranges and axes are named x_range, y_range, x_axis and y_axis, after `prefix` if one
-    picture holds several figures. `options` go to Bokeh's `figure`.
-    """
+
+def figure() -> Any:
+    """Return a figure that fills its slot, with no tools: the player handles the pointer."""
     from bokeh import plotting
 
-    defaults: dict[str, Any] = {
-        "x_range": (1, 10),
-        "y_range": (1, 10),
-        "sizing_mode": "stretch_both",
-        "tools": "",
-        "toolbar_location": None,
-        "background_fill_color": None,
-        "border_fill_color": None,
-        "outline_line_color": None,
-        "min_border": 6,
-        "lod_threshold": None,
-        "name": f"{prefix}figure",
-    }
-    plot: Any = plotting.figure(**defaults | options)
-    plot.x_range.name = plot.x_range.name or f"{prefix}x_range"
-    plot.y_range.name = plot.y_range.name or f"{prefix}y_range"
-    plot.xaxis.name, plot.yaxis.name = f"{prefix}x_axis", f"{prefix}y_axis"
-    plot.grid.grid_line_color = GRID if grid else None
+    plot: Any = plotting.figure(
+        x_range=(1, 10),
+        y_range=(1, 10),
+        sizing_mode="stretch_both",
+        tools="",
+        toolbar_location=None,
+        background_fill_color=None,
+        border_fill_color=None,
+        outline_line_color=None,
+        min_border=6,
+        lod_threshold=None,
+    )
+    plot.x_range.name, plot.y_range.name = "x_range", "y_range"
+    plot.xaxis.name, plot.yaxis.name = "x_axis", "y_axis"
+    plot.grid.grid_line_color = None
     for axis in plot.axis:
         axis.update(
             axis_line_color=FAINT,
@@ -102,7 +104,6 @@ def axes(
     y_label: str | None = None,
     x_ticks: Mapping[float, str] | None = None,
     y_ticks: Mapping[float, str] | None = None,
-    prefix: str = "",
 ) -> dict[str, Any]:
     """Return a recording's `props` for a figure's ranges, labels and (if given) labelled ticks.
 
@@ -111,7 +112,7 @@ def axes(
     props: dict[str, Any] = {}
     for name, span, label, ticks in (("x", x, x_label, x_ticks), ("y", y, y_label, y_ticks)):
         if span is not None:
-            props[f"{slot}.{prefix}{name}_range"] = {"span": span}
+            props[f"{slot}.{name}_range"] = {"span": span}
         if label is not None or ticks is not None:
-            props[f"{slot}.{prefix}{name}_axis"] = {"axis_label": label, "ticks": ticks}
+            props[f"{slot}.{name}_axis"] = {"axis_label": label, "ticks": ticks}
     return props

@@ -154,34 +154,30 @@ class Growth:
         asked = [q for scene in (run.scene_at(1), *self._scenes.values()) for q in scene.asked]
         top = bool(self._searches)
         right = top and plane.up.column is not None and all(q.column is not None for q in asked)
-        tables = {"border": planes.border(plane), **self._outlines()}
-        tipped = not (self._dense or self.still)
-        tables["points"] = points.following(run, self.frames, tipped, self.shrink)
-        tables = {f"{slot}.{name}": table for name, table in tables.items()}
+        dots = points.following(run, self.frames, not (self._dense or self.still), self.shrink)
+        side, strip = planes.LARGE if self.margins else planes.SMALL, self.residuals
+        recording = planes.rows(slot, plane, dots, top=top, right=right, side=side, strip=strip)
+        tables = recording.tables
+        tables |= self._outlines()
         if run.test:
             tables[f"{slot}.test"] = Cases("held-out", {True: planes.points(plane, run.test)})
         first, last = self.frames[0], self.frames[-1]
         alive = [region for region in run.regions if region.born <= last and first < region.gone]
         tables |= planes.regions(slot, plane, alive) | self.predictions(ROUGH)
-        if strip := self.residuals:
+        if strip:
             tables |= curve.below(slot, strip)
         tables |= self._margins(self._first(self._searches > SHORT) if top else [])
         neighbours = "Click a row for its neighbours." * (self.served and run.clicks_rows)
         notes = run.sizes, run.hints, plane.caption, neighbours
-        return Recording(
-            figures={slot: planes.picture_of(plane)},
-            tables=tables,
-            props=planes.frame(
-                slot, plane, top, right, planes.LARGE if self.margins else planes.SMALL, strip
-            ),
-            panels={
-                f"{p}legend": planes.key(plane, self.form.has_members),
-                f"{p}caption": " ".join(filter(None, notes)),
-                f"{p}aside": Steps({frame: self._aside(frame) for frame in self.frames}),
-                f"{p}structure": shape.panel(self._first(shape.slow), first=True),
-            },
-            switches={"held-out": False, "follow": True, f"{p}tab": "model", f"{p}shade": "vote"},
-        )
+        recording.panels = {
+            f"{p}legend": planes.key(plane, self.form.has_members),
+            f"{p}caption": " ".join(filter(None, notes)),
+            f"{p}aside": Steps({frame: self._aside(frame) for frame in self.frames}),
+            f"{p}structure": shape.panel(self._first(shape.slow), first=True),
+        }
+        recording.switches = {"held-out": False, "follow": True}
+        recording.switches |= {f"{p}tab": "model", f"{p}shade": "vote"}
+        return recording
 
     def details(self) -> Recording:
         """Return the panels of the sums, the errors, the pseudo-code and the source."""
@@ -275,7 +271,7 @@ class Growth:
             rings[frame] = scene.area.rings if scene.rows is not None else []
             cuts[frame], anchors[frame] = scene.cuts, list(_anchors(plane, scene.asked))
         by_name = {"open": rings, "cut": cuts, "anchor": anchors}
-        return {name: planes.lines(by_step) for name, by_step in by_name.items()}
+        return {f"{self.slot}.{name}": planes.lines(by_step) for name, by_step in by_name.items()}
 
     @property
     def _dense(self) -> bool:

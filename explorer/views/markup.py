@@ -49,13 +49,6 @@ def legend(classes: Iterable[Any]) -> Markup:
     )
 
 
-def ramp_legend(low: str, high: str) -> Markup:
-    """Return the regression colours as a bar between two labels."""
-    return html(
-        '<span class="legend">{{ low }}<i class="ramp"></i>{{ high }}</span>', low=low, high=high
-    )
-
-
 def tabs(switch: str, labels: dict[str, str]) -> Markup:
     """Return a button for each value of one of the recording's switches."""
     return html(

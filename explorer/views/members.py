@@ -6,8 +6,9 @@ from math import ceil
 from markupsafe import Markup
 
 from explorer.story import surface
+from explorer.story.curve import Curve
 from explorer.story.runs.votes import VoteRun
-from explorer.views import curve, svg
+from explorer.views import plane_svg, svg
 from explorer.views.svg import during, tag
 
 SHAPE = 0.56  # its panel's height over its width
@@ -16,7 +17,7 @@ SHAPE = 0.56  # its panel's height over its width
 def thumbnails(run: VoteRun) -> list[str]:
     """Return, as data URLs, what the voter that joins at each frame would say alone."""
     if run.plane.curve:
-        return curve.thumbnails(run)
+        return [plane_svg.voter(run.plane, line) for line in Curve(run.plane, 60).voters(run)]
     inks = surface.inks(surface.class_count(run.plane))
     return [svg.png(pixels, inks) for pixels in run.thumbnails()]
 

@@ -1,17 +1,11 @@
-"""The plane: rows as points, over what the model predicts.
+"""The plane on the screen: the tables that put rows, and what a model predicts, in its figure.
 
 plane = Plane.of(data, "x", "y")
-areas = tree_areas(plane, outline(tree.root))
-Recording(
-    stage=html('<div class="card"><div data-figure="plane"></div></div>'),
-    figures={"plane": picture_of(plane)},
-    props=frame("plane", plane),
-    tables={"plane.points": points(plane), **regions("plane", plane, tree_regions(plane, areas))},
-)
+recording = rows("plane", plane)  # for a stage with <div data-figure="plane">
+recording.tables |= painted("plane", plane, painting(model, plane, 160))
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,13 +19,17 @@ from explorer.story.areas import Line, chained
 from explorer.story.curve import UNFITTED, Curve, Fit, Residuals
 from explorer.story.margins import MARGIN, Margins
 from explorer.story.painting import Painted
-from explorer.story.palette import ACCENT, FAINT, INK, MUTED, PAPER
+from explorer.story.palette import INK, MUTED
 from explorer.story.plane import Plane, sample
 from explorer.story.regions import Region, region_shades
 from explorer.story.text import fitted, shorten, shortened
 from explorer.views import curve, markup
-from explorer.views.figures import FONT, axes, figure, source
-from explorer.views.recording import Picture, Steps
+from explorer.views.figures import axes
+from explorer.views.plane_figure import SOLID, picture_of
+from explorer.views.plane_svg import line_keys
+from explorer.views.recording import Recording, Steps
+from explorer.views.svg import tag
+from explorer.views.themes import PAGE
 
 Table = dict[str, Any]
 
@@ -40,112 +38,14 @@ LARGE, SMALL = 230, 210  # the least height of a plane that has a column to itse
 DENSE = 2000  # so many points are mere specks
 
 _SIDES = ("left", "right", "bottom", "top")
-_POINT = ("x", "y", "colour", "edge", "marker", "size", "look")
-
-# A point's look is one small number, as every step may bring one for each point.
-DIM_HOLLOW, DIM, HOLLOW, SOLID = range(4)
+_OWN = {"born": int, "gone": int, "key": int, "last": int, "tip": object}  # of a `Region`
 
 
-def picture_of(plane: Plane) -> Picture:
-    """Each glyph takes a browser time, so only a curve's figure has those of a curve."""
-    return partial(picture, curved=True) if plane.curve else picture
-
-
-def picture(curved: bool = False) -> Any:
-    """Return the figure. Every source may stay empty."""
-    from bokeh.models import LinearColorMapper
-
-    plot = figure(grid=False)
-    plot.axis.axis_line_color = None  # the table "border" stands in for it
-    inks = LinearColorMapper(
-        palette=surface.inks(0), low=-0.5, high=surface.CODES - 0.5, name="inks"
-    )
-    image = source("surface", "image", "x", "y", "dw", "dh")
-    plot.image("image", "x", "y", "dw", "dh", color_mapper=inks, source=image)
-    blush = LinearColorMapper(
-        palette=[f"{ACCENT}{a:02x}" for a in range(0, 160, 4)], low=0, high=255
-    )
-    doubt = source("doubt", "image", "x", "y", "dw", "dh")
-    plot.image("image", "x", "y", "dw", "dh", color_mapper=blush, source=doubt)
-    shaded = {"fill_color": "colour", "fill_alpha": "alpha", "line_color": MUTED, "line_alpha": 0.5}
-    plot.quad(
-        *_SIDES[:2], "top", "bottom", source=source("boxes", *_SIDES, "colour", "alpha"), **shaded
-    )
-    plot.patches("xs", "ys", source=source("shapes", "xs", "ys", "colour", "alpha"), **shaded)
-    if curved:
-        curve.draw_under(plot)
-    _draw_margins(plot)
-    _line(plot, "border", color=FAINT)
-    _line(plot, "tried", color=MUTED, line_dash=[3, 3], alpha=0.7)
-    _line(plot, "open", color=MUTED if curved else INK, width=1.6)  # not to pass for the model
-    for name in ("points", "test"):
-        plot.scatter(
-            "x",
-            "y",
-            marker="marker",
-            size="size",
-            fill_color="colour",
-            fill_alpha=_by_look(0, 0.2, 0, 0.9),
-            line_color="edge",
-            line_alpha=_by_look(0.35, 0.35, 1, 1),
-            line_width=1 if name == "points" else 1.6,
-            source=source(name, *_POINT),
-        )
-    _line(plot, "cut", color=ACCENT, width=3)
-    if curved:
-        curve.draw_over(plot)
-    ringed = {"fill_color": None, "line_color": ACCENT, "line_width": 2.5}
-    plot.scatter(
-        "x", "y", marker="circle_dot", size=18, source=source("anchor", "x", "y"), **ringed
-    )
-    _draw_pointer(plot)
-    return plot
-
-
-def _by_look(*opacities: float) -> Any:
-    from bokeh.models import LinearInterpolator
-    from bokeh.transform import transform
-
-    return transform("look", LinearInterpolator(x=[DIM_HOLLOW, DIM, HOLLOW, SOLID], y=[*opacities]))
-
-
-def _line(plot: Any, name: str, **style: Any) -> None:
-    plot.line("x", "y", source=source(name, "x", "y"), **style)
-
-
-def _draw_margins(plot: Any) -> None:
-    from bokeh.models.annotations import Title
-
-    gains = source("gains", "xs", "ys", "colour")
-    # Bare lines: filled in, they would pass for histograms of the rows.
-    plot.multi_line("xs", "ys", source=gains, color="colour", line_width=1.6)
-    for side in ("above", "right"):  # room for the margins' titles
-        plot.add_layout(Title(text="", text_font_size="11.0px", standoff=0, name=side), side)
-    _line(plot, "stems", color=FAINT)
-    _line(plot, "guides", color=ACCENT, line_dash=[2, 3])
-    dots = source("dots", "x", "y", "size", "colour")
-    plot.scatter("x", "y", size="size", color="colour", line_color=None, source=dots)
-    words = source("words", "x", "y", "text", "colour", "align", "baseline", "angle")
-    placed = {"text_align": "align", "text_baseline": "baseline", "angle": "angle"}
-    font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_color": "colour"}
-    plot.text("x", "y", "text", source=words, level="overlay", **placed, **font)
-
-
-def _draw_pointer(plot: Any) -> None:
-    top = {"level": "overlay"}
-    lit = top | {"fill_color": ACCENT, "fill_alpha": 0.06, "line_color": ACCENT, "line_width": 2}
-    plot.quad(*_SIDES[:2], "top", "bottom", source=source("boxes:lit", *_SIDES), **lit)
-    plot.patches("xs", "ys", source=source("shapes:lit", "xs", "ys"), **lit)
-    rows = source("points:lit", *_POINT)
-    ringed = top | {"fill_color": "colour", "fill_alpha": _by_look(0, 1, 0, 1), "line_color": INK}
-    plot.scatter("x", "y", marker="marker", size="size", source=rows, **ringed)
-    near = source("near", "x", "y", "size", "alpha")
-    halo = {"fill_color": None, "line_color": ACCENT, "line_alpha": "alpha", "line_width": 2}
-    plot.scatter("x", "y", size="size", source=near, **top, **halo)
-    probe = source("probe", "x", "y")
-    for colour, width in ((PAPER, 6), (INK, 2)):
-        style = {"fill_color": None, "line_color": colour, "line_width": width}
-        plot.scatter("x", "y", marker="circle_cross", size=17, source=probe, **top, **style)
+def rows(slot: str, plane: Plane, table: Table | None = None, **room: Any) -> Recording:
+    """Return a slot's figure, with its `frame`, its border, and the rows or a `table` of them."""
+    tables = {f"{slot}.points": table or points(plane), f"{slot}.border": border(plane)}
+    props = frame(slot, plane, **room)
+    return Recording(figures={slot: picture_of(plane)}, tables=tables, props=props)
 
 
 def frame(
@@ -234,16 +134,7 @@ def regions(slot: str, plane: Plane, found: Sequence[Region]) -> dict[str, Table
     about = {
         "colour": colours,
         "alpha": alphas,
-        **{
-            name: np.array([getattr(region, name) for region in found], dtype=kind)
-            for name, kind in {
-                "born": int,
-                "gone": int,
-                "key": int,
-                "last": int,
-                "tip": object,
-            }.items()
-        },
+        **{name: np.array([getattr(r, name) for r in found], kind) for name, kind in _OWN.items()},
     }
     owners = [i for i, region in enumerate(found) for _ in region.area.boxes]
     sides = np.reshape([box for region in found for box in region.area.boxes], (-1, 4)).T
@@ -298,13 +189,20 @@ def margins(slot: str, by_step: Mapping[int, Margins]) -> dict[str, Table]:
     return {f"{slot}.{name}": columns for name, columns in tables.items()}
 
 
-def key(plane: Plane, members: bool = False) -> Markup:
-    """Return the legend of a plane that shows a model. A curve's axis explains its colours."""
-    return curve.legend(plane, members) if plane.curve else legend(plane)
-
-
 def legend(plane: Plane) -> Markup:
+    """Return what the colours mean."""
     if plane.data.classes is None:
         low, high = map(apart(plane.scale).get, plane.scale)
-        return markup.ramp_legend(f"{shorten(plane.data.target, 24)} {low}", f"{high}")
+        parts = [f"{shorten(plane.data.target, 24)} {low}", tag("i", class_="ramp"), high]
+        return tag("span", *parts, class_="legend")
     return markup.legend(shortened(map(str, plane.data.classes), 24).values())
+
+
+def key(plane: Plane, members: bool = False) -> Markup:
+    """Return the legend of a plane that shows a model. A curve's axis explains its colours."""
+    if not plane.curve:
+        return legend(plane)
+    box = {"viewBox": "0 -6 18 12", "height": "0.8em", "aria_hidden": "true"}
+    keys = line_keys(plane, members, PAGE)
+    entries = (tag("span", tag("svg", sample, **box), " ", name) for sample, name in keys)
+    return tag("span", *entries, class_="legend")

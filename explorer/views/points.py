@@ -8,6 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Array
 from explorer.story.runs import Run
 from explorer.views import plane as planes
+from explorer.views.plane_figure import DIM, HOLLOW, SOLID
 from explorer.views.recording import Steps
 
 MOST_KEYS = 250_000  # rows × frames; past it, a row is linked only to where it ends
@@ -39,8 +40,8 @@ def following(run: Run, frames: Sequence[int], tipped: bool, shrink: float = 1) 
         sizes[frame] = steady if among is None else _sizes(own, usual, among)
         in_play = np.full(len(run.data), scene.rows is None)
         in_play[[] if scene.rows is None else scene.rows] = True
-        look = planes.HOLLOW * in_play[shown] + planes.DIM * (own > 0)
-        looks[frame] = planes.SOLID if (look == planes.SOLID).all() else look.astype(np.uint8)
+        look = HOLLOW * in_play[shown] + DIM * (own > 0)
+        looks[frame] = SOLID if (look == SOLID).all() else look.astype(np.uint8)
     return table | {"size": Steps(sizes), "look": Steps(looks)}
 
 

@@ -51,6 +51,7 @@ More attributes:
     data-click="name"       on a figure: a click calls it with x, y, and the key under the pointer
     data-drag="name"        on a figure: dragging calls it with x, y, phase ("start", "move",
                             "end") and path, all [x, y] since the last call
+    data-span="0 9"         beside data-drag, round a chart: the ends of its scale across
     data-upload="name"      on a file input: calls it with the file
 
 For layout, see static/layout.js, and for type static/stage.css; a recording brings more in `style`.

@@ -16,6 +16,7 @@ from explorer.story import palette
 from explorer.story.outline import NEVER
 from explorer.views.png import indexed
 
+XMLNS = "http://www.w3.org/2000/svg"
 ROUND = 0.85  # a circle looks as large as the other markers at this share of their radius
 
 _outline = cache(palette.outline)
@@ -66,7 +67,7 @@ def path(lines: Iterable[Iterable[Any]]) -> str:
     return "".join("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line) for line in lines)
 
 
-def rect(x: float, y: float, width: float, height: float, **more: Any) -> Markup:
+def rect(x: Any, y: Any, width: Any, height: Any, **more: Any) -> Markup:
     return tag("rect", x=x, y=y, width=width, height=height, **more)
 
 

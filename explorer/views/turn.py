@@ -1,7 +1,7 @@
 """Your turn as a recording: what stays put, and what follows the cut in hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from markupsafe import Markup
@@ -19,6 +19,7 @@ from explorer.story.turn import Turn, as_large_as
 from explorer.views import curve, sums, tree
 from explorer.views import plane as planes
 from explorer.views.markup import html
+from explorer.views.plane_figure import DIM, HOLLOW
 from explorer.views.player import asset
 from explorer.views.recording import Recording
 from explorer.views.svg import tag
@@ -79,7 +80,7 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Recording:
     """Return all that does not depend on the cut in hand."""
     run, plane = turn.run, turn.run.plane
     here = np.isin(plane.shown, turn.node.rows)
-    look = planes.HOLLOW * here + planes.DIM * (run.weights[plane.shown] > 0)
+    look = HOLLOW * here + DIM * (run.weights[plane.shown] > 0)
     nodes, entries = turn.nodes, turn.entries
     mine = {entries[path].node for path in turn.cuts if path in entries and path != turn.path}
     picture = _Picker(
@@ -92,14 +93,10 @@ def still(turn: Turn, tools: Sequence[str], contest: str) -> Recording:
         paths={e: p for p, e in entries.items() if nodes.may_cut(nodes.by_path[p])},
     )
     parts = {"key": planes.key(plane), "caption": plane.caption, "number": turn.node.number}
-    return Recording(
-        html(asset("turn.html"), tools=tools, contest=contest, **parts),
-        figures={"plane": planes.picture_of(plane)},
-        tables={
-            "plane.points": planes.points(plane) | {"look": look},
-            "plane.border": planes.border(plane),
-        },
-        props=planes.frame("plane", plane, True, plane.up.column is not None, planes.LARGE),
+    room = {"top": True, "right": plane.up.column is not None, "side": planes.LARGE}
+    return replace(
+        planes.rows("plane", plane, planes.points(plane) | {"look": look}, **room),
+        stage=html(asset("turn.html"), tools=tools, contest=contest, **parts),
         panels={"structure": picture.svg},
         style=tree.style() + asset("turn.css"),
         title=f"Your turn on {run.data.name}",

@@ -17,22 +17,41 @@ def test_it_opens_on_nineteen(app):
     app.open("view=bits")
     assert "bucket 19" in app.narration and "10011" in app.narration
     assert "synthetic" in text(app, "data")
-    assert len(app.rows("values.edges")["x"]) == 31
-    heights = app.rows("buckets.bars")["top"]
-    assert max(heights) - min(heights) <= 1
+    assert app.panel("values").locator(".border").get_attribute("d").count("M") == 31
+    buckets = app.panel("buckets").locator(".bucket")
+    tips = buckets.evaluate_all("all => all.map(bucket => bucket.dataset.tip)")
+    heights = [int(tip.split()[-2].replace(",", "")) for tip in tips]
+    assert len(heights) == 32 and max(heights) - min(heights) <= 1
+
+
+def drag(app, panel, start, end):
+    """Drag across a chart, by the numbers of its ticks."""
+    ticks = app.panel(panel).locator("text[class*=wide-]")
+    boxes = {float(tick.text_content()): tick.bounding_box() for tick in ticks.all()}
+    middles = [box["x"] + box["width"] / 2 for box in boxes.values()]
+    y = boxes[start]["y"] - 40
+    app.page.mouse.move(np.interp(start, [*boxes], middles), y)
+    app.page.mouse.down()
+    app.page.mouse.move(np.interp(end, [*boxes], middles), y, steps=5)
+    app.page.mouse.up()
+    return app.settle()
 
 
 def test_drag_a_value_and_step_through_its_search(app):
-    app.open(IRIS).drag("values", (2, 5), (4.7, 5))
+    drag(app.open(IRIS), "values", 2, 4.7)
     assert float(app.link["value"]) == pytest.approx(4.7, abs=0.03)
     assert "bucket 2 " in app.narration
     app.press("Reset").press("Step")
     assert "at least 4.35? Yes" in app.narration
     assert "5.1" not in text(app, "search")
     assert "at least 5.1? No" in app.press("Step").narration
-    assert app.rows("buckets.bands:lit")["left"] == [1.5]
+    assert app.panel("buckets").locator(".lit").get_attribute("data-key") == "2"
     assert "Gray code is 11." in app.press("Finish").choose("code", "gray").narration
-    assert "bucket 0 " in app.drag("buckets", (2, 5), (0, 5)).narration
+    assert "bucket 0 " in drag(app, "buckets", 2, 0).narration
+    app.page.get_by_role("group", name="The bucket").focus()
+    for key in ["Shift+Tab", "Tab", *["ArrowRight"] * 10, "Enter"]:
+        app.page.keyboard.press(key)
+    assert "bucket 3 " in app.settle().narration
 
 
 def test_pointing_at_a_bit_lights_its_stripes(app):

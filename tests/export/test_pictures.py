@@ -17,7 +17,7 @@ from PIL import Image
 import explorer as ex
 from explorer.export import Settings, pictures, render
 from explorer.export.letters import width_of
-from explorer.export.themes import THEMES
+from explorer.views.themes import THEMES
 from tests.export.reading import cards, image
 
 IRIS = ex.load("iris")

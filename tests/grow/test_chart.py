@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from explorer.views import player
-from explorer.views.chart import Chart, Scale, line_chart
+from explorer.views.chart import Chart, Scale
+from explorer.views.sheet import line_chart
 from tests.app.driver import App, chromium
 
 BOXES = """() => [...document.querySelectorAll(".chart text, .y-label, .x-label")]

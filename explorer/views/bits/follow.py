@@ -1,9 +1,13 @@
 """A feature's histogram, the same values flattened into buckets, and one value's journey."""
 
-from typing import Any
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
+from markupsafe import Markup
 
+from explorer.engine.arrays import Array, Floats, Ints
 from explorer.engine.bits.codes import CODES
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.packing import pack
@@ -11,11 +15,11 @@ from explorer.engine.wording import amount, number
 from explorer.story import palette
 from explorer.story.bits import axis_label, title
 from explorer.story.bits.journey import Journey, histogram, spelt
-from explorer.story.plane import round_ticks
 from explorer.views import player
-from explorer.views.figures import FONT, axes, figure, source
+from explorer.views.chart import Chart, Scale
 from explorer.views.markup import html
 from explorer.views.recording import Recording, Steps
+from explorer.views.svg import during, tag
 
 NEIGHBOURS = 6  # fields of the packed row that are shown on each side of the one followed
 
@@ -54,82 +58,24 @@ WIDTHS = """<div class="card" data-card="bits" data-title="Bits" data-at="1 1" d
 <td>{{ field.width }}</td></tr>{% endfor %}</table></div></div>"""
 
 
-def bars() -> Any:
-    plot = figure(grid=False)
-    sides = {"left": "left", "right": "right", "top": "top", "bottom": 0}
-    columns = "left", "right", "top"
-    fill = {"fill_color": "colour", "fill_alpha": "alpha", "line_color": None}
-    plot.quad(**sides, **fill, source=source("bars", *columns, "colour", "alpha"))
-    lit = {"fill_color": palette.ACCENT, "fill_alpha": 0.14, "line_color": None}
-    plot.quad(**sides, fill_alpha=0, line_color=None, source=source("bands", *columns))
-    plot.quad(**sides, **lit, source=source("bands:lit", *columns), level="overlay")
-    edges = source("edges", "x", "top", "alpha")
-    plot.segment("x", 0, "x", "top", color=palette.MUTED, alpha="alpha", source=edges)
-    value = source("value", "x", "top", "text")
-    plot.segment("x", 0, "x", "top", color=palette.ACCENT, width=2, source=value)
-    plot.scatter("x", "top", size=13, color=palette.ACCENT, source=value)
-    style = {"text_font": {"value": FONT}, "text_font_size": "13px", "text_font_style": "bold"}
-    place = {"y_offset": -8, "text_align": "center", "level": "overlay"}
-    plot.text("x", "top", "text", text_color=palette.ACCENT, source=value, **style, **place)
-    return plot
-
-
 def follow(journey: Journey) -> Recording:
-    field, narration = journey.field, journey.narration
-    searched = len(journey.comparisons)
+    field, searched, k = journey.field, len(journey.comparisons), journey.bucket
     cuts, heights = histogram(field)
-    buckets = np.arange(field.buckets)
-    rows = [amount(count, "row") for count in field.counts]
-    tips = [f"Bucket {k}: {field.span(k, k)}\n{rows[k]}" for k in buckets.tolist()]
-    # What the search has not yet ruled out, at each step.
-    left = [(0, field.buckets - 1), *((c.first, c.last) for c in journey.comparisons)]
-
-    def chart(slot: str, cuts: Any, heights: Any, keys: Any, edges: Any) -> dict[str, Any]:
-        top, bounds = 1.1 * heights.max(), np.array([cuts[0], *edges, cuts[-1]])
-        alpha = Steps([*(np.where((a <= keys) & (keys <= b), 1, 0.3) for a, b in left), 1])
-        colour = palette.ramp(keys, 0, field.buckets - 1)
-        bands = {"left": bounds[:-1], "right": bounds[1:], "top": top, "key": buckets}
-        return {
-            f"{slot}.bars": {"left": cuts[:-1], "right": cuts[1:], "top": heights}
-            | {"colour": colour, "alpha": alpha},
-            f"{slot}.bands": bands | {"tip": tips},
-            f"{slot}.edges": {"x": edges, "top": top, "alpha": min(0.7, 14 / field.buckets)},
-        }
-
-    tops = 1.1 * heights.max(), 1.1 * field.counts.max()
-    k, at = journey.bucket, float(np.clip(journey.value, cuts[0], cuts[-1]))
-    steps = np.arange(field.buckets + 1) - 0.5
-    every = -(-field.buckets // 8)
     beyond = len(field.known) - int(np.diff(field.known.searchsorted(cuts[[0, -1]]))[0])
     label = axis_label(journey.encoder.data_, field.name)
     label += f" (+{beyond:,} off the edge)" * (beyond > 0)
+    values = Scale(label, float(cuts[0]), float(cuts[-1]))
+    ticks = tuple((i, str(i)) for i in range(0, field.buckets, -(-field.buckets // 8)))
+    buckets = Scale("bucket", -0.5, field.buckets - 0.5, names=ticks)
+    steps = np.arange(field.buckets + 1) - 0.5
+    own = _Bars(values, cuts, heights, field.bucket(cuts[:-1]), field.edges)
+    flat = _Bars(buckets, steps, field.counts, np.arange(field.buckets), steps[1:-1])
     return Recording(
-        stage=html(player.asset("bits-follow.html")),
-        narration=narration,
-        figures={"values": bars, "buckets": bars},
-        tables=chart("values", cuts, heights, field.bucket(cuts[:-1]), field.edges)
-        | chart("buckets", steps, field.counts, buckets, steps[1:-1])
-        | {
-            "values.value": {"x": [at], "top": tops[0], "text": journey.text},
-            "buckets.value": {"x": [k], "top": tops[1], "text": str(k), "born": searched},
-        },
-        props=axes(
-            "values",
-            x=(cuts[0], cuts[-1]),
-            y=(0, 1.14 * tops[0]),
-            x_label=label,
-            y_label="rows",
-            x_ticks=round_ticks(cuts[0], cuts[-1], 5),
-        )
-        | axes(
-            "buckets",
-            x=(steps[0], steps[-1]),
-            y=(0, 1.14 * tops[1]),
-            x_label="bucket",
-            y_label="rows",
-            x_ticks={k: str(k) for k in range(0, field.buckets, every)},
-        ),
+        stage=html(player.asset("bits-follow.html"), values=values, buckets=buckets),
+        narration=journey.narration,
         panels={
+            "values": own.chart(journey, "A histogram of the feature", journey.value, journey.text),
+            "buckets": flat.chart(journey, "The rows in each bucket", k, str(k), searched),
             "ties": "Equal values stay together" if np.ptp(field.counts) > 1 else "",
             "data": title(journey.encoder.data_),
             # Only with 2^b buckets are the search's answers the bucket's binary digits.
@@ -137,11 +83,41 @@ def follow(journey: Journey) -> Recording:
             "spell": _spelling(journey, searched + 1),
             "pack": _packing(journey, searched + 2),
         },
-        focus={"": Steps([None, *left[1:]])},
+        focus={"": Steps([None, *((c.first, c.last) for c in journey.comparisons)])},
         start=-1,
         style=player.asset("bits.css"),
         title=f"{field.name} in bits",
     )
+
+
+@dataclass
+class _Bars:
+    across: Scale
+    cuts: Floats  # the sides of the bars
+    heights: Array
+    buckets: Ints  # of each bar
+    edges: Floats  # between the buckets
+
+    def chart(self, journey: Journey, label: str, at: float, text: str, born: int = 0) -> Markup:
+        """Return the bars, with the value's mark at a place from the step `born` on."""
+        field, across, top = journey.field, self.across, 1.1 * self.heights.max()
+        chart = Chart(across, Scale("rows", 0, 1.14 * top, whole=True))
+        colours, bars = palette.ramp(self.buckets, 0, field.buckets - 1), defaultdict(list)
+        for (a, b), height, colour in zip(pairwise(self.cuts), self.heights, colours, strict=True):
+            bars[colour].append([(a, 0), (a, height), (b, height), (b, 0)])
+        paths = [chart.path(own, "bar", style=f"fill:{colour}") for colour, own in bars.items()]
+        parts, bounds = [chart.stretched(*paths)], [across.low, *self.edges, across.high]
+        for step, left in enumerate(journey.comparisons, 1):
+            for out in (across.low, bounds[left.first]), (bounds[left.last + 1], across.high):
+                parts.append(chart.column(*out, "ruled-out", **during(step, step + 1)))
+        faint = f"{min(0.7, 14 / field.buckets):.2f}"
+        parts.append(chart.lines([[(x, 0), (x, top)] for x in self.edges], "border", opacity=faint))
+        for k, (sides, rows) in enumerate(zip(pairwise(bounds), field.counts, strict=True)):
+            tip = f"Bucket {k}: {field.span(k, k)}\n{amount(rows, 'row')}"
+            parts.append(chart.column(*sides, "bucket", data_key=k, data_tip=tip))
+        pin = chart.line([(at, 0), (at, top)], "drop"), chart.dot((at, top), "hue", 6.5)
+        words = chart.words((at, top), text, "hue value", 0, -10)
+        return chart.picture(label, *parts, tag("g", *pin, words, **during(born)))
 
 
 def nothing_to_follow(encoder: Encoder) -> Recording:

@@ -13,11 +13,10 @@ from explorer.engine.wording import amount, percent
 from explorer.story import palette
 from explorer.story.bits.forest import Slab, blocks
 from explorer.views import player
-from explorer.views.figures import FONT, axes, figure, source
+from explorer.views.figures import SIDES, axes, figure, source, words
 from explorer.views.markup import html
 from explorer.views.recording import Recording
 
-SIDES = "left", "right", "top", "bottom"
 GAP = 0.06  # between members, each of which is 1 by 1
 HEADING = 0.11
 LETTER, WIDEST = 6.2, 1600  # in pixels: a letter of a label, and the picture at its largest
@@ -32,7 +31,7 @@ the gain. Bit 1 is the top bit.</p>"""
 
 
 def picture() -> Any:
-    plot = figure(grid=False)
+    plot = figure()
     plot.axis.visible = False
     lines = {"line_color": palette.PAPER, "line_width": 0.6, "line_alpha": "edge"}
     plot.quad(
@@ -40,9 +39,7 @@ def picture() -> Any:
     )
     lit = {"fill_color": palette.ACCENT, "fill_alpha": 0.75, "line_color": palette.ACCENT}
     plot.quad(*SIDES, **lit, level="overlay", source=source("blocks:lit", *SIDES))
-    font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_color": "colour"}
-    place = {"text_align": "center", "text_baseline": "middle"}
-    plot.text("x", "y", "text", source=source("words", "x", "y", "text", "colour"), **font, **place)
+    words(plot, "words", text_align="center", text_baseline="middle")
     return plot
 
 
@@ -61,10 +58,10 @@ def forest_recording(
     asked: Counter[str] = Counter()
     gains: dict[str, float] = {}
     names: dict[tuple[bytes, float | None], str] = {}
-    boxes, words = [], []
+    boxes, labels = [], []
     for i, member in enumerate(members):
         x, y = i % columns * (1 + GAP), -(i // columns) * (1 + HEADING)
-        words.append((x + 0.5, y + HEADING / 2.5, f"Tree {i + 1}", palette.MUTED, 0.0))
+        labels.append((x + 0.5, y + HEADING / 2.5, f"Tree {i + 1}", palette.MUTED, 0.0))
         for block in member:
             node, name = block.node, ""
             if question := block.question:
@@ -80,7 +77,7 @@ def forest_recording(
             needs = (LETTER * len(name) + 6) * columns * (1 + GAP) / width
             if name and roomy and needs < WIDEST:
                 middle = x + block.left + width / 2, (top + bottom) / 2
-                words.append((*middle, name, "#111111", needs))
+                labels.append((*middle, name, "#111111", needs))
     injured = np.array([block.node.value[1] for member in members for block in member])
     useful = sorted(gains, key=gains.__getitem__, reverse=True)
     total = sum(gains.values()) or 1
@@ -102,7 +99,7 @@ def forest_recording(
         figures={"forest": picture},
         tables={
             "forest.blocks": table,
-            "forest.words": _table(["x", "y", "text", "colour", "needs"], words),
+            "forest.words": _table(["x", "y", "text", "colour", "needs"], labels),
         },
         props=axes("forest", x=(0, columns * (1 + GAP) - GAP), y=(y - 1, HEADING)),
         panels={"use": html(USE, rows=rows)},

@@ -15,8 +15,8 @@ from explorer.story.plane import Plane
 from explorer.views.bits.curve import curve_recording
 from explorer.views.bits.follow import follow
 from explorer.views.bits.stripes import stripes_recording
-from explorer.views.chart import line_chart
 from explorer.views.recording import Recording
+from explorer.views.sheet import line_chart
 
 PICTURE = Option("value", "Picture", "What to show.", choices=("value", "stripes"))
 

@@ -1,5 +1,6 @@
 """Point at a bit, and see on the plane what it asks."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,10 @@ from explorer.story.bits import title
 from explorer.story.bits.stripes import Asked, asked
 from explorer.story.plane import Plane
 from explorer.views import plane as planes
-from explorer.views import player
-from explorer.views.figures import source
+from explorer.views import plane_figure, player
+from explorer.views.figures import SIDES, source
 from explorer.views.markup import html
 from explorer.views.recording import Recording, Steps
-
-SIDES = "left", "right", "top", "bottom"
 
 BITS = """<table class="numbers wide choosable questions">
 {% for bit in bits %}{% if bit.bit == 0 %}
@@ -29,7 +28,7 @@ BITS = """<table class="numbers wide choosable questions">
 
 
 def picture() -> Any:
-    plot = planes.picture()
+    plot = plane_figure.picture()
     look = {"fill_color": palette.ACCENT, "fill_alpha": 0.2, "line_color": palette.ACCENT}
     plot.quad(*SIDES, **look, line_alpha=0.6, level="overlay", source=source("yes:lit", *SIDES))
     edges = source("edges", *SIDES, "alpha")
@@ -56,17 +55,13 @@ def stripes_recording(encoder: Encoder, plane: Plane) -> Recording:
 
     opening = "A tree on bits can ask only these questions. Point at one, or step through them."
     sampled = f" Showing {len(plane.shown):,} rows." * (len(plane.shown) < len(plane.data))
-    return Recording(
+    shown = planes.rows("stripes", plane, side=planes.LARGE)
+    shown.tables |= {"stripes.yes": boxes(spans, "key"), "stripes.edges": boxes(edges, "alpha")}
+    return replace(
+        shown,
         stage=html(player.asset("bits-stripes.html")),
         narration=[opening if bits else "Constant features take no bits.", *map(str, bits)],
         figures={"stripes": picture},
-        tables={
-            "stripes.points": planes.points(plane),
-            "stripes.border": planes.border(plane),
-            "stripes.yes": boxes(spans, "key"),
-            "stripes.edges": boxes(edges, "alpha"),
-        },
-        props=planes.frame("stripes", plane, side=planes.LARGE),
         panels={
             "data": title(plane.data),
             "legend": planes.legend(plane),

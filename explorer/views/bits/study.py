@@ -1,16 +1,15 @@
 """The synthetic kidney study: a patient, the records to scale, the scores and the mistakes."""
 
-from typing import Any
-
 import numpy as np
+from markupsafe import Markup
 
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.wording import amount, number, percent
 from explorer.story import palette
 from explorer.story.bits.study import ARTICLE_F3, RATIO, RECORD, Contender, Study, verdict
 from explorer.views import player
+from explorer.views.chart import Chart, Scale
 from explorer.views.confusion import two_by_two
-from explorer.views.figures import axes, figure, source
 from explorer.views.markup import html
 from explorer.views.recording import Cases, Recording
 
@@ -49,15 +48,6 @@ CONFUSION = """<p><b>{{ name }}</b></p>{{ table }}
 <span>10 × {{ tp }} + 9 × {{ fn }} + {{ fp }}</span></span> = <b>{{ f3 }}</b></p>"""
 
 
-def history() -> Any:
-    plot = figure()
-    samples = source("samples", "x", "y", "colour", "size")
-    plot.hspan("y", color=palette.MUTED, line_dash=[5, 4], source=source("mean", "y"))
-    plot.line("x", "y", color=palette.FAINT, source=samples)
-    plot.scatter("x", "y", color="colour", size="size", source=samples)
-    return plot
-
-
 def study_recording(
     study: Study, found: dict[str, Contender], patient: str, method: str
 ) -> Recording:
@@ -67,27 +57,12 @@ def study_recording(
         f"{percent(test.outcome.mean())} of those are injured."
     )
     rows = _examples(study)
-    samples = {key: _samples(study, row) for key, row in rows.items()}
-    top = 1.15 * max(table["y"].max() for table in samples.values())
-    means = {key: {"y": [table["y"].mean()]} for key, table in samples.items()}
-    days = {-np.sqrt(days): str(days) for days in (500, 365, 180, 90, 30, 7, 0)}
+    top = 1.15 * np.nanmax(study.cohort.creatinine[[*rows.values()]])
     return Recording(
         stage=html(player.asset("bits-study.html"), patients=PATIENTS),
         narration=[verdict(found)],
-        figures={"history": history},
-        tables={
-            "history.samples": Cases("patient", samples),
-            "history.mean": Cases("patient", means),
-        },
-        props=axes(
-            "history",
-            x=(-23, 0.7),
-            y=(0, top),
-            x_label="days ago",
-            y_label="creatinine, µmol/L",
-            x_ticks=days,
-        ),
         panels={
+            "history": Cases("patient", {key: _history(study, r, top) for key, r in rows.items()}),
             "patient": Cases("patient", {key: _summary(study, row) for key, row in rows.items()}),
             "records": _records(study.encoder(), study.encoder(RATIO)),
             "scores": html(SCORES, found=found, cohort=cohort, article=ARTICLE_F3),
@@ -108,19 +83,19 @@ def _examples(study: Study) -> dict[str, int]:
     return {key: int((kind & long).argmax()) for key, kind in zip(PATIENTS, kinds, strict=True)}
 
 
-def _samples(study: Study, row: int) -> dict[str, Any]:
+def _history(study: Study, row: int, top: float) -> Markup:
+    """Time goes by its square root, which gives the last week room."""
     known = ~np.isnan(study.cohort.creatinine[row])
     days, values = study.cohort.days_ago[row, known], study.cohort.creatinine[row, known]
-    return {
-        "x": -np.sqrt(days),  # which gives the last week room
-        "y": values,
-        "colour": np.where(days == 0, palette.ACCENT, palette.MUTED),
-        "size": np.where(days == 0, 11, 6),
-        "tip": [
-            f"{number(v, places=0)} µmol/L, {number(d, places=1)} days ago"
-            for v, d in zip(values, days, strict=True)
-        ],
-    }
+    ticks = tuple((-(ago**0.5), str(ago)) for ago in (500, 365, 180, 90, 30, 7, 0))
+    chart = Chart(Scale("days ago", -23, 0.7, names=ticks), Scale("creatinine, µmol/L", 0, top))
+    points = [*zip(-np.sqrt(days), values, strict=True)]
+    mean = [(x, values.mean()) for x in (chart.x.low, chart.x.high)]
+    parts = [chart.line(mean, "chord"), chart.line(points, "rule")]
+    for ago, point in zip(days, points, strict=True):
+        tip = f"{number(point[1], places=0)} µmol/L, {number(ago, places=1)} days ago"
+        parts.append(chart.dot(point, *(("count", 3.5) if ago else ("hue", 6)), data_tip=tip))
+    return chart.picture("One invented patient's samples", *parts)
 
 
 def _summary(study: Study, row: int) -> str:

@@ -16,7 +16,7 @@ from explorer.engine.wording import number
 from explorer.story.plane import Ruler, sample
 from explorer.story.text import breadth, shorten, shortened
 from explorer.views.chart import EM, Chart, Scale
-from explorer.views.evaluate.marks import Named, along, spanning, staircase
+from explorer.views.evaluate.marks import along, spanning, staircase
 from explorer.views.svg import during, tag
 
 CURVES = 40  # single rows that are drawn
@@ -49,7 +49,7 @@ def curve_axes(curve: ValidationCurve, label: str, highest: float = 0) -> Chart:
     top = max(highest, curve.training.max(), *(trial.errors.max() for trial in curve.trials))
     classes = curve.trials[0].classes
     up = Scale("error" if classes else "mean squared error", 0, 1.08 * top or 1, share=classes)
-    return Chart(Named(label, -0.5, len(ticks) - 0.5, names=ticks), up)
+    return Chart(Scale(label, -0.5, len(ticks) - 0.5, names=ticks), up)
 
 
 def series(chart: Chart, errors: Floats, kind: str) -> Markup:
@@ -85,7 +85,7 @@ def bars_chart(
     ticks = tuple((-i, names[name]) for i, name in enumerate(values))
     across = Scale(label, min(*lengths, 0), max(*lengths, 0) or 1, count=0)
     room = 8 + max(breadth(words, 1.15 * EM) for _, words in values.values())
-    chart = Chart(across, Named("", 0.5 - len(ticks), 0.5, names=ticks), right=room)
+    chart = Chart(across, Scale("", 0.5 - len(ticks), 0.5, names=ticks), right=room)
     bars = []
     for i, (name, (value, words)) in enumerate(values.items()):
         corners = [(0, -i - 0.3), (value, -i - 0.3), (value, -i + 0.3), (0, -i + 0.3)]

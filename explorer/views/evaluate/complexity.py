@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ from explorer.views.evaluate.marks import (
     stage,
 )
 from explorer.views.markup import html
-from explorer.views.recording import Cases, Recording, Steps
+from explorer.views.plane_figure import DIM, SOLID
+from explorer.views.recording import Cases, Recording, Steps, merge
 from explorer.views.svg import during, tag
 
 FOLDS = """<table class="numbers wide folds"><tr><th>Fold</th>{% for k in folds %}
@@ -47,18 +49,13 @@ def first(part: Complexity) -> Recording:
         title=f"Error against {part.setting.label}",
     )
     fold = part.fold[plane.shown]
-    looks: dict[int, Any] = {0: planes.SOLID, part.folds + 1: planes.SOLID}
-    looks |= {k + 1: np.where(fold == k, planes.SOLID, planes.DIM) for k in range(part.folds)}
-    recording.figures, recording.props = (
-        {"plane": planes.picture_of(plane)},
-        planes.frame("plane", plane),
-    )
+    looks: dict[int, Any] = {0: SOLID, part.folds + 1: SOLID}
+    looks |= {k + 1: np.where(fold == k, SOLID, DIM) for k in range(part.folds)}
     recording.panels["legend"] = None if plane.curve else planes.legend(plane)
-    recording.tables["plane.border"] = planes.border(plane)
     if len(part.case.test):
-        looks[part.folds + 2], test = planes.DIM, planes.points(plane, part.case.test)
+        looks[part.folds + 2], test = DIM, planes.points(plane, part.case.test)
         recording.tables["plane.test"] = Steps({0: None, part.folds + 2: test})
-    recording.tables["plane.points"] = planes.points(plane) | {"look": Steps(looks)}
+    merge(recording, planes.rows("plane", plane, planes.points(plane) | {"look": Steps(looks)}))
     _add_models(recording, part, [chosen], 1_500_000, lambda done, total: None)
     return recording
 
@@ -80,10 +77,10 @@ def _curve(part: Complexity) -> Markup:
     chart = charts.curve_axes(curve, part.setting.label, part.test_error or 0)
     columns, targets = [], []
     for i in range(count):
-        box = {"x": f"{i / count:.2%}", "width": f"{1 / count:.2%}", "height": "100%"}
-        columns.append(tag("rect", **box, class_="chosen", data_when=f"at={part.spelt(i)}"))
+        column, at = partial(chart.column, i - 0.5, i + 0.5), f"at={part.spelt(i)}"
         how = {"role": "button", "tabindex": 0, "aria_label": f"Show {part.called(i)}"}
-        targets.append(tag("rect", **box, **how, class_="target", data_set=f"at={part.spelt(i)}"))
+        columns.append(column("chosen", data_when=at))
+        targets.append(column("target", data_set=at, **how))
     parts = [charts.series(chart, curve.training, "training")]
     for k, own in enumerate(np.transpose([trial.errors for trial in curve.trials]), 1):
         parts.append(chart.line(enumerate(own), "fold", **during(k + 1)))

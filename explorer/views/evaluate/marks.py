@@ -1,7 +1,6 @@
 """What the parts' charts share: scales that follow a feature, rows as dots, and slices."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -28,21 +27,10 @@ def stage(name: str, part: Judgement, **values: Any) -> Markup:
     return html(player.asset(f"evaluate-{name}.html"), part=part, python=python, **values)
 
 
-@dataclass(frozen=True)
-class Named(Scale):
-    """A scale whose ticks are given."""
-
-    names: tuple[tuple[float, str], ...] = ()
-
-    @property
-    def ticks(self) -> Mapping[float, str]:
-        return dict(self.names)
-
-
 def along(ruler: Ruler) -> Scale:
     label = shorten(ruler.feature.name, 40)
     if ruler.feature.categories or ruler.low < ruler.start:
-        return Named(label, *ruler.span, names=tuple(ruler.ticks.items()))
+        return Scale(label, *ruler.span, names=tuple(ruler.ticks.items()))
     return Scale(label, *ruler.span)
 
 

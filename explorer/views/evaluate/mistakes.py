@@ -16,7 +16,7 @@ from explorer.views.confusion import matrix, two_by_two
 from explorer.views.evaluate import charts
 from explorer.views.evaluate.marks import dots, markers, side_for, spanning, stage
 from explorer.views.markup import html
-from explorer.views.recording import Recording, Steps
+from explorer.views.recording import Recording, Steps, merge
 from explorer.views.svg import during, tag
 
 SHOWN = 1500  # rows, as the plane shows of test rows
@@ -50,20 +50,16 @@ def first(part: Mistakes) -> Recording:
         "low": Steps([k - 0.5 for k in THRESHOLDS]),
         "high": Steps([k + 1.5 for k in THRESHOLDS]),
     }
-    recording.figures = {"plane": planes.picture}
-    recording.props = planes.frame("plane", plane) | {"plane.inks": inks | ends}
     points, shown = planes.points(plane, part.rows), sample(len(part.rows), SHOWN)
     points |= {"edge": np.take(palette.EDGES, part.rows.outcome[shown], mode="wrap")}
     points["tip"] = [tip.removeprefix("Test row\n") for tip in points["tip"]]
     clears, positive = cleared(part.scores[shown]), part.positive[shown]
     wrong = {"born": np.where(positive, clears, 0), "gone": np.where(positive, 101, clears)}
     rings = {"x": points["x"], "y": points["y"], "size": point_size(len(plane.shown)) + 7}
-    recording.tables = {
-        "plane.border": planes.border(plane),
-        "plane.points": points,
-        "plane.near": rings | wrong | {"alpha": 1},
-        "plane.surface": _surface(part, 1_500_000),
-    }
+    merge(recording, planes.rows("plane", plane, points))
+    recording.props["plane.inks"] = inks | ends
+    recording.tables["plane.near"] = rings | wrong | {"alpha": 1}
+    recording.tables["plane.surface"] = _surface(part, 1_500_000)
     return recording
 
 
@@ -93,12 +89,7 @@ def _scores(part: Mistakes, label: str, other: str) -> Markup:
     parts.append(chart.words((0, 2), f"truly {label}", "start halo", 4, 12))
     parts.append(chart.words((1, 1), f"truly {other}", "end halo", -8, 14))
     for k in THRESHOLDS:
-        box = {
-            "x": f"{100 * across.place((k - 0.5) / 100):.4g}%",
-            "width": "1.5%",
-            "height": "100%",
-        }
-        parts.append(tag("rect", **box, class_="target", data_seek=k))
+        parts.append(chart.column((k - 0.5) / 100, (k + 1) / 100, "target", data_seek=k))
     return chart.picture("Each row's score, and the threshold", *parts)
 
 

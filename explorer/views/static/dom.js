@@ -1,6 +1,7 @@
 // Small things that any page needs: updating HTML in place, tooltips and themes.
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
+const between = (value, low, high) => Math.min(Math.max(value, low), high);
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 // Give `element` this content, keeping the nodes that match, and so focus, scrolling and folds.

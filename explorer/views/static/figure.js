@@ -81,25 +81,21 @@ class Figure {
     source.data = data;
   }
 
-  *plots(views = this.views?.roots ?? []) {
-    for (const view of views) {
-      if (view.frame) yield view;
-      else yield* this.plots(view.child_views ?? []);
-    }
+  plots() {
+    return [...(this.views?.roots ?? [])].filter((view) => view.frame);
   }
 
   // The data coordinates of a pointer event, and the topmost row under it that can respond.
-  // A drag stays in the plot that it began in.
-  locate({ clientX, clientY }, within) {
-    for (const plot of within ? [within] : this.plots()) {
-      const box = plot.el.getBoundingClientRect();
-      let [sx, sy] = [clientX - box.left, clientY - box.top];
-      const { bbox, x_scale, y_scale } = plot.frame;
-      if (!within && !bbox.contains(sx, sy)) continue;
-      [sx, sy] = [Math.min(Math.max(sx, bbox.left), bbox.right), Math.min(Math.max(sy, bbox.top), bbox.bottom)];
-      return { plot, x: x_scale.invert(sx), y: y_scale.invert(sy), row: this.hit(plot, sx, sy) };
-    }
-    return null;
+  // A pointer that is `held` counts as on the plot's edge when it has left it.
+  locate({ clientX, clientY }, held) {
+    const [plot] = this.plots();
+    if (!plot) return null;
+    const box = plot.el.getBoundingClientRect();
+    const { bbox, x_scale, y_scale } = plot.frame;
+    const [x, y] = [clientX - box.left, clientY - box.top];
+    if (!held && !bbox.contains(x, y)) return null;
+    const [sx, sy] = [between(x, bbox.left, bbox.right), between(y, bbox.top, bbox.bottom)];
+    return { x: x_scale.invert(sx), y: y_scale.invert(sy), row: this.hit(plot, sx, sy) };
   }
 
   hit(plot, sx, sy) {

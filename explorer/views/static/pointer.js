@@ -53,20 +53,26 @@ class Pointer {
     if (fold !== undefined) this.stage.fold(owner);
   }
 
+  // Where an event is, in the units of a slot's figure or, across a chart, of its data-span.
+  locate(slot, event, held) {
+    if (!slot.dataset.span) return this.stage.figureAt(slot)?.locate(event, held);
+    const [low, high] = slot.dataset.span.split(" ").map(Number);
+    const { left, width } = slot.querySelector(".plot").getBoundingClientRect();
+    return { x: low + (high - low) * between((event.clientX - left) / width, 0, 1), y: 0 };
+  }
+
   grab(event) {
-    const slot = event.target.closest("[data-figure][data-drag]");
-    const figure = slot && this.host.act && this.stage.figureAt(slot);
-    const plot = figure?.locate(event)?.plot;
-    if (!plot) return false;
-    this.drag = { figure, plot, action: slot.dataset.drag, slot: slot.dataset.figure };
+    const slot = event.target.closest("[data-drag]");
+    if (!slot || !this.host.act || !this.locate(slot, event)) return false;
+    this.drag = slot;
     this.dragTo(event, "start");
     return true;
   }
 
   dragTo(event, phase) {
-    const { figure, plot, action, slot } = this.drag;
-    const { x, y } = figure.locate(event, plot);
-    this.host.act(action, { x, y, phase, slot, path: [[x, y]] });
+    const { drag, figure: slot } = this.drag.dataset;
+    const place = this.locate(this.drag, event, true); // none, if the stage has changed meanwhile
+    if (place) this.host.act(drag, { x: place.x, y: place.y, phase, slot, path: [[place.x, place.y]] });
   }
 
   release(event) {
@@ -74,10 +80,10 @@ class Pointer {
     this.drag = null;
   }
 
-  // A figure that is reached by Tab gets a cursor: the arrows move it, and Enter clicks there.
+  // A picture that is reached by Tab gets a cursor: the arrows move it, and Enter clicks there.
   focus(target) {
     this.enter(target);
-    if (!target.dataset.figure) return;
+    if (!target.matches("[data-click], [data-drag]")) return;
     this.cursor = Object.assign(document.createElement("i"), { className: "cursor" });
     this.at = [0.5, 0.5];
     target.append(this.cursor);
@@ -100,7 +106,7 @@ class Pointer {
     if (!this.cursor || !(pressed || key in ARROWS)) return;
     event.preventDefault();
     const stride = shiftKey ? 0.005 : 0.04;
-    this.at = this.at.map((share, axis) => Math.min(Math.max(share + stride * (ARROWS[key]?.[axis] ?? 0), 0), 1));
+    this.at = this.at.map((share, axis) => between(share + stride * (ARROWS[key]?.[axis] ?? 0), 0, 1));
     Object.assign(this.cursor.style, { left: `${100 * this.at[0]}%`, top: `${100 * this.at[1]}%` });
     const box = target.getBoundingClientRect();
     const there = { target, clientX: box.left + this.at[0] * box.width, clientY: box.top + this.at[1] * box.height };

@@ -29,6 +29,7 @@ class Stage {
       this.panels = new Map();
       this.marked = null;
       this.layout.adopt();
+      for (const slot of all(this.element, "body:not(.saved) :is([data-click], [data-drag])")) slot.tabIndex = 0;
       this.windows.disconnect();
       for (const box of all(this.element, "[data-zoom], [data-figure], [data-panel].scroll")) this.windows.observe(box);
     }
@@ -43,7 +44,6 @@ class Stage {
       if (!picture) continue;
       if (figure?.picture === picture && figure.look === look) old.delete(name);
       else embedding.push((figure = new Figure(picture)));
-      if (slot.matches("body:not(.saved) :is([data-click], [data-drag])")) slot.tabIndex = 0;
       if (figure.element.parentNode !== slot) slot.prepend(figure.element);
       this.figures.set(name, figure);
     }

@@ -9,10 +9,11 @@ from explorer.story.outline import NEVER
 from explorer.story.plane import MOST_POINTS
 from explorer.story.stream.run import StreamRun
 from explorer.views import plane as planes
+from explorer.views.plane_figure import DIM, SOLID
 
 SLOT = "plane"
 # A row's age, in rows drawn after its own frame: from and until. Then its size, and its look.
-AGES = ((0, 1, 9, planes.SOLID), (1, 80, 6, planes.SOLID), (80, 320, 5, planes.DIM))
+AGES = ((0, 1, 9, SOLID), (1, 80, 6, SOLID), (80, 320, 5, DIM))
 
 PREVIEW = 300  # rows that are shown, pale, before the first has come
 
@@ -60,7 +61,7 @@ def _points(run: StreamRun, only: int | None) -> dict[str, Any]:
     young, old, size, look = np.repeat(AGES[::-1], drawn[-1], axis=0).T
     own = np.tile(drawn.repeat(sizes), len(AGES))
     born, gone = (frames[drawn.searchsorted(own + age)] for age in (young, old))
-    timing = {"born": (born, 0), "gone": (gone, 1), "size": (size, 7), "look": (look, planes.DIM)}
+    timing = {"born": (born, 0), "gone": (gone, 1), "size": (size, 7), "look": (look, DIM)}
     which = np.append(np.tile(np.arange(drawn[-1]), len(AGES)), np.arange(drawn[-1], len(outcome)))
     whole = {name: np.take(table[name], which) for name in ("x", "y", "colour", "edge", "marker")}
     whole |= {

@@ -22,7 +22,7 @@ from explorer.story.stream.lives import CheckHistory, LeafState
 from explorer.story.stream.outlines import TreeOutline
 from explorer.story.stream.run import Frame, StreamRun
 from explorer.views import plane as planes
-from explorer.views import plane_svg, source, tree
+from explorer.views import plane_figure, plane_svg, source, tree
 from explorer.views.markup import html
 from explorer.views.player import asset
 from explorer.views.recording import Cases, Recording, Steps
@@ -92,7 +92,7 @@ def staged(
         stage=html(asset("stream.html"), run=run, **about),
         narration=[frames[k].sentence if k in frames else "" for k in run.marks],
         counter=[f"row {frame.row:,}" for frame in run.frames],
-        figures={plane.SLOT: planes.picture},
+        figures={plane.SLOT: plane_figure.picture},
         tables=plane.tables(run, only),
         props=planes.frame(plane.SLOT, run.plane),
         switches={"leaf": FOLLOW, "tab": "race", "side": "accuracy", "follow": True},

@@ -1,4 +1,4 @@
-"""The colours of a picture. Its paper is opaque, so it reads on any slide."""
+"""The colours of a picture that stands alone. Its paper is opaque, so it reads on any slide."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +14,7 @@ class Theme:
     faint: str
     grid: str
     accent: str
+    bad: str
     wash: float  # how strongly a leaf takes its class's colour
 
     def washed(self, colour: str, strength: float | None = None) -> str:
@@ -32,12 +33,14 @@ def _mixed(colour: str, other: str, share: float) -> str:
 
 
 def _from(colours: dict[str, str], wash: float) -> Theme:
-    names = ("paper", "ink", "muted", "faint", "grid", "accent")
+    names = ("paper", "ink", "muted", "faint", "grid", "accent", "bad")
     return Theme(**{name: colours[name] for name in names}, wash=wash)
 
 
 THEMES = {
     "light": _from(palette.LIGHT | {"paper": "#ffffff"}, wash=0.13),
     "dark": _from(palette.DARK, wash=0.2),
-    "print": Theme("#ffffff", "#000000", "#000000", "#6e6e6e", "#d9d9d9", "#000000", wash=0),
+    "print": Theme("#ffffff", "#000000", "#000000", "#6e6e6e", "#d9d9d9", "#000000", "#000000", 0),
 }
+# A thumbnail follows the theme of the page that it is in, if that has one.
+PAGE = _from({name: f"var(--{name}, {colour})" for name, colour in palette.LIGHT.items()}, wash=0)
