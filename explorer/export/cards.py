@@ -1,10 +1,9 @@
 """How a set of rows looks in a diagram: its class bar, its counts, and the card around them."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
-import numpy as np
-
-from explorer.engine.arrays import Array, Floats, Ints, first_largest
+from explorer.engine.arrays import Array, Floats, first_largest
 from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.question import Question
@@ -28,7 +27,7 @@ class Cards:
     subject: Subject
     histograms: bool = False
 
-    @property
+    @cached_property
     def theme(self) -> Theme:
         return THEMES[self.subject.settings.theme]
 
@@ -69,7 +68,8 @@ class Cards:
     def bar(self, node: Node, width: int = BAR) -> LabelGrid:
         """Return the classes' shares or, for numbers, where the mean lies in the target's range."""
         if self.subject.data.classes is None:
-            share = np.clip((node.value[0] - self.span[0]) / (np.ptp(self.span) or 1), 0, 1)
+            low, high = self.span
+            share = min(max((node.value[0] - low) / (high - low or 1), 0), 1)
             filled = 2 + round(share * (width - 2))
             parts = [(filled, self.colour(node.value)), (width - filled, self.theme.grid)]
         elif node.weight:
@@ -80,8 +80,8 @@ class Cards:
 
     def stacked(self, length: int, counts: Array) -> list[tuple[int, str]]:
         """Return the length and the colour of each class that is present."""
-        present = counts.nonzero()[0].tolist()
-        sizes = divided(length, counts[present]).tolist()
+        present = {c: n for c, n in enumerate(counts.tolist()) if n}
+        sizes = divided(length, [*present.values()])
         return list(zip(sizes, map(self.theme.colour, present), strict=True))
 
     def counts(self, node: Node) -> list[Phrase]:
@@ -89,12 +89,12 @@ class Cards:
         classes = self.subject.data.classes
         if classes is None:
             return []
-        named, present = len(classes) > len(palette.MARKERS), node.counts.nonzero()[0].tolist()
-        lines = []
+        named, counts, lines = len(classes) > len(palette.MARKERS), node.counts.tolist(), []
+        present = [c for c, n in enumerate(counts) if n]
         for start in range(0, len(present), PER_LINE):
             parts: list[Words | Marker] = []
             for c in (own := present[start : start + PER_LINE]):
-                words = f" {f'{classes[c]}: ' * named}{count(node.counts[c])}"
+                words = f" {f'{classes[c]}: ' * named}{count(counts[c])}"
                 parts += [self.marker(c, SMALL), Words(words + "   " * (c != own[-1]), size=SMALL)]
             lines.append(Phrase(*parts))
         return lines
@@ -164,8 +164,8 @@ class Cards:
         return graph
 
 
-def divided(length: int, weights: Array) -> Ints:
+def divided(length: int, weights: list[float]) -> list[int]:
     """Divide a length into whole points by weight, one at least for each if there is room."""
-    least = int(len(weights) <= length // 2)
-    ends = np.rint(weights.cumsum() / weights.sum() * (length - least * len(weights)))
-    return np.diff(ends, prepend=0).astype(int) + least
+    least, so_far = int(len(weights) <= length // 2), [0, *accumulate(weights)]
+    ends = [round(weight / so_far[-1] * (length - least * len(weights))) for weight in so_far]
+    return [end - start + least for start, end in pairwise(ends)]

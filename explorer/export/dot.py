@@ -11,7 +11,7 @@ from explorer.export.labels import Block, Label, LabelGrid, Marker, Phrase, Word
 from explorer.story import palette
 
 GLYPHS = dict(zip(palette.MARKERS, "●▲■◆▼✚★", strict=True))
-ALIGN = {"l": "left", "c": "", "r": "right"}
+ALIGN = {"l": ' align="left" balign="left"', "c": "", "r": ' align="right" balign="right"'}
 
 
 def dot(graph: Graph, down: bool, progress: Progress) -> str:
@@ -62,12 +62,10 @@ def _markup(label: Label) -> str:
     match label:
         case Words():
             # Graphviz reads \N and its kin as escapes even here, and refuses an empty element.
-            lines = (html.escape(line).replace("\\", "\\\\") for line in label.lines)
-            text = "<br/>".join(lines) or " "
-            text = f"<b>{text}</b>" if label.bold else text
-            return _tag("font", text, color=label.colour, point_size=label.size)
+            text = "<br/>".join(map(html.escape, label.lines)).replace("\\", "\\\\") or " "
+            return _font(f"<b>{text}</b>" if label.bold else text, label)
         case Marker():
-            return _markup(Words(GLYPHS[palette.marker(label.index)], label.colour, label.size))
+            return _font(GLYPHS[palette.marker(label.index)], label)
         case Phrase():
             return "".join(map(_markup, label.parts))
         case LabelGrid() if label.rows:
@@ -75,33 +73,30 @@ def _markup(label: Label) -> str:
     return ""
 
 
+def _font(text: str, label: Words | Marker) -> str:
+    colour = f' color="{label.colour}"' * bool(label.colour)
+    return f'<font{colour} point-size="{label.size}">{text}</font>'
+
+
 def _table(table: LabelGrid) -> str:
     rows = []
     for row, shade in zip(table.rows, table.shades, strict=True):
         cells = []
         for label, columns, align in table.cells(row):
-            span, side = columns.stop - columns.start, ALIGN[align]
-            look = {"colspan": span * (span > 1), "bgcolor": shade, "valign": "top" * table.top}
-            look |= {"align": side, "balign": side}
+            span, colour, look = columns.stop - columns.start, shade, ALIGN[align]
             if isinstance(label, Block) and label.width:
-                look |= {"bgcolor": label.colour, **_fixed(label.width, label.height)}
-            cells.append(_tag("td", _markup(label), **look))
+                colour, look = label.colour, look + _fixed(label.width, label.height)
+            look += f' bgcolor="{colour}"' * bool(colour) + f' colspan="{span}"' * (span > 1)
+            look += ' valign="top"' * table.top
+            cells.append(f"<td{look}>{_markup(label)}</td>")
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    plain = {
-        "border": "0",
-        "cellspacing": "0",
-        "cellpadding": str(math.ceil(sum(table.padding) / 2)),
-    }
+    look = f' border="0" cellspacing="0" cellpadding="{math.ceil(sum(table.padding) / 2)}"'
     # Graphviz stretches any other table to fill its cell. Its lines of type are a little taller.
-    lines = sum(isinstance(row[0], Words) for row in table.rows)
-    size = _fixed(table.width, table.height + 4 * lines) if table.rigid else {}
-    return _tag("table", "".join(rows), **plain, **size)
+    if table.rigid:
+        lines = sum(isinstance(row[0], Words) for row in table.rows)
+        look += _fixed(table.width, table.height + 4 * lines)
+    return f"<table{look}>{''.join(rows)}</table>"
 
 
-def _fixed(width: float, height: float) -> dict[str, Any]:
-    return {"width": math.ceil(round(width, 3)), "height": math.ceil(height), "fixedsize": "true"}
-
-
-def _tag(name: str, content: str, **attributes: Any) -> str:
-    given = "".join(f' {k.replace("_", "-")}="{v}"' for k, v in attributes.items() if v)
-    return f"<{name}{given}>{content}</{name}>"
+def _fixed(width: float, height: float) -> str:
+    return f' width="{math.ceil(round(width, 3))}" height="{math.ceil(height)}" fixedsize="true"'

@@ -108,17 +108,17 @@ def placed(graph: Graph, prefix: str, tree: TreeLayout) -> Piece:
     def put(x: float, y: float) -> Iterator[Markup]:
         origin = np.array([x, y])
         for edge in graph.edges:
-            start, *rest = (
-                f"{a:.1f},{b:.1f}" for a, b in origin + tree.curve(edge.tail, edge.head)
-            )
+            points = (origin + tree.curve(edge.tail, edge.head)).tolist()
+            start, *rest = (f"{a:.1f},{b:.1f}" for a, b in points)
             curve = tag("path", d=f"M{start}C{' '.join(rest)}", **_pen(edge.pen))
             words = centred(edge.label, *(origin + tree.label(edge.head)))
             ends = {"data_tail": prefix + edge.tail, "data_head": prefix + edge.head}
             yield tag("g", curve, *words, class_="edge", **ends)
         for name, box in graph.boxes.items():
-            corner, size = tree.box(name)
-            outline = _outline(box.pen, *(origin + corner), *size)
-            yield _group(prefix + name, outline, *centred(box.label, *origin + corner + size / 2))
+            (left, top), (wide, tall) = tree.box(name).tolist()
+            outline = _outline(box.pen, x + left, y + top, wide, tall)
+            words = centred(box.label, x + left + wide / 2, y + top + tall / 2)
+            yield _group(prefix + name, outline, *words)
 
     width, height = tree.size
     return Piece(width, height, put)

@@ -63,7 +63,7 @@ def _binned(values: Floats, edges: Floats) -> tuple[Ints, Ints]:
     """Return each value's bin, and the first bin after each edge: no bar straddles a cut."""
     piece = np.searchsorted(edges[1:-1], values, side="right")
     size = np.abs(edges).max()  # so that neither 5e-324 nor 1e308 is out of range
-    starts = np.append(0, divided(BINS, np.diff(edges / size)).cumsum())
+    starts = np.cumsum([0, *divided(BINS, np.diff(edges / size).tolist())])
     bins = np.interp(values / size, edges / size, starts).clip(0, BINS).astype(int)
     return bins.clip(starts[piece], starts[piece + 1] - 1), starts
 

@@ -3,7 +3,7 @@
 Helvetica, Arial and Liberation Sans share their widths, so one table serves every platform.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import combining, east_asian_width, normalize
 
 # The letters of each width, in hundredths of the font's size.
@@ -32,6 +32,7 @@ def known(text: str) -> bool:
     return text.isascii() or all(letter in _WIDTHS[0] for letter in text)
 
 
+@lru_cache(maxsize=4096)  # a diagram says the same few things many times
 def width_of(text: str, size: float, bold: bool = False) -> float:
     widths = _WIDTHS[bold]
     if known(text):

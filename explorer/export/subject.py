@@ -127,14 +127,15 @@ class Subject:
         classes, size = self.data.classes, self.size(node)
         if classes is None or not node.weight:
             return size
-        present = node.counts.nonzero()[0]
-        each = [f"{count(node.counts[c])} {self._of}{quoted(classes[c])}" for c in present]
+        pairs = zip(node.counts.tolist(), self._counted, strict=True)
+        each = [f"{count(weight)} {name}" for weight, name in pairs if weight]
         return f"{size}: {', '.join(each)}"
 
     @cached_property
-    def _of(self) -> str:
-        """What keeps two numbers apart in "3 of class 0"."""
-        return "of class " * any(not str(label)[:1].isalpha() for label in self.classes)
+    def _counted(self) -> list[str]:
+        """What follows each class's count. Two numbers are kept apart, as in "3 of class 0"."""
+        of = "of class " * any(not str(label)[:1].isalpha() for label in self.classes)
+        return [of + quoted(label) for label in self.classes]
 
     def outcome(self, node: Node) -> str:
         return f"→ {self.verdict(node)}  ({self.contents(node)})"

@@ -1,6 +1,7 @@
 """Small pieces of SVG. Text and attributes are escaped; `Markup` children are kept."""
 
 import base64
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
@@ -19,6 +20,7 @@ from explorer.views.png import indexed
 XMLNS = "http://www.w3.org/2000/svg"
 ROUND = 0.85  # a circle looks as large as the other markers at this share of their radius
 
+_MEANT = re.compile("[&<>\"']")  # looking for these is quicker than escaping every value
 _outline = cache(palette.outline)
 
 
@@ -28,8 +30,10 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
     for key, value in attributes.items():
         if isinstance(value, float):
             text += f' {_name(key)}="{value:.1f}"'
+        elif isinstance(value, str) and _MEANT.search(value):
+            text += f' {_name(key)}="{escape(value)}"'
         elif value is not None:
-            text += f' {_name(key)}="{escape(value) if isinstance(value, str) else value}"'
+            text += f' {_name(key)}="{value}"'
     inner = "".join([c if isinstance(c, Markup) else escape(str(c)) for c in children])
     return Markup(f"{text}>{inner}</{name}>")
 
