@@ -7,6 +7,7 @@ import pytest
 
 import explorer as ex
 from explorer.engine.streams import adwin
+from explorer.engine.streams.race import Race
 
 
 def test_adwin_signals_a_jump_at_value_1024():
@@ -21,43 +22,57 @@ def test_adwin_is_quiet_on_steady_errors_and_the_same_in_bulk():
     assert not bulk.add(errors)
     assert not any([single.add(error) for error in errors])  # noqa: C419
     assert bulk.mean == single.mean == errors.mean()
-    assert max(len(bulk.ends), len(single.ends)) <= 100 + 5 * 15  # 20,000 has 15 binary digits
+    assert bulk.buckets.shape[1] <= 5 * 15  # 20,000 has 15 binary digits
 
 
 def test_adwins_buckets_are_those_that_merging_one_by_one_gives():
-    sizes = []  # oldest first
+    window, sizes = ex.Adwin(), []  # oldest first
     for n in range(1, 3000):
         sizes.append(size := 1)
         while sizes.count(size) > 5:
             oldest = sizes.index(size)
             sizes[oldest : oldest + 2] = [size := 2 * size]
-        ends = adwin.boundaries(np.array([n]))
-        assert set(ends[ends > 0]) == set(np.cumsum(sizes))
+        window.add(0)
+        assert n % adwin.EVERY or window.buckets[0].tolist() == sizes
 
 
-def windows(tree):
-    nodes = tree.find().walk(alternates=True)
-    found = [(n.number, w.seen, w.width, w.total) for n in nodes for w in (n.errors, n.trial) if w]
-    return [w for w in found if w[1]]  # an empty one may be made sooner or later
+def test_each_node_gives_its_window_the_errors_on_the_rows_since_it_split():
+    rows, tree = (
+        ex.Stream("random-tree").take(1000),
+        ex.HoeffdingTree(drift=True, tau=0.5, grace=20),
+    )
+    wrong, checked = ~tree.learn(rows).hits, 0
+    for node in tree.root.walk():
+        if node.children and (window := tree.find(node.number).errors):
+            alone = ex.Adwin()
+            alone.add(wrong[node.rows[node.rows >= node.children[0].born]])
+            assert (window.width, window.total) == (alone.width, alone.total)
+            checked += 1
+    assert checked > 5
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_passing_over_quiet_nodes_leaves_every_window_as_reviewing_every_node_does(seed):
-    rows = ex.Stream("spiral", seed=seed, change="abrupt", at=1500, region="half").take(4000)
-    settings = {"drift": True, "tau": 0.4, "grace": 20, "max_active": (None, 12)[seed % 2]}
-    watched, learnt = ex.HoeffdingTree(**settings), ex.HoeffdingTree(**settings)
-    assert "swap" in {step.kind for step in watched.watch(rows)}  # a watch passes over none
-    learnt.learn(rows.take(slice(1234))).learn(rows.take(slice(1234, None)))
-    assert windows(learnt) == windows(watched)
+@pytest.mark.parametrize("budget", [None, 12])
+def test_no_decision_is_made_in_vain_whatever_swaps_and_budgets_do(budget, monkeypatch):
+    made, decided = [], Race.decided
+    monkeypatch.setattr(Race, "decided", lambda *args: made.append(args[0]) or decided(*args))
+    rows = ex.Stream("spiral", change="abrupt", at=1500, region="half").take(4000)
+    tree = ex.HoeffdingTree(drift=True, tau=0.4, grace=20, max_active=budget)
+    steps = list(tree.decisions(rows, pause=False))
+    assert "swap" in {step.kind for step in steps}
+    assert made == [step for step in steps if step.kind == "check"]
 
 
-def test_ten_times_the_rows_take_about_ten_times_the_calls():
+def test_the_work_grows_with_the_rows_and_the_windows_that_each_feeds_and_no_faster():
     def calls(rows):
         data, profile = ex.Stream("sea").take(rows), cProfile.Profile()
-        profile.runcall(ex.HoeffdingTree(drift=True).learn, data)
-        return sum(entry.callcount for entry in profile.getstats())
+        tree = profile.runcall(ex.HoeffdingTree(drift=True).learn, data)
+        each = [(getattr(e.code, "co_name", ""), e.callcount) for e in profile.getstats()]
+        assert dict(each)["branch"] < rows * np.log2(tree.nodes)
+        return dict(each), sum(count for _, count in each)
 
-    assert calls(500_000) < 12 * calls(50_000)
+    (few, in_all), (many, in_all_later) = calls(20_000), calls(200_000)
+    assert many["has_cut"] < 11 * few["has_cut"]  # the windows share their NumPy calls
+    assert in_all_later / many["branch"] < in_all / few["branch"]  # a branch for each window fed
 
 
 @pytest.mark.parametrize("bad", [2, 0.5, [0, -1], "1"])

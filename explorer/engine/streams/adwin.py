@@ -9,31 +9,29 @@ To save memory, values are kept as sums in buckets of 1, 2, 4, … values, five 
 Cuts are tried between buckets, and a whole bucket is dropped at a time.
 """
 
+from collections.abc import Collection
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Ints
+from explorer.engine.arrays import Bools, Ints
+from explorer.engine.batch.runs import Runs
 from explorer.engine.errors import InputError
 from explorer.engine.wording import number
 
 EVERY = 32  # values between two tests
 SMALLEST = 5  # values on either side of a cut
 RISK = 0.002  # δ: the chance of a false alarm at one test
-TESTS = 128  # worked out in one NumPy call
-LOOSE = 100  # values that may wait to be merged into buckets
 
 
-def adwin(window: "Adwin", errors: Array) -> bool:
-    """As if errors came one by one. `steady_for` skips to the first test that finds a cut."""
-    changed = False
-    while (steady := window.steady_for(errors)) < len(errors):
-        window.extend(errors[: steady + 1])
-        while window.has_cut(np.array([window.width])):
-            window.drop_oldest_bucket()
-        errors, changed = errors[steady + 1 :], True
-    window.extend(errors)
-    return changed
+def adwin(windows: Collection["Adwin"]) -> None:
+    """A tree has many windows, so those that are due for a test share their NumPy calls."""
+    while windows := [window for window in windows if len(window.waiting) >= EVERY]:
+        fill_buckets(tested := windows)
+        while tested := list(compress(tested, has_cut(tested))):
+            for window in tested:
+                window.drop_oldest_bucket()
 
 
 def differ(n: Ints, errors: Ints, n0: Ints, errors0: Ints) -> Bools:
@@ -46,87 +44,72 @@ def differ(n: Ints, errors: Ints, n0: Ints, errors0: Ints) -> Bools:
     return abs(errors0 / n0 - errors1 / n1) > epsilon
 
 
-def boundaries(n: Ints) -> Ints:
-    """Return where buckets end in a window of n values: a column for each n; ≤ 0 for none.
+def has_cut(windows: list["Adwin"]) -> Bools:
+    """Return whether a cut between two of each window's buckets makes parts that differ."""
+    _, runs, whole, older = _lined_up([window.buckets for window in windows])
+    cuts = (older[0] >= SMALLEST) & (whole[0] - older[0] >= SMALLEST)
+    cuts[cuts] = differ(*whole.compress(cuts, axis=1), *older.compress(cuts, axis=1))
+    return runs.each(np.logical_or, cuts)
 
-    A sixth bucket of one size makes the oldest two merge, so (n + 4) // 2^level − 4 buckets of
-    2^level values have been made. The last four or five of them are still whole.
-    """
-    level = np.arange(int(n[-1] + 4).bit_length() - 2)[:, None, None]
-    made = ((n + 4) >> level) - 4
-    return ((made - np.arange(5)[:, None]) << level).reshape(-1, len(n))
+
+def fill_buckets(windows: list["Adwin"]) -> None:
+    """Make each of the next 32 values a bucket. A sixth of one size makes the oldest two merge."""
+    singles = np.ones((len(windows), 2, EVERY), dtype=np.int64)
+    singles[:, 1] = np.array([window.waiting[:EVERY] for window in windows])
+    lines = [np.concatenate([w.buckets, own], 1) for w, own in zip(windows, singles, strict=True)]
+    buckets, runs, (n, _), (n0, _) = _lined_up(lines)
+    # Buckets of s values meet where s is the largest power of 2 in n0. They merge once the later
+    # one is followed by four more of its size, and by the 4s − 4 values that smaller ones hold.
+    apart = ((n0 == 0) | (n - n0 < 9 * (n0 & -n0) - 4)).nonzero()[0]
+    merged = np.add.reduceat(buckets, apart, axis=1)
+    spans = pairwise([*apart.searchsorted(runs.starts).tolist(), len(apart)])
+    for window, (start, end) in zip(windows, spans, strict=True):
+        window.buckets = merged[:, start:end].copy()
+        del window.waiting[:EVERY]
+
+
+def _lined_up(lines: list[Ints]) -> tuple[Ints, Runs, Ints, Ints]:
+    """Return windows' buckets end to end, with the values and errors in all, and before each."""
+    buckets, runs = np.concatenate(lines, axis=1), Runs(np.array([own.shape[1] for own in lines]))
+    before = buckets.cumsum(axis=1) - buckets
+    before -= before.take(runs.starts, axis=1).repeat(runs.sizes, axis=1)
+    return buckets, runs, runs.each(np.add, buckets).repeat(runs.sizes, axis=1), before
 
 
 class Adwin:
     """The window is kept in buckets of 1, 2, 4, … values, so it needs only logarithmic memory."""
 
-    __slots__ = ("ends", "seen", "sums", "total", "width")
+    __slots__ = ("buckets", "changed", "total", "waiting", "was", "width")
 
     def __init__(self) -> None:
-        # The values, and the errors, up to each boundary.
-        self.ends = self.sums = np.zeros(1, dtype=np.int64)
-        self.width = self.total = self.seen = 0
+        self.buckets = np.zeros((2, 0), dtype=np.int64)  # the size and errors of each, oldest first
+        self.waiting = bytearray()  # the values since the last test
+        self.width = self.total = 0
+        self.was, self.changed = 0.0, False  # the mean before the latest errors, and what they did
 
     @property
     def mean(self) -> float:
-        return self.total / max(self.width, 1)
+        return self.total / (self.width or 1)
 
     def add(self, errors: Any) -> bool:
         """Take one 0 or 1, or many. Return whether the window saw a change, and so shrank."""
         errors = np.asarray(errors).ravel()
         if errors.dtype != bool and not {*errors.tolist()} <= {0, 1}:
             raise InputError("ADWIN watches errors, which must each be 0 or 1.")
-        parts = range(0, len(errors), EVERY * TESTS)
-        return sum(adwin(self, errors[i : i + EVERY * TESTS] == 1) for i in parts) > 0
+        self.take((errors == 1).tolist())
+        adwin([self])
+        return self.changed
 
-    def errors(self, n: Ints) -> Ints:
-        """Return how many of the oldest n values are errors. A bucket must end there."""
-        return self.sums.take(self.ends.searchsorted(n))
-
-    def has_cut(self, n: Ints) -> Bools:
-        """Return whether a cut between buckets makes parts that differ, for each width n."""
-        if n[-1] < 2 * SMALLEST:
-            return np.zeros(len(n), dtype=bool)
-        n0 = boundaries(n)
-        fair = (n0 >= SMALLEST) & (n0 <= n - SMALLEST)
-        n0[~fair] = SMALLEST
-        return np.logical_or.reduce(fair & differ(n, self.errors(n), n0, self.errors(n0)))
-
-    def steady_for(self, errors: Array) -> int:
-        """Return how many of these errors it could take before a test finds a cut."""
-        tests = np.arange(EVERY - 1 - self.seen % EVERY, len(errors), EVERY)
-        if len(tests):
-            ahead = Adwin()
-            ahead.ends, ahead.sums = self._with(errors)
-            for start in range(0, len(tests), TESTS):
-                some = tests[start : start + TESTS]
-                if (failed := ahead.has_cut(self.width + 1 + some)).any():
-                    return int(some[failed.argmax()])
-        return len(errors)
-
-    def _with(self, errors: Array) -> tuple[Ints, Ints]:
-        """Return its ends and sums with a further bucket for each of these errors."""
-        ends = self.ends[-1] + np.arange(1, len(errors) + 1)
-        sums = self.sums[-1] + errors.cumsum()
-        return np.concatenate([self.ends, ends]), np.concatenate([self.sums, sums])
-
-    def extend(self, errors: Array) -> None:
-        """Take errors with no test."""
-        self.ends, self.sums = self._with(errors)
-        self.width, self.total = int(self.ends[-1]), int(self.sums[-1])
-        self.seen += len(errors)
-        if len(self.ends) > LOOSE + 5 * self.width.bit_length():
-            ends = self._buckets()
-            self.ends, self.sums = ends, self.errors(ends)
-
-    def _buckets(self) -> Ints:
-        return np.array(sorted({0, *boundaries(np.array([self.width])).clip(0).ravel().tolist()}))
+    def take(self, errors: list[bool]) -> None:
+        """Take errors, but leave the tests to `adwin`."""
+        self.was, self.changed = self.total / (self.width or 1), False
+        self.waiting.extend(errors)
+        self.width += len(errors)
+        self.total += sum(errors)
 
     def drop_oldest_bucket(self) -> None:
-        ends = self._buckets()[1:]
-        sums = self.errors(ends)
-        self.ends, self.sums = ends - ends[0], sums - sums[0]
-        self.width, self.total = int(self.ends[-1]), int(self.sums[-1])
+        (size, errors), self.buckets = self.buckets[:, 0].tolist(), self.buckets[:, 1:]
+        self.width, self.total, self.changed = self.width - size, self.total - errors, True
 
     def __repr__(self) -> str:
         return f"<Adwin: mean {number(self.mean)} over the last {self.width:,} values>"

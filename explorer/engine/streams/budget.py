@@ -46,7 +46,7 @@ class LeafBudget:
     ) -> None:
         nodes = top.walk(alternates=True)
         self.empty, self.max_active, self.max_memory = empty, active, size
-        self.nodes = len(nodes)
+        self.nodes, self.changed = len(nodes), list[GrowingNode]()
         # Oldest first, so that they win ties.
         self.leaves = sorted((n for n in nodes if not n.children), key=attrgetter("number"))
         self.bytes = {
@@ -77,11 +77,13 @@ class LeafBudget:
 
     def sleep(self, leaf: GrowingNode) -> int:
         leaf.statistics = leaf.race = None
+        self.changed.append(leaf)
         return leaf.number
 
     def wake(self, leaf: GrowingNode) -> int:
         """Its n starts again from 0."""
         leaf.statistics = self.empty
+        self.changed.append(leaf)
         return leaf.number
 
 

@@ -4,20 +4,20 @@ The root and each inner node watch the errors of their own subtrees, so only the
 is relearnt.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import log, sqrt
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Ints
+from explorer.engine.arrays import Ints
 from explorer.engine.listing import Listing
 from explorer.engine.measures import Measure
 from explorer.engine.steps.step import Step
-from explorer.engine.streams.adwin import Adwin
+from explorer.engine.streams.adwin import Adwin, adwin
 from explorer.engine.streams.events import Event
 from explorer.engine.streams.growing import GrowingNode
-from explorer.engine.streams.lookout import Lookout
 from explorer.engine.streams.rows import StreamRows
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import apart, percent
@@ -27,10 +27,8 @@ FAIR_TRIAL = 300  # rows on which both rivals must have been tested
 
 
 def follow_drift(review: "Review") -> Iterator[Step]:
-    for node, errors, rows in review.nodes():  # with the latest rows that reached it
-        was = errors.mean
-        changed = errors.add(review.wrong[rows])  # ADWIN
-        error = errors.mean
+    for node, errors, rows in review.nodes():  # its ADWIN has had the errors on its latest rows
+        changed, was, error = errors.changed, errors.was, errors.mean
         if changed and error > was and not node.alternate:
             yield review.start_alternate(node, was, error)
             rows = rows[-errors.width :]  # those since the change
@@ -55,30 +53,50 @@ class Review:
     now: tuple[Dataset, Measure, int]  # what every event starts with
     new_leaf: Callable[[], GrowingNode]
     learn: Callable[[GrowingNode, StreamRows], Iterator[Step]]
-    lookout: Lookout
-
-    def __post_init__(self) -> None:
-        self.wrong: Bools = self.rows.guess != self.rows.y
+    requeue: Callable[[GrowingNode, list[GrowingNode]], None]
 
     def nodes(self) -> Iterator[tuple[GrowingNode, Adwin, Ints]]:
-        first = self.now[2] - len(self.rows)  # how many rows came before these
-        stack = [(self.top, np.arange(len(self.rows)))]
+        """Give each node its errors. Go down to those whose windows changed, or that need more."""
+        wrong, first = self.rows.guess != self.rows.y, self.now[2] - len(self.rows)
+        reached, errors = self._reached(), wrong.tolist()
+        for node, own in reached.items():
+            if node.errors:
+                node.errors.take([errors[row] for row in own])
+        adwin([node.errors for node in reached if node.errors])
+        calls = {
+            own[0]
+            for node, own in reached.items()
+            if not node.errors or node.errors.changed or node.alternate
+        }
+        stack = [(self.top, np.arange(len(wrong)))]
         while stack:
             node, rows = stack.pop()
-            if not self.lookout.called(rows, len(self.rows)):
-                continue
-            if self.lookout.wakes(node, len(self.rows)):
-                if node.errors:
-                    yield node, node.errors, rows
-                if node.watched_as_leaf and node.children and not node.alternate:
-                    node.errors = None  # a leaf's errors say nothing about its subtree
-                if node.errors is None and (node.children or node is self.top):
-                    node.errors, split = Adwin(), node.children[0].born if node.children else 0
-                    yield node, node.errors, rows[first + rows >= split]
-                node.watched_as_leaf = not node.children
-                self.lookout.rest(node)
-            if node.children:
-                stack += [pair for pair in node.divide(self.rows.X, rows) if pair[0].children]
+            if node.errors:
+                yield node, node.errors, rows
+            if node.watched_as_leaf and node.children and not node.alternate:
+                node.errors = None  # a leaf's errors say nothing about its subtree
+            if node.errors is None and (node.children or node is self.top):
+                node.errors, split = Adwin(), node.children[0].born if node.children else 0
+                node.errors.add(wrong[since := rows[first + rows >= split]])
+                yield node, node.errors, since
+            node.watched_as_leaf = not node.children
+            stack += [
+                (child, own)
+                for child, own in (node.divide(self.rows.X, rows) if node.children else ())
+                if child.children and (not child.errors or not calls.isdisjoint(own.tolist()))
+            ]
+
+    def _reached(self) -> dict[GrowingNode, list[int]]:
+        """Return the rows that passed the root and each inner node. NumPy is slow on so few."""
+        reached = defaultdict(
+            list, {} if self.top.children else {self.top: [*range(len(self.rows))]}
+        )
+        for row, x in enumerate(self.rows.X.tolist()):
+            node = self.top
+            while node.children:
+                reached[node].append(row)
+                node = node.children[node.cut.branch(x[node.cut.column])]
+        return reached
 
     def start_alternate(self, node: GrowingNode, was: float, error: float) -> "Alarm":
         node.alternate, node.trial = self.new_leaf(), Adwin()
@@ -94,8 +112,9 @@ class Review:
     def swap(self, node: GrowingNode, *errors: float) -> "Swapped":
         assert node.alternate is not None
         event, trial = Swapped(*self.now, node.number, node.alternate.number, *errors), node.trial
-        self.lookout.close()
+        old = node.walk()
         node.become(node.alternate)
+        self.requeue(node, old)
         node.errors = trial if node.children or node is self.top else None
         return event
 

@@ -1,19 +1,40 @@
 """A node of a tree that is still growing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints, first_largest
-from explorer.engine.batch.questions import Questions, Routes
+from explorer.engine.batch.runs import group
 from explorer.engine.streams.adwin import Adwin
-from explorer.engine.streams.race import Race, podium
+from explorer.engine.streams.race import Race
 from explorer.engine.streams.statistics import Statistics
 from explorer.engine.table.columns import in_order
-from explorer.engine.table.dataset import Dataset
 
-UNBORN = 2**31 - 1  # a new leaf's number, until the stream has reached the split that makes it
+
+class Cut(NamedTuple):
+    """The question of an inner node."""
+
+    column: int
+    gain: float
+    threshold: float  # branch 1 if the value is at least this; NaN for categories
+    routes: dict[float, int]  # the branch of each category's code
+    missing: int  # the branch of any other value
+
+    def branch(self, value: float) -> int:
+        if value < self.threshold:
+            return 0
+        return 1 if value >= self.threshold else self.routes.get(value, self.missing)
+
+    def divide(self, values: Floats, rows: Ints) -> Iterable[tuple[int, Ints]]:
+        """Return branches, each with those of the rows that take it."""
+        if self.routes:
+            branches, order, runs = group(np.fromiter(map(self.branch, values.tolist()), int))
+            return zip(branches.tolist(), np.split(rows[order], runs.starts[1:]), strict=True)
+        right = ~(values < self.threshold) if self.missing else values >= self.threshold
+        return enumerate([rows.compress(~right), rows.compress(right)])
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -24,7 +45,7 @@ class GrowingNode:
     statistics: Statistics | None  # only an active leaf has any
     since: int  # the row from which its class counts were gathered
     race: Race | None = None  # the latest; in an inner node, the one that split it
-    question: Questions | None = None  # a table of one
+    cut: Any = None  # in an inner node, its `Cut`
     children: list["GrowingNode"] = field(default_factory=list)
     # If drift is watched for.
     errors: Adwin | None = None
@@ -32,38 +53,28 @@ class GrowingNode:
     alternate: "GrowingNode | None" = None
     trial: Adwin | None = None  # the alternate's errors
 
-    def split(self, gains: Floats, thresholds: Floats, known: Dataset, empty: Statistics) -> None:
+    def split(self, race: Race, new_leaf: Callable[..., "GrowingNode"]) -> None:
         """Ask about the best feature, in place of keeping statistics. Its children start afresh."""
-        (column, gain), _ = podium(gains)
+        (column, gain), _ = race.ranking
         assert self.statistics is not None and column is not None
-        feature, threshold = known.features[column], thresholds[column]
+        feature, threshold = race.data.features[column], float(race.thresholds[column])
         observer, place = self.statistics.features()[column]
-        branches, routes = observer.branches(place, threshold), None
+        branches, codes = observer.branches(place, threshold), []
         if feature.categories and not feature.numeric:
             present = {feature.categories[code]: code for code, n in enumerate(branches) if n.any()}
             codes = [present[category] for category in in_order(present)]
             branches = branches[codes]
-            routes = Routes(np.array([len(codes)]), np.sort(codes), np.argsort(codes))
-        heaviest = first_largest(branches.sum(axis=1) / self.statistics.n)
-        about = [column], gain, threshold, heaviest, len(branches)
-        p, s, t, m, b = (np.array([value]) for value in about)
-        self.question = Questions(p, s, t, m, b, routes)
-        shares, self.statistics = inheritance(self.counts, branches), None
-        self.children = [GrowingNode(UNBORN, UNBORN, own, empty, self.since) for own in shares]
+        heaviest = int(first_largest(branches.sum(axis=1) / self.statistics.n))
+        self.cut = Cut(column, gain, threshold, {code: b for b, code in enumerate(codes)}, heaviest)
+        self.children = [new_leaf(own, self.since) for own in inheritance(self.counts, branches)]
+        self.statistics = None
+        for child in self.children:
+            child.born = race.row
 
     def divide(self, X: Floats, rows: Ints) -> list[tuple["GrowingNode", Ints]]:
         """Return each child that some of these rows reach, with those rows."""
-        assert self.question is not None
-        values = X[:, self.question.parameters[0, 0]][rows]
-        if self.question.routes is None:  # `Questions.branch` for one threshold, in fewer calls
-            threshold = self.question.threshold[0]
-            right = ~(values < threshold) if self.question.missing[0] else values >= threshold
-            parts = zip(self.children, (rows.compress(~right), rows.compress(right)), strict=True)
-            return [(child, own) for child, own in parts if len(own)]
-        branch = self.question.branch(np.zeros(len(rows), int), values).astype(np.uint16)
-        rows, ends = rows[branch.argsort(kind="stable")], np.bincount(branch).cumsum().tolist()
-        spans = zip(self.children, [0, *ends], ends, strict=False)
-        return [(child, rows[start:end]) for child, start, end in spans if start < end]
+        parts = self.cut.divide(X[:, self.cut.column][rows], rows)
+        return [(self.children[branch], own) for branch, own in parts if len(own)]
 
     def sort(self, X: Floats, rows: Ints) -> Iterator[tuple["GrowingNode", Ints]]:
         """Yield each leaf below it that some of these rows reach, with those rows."""

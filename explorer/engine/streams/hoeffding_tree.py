@@ -1,11 +1,8 @@
-"""`HoeffdingTree`: it hands `grow` the stream in stretches, and fits VFDT's refinements between.
-
-A stretch ends early only when a budget or a swap changes the tree behind `grow`'s back.
-"""
+"""`HoeffdingTree`: it learns the stream in stretches, with each refinement at its own rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Self
 
 from explorer.engine.arrays import make_room
@@ -16,14 +13,13 @@ from explorer.engine.streams import budget, drift, offline
 from explorer.engine.streams.events import Event
 from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.hoeffding import grow
-from explorer.engine.streams.lookout import Lookout
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.rows import StreamRows
 from explorer.engine.streams.stretch import Stretch
 from explorer.engine.streams.tree import GrowingTree
 from explorer.engine.wording import amount
 
-COUNTING = Listing(grow, "for check in leaf.checks")
+COUNTING = Listing(grow, "for leaf, check in checks")
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -41,56 +37,47 @@ class HoeffdingTree(GrowingTree):
         for start, end in pairwise(sorted(ends)):
             while (done := self.rows_ - first) < end and not self.stopping_:
                 self.seen_.add(news.get(start, []))
-                yield from self._learn_new(rows[done:end], pause)
+                yield from self._learn_new(rows[done : min(end, done + 4 * self.room)], pause)
 
     def _learn_new(self, rows: StreamRows, pause: bool) -> Iterator[Step]:
         period = drift.EVERY if self.drift else budget.EVERY if self.budgeted else 0
-        span = min(self.span_, 4 * self.room) if period or pause else 4 * self.room
-        stretch, first = Stretch(self, self.top_, rows[:span]), self.rows_
-        # A watch may be left at any step, so then no window may lag behind.
-        lookout = Lookout(self.top_, stretch, idle=pause or not self.drift)
-        while stretch.now < stretch.end and not self.stopping_:
-            due = stretch.now + period - self.rows_ % period if period else stretch.end
-            races = stretch.advance(min(due, stretch.end), pause, first)
-            self.note(rows[self.rows_ - first : stretch.now])
+        stretch = Stretch(self, self.top_, rows, pause)
+        while stretch.now < len(rows) and not self.stopping_:
+            done = stretch.now
+            due = done + period - self.rows_ % period if period else len(rows)
+            races = stretch.advance(min(due, len(rows)))
+            self.note(rows[done : stretch.now])
             yield from self._with_budget(races, stretch)
-            yield from self._refine(stretch, lookout, pause)
+            yield from self._refine(stretch)
         stretch.close()
-        lookout.finish()
-        # What comes after an early end was grown in vain, so the next is only twice as long.
-        if stretch.now == span or stretch.now < len(stretch.rows):
-            self.span_ = 2 * max(stretch.now, self.grace)
 
-    def _learn_old(
-        self, top: GrowingNode, rows: StreamRows, pause: bool, *main: Stretch, again: bool = False
-    ) -> Iterator[Step]:
-        """Teach an alternate the latest rows or, `again`, rescan them. The stream stands still."""
-        while len(rows):
-            stretch = Stretch(self, top, rows[: self.span_] if self.budgeted else rows, again)
-            while stretch.now < stretch.end:
-                races = stretch.advance(stretch.end, pause)
-                yield from self._with_budget(races, stretch, *main)
-            stretch.close()
-            rows = rows[stretch.now :]
+    def _learn_old(self, stretch: Stretch, *main: Stretch) -> Iterator[Step]:
+        """Teach an alternate the latest rows, or rescan them. The stream stands still."""
+        while stretch.now < stretch.end:
+            yield from self._with_budget(stretch.advance(stretch.end), stretch, *main)
+        stretch.close()
 
     # The refinements, each at its own times.
 
-    def _refine(self, stretch: Stretch, lookout: Lookout, pause: bool) -> Iterator[Step]:
+    def _refine(self, stretch: Stretch) -> Iterator[Step]:
         if self.drift and self.rows_ % drift.EVERY == 0:
 
             def learn(alternate: GrowingNode, rows: StreamRows) -> Iterator[Step]:
-                return self._learn_old(alternate, rows, pause, stretch)
+                return self._learn_old(
+                    Stretch(self, alternate, rows, stretch.pause, "lent"), stretch
+                )
 
             latest = self.recent_[-drift.EVERY :]
-            review = drift.Review(self.top_, latest, self.now, self.new_leaf, learn, lookout)
+            review = drift.Review(
+                self.top_, latest, self.now, self.new_leaf, learn, stretch.requeue
+            )
             for step in drift.follow_drift(review):
                 yield from [step, *(self._ration(stretch) if step.kind == "alarm" else [])]
         if self.rows_ == self.start and self.recent_.weight.any():
-            stretch.close()
             self.top_.become(offline.head_start(self.recent_, self.known_, self.new_leaf))
             yield from [offline.Started(*self.now, self.nodes), *self._ration()]
         if self.rescan and self.rows_ % self.rescan == 0:
-            yield from self._rescan(pause)
+            yield from self._rescan(stretch.pause)
         if self.rows_ % budget.EVERY == 0:
             yield from self._ration(stretch)
 
@@ -102,14 +89,14 @@ class HoeffdingTree(GrowingTree):
             return []
         room = self.budget
         slept, woken = budget.ration(room, room.leaves, self.rows_)
-        for stretch in open if slept or woken else ():
-            stretch.close()
+        for stretch, leaf in product(open, room.changed):
+            stretch.requeue(leaf, [leaf])
         return [budget.Rationed(*self.now, slept, woken)] if slept or woken else []
 
     def _rescan(self, pause: bool) -> Iterator[Step]:
         stored = self.recent_[-self.rescan :]
         yield Rescanned(*self.now, len(stored))
-        yield from self._learn_old(self.top_, stored, pause, again=True)
+        yield from self._learn_old(Stretch(self, self.top_, stored, pause, "again"))
 
     def replay(self) -> Self:
         """Rescan the stored rows now, as when the stream has paused or a small table has ended."""

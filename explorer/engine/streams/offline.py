@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from explorer.engine.batch.questions import Questions
 from explorer.engine.listing import Listing
 from explorer.engine.question import Question
 from explorer.engine.sharpeners.c45 import C45
 from explorer.engine.streams.events import Event
-from explorer.engine.streams.growing import GrowingNode
+from explorer.engine.streams.growing import Cut, GrowingNode
 from explorer.engine.streams.observer import tidy
 from explorer.engine.streams.rows import StreamRows
 from explorer.engine.table.columns import in_order
@@ -28,7 +25,7 @@ def head_start(
     for offline, node in pending:
         if offline.question is not None:
             node.statistics = None
-            node.question = _kept(offline.question, table, known)
+            node.cut = _cut(offline.question, table, known)
             # Its leaves inherit their class counts, and have n = 0.
             node.children = [new_leaf(child.counts, since=0) for child in offline.children]
             pending += zip(offline.children, node.children, strict=True)
@@ -61,15 +58,11 @@ def _sorted(data: Dataset) -> Dataset:
     return replace(table, matrix=table.encode(data))
 
 
-def _kept(question: Question, table: Dataset, known: Dataset) -> Questions:
+def _cut(question: Question, table: Dataset, known: Dataset) -> Cut:
     """Return a question without its rows: in the stream's codes, and with a short threshold."""
-    kept, column = question.table.take(np.array([question.index])), question.column or 0
-    for threshold in question.breaks:
-        below = question.seen[question.seen < threshold]
-        kept.threshold = tidy(kept.threshold, threshold - below.max(keepdims=True))
-    if question.routes and (routes := kept.routes) is not None:
-        codes = known.features[column].encode(
-            table.features[column].decode(routes.codes.astype(float))
-        )
-        routes.codes, routes.branch = np.sort(codes).astype(int), routes.branch[codes.argsort()]
-    return kept
+    column, threshold = question.column or 0, question.table.threshold[question.index]
+    if question.breaks:
+        threshold = tidy(threshold, threshold - question.seen[question.seen < threshold].max())
+    labels, codes = table.features[column].categories or (), known.features[column].codes
+    routes = {codes[labels[code]]: branch for code, branch in question.routes.items()}
+    return Cut(column, question.score, float(threshold), routes, question.missing)

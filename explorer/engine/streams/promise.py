@@ -11,7 +11,6 @@ import numpy as np
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams.bound import DELTA
-from explorer.engine.streams.hoeffding import Check, decide
 from explorer.engine.streams.hoeffding_tree import HoeffdingTree
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.source import Source
@@ -150,10 +149,8 @@ def _first_splits(root: HoeffdingTree, rows: Dataset, deltas: list[float]) -> di
     splits: dict[float, Race] = {}
     for race in root.watch(rows):
         assert isinstance(race, Race)
-        check = Check(race.counts.tolist(), race.scores, race.thresholds)
         for delta in set(deltas) - set(splits):
-            *_, verdict = decide(check, race.R, delta, race.tau, race.purity)
-            if (judged := replace(race, verdict=verdict)).splits:
+            if (judged := race.judged(delta=delta)).splits:
                 splits[delta] = judged
         if race.splits:
             break

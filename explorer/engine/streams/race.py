@@ -1,7 +1,8 @@
 """One look for a split: the gap between the two best features, against the shrinking bound."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from explorer.engine.streams.hoeffding import grow
 from explorer.engine.wording import amount, apart, number, percent
 
 NO_SPLIT = "no split"
-SPLITS = ("bound", "tie")
 
 
 def podium(gains: Floats) -> list[tuple[int | None, float]]:
@@ -27,11 +27,6 @@ def podium(gains: Floats) -> list[tuple[int | None, float]]:
         column = next(j for j, gain in runners.items() if gain >= good_enough)
         best.append((column, runners.pop(column)))
     return best if len(best) == 2 else best * 2
-
-
-def poor(gains: Floats, epsilon: float) -> list[int]:
-    """Return the features that trail the best by more than ε: they will not catch up."""
-    return (np.fmax.reduce(gains) - gains > epsilon).nonzero()[0].tolist()
 
 
 @dataclass(eq=False, repr=False)
@@ -48,13 +43,29 @@ class Race(Step):
     tau: float
     purity: float
     grace: int
-    gap: float
-    epsilon: float
-    verdict: str  # it splits on "bound" and "tie"; "pure", "no gain", "nearly pure" or "wait"
+    # What `grow` makes of it.
+    gap: float = 0.0
+    epsilon: float = 0.0
+    verdict: str = ""  # it splits on "bound" and "tie"; "pure", "no gain", "nearly pure" or "wait"
 
-    @cached_property
-    def n(self) -> int:
-        return int(self.counts.sum())
+    def __post_init__(self) -> None:
+        counts = self.counts.tolist()  # NumPy is slow to add up so few
+        self.n = int(sum(counts))
+        self.majority: float = max(counts) / self.n  # the share of its commonest class
+
+    def two_best_gains(self) -> list[float]:
+        """Not splitting is in the race too, and gains 0."""
+        return sorted([0.0, 0.0, *(g for g in self.scores.tolist() if g > 0)], reverse=True)[:2]
+
+    def decided(self, gap: float, epsilon: float, verdict: str) -> Self:
+        self.gap, self.epsilon, self.verdict = gap, epsilon, verdict
+        return self
+
+    def judged(self, **changes: Any) -> Self:
+        """Return what it would come to, perhaps under other settings. No leaf is split."""
+        race = replace(self, **changes)
+        rules = race.R, race.delta, race.tau, race.purity
+        return next(grow([(None, race)], lambda leaf, check: None, *rules))[1]
 
     @cached_property
     def ranking(self) -> list[tuple[int | None, float]]:
@@ -62,7 +73,7 @@ class Race(Step):
 
     @property
     def splits(self) -> bool:
-        return self.verdict in SPLITS
+        return self.verdict in ("bound", "tie")
 
     @property
     def code(self) -> Listing:
@@ -73,12 +84,13 @@ class Race(Step):
         return Listing(grow, f'"{self.verdict}"', values)
 
     @property
-    def column(self) -> int | None:
-        return self.ranking[0][0]
+    def poor(self) -> list[int]:
+        """The features that trail the best by more than ε: they will not catch up."""
+        return (np.fmax.reduce(self.scores) - self.scores > self.epsilon).nonzero()[0].tolist()
 
     @property
-    def majority(self) -> float:
-        return float(self.counts.max()) / self.n
+    def column(self) -> int | None:
+        return self.ranking[0][0]
 
     @property
     def best(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.batch.questions import Questions, Routes
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
 from explorer.engine.pivots import Multiway
@@ -96,11 +97,16 @@ def described(
 
 def question_of(node: GrowingNode, pivot: Any, recent: Floats) -> Question:
     """A question words itself to suit the rows that reach it. Those are gone, so some stand in."""
-    assert node.question is not None
-    column, threshold = int(node.question.parameters[0, 0]), node.question.threshold[0]
+    column, gain, threshold, routes, missing = node.cut
+    p, s, t, m, b = map(
+        np.array, ([[column]], [gain], [threshold], [missing], [len(node.children)])
+    )
+    table = Questions(p, s, t, m, b)
+    if routes:
+        table.routes = Routes(np.array([len(routes)]), *np.array(sorted(routes.items()), int).T)
     categories = pivot.data.features[column].categories
     edge = [np.nextafter(threshold, -np.inf), threshold] if np.isfinite(threshold) else []
     values = [*(range(len(categories)) if categories else edge)]
     values += [np.nan] * bool(np.isnan(recent[:, column]).any())
     inputs = np.repeat(np.array(values, dtype=float)[:, None], len(pivot.data.features), axis=1)
-    return Question(pivot, node.question, 0, inputs, np.arange(len(inputs)))
+    return Question(pivot, table, 0, inputs, np.arange(len(inputs)))

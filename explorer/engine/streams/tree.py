@@ -1,6 +1,6 @@
 """What a Hoeffding tree holds, how it predicts, and how to look at it. `hoeffding` grows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import log2
 from typing import Any, ClassVar
@@ -13,7 +13,6 @@ from explorer.engine.measures import MEASURES, Measure
 from explorer.engine.question import Question
 from explorer.engine.streams.budget import LeafBudget
 from explorer.engine.streams.growing import GrowingNode
-from explorer.engine.streams.hoeffding import Check, decide
 from explorer.engine.streams.observer import Counters
 from explorer.engine.streams.race import Race
 from explorer.engine.streams.rows import QueuedRows, widened
@@ -29,7 +28,7 @@ class GrowingTree(HoeffdingSettings):
     form: ClassVar[str] = "hoeffding-tree"
 
     def begin(self) -> None:
-        self.seen_, self.newest_, self.span_ = Seen(), 0, 20 * self.grace
+        self.seen_, self.newest_ = Seen(), 0
         self.empty_ = Statistics.empty(self.known_, self.numeric)
         self.top_ = self.new_leaf()
 
@@ -39,15 +38,12 @@ class GrowingTree(HoeffdingSettings):
             node.counts = widened(node.counts, len(self.empty_.counts), moved)
             node.statistics = node.statistics and node.statistics.adapted(known, moved)
 
-    def next_number(self) -> int:
-        self.newest_ += 1
-        return self.newest_
-
     def new_leaf(self, counts: Floats | None = None, since: int | None = None) -> GrowingNode:
         """By default it inherits nothing."""
         counts = self.empty_.counts if counts is None else counts
         since = self.rows_ if since is None else since
-        return GrowingNode(self.next_number(), self.rows_, counts, self.empty_, since)
+        self.newest_ += 1
+        return GrowingNode(self.newest_, self.rows_, counts, self.empty_, since)
 
     def __getstate__(self) -> dict[str, Any]:
         """Children are saved before their parents, so that a deep tree needs no deep recursion."""
@@ -162,14 +158,16 @@ class GrowingTree(HoeffdingSettings):
     def rules(self) -> tuple[float, float, float, float]:
         return self.R, self.delta, self.tau, self.purity
 
-    def race_at(self, row: int, leaf: int, check: Check, decided: Sequence[Any]) -> Race:
-        standing = row, leaf, np.array(check.counts), check.gains, check.thresholds
-        return Race(self.known_, self.impurity, *standing, *self.rules, self.grace, *decided)
+    def check_of(
+        self, row: int, leaf: int, counts: Floats, gains: Floats, thresholds: Floats
+    ) -> Race:
+        """Return a race that has yet to be decided."""
+        standing = row, leaf, counts, gains, thresholds
+        return Race(self.known_, self.impurity, *standing, *self.rules, self.grace)
 
     def race_of(self, leaf: int, counts: Floats, gains: Floats, thresholds: Floats) -> Race:
         """Return what a leaf would decide if it had these class counts and gains."""
-        check = Check(counts.tolist(), gains, thresholds)
-        return self.race_at(self.rows_, leaf, check, decide(check, *self.rules)[2:])
+        return self.check_of(self.rows_, leaf, counts, gains, thresholds).judged()
 
     def race(self, number: int | None = None) -> Race:
         """Return a leaf's race as it stands, or the race that split a node (the root)."""
