@@ -64,6 +64,10 @@ class Column:
         """How many cells have no value."""
         return int(np.isnan(self.values).sum())
 
+    @property
+    def known(self) -> int:
+        return len(self.values) - self.missing
+
     @cached_property
     def levels(self) -> Floats:
         """The different values (or codes), in order."""
@@ -73,9 +77,9 @@ class Column:
     def distinct(self) -> int:
         return len(self.levels)
 
-    @property
+    @cached_property
     def whole(self) -> bool:
-        return self.kind == "number" and bool((self.levels == np.rint(self.levels)).all())
+        return self.kind == "number" and not (np.abs(self.values - np.rint(self.values)) > 0).any()
 
     def cells(self, rows: Array | slice = slice(None)) -> Array:
         """Return values as the user would write them, with None where one is missing."""
@@ -121,7 +125,7 @@ class Column:
     @cached_property
     def left_out(self) -> str:
         """Why a model should not learn from it, or "" if it should."""
-        known = len(self.values) - self.missing
+        known = self.known
         if not known:
             return "no values"
         if not self.named and 10 * known < len(self.values):

@@ -38,8 +38,8 @@ class Table:
     @classmethod
     def of(cls, name: str, columns: list[Column], notes: list[str]) -> Self:
         """A column with neither a name nor a value is only a stray separator."""
-        columns = [column for column in columns if column.named or column.distinct]
-        if sum(column.distinct > 0 for column in columns) < 2:
+        columns = [column for column in columns if column.named or column.known]
+        if sum(column.known > 0 for column in columns) < 2:
             raise InputError("A table needs two columns with values: a feature and a target.")
         return cls(name, tuple(columns), tuple(notes))
 
@@ -75,7 +75,7 @@ class Table:
     @property
     def target(self) -> str:
         """The default target: the last column, not counting empty ones and margin notes."""
-        real = [c for c in self.columns if c.distinct and (c.named or not c.left_out)]
+        real = [c for c in self.columns if c.known and (c.named or not c.left_out)]
         return (real or self.columns)[-1].name
 
     def head(self, rows: int = 5) -> list[list[Any]]:
@@ -96,7 +96,7 @@ class Table:
         if is_index and first.whole and first in others and first.name not in kept:
             reasons[first.name] = "row numbers"
         if len(reasons) == len(others):  # doubtful features are better than none
-            reasons = {c.name: c.left_out for c in others if not c.distinct}
+            reasons = {c.name: c.left_out for c in others if not c.known}
         return reasons | {name: "as asked" for name in dropped if name != goal.name}
 
     def dataset(
@@ -133,7 +133,7 @@ class Table:
         ]
         if not used:
             raise InputError(f"No column is left to predict {target!r} from.")
-        if not goal.distinct:
+        if not goal.known:
             raise InputError(f"The target {target!r} has no values. Choose another column.")
         if goal.kind == "category" and goal.left_out and goal.distinct > 50 and target not in kinds:
             raise InputError(

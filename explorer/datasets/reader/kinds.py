@@ -21,7 +21,6 @@ FEW = 10  # so few different numbers beside a word may well be categories: 2, 4,
 _PADDED, _SERIAL = re.compile(r"\0(0\d{3,})\0"), re.compile(r"\0(\d{16,})\0")
 _CELL = re.compile("[^\0]+")
 _NOT_WORD = re.compile("\0([^\0A-Za-z][^\0]*)")
-_IN_GAPS = "nN?#"  # every way to spell a missing number has one of these
 _INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", re.I)
 
 
@@ -61,17 +60,16 @@ class CellReader:
                 telling = list(islice(filterfalse(reads_two_ways, marked), 1))
                 if decimal != self.decimals.of(text, telling or list(map(str.strip, text.cells()))):
                     continue
-            if any(letter in text.whole for letter in _IN_GAPS):
+            if any(letter in text.whole for letter in "nN?#"):  # as every spelt gap has
                 self.gaps.update(map(str.strip, compress(text.cells(), np.isnan(numbers).tolist())))
             return self._unless_codes(Column(Feature(text.name), numbers), text)
         return None
 
     def _unless_codes(self, column: Column, text: Text) -> Column:
         """As numbers, a postcode would lose its first 0, and a long serial its last digits."""
-        known = column.values[~np.isnan(column.values)]
-        if not len(known) or (known != np.rint(known)).any():
+        if not (column.known and column.whole):
             return column
-        long = known.max() >= 2**53 and _SERIAL.search(f"\0{text.whole}\0")
+        long = np.nanmax(column.values) >= 2**53 and _SERIAL.search(f"\0{text.whole}\0")
         if not (found := long or _PADDED.search(f"\0{text.whole}\0")):
             return column
         self.notes.append(f"Read {column.name!r} as categories: {found[1]:.30} looks like a code.")
