@@ -11,14 +11,15 @@ from explorer.datasets.reader.blocks import plain_columns
 from explorer.datasets.reader.separators import separator_of
 from explorer.engine.errors import InputError
 
-CELLS = ["1", "2.5", "", "NA", "oak", "é", '"elm"', '""', '"a,b"', '"a\nb"', '5"', " x", "y ", "\t"]
+TIDY = ["1", "2.5", "", "NA", "oak", "é", '"elm"', '"a,b"', '"""a"", b"']
+CELLS = [*TIDY, '""', '""""', '"a\nb"', '5"', '"', '"a"b', '" a"', " x", "y ", "\t"]
 LINES = ["", ",,", "a,b,c", "Title,,", "# a remark", "1,2", "1,2,3,4", "\xa0,\xa0,", "\0,1,2"]
 
 
 def lines_of(rng, count):
     odd = rng.choice([0, 0.02, 0.2])
     for _ in range(count):
-        cells = [rng.choice(CELLS if rng.random() < odd else CELLS[:7]) for _ in range(3)]
+        cells = [rng.choice(CELLS if rng.random() < odd else TIDY) for _ in range(3)]
         yield rng.choice(LINES) if rng.random() < odd / 4 else ",".join(cells)
 
 

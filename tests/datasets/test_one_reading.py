@@ -301,3 +301,15 @@ def test_a_feature_that_a_second_file_took_for_its_target_is_named():
     tree = ex.Tree().fit({"x": [1, 2], "port": ["S", "C"]}, ["a", "b"])
     with pytest.raises(ex.InputError, match="'port', which these rows have as their target"):
         tree.predict(ex.load(file("x,port / 1,S / 2,C")))
+
+
+def test_a_refusal_names_the_first_cell_that_is_no_number():
+    tree = ex.Tree().fit({"dose": [1, 2]}, ["a", "b"])
+    with pytest.raises(ex.InputError, match="'word 0' is not a number"):
+        tree.predict({"dose": ["1", *(f"word {i}" for i in range(50))]})
+
+
+def test_a_second_file_that_ends_in_sums_is_predicted_without_them():
+    tree = ex.Tree().fit(ex.load(b"doors,y\n2,1\n2,1\n4,2\n4,2\nmore,1\n"))
+    second = ex.load(b"doors,y\n2,1\n4,2\n4,2\n2,1\n2,1\n14,7\n")
+    assert tree.predict(second).tolist() == [1, 2, 2, 1, 1]
