@@ -31,28 +31,29 @@ def bell(n: Floats, total: Floats, squares: Floats, origin: Floats) -> tuple[Flo
 
 
 def below(cuts: Floats, sums: Floats, origin: Floats) -> Floats:
-    """Return how many rows each bell curve puts below each cut, along a new last axis."""
-    n, total, squares, low, high = sums[..., None]
-    mean, variance = bell(n, total, squares, origin[..., None])
-    share, inside = 1.0 * (cuts > high), (low < cuts) & (cuts <= high)
-    share[inside] = normal_cdf(((cuts - mean) / np.sqrt(variance))[inside])
+    """Return how many rows each class's bell curve puts below each cut: classes × cuts × …"""
+    n, total, squares, low, high = sums[:, :, None]
+    mean, variance = bell(n, total, squares, origin[:, None])
+    share, inside = 1.0 * (cuts > high), ((low < cuts) & (cuts <= high)).ravel().nonzero()[0]
+    share.put(inside, normal_cdf(((cuts - mean) / np.sqrt(variance)).take(inside)))
     return n * share
 
 
 def normal_cdf(z: Floats) -> Floats:
     """Return Φ(z) to 15 places, by Taylor's series from the nearest entry. NumPy has no erf."""
-    z = z.clip(-FAR, FAR)
-    nearest = np.rint(z * FINE)
-    at, z0 = nearest.astype(np.intp) + FAR * FINE, nearest / FINE
-    (cdf, density), d = _normal_table(), z - z0
-    return cdf.take(at) + density.take(at) * d * (1 - d * (z0 / 2 - d * (z0 * z0 - 1) / 6))
+    z = z.clip(-FAR, FAR) * FINE
+    nearest = np.rint(z)
+    a, b, c, d = _taylor_table().take(nearest.astype(np.intp) + FAR * FINE, axis=0).T
+    z -= nearest
+    return a + z * (b + z * (c + z * d))
 
 
 @cache
-def _normal_table() -> tuple[Floats, Floats]:
+def _taylor_table() -> Floats:
     z = np.arange(-FAR * FINE, FAR * FINE + 1) / FINE
-    cdf = np.array([(1 + math.erf(x)) / 2 for x in (z / math.sqrt(2)).tolist()])
-    return cdf, np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+    cdf = [(1 + math.erf(x)) / 2 for x in (z / math.sqrt(2)).tolist()]
+    slope = np.exp(-z * z / 2) / math.sqrt(2 * math.pi) / FINE
+    return np.column_stack([cdf, slope, slope * -z / 2 / FINE, slope * (z * z - 1) / 6 / FINE**2])
 
 
 @dataclass(eq=False, repr=False)
@@ -180,9 +181,9 @@ class GaussianTotals:
         latest = self.latest[:, places]
         lines = self.rows.leaves.owner[places] * self.classes + np.arange(self.classes)[:, None]
         sums = self._sums(lines, latest, *self._extremes(latest)).transpose(0, 2, 3, 1).copy()
-        low = sums[3].min(axis=0)[..., None]
-        span = np.maximum(sums[4].max(axis=0)[..., None] - low, 0)
-        cuts = span * np.arange(1, CUTS + 1) / (CUTS + 1) + np.where(span > 0, low, 0)
+        low = sums[3].min(axis=0)
+        span = np.maximum(sums[4].max(axis=0) - low, 0)
+        cuts = span * np.arange(1, CUTS + 1)[:, None, None] / (CUTS + 1) + np.where(span > 0, low, 0)
         cuts = tidy(cuts, span / 1000)
         left = below(cuts, sums, self.origin.T[lines])
         return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)

@@ -125,9 +125,9 @@ class HistogramTotals:
             drawn.append([own.drawn() for own in bins])
         cuts = np.array([[own.edges for own in check] for check in drawn])
         counts = np.array([[own.counts for own in check] for check in drawn])
-        left = np.moveaxis(counts, 3, 0).cumsum(axis=3)
-        total = left[..., -1]
-        return *best_cuts(cuts, left[..., :-1], total, measure), total.sum(axis=0)
+        left = counts.transpose(3, 2, 0, 1).cumsum(axis=1)  # classes × bins × places × features
+        total = left[:, -1]
+        return *best_cuts(cuts.transpose(2, 0, 1), left[:, :-1], total, measure), total.sum(axis=0)
 
     def log_likelihood(self, counts: Floats, seen: Seen) -> Floats:
         return self.curves.log_likelihood(counts, seen)

@@ -67,12 +67,12 @@ class RunningTotals(Protocol):
 
 
 def best_cuts(cuts: Floats, left: Floats, total: Floats, measure: Measure) -> tuple[Floats, Floats]:
-    """Return the best gain and cut along the last axis. The tallies have the classes first."""
-    total = total[..., None]
+    """Return the best gain and cut, along the first axis of `cuts`. Tallies have classes first."""
+    total = total[:, None]
     removed = measure.cost(total) - measure.cost(left) - measure.cost(total - left)
     gains = removed / np.maximum(measure.weight(total), TINY)
-    first = (gains >= gains.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
-    first += np.arange(0, gains.size, gains.shape[-1]).reshape(first.shape)
+    first = (gains >= gains.max(axis=0) - TIE).argmax(axis=0)
+    first = first * first.size + np.arange(first.size).reshape(first.shape)
     return gains.take(first), cuts.take(first)
 
 
