@@ -250,7 +250,3 @@ class Sharpener(Model, Generic[S]):
         counts, values, impurities = nodes.summary(self.impurity)
         rows = np.split(nodes.rows, nodes.ends[:-1])
         return list(map(Node, numbers, counts, values, impurities.tolist(), rows))
-
-    def prepare_alone(self, data: Dataset, weights: Array) -> None:
-        self.data_, self.weights_ = data, weights
-        self.member_rows()
