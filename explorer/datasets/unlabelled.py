@@ -34,7 +34,7 @@ class Unlabelled:
         names = distinct_names(grid.names, grid.notes)
         if by_place and len(names) == len(known) - 1:
             names = [name for name in known if name != like.target]
-        columns = {name: np.array(grid.column(j), dtype=object) for j, name in enumerate(names)}
+        columns = {name: np.array(grid.cells(j), dtype=object) for j, name in enumerate(names)}
         return cls(columns, grid.notes)
 
     def identifier(self, like: Dataset) -> str | None:

@@ -23,12 +23,12 @@ from explorer.engine.table.reading import clean, is_missing
 
 def read_grid(grid: Grid, decimal: str | None) -> tuple[list[Column], list[str]]:
     top = BATCH // len(grid.names) + 1
-    sample = (grid.text(j).split("\0", top)[:top] for j in range(len(grid.names)))
+    sample = (text.split("\0", top)[:top] for text in grid.columns)
     reader = CellReader(Decimals(decimal, grid.separator, sample, grid.notes), grid.notes)
     columns = []
     for j, name in enumerate(distinct_names(grid.names, grid.notes)):
-        column = reader.column(text := Text(name, grid.text(j), grid.lines))
-        columns.append(replace(column, named=bool(grid.names[j]), written=text.whole.encode()))
+        column = reader.column(Text(name, grid.columns[j], grid.lines))
+        columns.append(replace(column, named=bool(grid.names[j]), written=grid.columns[j].encode()))
     if _ends_in_sums(columns):
         columns = [column.first(len(grid.lines) - 1) for column in columns]
         grid.notes.append(f"Skipped line {grid.lines[-1]}: it holds the sums of the columns.")

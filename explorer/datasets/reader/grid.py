@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, dropwhile, islice
-from typing import TypeVar
+from itertools import chain, compress, dropwhile, islice
 
 from explorer.datasets.limits import Limits
 from explorer.datasets.reader.blocks import plain_columns
@@ -18,8 +17,6 @@ from explorer.datasets.reader.text import joined
 from explorer.engine.errors import InputError
 from explorer.engine.table.reading import bare_name, clean
 from explorer.engine.wording import listed
-
-T = TypeVar("T")
 
 HEAD = 60  # the header is sought among this many records
 SPARE = 20  # nameless columns kept beyond the last that those records use
@@ -37,38 +34,16 @@ class Grid:
     separator: str | None
     notes: list[str]
     lines: list[int] = field(default_factory=list)  # where each row is in the file
-    batches: list[list[str]] = field(default_factory=list)  # of rows, each column `joined`
-    removed: set[int] = field(default_factory=set)
+    columns: list[str] = field(default_factory=list)  # each `joined`
     outset: dict[int, str] = field(default_factory=dict)  # how the first lines start
 
-    def add(self, cells: list[str]) -> None:
-        """Add some rows, laid end to end."""
-        if cells:
-            width = len(self.names)
-            self.batches.append([joined(cells[j::width]) for j in range(width)])
-
-    def text(self, j: int) -> str:
-        """Return a column's cells, with NULs between."""
-        text = "\0".join(batch[j] for batch in self.batches)
-        return "\0".join(self._kept(text.split("\0"))) if self.removed else text
-
-    def column(self, j: int) -> list[str]:
-        return self.text(j).split("\0")
-
-    def last_rows(self, count: int) -> list[Row]:
-        ends = ("\0".join(parts) for parts in zip(*self.batches[-count:], strict=True))
-        return list(
-            map(list, zip(*(end.rsplit("\0", count)[-count:] for end in ends), strict=True))
-        )
+    def cells(self, j: int) -> list[str]:
+        return self.columns[j].split("\0")
 
     def remove(self, rows: set[int]) -> None:
-        self.removed = rows
-        self.lines = self._kept(self.lines)
-
-    def _kept(self, values: list[T]) -> list[T]:
-        return (
-            [v for i, v in enumerate(values) if i not in self.removed] if self.removed else values
-        )
+        kept = [i not in rows for i in range(len(self.lines))]
+        self.lines = list(compress(self.lines, kept))
+        self.columns = ["\0".join(compress(text.split("\0"), kept)) for text in self.columns]
 
 
 def lay_out(
@@ -180,11 +155,13 @@ def _fill(
     skipped: list[int] = []
     lone: list[int] = []  # rows with nothing after their first cell
     blanks: list[int] = []
+    batches: list[list[str]] = []  # of rows, a text for each column
     waiting: list[str] = []  # the cells of rows that are not yet in a batch
 
     def settle() -> None:
         limits.check_shape(rows=len(grid.lines) + len(skipped) - HEAD)
-        grid.add(waiting)
+        if waiting:
+            batches.append([joined(waiting[j::width]) for j in range(width)])
         waiting.clear()
 
     def take(above: int, block: str) -> int:
@@ -194,7 +171,7 @@ def _fill(
         count = columns[0].count("\0") + 1
         grid.lines += range(above + 1, above + 1 + count)
         settle()
-        grid.batches.append(columns)
+        batches.append(columns)
         return count
 
     source.takes = take
@@ -221,9 +198,11 @@ def _fill(
         waiting += row
         grid.lines.append(line)
     settle()
-    asides = _asides(grid, lone, grid.last_rows(10))
-    skipped += [grid.lines[i] for i in asides]
-    grid.remove(asides)
+    grid.columns = list(map("\0".join, zip(*batches, strict=True)))
+    batches.clear()  # `source` outlives this call, and holds them through `take`
+    if asides := _asides(grid, lone):
+        skipped += [grid.lines[i] for i in asides]
+        grid.remove(asides)
     return sorted(skipped)
 
 
@@ -254,18 +233,19 @@ def _check_length(line: int, row: list[str], least: int, width: int) -> None:
         )
 
 
-def _asides(grid: Grid, lone: list[int], last: list[Row]) -> set[int]:
+def _asides(grid: Grid, lone: list[int]) -> set[int]:
     """Return the rows that are section titles, footnotes or closing totals."""
-    first = grid.column(0) if lone else []
+    first = grid.cells(0) if lone else []
     counts = Counter(first)
     asides = {i for i in lone if counts[first[i]] == 1 and not is_number(first[i])}
-    for i, row in zip(range(len(grid.lines) - 1, 1, -1), reversed(last), strict=False):
+    last = zip(*(text.rsplit("\0", 10)[::-1][:10] for text in grid.columns), strict=True)
+    for i, row in zip(range(len(grid.lines) - 1, 1, -1), last, strict=False):
         if i in asides:
             continue
         j = next((j for j, cell in enumerate(row) if cell), 0)
         if not _SUMMARY.fullmatch(clean(row[j])) or not any(map(is_number, row[j:])):
             break
-        if grid.column(j).count(row[j]) > 1:  # then "average" is a label
+        if grid.cells(j).count(row[j]) > 1:  # then "average" is a label
             break
         asides.add(i)
     return asides
