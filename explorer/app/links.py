@@ -76,7 +76,7 @@ def opening_step(request: Mapping[str, Any], visit: Visit, screen: Screen) -> in
     if screen.marks and visit.mark is not None and "step" not in visit.changed:
         return visit.opening_among(screen.marks)
     # Only a link can be wrong; a changed control may simply have made the run shorter.
-    if step > last > 0 and not request["screen"] and not screen.recording.more:
+    if step > last > 0 and not request["screen"]:
         visit.notes.append(f"step must be from 0 to {last}, not {step}. Using {last}.")
     return int(step)
 

@@ -12,8 +12,8 @@ from explorer.app.equip import equip
 from explorer.app.links import PAGE
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
 from explorer.engine.options import Option
-from explorer.export.page import page
 from explorer.views.packing import pack
+from explorer.views.saved import document
 
 Message = dict[str, Any]
 Actions = Mapping[str, Callable[[Act], Patch | None]]
@@ -75,13 +75,13 @@ def screen_of(visit: Visit) -> Screen:
 
 def _save_page(act: Act) -> Patch:
     recording = screen_of(Visit(dict(act.link), act.own, act.progress, offline=True)).recording
-    return Patch(download=File(f"forest-explorer-{act.link['view']}.html", page(recording)))
+    return Patch(download=File(f"forest-explorer-{act.link['view']}.html", document(recording)))
 
 
 def _pack_patch(patch: Patch, known: list[str]) -> Message:
     reply: Message = {"notes": list(patch.notes), "then": patch.then}
     if patch.recording is not None:
-        reply |= {"recording": pack(patch.recording, known), "append": patch.append}
+        reply |= {"recording": pack(patch.recording, known)}
     if patch.link is not None:
         changes = {k: "" if v is None else Option.spell(v) for k, v in patch.link.items()}
         reply |= {"changes": changes, "redraw": patch.redraw}

@@ -128,9 +128,8 @@ class Patch:
     """An action's answer. Every part is optional."""
 
     # Its tables, props, panels, focus, switches and stops replace those of the same names;
-    # its narration, counter, start and more, if set, replace the old ones.
+    # its narration, counter and start, if set, replace the old ones.
     recording: Recording | None = None
-    append: bool = False  # instead, its narration, counter, stops, rows and `Steps` add to the old
     link: Mapping[str, Any] | None = None  # changes (None removes a key); {} only redraws
     redraw: bool = True  # False: note the changes in the address, and keep this screen
     open: Mapping[str, Any] | None = None  # instead, a whole link, as a new entry of the history

@@ -43,10 +43,8 @@ class StepThrough(JSComponent):
             usual["sizing_mode"] = "stretch_width"
         keys = [[entry.node.number, entry.key, entry.last] for entry in entries]
         super().__init__(_marks=marks, _keys=keys, **usual | params)
-        self.recording, self._nodes = (
-            recording,
-            {entry.node.number: entry.node for entry in entries},
-        )
+        self.recording = recording
+        self._nodes = {entry.node.number: entry.node for entry in entries}
         self.param.step.bounds = 0, marks[-1]
         self.param.node.bounds = min(self._nodes, default=0), max(self._nodes, default=None)
 
@@ -63,13 +61,14 @@ class StepThrough(JSComponent):
 
     def _repr_html_(self) -> str:
         frame = next(k for k, mark in enumerate(self._marks) if mark >= self.step)
-        view = saved.View(replace(self.recording, start=frame), self.height or HEIGHT)
-        return view._repr_html_()
+        return saved.cell(replace(self.recording, start=frame), self.height or HEIGHT)
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
         return {}
 
     def __repr__(self, depth: int = 0) -> str:
-        return repr(saved.View(self.recording))
+        return (
+            f"<{self.recording.title or 'View'}: {max(len(self.recording.narration) - 1, 0)} steps>"
+        )
 
     __str__ = __repr__

@@ -42,7 +42,7 @@ def pack(recording: Recording, known: Collection[str] = ()) -> dict[str, Any]:
     return {
         name: part
         for name, part in packed.items()
-        if part or (part is not None and name in ("start", "more", "only"))
+        if part or (part is not None and name in ("start", "only"))
     }
 
 
@@ -91,9 +91,9 @@ def _column(values: Any) -> Any:
     """Numbers go as bytes, words as codes; a cell may be a line's points, or an image."""
     if not isinstance(values, np.ndarray | list | tuple | range):
         return _plain(values)
-    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf" and values.ndim == 1:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         return _bytes(_narrow(values))
-    cells: Any = values.tolist() if isinstance(values, np.ndarray) and values.ndim == 1 else values
+    cells: Any = values.tolist() if isinstance(values, np.ndarray) else values
     kinds = set(map(type, cells))
     if all(issubclass(kind, Real | np.bool_) for kind in kinds):
         return _bytes(_narrow(np.array(cells, dtype=float)))
@@ -101,16 +101,7 @@ def _column(values: Any) -> Any:
         codes: dict[str | None, int] = {}
         coded = np.array([codes.setdefault(cell, len(codes)) for cell in cells])
         return {"$": "words", "words": list(codes), "codes": _bytes(_narrow(coded))}
-    return [_image(cell) if getattr(cell, "ndim", 0) > 1 else _column(cell) for cell in cells]
-
-
-def _image(pixels: Array) -> dict[str, Any]:
-    """For `image_rgba`: height × width × 4 bytes, or uint32. For `image`: any other numbers."""
-    if pixels.ndim == 3:
-        pixels = np.ascontiguousarray(pixels, dtype=np.uint8).view(np.uint32)[..., 0]
-    elif pixels.dtype != np.uint32:
-        pixels = _narrow(pixels)
-    return _bytes(pixels) | {"shape": pixels.shape}
+    return [_column(cell) for cell in cells]
 
 
 def _narrow(numbers: Array) -> Array:
@@ -135,4 +126,5 @@ def _narrow(numbers: Array) -> Array:
 
 def _bytes(numbers: Array) -> dict[str, Any]:
     data = base64.b64encode(numbers.tobytes()).decode()
-    return {"$": "bytes", "type": numbers.dtype.name, "data": data}
+    image = {"shape": numbers.shape} if numbers.ndim > 1 else {}
+    return {"$": "bytes", "type": numbers.dtype.name, "data": data} | image

@@ -101,7 +101,6 @@ class Recording:
     start: int | None = None  # the step to open on (-1: the last), unless the link names one
     only: int | None = None  # the one step that it holds, until a patch brings all the narration
     pace: float | None = None  # steps a second at normal speed; 1.5 by default
-    more: str | None = None  # an action that brings further steps, called near the end; "": none
     style: str = ""  # CSS
     title: str = ""
     poster: str = ""  # an SVG picture, for where no JavaScript runs

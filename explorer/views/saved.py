@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -28,27 +27,16 @@ def document(recording: Recording, *, bare: bool = False) -> str:
     return str(page)
 
 
-@dataclass(repr=False)
-class View:
-    """A recording as a notebook shows it. It steps with no kernel, as it carries its own player."""
-
-    recording: Recording
-    height: int = 640
-
-    def __repr__(self) -> str:
-        return (
-            f"<{self.recording.title or 'View'}: {max(len(self.recording.narration) - 1, 0)} steps>"
-        )
-
-    def _repr_html_(self) -> str:
-        view = html(
-            player.asset("notebook.html"),
-            title=self.recording.title or "Forest Explorer",
-            page=document(self.recording, bare=True),
-            height=self.height,
-            poster=_picture(self.recording),
-        )
-        return str(view)
+def cell(recording: Recording, height: int) -> str:
+    """Return it as a notebook shows it. It steps with no kernel, as it carries its own player."""
+    view = html(
+        player.asset("notebook.html"),
+        title=recording.title or "Forest Explorer",
+        page=document(recording, bare=True),
+        height=height,
+        poster=_picture(recording),
+    )
+    return str(view)
 
 
 def _picture(recording: Recording) -> str:

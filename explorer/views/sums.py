@@ -111,7 +111,7 @@ def sides(node: Node) -> list[tuple[str, Node]]:
     return list(zip(names, node.children, strict=True))
 
 
-def split(run: Run, step: Any) -> list[Markup]:
+def _split(run: Run, step: Any) -> list[Markup]:
     return divided(run, step.node)
 
 
@@ -243,7 +243,7 @@ def shares(
 
 
 _KINDS: dict[str, Callable[[Any, Any], list[Markup]]] = {
-    "split": split,
+    "split": _split,
     "leaf": _leaf,
     "rest": _rest,
     "prune": _prune,

@@ -50,7 +50,7 @@ def install():
 
 def plane():
     plot = figure()
-    plot.image_rgba("image", 0, 0, 3, 3, source=source("shade", "image"))
+    plot.image("image", 0, 0, 3, 3, alpha=0.3, source=source("shade", "image"))
     points = source("points", "x", "y", "colour", "marker")
     plot.scatter("x", "y", color="colour", marker="marker", size=14, source=points)
     ring = {"fill_color": None, "line_color": palette.ACCENT, "size": 22, "level": "overlay"}
@@ -62,7 +62,7 @@ def recording_of(rows, label="width", named=False, tab="sum"):
     x = np.arange(1, rows + 1)
     points = {"x": x, "y": x / 2, "born": x, "key": x, "tip": [f"{label} {i}" for i in x]}
     points |= {"colour": palette.colours(x % 3), "marker": palette.markers(x % 3)}
-    shade = {"image": [np.full((2, 2, 4), 90, dtype=np.uint8)]}
+    shade = {"image": [np.full((2, 2), 90, dtype=np.uint8)]}
     ticks = {1: label, 2: "two"} if named else None
     return Recording(
         stage=html(STAGE),
@@ -107,12 +107,6 @@ def screen(visit):
         act.own["file"] = f"{act.file.name}: {len(act.file.content)} bytes"
         return Patch(link={})
 
-    def grow(act):
-        more = {"plane.points": {"x": [1], "y": [3], "born": [act.step + 1], "key": [99]}}
-        more["plane.points"] |= {"colour": [palette.INK], "marker": ["star"], "tip": ["late"]}
-        panels = {"sum": Steps({act.step + 1: "late"})}
-        return Patch(Recording(narration=["A late row."], tables=more, panels=panels), append=True)
-
     def patient(act):
         while act.own["rows"] == values["rows"]:  # until a newer screen has been asked for
             act.progress(1, 2)
@@ -132,14 +126,12 @@ def screen(visit):
             controls.group("Data", *controls.fields(OPTIONS, values, "rows", "mood")),
             controls.group("Outer", controls.group("Inner", side, folded, layer=True), layer=True),
             controls.row(controls.upload("Upload", "take"), controls.button("Ask", action="ask")),
-            controls.row(controls.button("Add", action="grow")),
         ],
         actions={
             "probe": lambda act: say(f"{act.number('x'):.0f} at step {act.step}"),
             "stroke": stroke,
             "take": take,
             "patient": patient,
-            "grow": grow,
             "ask": lambda act: Patch(dialog=ask),
             "name": lambda act: Patch(dialog="", link={"label": act.values["who"]}),
             "slow": lambda act: Patch(Recording(panels={"slow": "Filled in."})),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from explorer.views.recording import Recording
-from explorer.views.saved import View, document
+from explorer.views.saved import cell, document
 from tests.app.driver import App
 from tests.app.sample import recording_of
 
@@ -109,10 +109,7 @@ def test_actions_patch_the_recording_and_the_link(app):
     assert app.panel("slow").inner_text() == "Filled in."
     assert app.click("plane", 5, 4).panel("answer").inner_text() == "5 at step 2"
     assert app.drag("copy", (2, 2), (7, 7)).panel("answer").inner_text() == "start to end at 7"
-    app.press("Finish").press("Add").press("Step")
-    assert (app.narration, app.rows("plane.points")["y"][-2:]) == ("A late row.", [3, 3])
-    assert app.panel("sum").inner_text() == "late"
-    assert app.press("Back").panel("sum").inner_text() == "21"
+    app.press("Finish")
     app.press("Ask").choose("who", "height").press("Go")
     assert app.narration == "Row 6 of height arrives."
     assert app.download("Step as text") == ("step.txt", "晴れ 6".encode())
@@ -201,7 +198,7 @@ def test_a_figure_can_be_clicked_from_the_keyboard(app):
 def test_a_notebook_view_steps_or_else_shows_a_picture(app_browser, tmp_path, scripts):
     recording = recording_of(4)
     recording.poster = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="60"/>'
-    (tmp_path / "cell.html").write_text(View(recording)._repr_html_(), encoding="utf-8")
+    (tmp_path / "cell.html").write_text(cell(recording, 640), encoding="utf-8")
     with App(app_browser, size=(800, 700), java_script_enabled=scripts) as app:
         app.page.goto((tmp_path / "cell.html").as_uri())
         if scripts:

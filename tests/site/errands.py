@@ -16,8 +16,8 @@ from explorer.app.replies import screen_of
 from explorer.app.screen import Act, File, Visit
 from explorer.datasets import load, to_csv
 from explorer.engine.errors import InputError
-from explorer.export.page import page
 from explorer.views.packing import pack
+from explorer.views.saved import document
 
 TREE = "data=penguins&columns=all&depth=1"
 
@@ -89,7 +89,7 @@ def errands(given):
         "chart.svg",
         chart_exports.download(Act({"markup": chart, "format": "svg"})).download.content,
     )
-    yield "page.html", page(screen_of(Visit(tab.link, offline=True)).recording).encode()
+    yield "page.html", document(screen_of(Visit(tab.link, offline=True)).recording).encode()
     sheet = Tab("view=learn&sheet=1").do("worksheet").download.content
     yield "worksheet.html", sheet.encode() if isinstance(sheet, str) else sheet
 

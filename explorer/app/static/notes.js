@@ -1,7 +1,6 @@
 // Notes and errors, over the stage or in the open dialog.
 
 const byId = (id) => document.getElementById(id);
-const make = (name, properties) => Object.assign(document.createElement(name), properties);
 
 const notes = {
   show(texts, error) {

@@ -180,7 +180,7 @@ class Page {
     if (shown.link.view !== this.shown.link.view) return;
     if ("dialog" in reply) showDialog(reply.dialog);
     if (shown === this.shown) {
-      if (reply.recording) await player.patch(reply.recording, reply.append);
+      if (reply.recording) await player.patch(reply.recording);
       if (reply.changes && !reply.redraw) this.note(reply.changes);
       if (reply.then) this.act(reply.then, {}, { background: true });
     }

@@ -70,7 +70,7 @@ class Features(Judgement):
 
     def rise(self, name: str) -> str:
         rise = self.rises[name]
-        return points(rise) if self.case.classes else "+−"[rise < 0] + number(abs(rise))
+        return points(rise) if self.case.classes else "+" * bool(rise >= 0) + number(rise)
 
     def _opening(self) -> str:
         first = self.ranked[0]
@@ -92,7 +92,7 @@ class Features(Judgement):
         return (
             f"Shuffle {quoted(name)} among the {counted(self.rows, self.kind)}, so that it tells "
             f"nothing. Averaged over {REPEATS.default} shuffles, the {self.case.error_name} "
-            f"changes by {change.replace('= -', '= −')}."
+            f"changes by {change}."
         )
 
     def _closing(self) -> str:

@@ -2,6 +2,7 @@
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const between = (value, low, high) => Math.min(Math.max(value, low), high);
+const make = (name, properties) => Object.assign(document.createElement(name), properties);
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 // Give `element` this content, keeping the nodes that match, and so focus, scrolling and folds.
@@ -147,7 +148,7 @@ function explainTerms(element) {
     const term = found[1].toLowerCase();
     if (seen.has(term)) continue;
     seen.add(term);
-    const mark = Object.assign(document.createElement("dfn"), { tabIndex: 0, textContent: node.data });
+    const mark = make("dfn", { tabIndex: 0, textContent: node.data });
     mark.dataset.tip = SETTINGS.glossary[term];
     node.replaceWith(mark);
     node = mark;

@@ -10,7 +10,7 @@ class Figure {
   constructor(picture) {
     this.picture = picture;
     this.look = theme.look;
-    this.element = Object.assign(document.createElement("div"), { className: "picture" });
+    this.element = make("div", { className: "picture" });
     this.fed = new Map(); // by source: what it was last given
     this.applied = new Map(); // by model: the properties that it was last given
     this.originals = new Map();

@@ -18,7 +18,6 @@ const TABS = 26; // the height of a row of tabs
 const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 const end = (lengths) => total(lengths) + GAP * (lengths.length - 1); // laid end to end
 const namesIn = (text) => (text ? text.split(",") : []);
-const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 // A pane is a place and the cards that take turns in it. This gives columns, of rows, of panes.
 function gridOf(panes) {
@@ -63,8 +62,9 @@ class Layout {
   constructor(stage) {
     this.stage = stage;
     this.cards = [];
+    this.watched = [];
     this.longest = "";
-    this.watcher = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
+    this.watcher = new ResizeObserver(() => requestAnimationFrame(() => this.sizes() === this.settled || this.arrange()));
     window.addEventListener("keydown", (event) => this.key(event));
     stage.addEventListener("click", (event) => this.hold(event), { capture: true });
   }
@@ -75,12 +75,18 @@ class Layout {
     this.cards = all(this.stage, "[data-card]");
     this.offered = [];
     this.asked = null;
-    this.area = made("div", { className: "cards" });
+    this.area = make("div", { className: "cards" });
     if (!this.cards.length) return;
     this.stage.append(this.area);
     this.area.append(...this.cards);
-    for (const card of this.cards) card.append(made("button", { type: "button", className: "enlarge" }));
-    for (const watched of [this.area, ...all(this.area, ".card > :is(header, .fit)")]) this.watcher.observe(watched);
+    for (const card of this.cards) card.append(make("button", { type: "button", className: "enlarge" }));
+    this.watched = [this.area, ...all(this.area, ".card > :is(header, .fit)")];
+    for (const element of this.watched) this.watcher.observe(element);
+  }
+
+  // Arranging resizes what is watched, and that alone is no reason to arrange again.
+  sizes() {
+    return this.watched.map((element) => [element.offsetWidth, element.offsetHeight]).join();
   }
 
   // Take a recording's measure, for the next `follow`. One step alone leaves the cards where they are.
@@ -93,7 +99,7 @@ class Layout {
   // The narration is as high as its longest sentence needs, so that stepping never moves the pictures.
   reserve() {
     const narration = this.stage.parentNode.querySelector(".narration");
-    const twin = made("p", { className: "narration", innerHTML: this.longest });
+    const twin = make("p", { className: "narration", innerHTML: this.longest });
     narration.after(twin);
     narration.style.minHeight = `${twin.offsetHeight}px`;
     twin.remove();
@@ -162,16 +168,17 @@ class Layout {
       this.label(card, card === filling);
     }
     for (const [box, top] of scrolled) box.scrollTop = top;
+    this.settled = this.sizes();
   }
 
   // The tabs of one pane. They stand before its first card, and stay while it does, so that focus does.
   strip(cards, chosen, strips) {
     const before = cards[0].previousElementSibling;
-    const strip = before?.matches(".folders") ? before : made("div", { className: "folders", role: "group", ariaLabel: "Panels" });
+    const strip = before?.matches(".folders") ? before : make("div", { className: "folders", role: "group", ariaLabel: "Panels" });
     if (strip !== before) cards[0].before(strip);
     const elsewhere = namesIn(this.switches.front).filter((name) => !cards.some((card) => card.dataset.card === name));
     morph(strip, cards.map((card) => {
-      const tab = made("button", { type: "button", textContent: card.dataset.title, ariaCurrent: card === chosen });
+      const tab = make("button", { type: "button", textContent: card.dataset.title, ariaCurrent: card === chosen });
       tab.dataset.set = `front=${[...elsewhere, card.dataset.card]}`;
       return tab.outerHTML;
     }).join(""));

@@ -30,26 +30,22 @@ class Player {
       this.recording = { narration: [], counter: [], ...empty, ...unpack(packed) };
       this.switches = { ...this.recording.switches };
       this.step = step ?? this.recording.start ?? 0;
-      this.asked = false;
       // The other steps are not asked for while a hand is still moving, unless one is wanted.
       this.rested = this.still && new Promise((resolve) => setTimeout((this.hurry = resolve), REST));
       if (this.part.style.textContent !== (this.recording.style ?? "")) this.part.style.textContent = this.recording.style ?? "";
     });
   }
 
-  patch(packed, append) {
+  patch(packed) {
     const change = unpack(packed);
     return this.rebuild(() => {
       const { recording } = this;
       for (const [name, part] of Object.entries(change)) {
-        if (append && ["tables", "stops", "narration", "counter"].includes(name)) recording[name] = extend(recording[name], part);
-        else if (PARTS.includes(name)) recording[name] = { ...recording[name], ...(append ? extendSteps(recording[name], part) : part) };
-        else recording[name] = part;
+        recording[name] = PARTS.includes(name) ? { ...recording[name], ...part } : part;
       }
       Object.assign(this.stage.pictures, change.pictures);
       Object.assign(this.switches, change.switches);
       this.step = change.start ?? this.step;
-      if ("more" in change) this.asked = false;
       if (this.still && "narration" in change) {
         delete recording.only;
         this.stage.layout.prepare(recording);
@@ -66,7 +62,7 @@ class Player {
       change();
       if (!this.recording) return;
       if (layout) await this.stage.build(this.recording);
-      const button = (name) => Object.assign(document.createElement("button"), { textContent: name, name }).outerHTML;
+      const button = (name) => make("button", { textContent: name, name }).outerHTML;
       morph(this.part.stops, Object.keys(this.recording.stops).map(button).join(""));
       this.ready = true;
       this.show(this.step < 0 ? this.last : this.step);
@@ -93,10 +89,6 @@ class Player {
     this.root.dataset.step = step;
     this.root.dataset.at = step === 0 ? "start" : step === last ? "end" : "middle";
     this.stage.draw(recording, { step: drawn, switches: this.switches }); // last, as it measures the page
-    if (recording.more && !this.still && !this.asked && this.host.act && step >= last - 20) {
-      this.asked = true;
-      this.host.act(recording.more, { steps: last + 1 }, { background: true });
-    }
     this.host.moved?.();
   }
 
@@ -110,14 +102,14 @@ class Player {
     this.playing = this.part.play.ariaPressed = this.part.narration.ariaBusy = playing;
     cancelAnimationFrame(this.frame);
     if (!playing) return;
-    if (this.step === this.last && !this.recording.more) this.show(0);
+    if (this.step === this.last) this.show(0);
     let [owed, then] = [0.8, performance.now()];
     const tick = (now) => {
       owed += (Math.min(now - then, 200) / 1000) * (this.recording.pace ?? 1.5) * this.part.speed.value;
       then = now;
       if (owed >= 1) this.show(this.step + Math.floor(owed));
       owed %= 1;
-      if (this.step === this.last && !(this.recording.more && this.host.act)) this.play(false);
+      if (this.step === this.last) this.play(false);
       else this.frame = requestAnimationFrame(tick);
     };
     this.frame = requestAnimationFrame(tick);
@@ -155,10 +147,4 @@ class Player {
       move?.();
     });
   }
-}
-
-// Outside tables a list is one value, such as a range, so only steps accumulate.
-function extendSteps(old, added) {
-  if (added?.constructor !== Object) return isColumn(added) ? added : extend(old, added);
-  return { ...old, ...mapValues(added, (value, key) => extendSteps(old?.[key], value)) };
 }

@@ -84,7 +84,7 @@ class Pointer {
   focus(target) {
     this.enter(target);
     if (!target.matches("[data-click], [data-drag]")) return;
-    this.cursor = Object.assign(document.createElement("i"), { className: "cursor" });
+    this.cursor = make("i", { className: "cursor" });
     this.at = [0.5, 0.5];
     target.append(this.cursor);
     requestAnimationFrame(() => this.cursor && tooltip.show(CURSOR_HINT, this.cursor.getBoundingClientRect()));

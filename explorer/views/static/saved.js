@@ -16,7 +16,7 @@ document.getElementById("theme").onclick = () => {
 };
 
 Promise.all([inflate("bokeh"), inflate("recording")]).then(async ([bokeh, recording]) => {
-  document.head.append(Object.assign(document.createElement("script"), { textContent: bokeh }));
+  document.head.append(make("script", { textContent: bokeh }));
   Bokeh.set_log_level("warn");
   const { others = {}, ...packed } = JSON.parse(recording);
   const layout = [...asked].filter(([key]) => ["fill", "front", "panels"].includes(key));

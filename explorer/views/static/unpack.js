@@ -1,8 +1,7 @@
 // A packed recording back into values (packing.py is the other half).
 
 const ARRAYS = {
-  uint8: Uint8Array, int16: Int16Array, int32: Int32Array, uint32: Uint32Array,
-  float32: Float32Array, float64: Float64Array,
+  uint8: Uint8Array, int16: Int16Array, int32: Int32Array, float32: Float32Array, float64: Float64Array,
 };
 
 class Steps {
@@ -77,19 +76,3 @@ function unpack(value) {
 }
 
 const isColumn = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
-
-// An old value followed by more of the same: further steps, rows or sentences.
-function extend(old, added) {
-  if (old instanceof Steps && added instanceof Steps) {
-    return new Steps([...old.at, ...added.at], [...old.values, ...added.values]);
-  }
-  if (old instanceof Cases && added instanceof Cases) {
-    for (const [name, value] of added.values) old.values.set(name, extend(old.values.get(name), value));
-    return old;
-  }
-  if (isColumn(old) && isColumn(added)) return [...old, ...added];
-  if (old?.constructor === Object && added?.constructor === Object) {
-    return { ...old, ...mapValues(added, (value, key) => extend(old[key], value)) };
-  }
-  return added;
-}
