@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many Pythons, which must not each compile the package again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
 
 .PHONY: run site test test-site test-install lint lessons bench
 
@@ -9,14 +11,15 @@ run: .venv/.app
 site: .venv/.app
 	$(BIN)/forest-explorer site site $(if $(wildcard course/.),--course course)
 
+# Three workers for two cores, as one is often waiting for a browser's next frame.
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(PYTEST) -n 3 --dist worksteal
 
 test-site: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal -m site
+	$(PYTEST) -n 2 --dist worksteal -m site
 
 test-install: .venv/.dev
-	$(BIN)/pytest -n 2 -m install tests/test_install.py
+	$(PYTEST) -n 2 -m install tests/test_install.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import parse_qsl
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.app.windows import WATCH, Window
@@ -33,6 +34,23 @@ PAINTED = """async () => {
         await new Promise(done => setTimeout(done));
         if (!plots.some(plot => due(plot) && plot.el.checkVisibility())) return;
     }
+}"""
+# It listens, as polling would make the browser draw a frame for each look.
+SETTLED = """async (states) => {
+    while (!states.includes(document.documentElement?.dataset.state)) {
+        await new Promise(changed => new MutationObserver((_, me) => changed(me.disconnect()))
+            .observe(document, {subtree: true, attributeFilter: ["data-state"]}));
+    }
+    await (PAINTED)();
+    return true;
+}""".replace("PAINTED", PAINTED)
+
+# Each of axe's rules has one impact, so the others need not run.
+GRAVE = """async () => {
+    const grave = ({impact}) => ["serious", "critical"].includes(impact);
+    const lesser = axe._audit.rules.filter(rule => rule.impact && !grave(rule));
+    const rules = Object.fromEntries(lesser.map(({id}) => [id, {enabled: false}]));
+    return (await axe.run({rules, resultTypes: ["violations"]})).violations.filter(grave);
 }"""
 
 
@@ -152,12 +170,7 @@ class App:
     def settle(self, slow_panels=True):
         """Wait until every request is answered and the answer is painted."""
         states = ["ready"] if slow_panels else ["ready", "filling"]
-        self.page.wait_for_function(
-            "states => states.includes(document.documentElement.dataset.state)",
-            arg=states,
-            timeout=180_000,
-        )
-        self.page.evaluate(PAINTED)
+        self.page.wait_for_function(SETTLED, arg=states, timeout=180_000)
         return self
 
     def press(self, name, times=1):
@@ -228,6 +241,20 @@ class App:
         with self.page.expect_download() as pending:
             self.press(name)
         return pending.value.suggested_filename, pending.value.path().read_bytes()
+
+    def upload(self, field, name, content):
+        """Give a file to an input. It goes by the disk, which is far quicker for megabytes."""
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, name)).write_bytes(content)
+            field.set_input_files(file)
+            return self.settle()
+
+    def grave_findings(self):
+        """Return what axe finds that is serious or critical."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate(GRAVE)
+        return [(rule["id"], [node["html"][:200] for node in rule["nodes"][:3]]) for rule in found]
 
     def rows(self, table):
         """Return the columns that Bokeh is drawing now for "slot.source"."""

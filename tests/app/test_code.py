@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.app.test_everyone import FAULTS, grave_findings
+from tests.app.test_everyone import FAULTS
 from tests.app.test_layout import LEGIBILITY, SIZES, resize
 from tests.site.test_pad import DIAMOND, PIVOT
 
@@ -55,7 +55,7 @@ def test_a_student_writes_a_pivot_errs_loops_and_loses_nothing(app):
     for size in SIZES.values():
         resize(app, size).page.evaluate("explorer.player.set('front', 'structure')")
         assert app.settle().page.evaluate(LEGIBILITY, 11) + app.page.evaluate(FAULTS) == []
-        assert grave_findings(app.press("Theme")) == []
+        assert app.press("Theme").grave_findings() == []
         if pictures := os.environ.get("PICTURES"):
             app.page.screenshot(path=Path(pictures, f"code-{size[0]}.png"))
     resize(app, (1366, 768))

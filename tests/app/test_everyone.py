@@ -5,7 +5,6 @@ import random
 from urllib.parse import urlencode
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from explorer.app.screen import WORKSPACES
 from tests.app.test_own import PLOTS, send
@@ -85,14 +84,6 @@ STATES = [
 ]
 
 
-def grave_findings(app):
-    if not app.page.evaluate("'axe' in window"):
-        app.page.evaluate(Axe().axe_script)
-    results = app.page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
-    grave = [result for result in results if result["impact"] in ("serious", "critical")]
-    return [(r["id"], [node["html"][:200] for node in r["nodes"][:3]]) for r in grave]
-
-
 @pytest.mark.parametrize("view", WORKSPACES)
 def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
     app.open(f"view={view}&step=2")
@@ -101,19 +92,19 @@ def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
         assert app.settle().page.evaluate(FAULTS) == [], width
     app.page.set_viewport_size({"width": 1366, "height": 768})
     for menu in ("Export", "Share"):
-        assert grave_findings(app.press("Theme").press(menu)) == []
+        assert app.press("Theme").press(menu).grave_findings() == []
 
 
 @pytest.mark.parametrize("link", STATES)
 def test_the_other_main_states_fit_and_pass_axe_in_both_themes(app, link):
     for theme in in_turn(["dark", "light"], STATES.index(link)):
         app.open(f"{link}&theme={theme}")
-        assert app.page.evaluate(FAULTS) + grave_findings(app) == []
+        assert app.page.evaluate(FAULTS) + app.grave_findings() == []
 
 
 def test_the_upload_preview_passes_axe_in_both_themes(app):
     for theme in ("light", "dark"):
-        assert grave_findings(send(app.open(f"theme={theme}"), PLOTS)) == []
+        assert send(app.open(f"theme={theme}"), PLOTS).grave_findings() == []
 
 
 @pytest.mark.parametrize("view", WORKSPACES)

@@ -11,6 +11,7 @@ from tests.app.driver import App, free_port, serving
 from tests.app.test_own import PLOTS, SAVED, downloaded_rows, painted, said, send, use
 
 OTHER = "a,b,c,kind\n" + "".join(f"{i}.5,{i % 3}.5,{i % 4}.5,{'pq'[i > 4]}\n" for i in range(8))
+HURRIED = "{ const every = setInterval; setInterval = (tick, ms) => every(tick, ms / 10); }"
 UNIX = pytest.mark.skipif(not hasattr(os, "fork"), reason="It needs signals, and fork.")
 
 
@@ -148,6 +149,7 @@ def test_an_upload_brings_its_columns_to_another_workspace(app):
 @pytest.mark.served_only("The site has no WebSocket.")
 def test_a_connection_that_never_opens_says_so(app):
     app.page.add_init_script("window.WebSocket = class { close() {} }")
+    app.page.add_init_script(HURRIED)
     app.page.goto(app.url)
     app.page.get_by_text("The connection to the server has not opened").wait_for()
     assert state(app) == "ready"
@@ -163,6 +165,7 @@ def test_a_worker_that_hangs_or_dies_is_reported(blank):
             for worker in workers:
                 worker.send_signal(signal.SIGSTOP)
             blank.page.locator("select[name=data]").select_option("iris")
+            blank.page.evaluate("for (const second of '123456') explorer.wire.line.listen()")
             silent.wait_for()
             assert state(blank) == "ready"
         finally:

@@ -11,12 +11,13 @@ from zlib import crc32
 import pytest
 
 from explorer.teach.course import units
+from tests.app.driver import App
 from tests.covering import in_turn
 
 LEGIBILITY = Path(__file__).with_name("legibility.js").read_text(encoding="utf-8")
 PICTURES = os.environ.get("PICTURES")
 SIZES = {"monitor": (1920, 1080), "laptop": (1366, 625), "phone": (390, 844)}
-PROJECTOR = 1024, 768
+SIZES["projector"] = 1024, 768
 
 SCREENS = [
     "step=2",
@@ -67,7 +68,8 @@ TOUR_PAGES = {
 
 
 def resize(app, size):
-    app.page.set_viewport_size({"width": size[0], "height": size[1]})
+    if app.page.viewport_size != (viewport := {"width": size[0], "height": size[1]}):
+        app.page.set_viewport_size(viewport)
     return calm(app)
 
 
@@ -87,13 +89,12 @@ def faults_in_every_tab(app, name, least=11):
     for front in behind.evaluate_all("tabs => tabs.map(tab => tab.dataset.set.split('=')[1])"):
         app.page.evaluate("front => explorer.player.set('front', front)", front)
         found += calm(app).page.evaluate(LEGIBILITY, least)
-    app.page.evaluate("explorer.player.switches.front && explorer.player.set('front', '')")
     return [f"{name.split()[-1]}: {fault}" for fault in dict.fromkeys(found)]
 
 
 def sizes_for(link):
     """A screen takes turns at a large size and a tight one, and a tour's page at all of them."""
-    every, turn = [*SIZES, "projector"], crc32(link.encode())
+    every, turn = [*SIZES], crc32(link.encode())
     if PICTURES:
         return every
     if link in TOUR_PAGES:
@@ -101,13 +102,18 @@ def sizes_for(link):
     return in_turn(every[:2], turn) + in_turn(every[2:], turn // 2)
 
 
-@pytest.mark.parametrize("link", [*SCREENS, *TOUR_PAGES])
+@pytest.fixture
+def app(app_browser, server, link):
+    with App(app_browser, server, SIZES[sizes_for(link)[0]]) as app:
+        app.page.emulate_media(reduced_motion="reduce")
+        yield app
+
+
+# In order of size, as a figure is made anew when the size of type changes.
+@pytest.mark.parametrize("link", sorted([*SCREENS, *TOUR_PAGES], key=sizes_for))
 def test_a_screen_is_legible_at_every_size(app, link):
-    app.page.emulate_media(reduced_motion="reduce")
-    sizes = {name: SIZES.get(name, PROJECTOR) for name in sizes_for(link)}
-    width, height = next(iter(sizes.values()))
-    app.page.set_viewport_size({"width": width, "height": height})
-    app.open(link)
+    sizes = sizes_for(link)
+    app.open(link + "&present=true" * (sizes == ["projector"]))
     if page := TOUR_PAGES.get(link):
         stage = app.page.evaluate("explorer.player.recording.stage")
         later = {"errors"} if "turn=" in page.link else set()  # the contest, once there is a cut
@@ -115,9 +121,11 @@ def test_a_screen_is_legible_at_every_size(app, link):
         app.page.locator(".choices .right").click()  # for the most that it ever shows
         app.page.evaluate("scrollTo(0, 0), explorer.player.seek(explorer.player.step + 1)")
     faults = []
-    for name, size in sizes.items():
+    for name in sizes:
+        app.page.evaluate("explorer.player.switches.front && explorer.player.set('front', '')")
         if large := name == "projector":
-            app.page.evaluate("explorer.change({present: 'true'})")
+            app.page.evaluate("explorer.shown.page.present || explorer.change({present: 'true'})")
             app.page.mouse.move(500, 0)  # away from the side bar, which opens under the pointer
-        faults += faults_in_every_tab(resize(app, size), f"{link} {name}", 16 if large else 11)
+        resize(app, SIZES[name])
+        faults += faults_in_every_tab(app, f"{link} {name}", 16 if large else 11)
     assert not faults, "\n".join(faults)

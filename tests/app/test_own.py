@@ -7,7 +7,6 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.app.driver import App
 
@@ -22,9 +21,7 @@ LABELS = ["=1+1", "<img src=x onerror=document.title='ran'>"]
 
 def send(app, content, name="plots.csv", action="own-upload"):
     content = content.encode() if isinstance(content, str) else content
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    app.page.locator(f'[data-upload="{action}"]').set_input_files(file)
-    return app.settle()
+    return app.upload(app.page.locator(f'[data-upload="{action}"]'), name, content)
 
 
 def use(app, content=PLOTS, name="plots.csv"):
@@ -251,8 +248,7 @@ def test_41_classes_and_long_names_fit_and_are_accessible(app):
     def check(selector):
         box = app.page.locator(selector).bounding_box()
         assert box["x"] + box["width"] <= 1366 and box["y"] + box["height"] <= 768
-        found = Axe().run(app.page).response["violations"]
-        assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
+        assert app.grave_findings() == []
 
     check(".preview footer")
     app.press("Use this table").press("Paint")

@@ -129,9 +129,8 @@ def test_repeated_numbers_and_rows_arrive_whole(blank, tmp_path):
 
 def test_an_upload_arrives_whole_and_stays_with_its_visitor(app, app_browser):
     def upload(size):
-        file = {"name": "big.csv", "mimeType": "text/csv", "buffer": b"7" * size}
-        app.page.get_by_label("Upload").set_input_files(file)
-        return app.settle().panel("answer").inner_text()
+        app.upload(app.page.get_by_label("Upload"), "big.csv", b"7" * size)
+        return app.panel("answer").inner_text()
 
     app.open()
     assert upload(25_000_000) == upload(25_000_001) == "big.csv: 25000000 bytes"

@@ -66,6 +66,11 @@ FORGET = """() => {
     explorer.entries.writing = clearTimeout(explorer.entries.writing);
     explorer.entries.latest.clear();
     explorer.entries.writes = [];
+    // The old screen is not worth laying out and painting again at the next visitor's size.
+    const {stage} = explorer.player;
+    for (const observer of [stage.windows, stage.layout.watcher]) observer.disconnect();
+    for (const part of stage.element.children) part.style.contentVisibility = "hidden";
+    document.getElementById("controls").replaceChildren();
     return true;
 }"""
 
@@ -79,7 +84,8 @@ class Window:
         found = [window for window in cls.spare if window.kind == kind][-1:]
         cls.spare = [window for window in cls.spare if window not in found]
         [window] = found or [cls(browser, url, options)]
-        window.page.set_viewport_size({"width": size[0], "height": size[1]})
+        if window.page.viewport_size != (viewport := {"width": size[0], "height": size[1]}):
+            window.page.set_viewport_size(viewport)
         return window
 
     def __init__(self, browser, url, options):
