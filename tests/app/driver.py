@@ -21,7 +21,15 @@ from tests.app.windows import WATCH, Window
 from tests.covering import THOROUGH
 from tests.site.hosting import built, hosted
 
-FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+# Chromium would start processes to draw each window's toolbar, and one to spare. Only one list
+# of features counts, so the last three lines repeat Playwright's.
+UNUSED = """
+    InitialWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying
+    OptimizationHints PaintHolding PreconnectToSearch ThirdPartyStoragePartitioning
+"""
+FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNUSED.split())}"]
 SAMPLE = "import tests.app.sample as sample; sample.install()"
 ROOT = Path(__file__).parents[2]
 
