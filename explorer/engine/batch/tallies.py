@@ -63,9 +63,9 @@ class Tallied:
         if self.classes:
             return one_hot(self.outcome, self._weight, self.classes)
         if self.curvature is not None:
-            lines = self.outcome, self.curvature
+            lines = [self.outcome, self.curvature]
         else:  # in z-scores, sums lose no digits however large the target's values are
-            lines = ((self.outcome - self.mean.take(self.owner)) / self._spread.take(self.owner),)
+            lines = [(self.outcome - self.mean.take(self.owner)) / self._spread.take(self.owner)]
         weight = self.in_rows(self._weight, self.owner)
         return np.array([self._weight, *(self.in_grains(weight * line) for line in lines)])
 

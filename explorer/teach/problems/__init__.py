@@ -15,11 +15,11 @@ from explorer.engine.wording import listed
 from explorer.teach.problems import beyond, chains, judging, splits
 from explorer.teach.problems.parts import LOGS, Blank, Problem
 
-__all__ = ["KINDS", "LOGS", "USUAL", "Blank", "Kind", "Problem", "problem", "problems"]
+__all__ = ["KINDS", "LOGS", "USUAL", "Blank", "Problem", "ProblemKind", "problem", "problems"]
 
 
 @dataclass(frozen=True)
-class Kind:
+class ProblemKind:
     title: str
     unit: str
     draw: Callable[[Generator], Problem | None]
@@ -27,24 +27,26 @@ class Kind:
 
 
 KINDS = {
-    "entropy": Kind("Entropy", "entropy", splits.an_entropy, 0),
-    "best-split": Kind("The best split", "entropy", splits.the_best_split, 1),
-    "gini": Kind("Gini impurity", "entropy", splits.a_gini_gain, 6),
-    "regression": Kind("A regression stump", "regression", splits.a_regression_split, 7),
-    "cross-validation": Kind(
+    "entropy": ProblemKind("Entropy", "entropy", splits.an_entropy, 0),
+    "best-split": ProblemKind("The best split", "entropy", splits.the_best_split, 1),
+    "gini": ProblemKind("Gini impurity", "entropy", splits.a_gini_gain, 6),
+    "regression": ProblemKind("A regression stump", "regression", splits.a_regression_split, 7),
+    "cross-validation": ProblemKind(
         "A depth by cross-validation", "cross-validation", judging.a_depth_by_folds, 8
     ),
-    "variance": Kind("Bias and variance", "variance", judging.bias_and_variance, 9),
-    "gradient-boosting": Kind(
+    "variance": ProblemKind("Bias and variance", "variance", judging.bias_and_variance, 9),
+    "gradient-boosting": ProblemKind(
         "A round of gradient boosting", "gradient-boosting", chains.a_round_of_boosting, 10
     ),
-    "unbalanced": Kind("Which mistakes matter", "unbalanced", judging.which_mistakes, 11),
-    "importance": Kind("What a model relies on", "importance", judging.a_shuffled_column, 12),
-    "your-models": Kind("Reading two printouts", "your-models", chains.two_printouts, 13),
-    "fern": Kind("A row through a fern", "ferns-and-trunks", beyond.through_a_fern, 2),
-    "trunk": Kind("A row down a trunk", "ferns-and-trunks", beyond.down_a_trunk, 3),
-    "hoeffding": Kind("A Hoeffding decision", "hoeffding", beyond.a_hoeffding_decision, 4),
-    "bits": Kind("A value in bits", "bits", beyond.a_value_in_bits, 5),
+    "unbalanced": ProblemKind("Which mistakes matter", "unbalanced", judging.which_mistakes, 11),
+    "importance": ProblemKind(
+        "What a model relies on", "importance", judging.a_shuffled_column, 12
+    ),
+    "your-models": ProblemKind("Reading two printouts", "your-models", chains.two_printouts, 13),
+    "fern": ProblemKind("A row through a fern", "ferns-and-trunks", beyond.through_a_fern, 2),
+    "trunk": ProblemKind("A row down a trunk", "ferns-and-trunks", beyond.down_a_trunk, 3),
+    "hoeffding": ProblemKind("A Hoeffding decision", "hoeffding", beyond.a_hoeffding_decision, 4),
+    "bits": ProblemKind("A value in bits", "bits", beyond.a_value_in_bits, 5),
 }
 USUAL = ("entropy", "best-split", "fern", "trunk", "hoeffding", "bits")  # a sheet with no choice
 
