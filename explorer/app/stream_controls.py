@@ -74,7 +74,7 @@ def side_bar(visit: Visit, recipe: StreamRecipe, run: StreamRun, detail: int) ->
     source = [controls.choice("data", about, recipe["data"], labels=titles, kind="select")]
     source += [own.buttons(visit)]
     source += fields("rows", "change", "region")
-    source += [controls.entry("detail", DETAIL, detail)] * (run.thinned or detail > 0)
+    source += [controls.entry("detail", DETAIL, detail)] * (run.recorder.thinned or detail > 0)
     rare = fields("noise", "data-seed", "shuffle")
     rare += [
         controls.entry(k, recipe.option(k), recipe[k])

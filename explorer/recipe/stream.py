@@ -15,7 +15,7 @@ from explorer.engine.cached import cached_property
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.streams import HoeffdingTree, OnlineBagging
-from explorer.engine.streams.bound import rows_needed
+from explorer.engine.streams.hoeffding import rows_needed
 from explorer.engine.streams.settings import idle_rules
 from explorer.engine.table.dataset import Dataset
 from explorer.recipe.base import BaseRecipe

@@ -2,8 +2,8 @@
 
 from explorer.engine.streams.adwin import Adwin
 from explorer.engine.streams.bagging import OnlineBagging
-from explorer.engine.streams.bound import hoeffding_bound, rows_needed
 from explorer.engine.streams.evaluation import learning_curves
+from explorer.engine.streams.hoeffding import hoeffding_bound, rows_needed
 from explorer.engine.streams.hoeffding_tree import HoeffdingTree
 from explorer.engine.streams.promise import promise
 

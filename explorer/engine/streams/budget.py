@@ -23,12 +23,16 @@ NAMED = 5  # leaves that a sentence lists
 
 def ration(
     budget: "LeafBudget", leaves: list[GrowingNode], row: int
-) -> tuple[list[int], list[int]]:
+) -> tuple[list[GrowingNode], list[GrowingNode]]:
     ranked = [leaves[i] for i in np.argsort(-promises(leaves, row).round(12), kind="stable")]
     active = budget.how_many_fit(ranked)
-    slept = [budget.sleep(leaf) for leaf in ranked[active:] if leaf.statistics]
-    woken = [budget.wake(leaf) for leaf in ranked[:active] if not leaf.statistics]
-    return sorted(slept), sorted(woken)
+    slept = [leaf for leaf in ranked[active:] if leaf.statistics]
+    woken = [leaf for leaf in ranked[:active] if not leaf.statistics]
+    for leaf in slept:
+        leaf.statistics = leaf.race = None
+    for leaf in woken:
+        leaf.statistics = budget.empty  # its n starts again from 0
+    return slept, woken
 
 
 def promises(leaves: list[GrowingNode], row: int) -> Floats:
@@ -46,7 +50,7 @@ class LeafBudget:
     ) -> None:
         nodes = top.walk(alternates=True)
         self.empty, self.max_active, self.max_memory = empty, active, size
-        self.nodes, self.changed = len(nodes), list[GrowingNode]()
+        self.nodes = len(nodes)
         # Oldest first, so that they win ties.
         self.leaves = sorted((n for n in nodes if not n.children), key=attrgetter("number"))
         self.bytes = {
@@ -74,17 +78,6 @@ class LeafBudget:
             return len(best)
         spare = self.max_memory - NODE * (self.nodes + 2)  # the next split's children must fit too
         return sum(total <= spare for total in accumulate(self.sizes(best)))
-
-    def sleep(self, leaf: GrowingNode) -> int:
-        leaf.statistics = leaf.race = None
-        self.changed.append(leaf)
-        return leaf.number
-
-    def wake(self, leaf: GrowingNode) -> int:
-        """Its n starts again from 0."""
-        leaf.statistics = self.empty
-        self.changed.append(leaf)
-        return leaf.number
 
 
 @dataclass(eq=False, repr=False)

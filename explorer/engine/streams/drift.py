@@ -5,7 +5,7 @@ is relearnt.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log, sqrt
 
@@ -13,13 +13,12 @@ import numpy as np
 
 from explorer.engine.arrays import Ints
 from explorer.engine.listing import Listing
-from explorer.engine.measures import Measure
 from explorer.engine.steps.step import Step
 from explorer.engine.streams.adwin import Adwin, adwin
 from explorer.engine.streams.events import Event
 from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.rows import StreamRows
-from explorer.engine.table.dataset import Dataset
+from explorer.engine.streams.stretch import Stretch
 from explorer.engine.wording import apart, percent
 
 EVERY = 100  # rows between two reviews
@@ -44,20 +43,16 @@ def follow_drift(review: "Review") -> Iterator[Step]:
                 yield review.discard(node, error, rival, margin)
 
 
-@dataclass(eq=False, repr=False)
 class Review:
     """A look back over the latest rows, which the main tree has guessed and learnt already."""
 
-    top: GrowingNode
-    rows: StreamRows
-    now: tuple[Dataset, Measure, int]  # what every event starts with
-    new_leaf: Callable[[], GrowingNode]
-    learn: Callable[[GrowingNode, StreamRows], Iterator[Step]]
-    requeue: Callable[[GrowingNode, list[GrowingNode]], None]
+    def __init__(self, stretch: Stretch) -> None:
+        self.stretch, self.tree = stretch, stretch.tree
+        self.top, self.rows = self.tree.top_, self.tree.recent_[-EVERY:]
 
     def nodes(self) -> Iterator[tuple[GrowingNode, Adwin, Ints]]:
         """Give each node its errors. Go down to those whose windows changed, or that need more."""
-        wrong, first = self.rows.guess != self.rows.y, self.now[2] - len(self.rows)
+        wrong, first = self.rows.guess != self.rows.y, self.tree.rows_ - len(self.rows)
         reached, errors = self._reached(), wrong.tolist()
         for node, own in reached.items():
             if node.errors:
@@ -99,28 +94,33 @@ class Review:
         return reached
 
     def start_alternate(self, node: GrowingNode, was: float, error: float) -> "Alarm":
-        node.alternate, node.trial = self.new_leaf(), Adwin()
-        return Alarm(*self.now, node.number, node.alternate.number, was, error)
+        node.alternate, node.trial = self.tree.new_leaf(), Adwin()
+        return Alarm(*self.tree.now, node.number, node.alternate.number, was, error)
 
     def test_then_train(self, node: GrowingNode, rows: Ints) -> Iterator[Step]:
         assert node.alternate is not None and node.trial is not None
         own = StreamRows.of(self.rows.X[rows], self.rows.y[rows], self.rows.weight[rows])
-        yield from self.learn(node.alternate, own)
+        yield from Stretch(
+            self.tree, node.alternate, own, self.stretch.pause, self.stretch
+        ).finish()
         self.rows.mark(rows, own.newest)
         node.trial.add(own.guess != own.y)
 
     def swap(self, node: GrowingNode, *errors: float) -> "Swapped":
         assert node.alternate is not None
-        event, trial = Swapped(*self.now, node.number, node.alternate.number, *errors), node.trial
+        event, trial = (
+            Swapped(*self.tree.now, node.number, node.alternate.number, *errors),
+            node.trial,
+        )
         old = node.walk()
         node.become(node.alternate)
-        self.requeue(node, old)
+        self.stretch.requeue(node, old)
         node.errors = trial if node.children or node is self.top else None
         return event
 
     def discard(self, node: GrowingNode, *errors: float) -> "Discarded":
         assert node.alternate is not None
-        event = Discarded(*self.now, node.number, node.alternate.number, *errors)
+        event = Discarded(*self.tree.now, node.number, node.alternate.number, *errors)
         node.alternate = node.trial = None
         return event
 

@@ -2,17 +2,35 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Protocol, Self
 
 from explorer.engine.arrays import BATCH
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.engine.sharpeners.c45 import C45
 from explorer.engine.streams.hoeffding_tree import HoeffdingTree
-from explorer.engine.streams.source import Source
+from explorer.engine.table.dataset import Dataset
 
 PLAIN, STARTED, OFFLINE = "VFDT", "VFDT, started offline", "Offline tree"
 USUAL_ROWS, TEST_ROWS = 100_000, 5000
 _ROWS = Option(1, "", "", int, low=1)
+
+
+class Source(Protocol):
+    """What the experiments need of a stream. `explorer.datasets.streams` has many."""
+
+    table: Dataset | None  # if it replays one
+    length: int  # of a run
+    seed: int
+
+    def rows(self, start: int, stop: int) -> Dataset:
+        """Return a stretch of the stream."""
+
+    def sample(self, rows: int, seed: int = 0, at: int = 0) -> Dataset:
+        """Return fresh rows, labelled by the rule that holds at row `at`."""
+
+    def held_out(self) -> tuple[Self, Self]:
+        """Return a stream to learn from, and one whose samples are a fair test of that."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.batch.runs import Runs
+from explorer.engine.cached import cached_property
 from explorer.engine.measures import Measure
 from explorer.engine.streams.observer import best_cuts, tidy
 from explorer.engine.streams.rows import QueuedRows, running, widened
@@ -149,13 +150,22 @@ class GaussianTotals:
         self.origin = np.where(empty & ~np.isnan(value), value, self.origin)
 
     def at(self, place: int) -> Gaussian:
-        lines = slice(first := self.rows.leaves.owner[place] * self.classes, first + self.classes)
-        latest = self.latest[:, place]
+        leaf = self.rows.leaves.owner[place]
+        lines = slice(leaf * self.classes, (leaf + 1) * self.classes)
+        last = place == self.rows.leaves.ends[leaf] - 1
+        sums = self._last[..., lines].copy() if last else self._up_to(lines, self.latest[:, place])
+        return Gaussian(self.columns, sums, self.origin[:, lines].copy())
+
+    @cached_property
+    def _last(self) -> Floats:
+        return self._up_to(slice(None), self.lines.ends - 1)
+
+    def _up_to(self, lines: slice, latest: Ints) -> Floats:
+        """Return the sums of some neighbouring lines, each as far as its `latest`."""
         spans = np.array([self.lines.starts[lines], latest + 1]).T.ravel()
         x = self.x[:, : spans[-1]]
         low, high = (f.reduceat(x, spans[:-1], axis=1)[:, ::2] for f in (np.fmin, np.fmax))
-        sums = self._sums(lines, latest, low, high)
-        return Gaussian(self.columns, sums, self.origin[:, lines].copy())
+        return self._sums(lines, latest, low, high)
 
     def _sums(self, lines: Ints | slice, latest: Ints, low: Floats, high: Floats) -> Floats:
         n, both = self.n.take(latest, axis=1), self.both.take(latest, axis=1)
@@ -183,7 +193,9 @@ class GaussianTotals:
         sums = self._sums(lines, latest, *self._extremes(latest)).transpose(0, 2, 3, 1).copy()
         low = sums[3].min(axis=0)
         span = np.maximum(sums[4].max(axis=0) - low, 0)
-        cuts = span * np.arange(1, CUTS + 1)[:, None, None] / (CUTS + 1) + np.where(span > 0, low, 0)
+        cuts = span * np.arange(1, CUTS + 1)[:, None, None] / (CUTS + 1) + np.where(
+            span > 0, low, 0
+        )
         cuts = tidy(cuts, span / 1000)
         left = below(cuts, sums, self.origin.T[lines])
         return *best_cuts(cuts, left, sums[0], measure), sums[0].sum(axis=0)

@@ -9,13 +9,18 @@ equally good would keep it waiting for ever, so it also splits once ε is below 
 commonest class has more than the share `purity`.
 
 A gain is in bits, and with K classes lies between 0 and log₂ K. That is R: 1 for two classes.
+A gain is no mean of independent values, so the bound is a rule of thumb, which `promise` tests.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from math import log, sqrt
+from math import floor, log, sqrt
 from typing import Any
 
+import numpy as np
+
 from explorer.engine.batch.tallies import TIE
+from explorer.engine.errors import InputError
+from explorer.engine.options import Option
 
 
 def grow(
@@ -39,3 +44,36 @@ def grow(
         if verdict in ("bound", "tie"):
             split(leaf, check)  # its children take its later rows
         yield leaf, check.decided(gap, epsilon, verdict)
+
+
+DELTA = Option(
+    1e-7,
+    "δ (risk)",
+    "The chance of picking the wrong feature that each split may take.",
+    float,
+    low=0,
+    high=1,
+    strict=True,
+)
+_POSITIVE = Option(1, "", "", float, low=0, strict=True)
+
+
+def bound(n: Any, delta: float, R: float) -> Any:
+    """Return ε, for numbers that are known to be good."""
+    return np.sqrt(R**2 * -log(delta) / (2 * n))
+
+
+def hoeffding_bound(n: Any, delta: float = DELTA.default, R: float = 1.0) -> Any:
+    """Return ε = √(R²·ln(1/δ) / 2n), for one n or for an array of them."""
+    DELTA.check("delta", delta)
+    _POSITIVE.check("R", R)
+    if not (np.asarray(n) > 0).all():
+        raise InputError("The bound needs at least one row: n must be above 0.")
+    epsilon = bound(np.asarray(n), delta, R)
+    return epsilon if epsilon.ndim else float(epsilon)
+
+
+def rows_needed(epsilon: float, delta: float = DELTA.default, R: float = 1.0) -> int:
+    """Return the first n at which the bound is below `epsilon`."""
+    _POSITIVE.check("epsilon", epsilon)
+    return floor((hoeffding_bound(1, delta, R) / epsilon) ** 2) + 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Self
 
 from explorer.engine.arrays import make_room
@@ -11,9 +11,7 @@ from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step
 from explorer.engine.streams import budget, drift, offline
 from explorer.engine.streams.events import Event
-from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.hoeffding import grow
-from explorer.engine.streams.race import Race
 from explorer.engine.streams.rows import StreamRows
 from explorer.engine.streams.stretch import Stretch
 from explorer.engine.streams.tree import GrowingTree
@@ -27,7 +25,10 @@ class HoeffdingTree(GrowingTree):
     """A decision tree that sees each row once. A leaf splits when one feature is clearly best."""
 
     def digest(self, rows: StreamRows, pause: bool = True) -> Iterator[Step]:
-        """R and naive Bayes change with each new class or category, so a stretch ends there too."""
+        """A stretch ends at an offline start, at a rescan, and before a new class or category.
+
+        Those change what all the leaves count, or R and naive Bayes. Each is known beforehand.
+        """
         make_room(len(rows) * rows.X.shape[1] * len(self.empty_.counts))
         news, first = self.seen_.news(self.known_, rows), self.rows_
         ends = {0, len(rows), *news}
@@ -37,66 +38,30 @@ class HoeffdingTree(GrowingTree):
         for start, end in pairwise(sorted(ends)):
             while (done := self.rows_ - first) < end and not self.stopping_:
                 self.seen_.add(news.get(start, []))
-                yield from self._learn_new(rows[done : min(end, done + 4 * self.room)], pause)
+                some = rows[done : min(end, done + 4 * self.room_)]
+                yield from self._learn(Stretch(self, self.top_, some, pause))
 
-    def _learn_new(self, rows: StreamRows, pause: bool) -> Iterator[Step]:
+    def _learn(self, stretch: Stretch) -> Iterator[Step]:
         period = drift.EVERY if self.drift else budget.EVERY if self.budgeted else 0
-        stretch = Stretch(self, self.top_, rows, pause)
-        while stretch.now < len(rows) and not self.stopping_:
-            done = stretch.now
-            due = done + period - self.rows_ % period if period else len(rows)
-            races = stretch.advance(min(due, len(rows)))
-            self.note(rows[done : stretch.now])
-            yield from self._with_budget(races, stretch)
-            yield from self._refine(stretch)
+        while stretch.now < stretch.end and not self.stopping_:
+            due = stretch.now + period - self.rows_ % period if period else stretch.end
+            yield from stretch.advance(min(due, stretch.end))
+            if self.drift and self.rows_ % drift.EVERY == 0:
+                for step in drift.follow_drift(drift.Review(stretch)):
+                    yield from [step, *(stretch.ration() if step.kind == "alarm" else [])]
+            if self.rows_ == self.start and self.recent_.weight.any():
+                self.top_.become(offline.head_start(self.recent_, self.known_, self.new_leaf))
+                yield from [offline.Started(*self.now, self.nodes), *stretch.ration()]
+            if self.rescan and self.rows_ % self.rescan == 0:
+                yield from self._rescan(stretch.pause)
+            if self.rows_ % budget.EVERY == 0:
+                yield from stretch.ration()
         stretch.close()
-
-    def _learn_old(self, stretch: Stretch, *main: Stretch) -> Iterator[Step]:
-        """Teach an alternate the latest rows, or rescan them. The stream stands still."""
-        while stretch.now < stretch.end:
-            yield from self._with_budget(stretch.advance(stretch.end), stretch, *main)
-        stretch.close()
-
-    # The refinements, each at its own times.
-
-    def _refine(self, stretch: Stretch) -> Iterator[Step]:
-        if self.drift and self.rows_ % drift.EVERY == 0:
-
-            def learn(alternate: GrowingNode, rows: StreamRows) -> Iterator[Step]:
-                return self._learn_old(
-                    Stretch(self, alternate, rows, stretch.pause, "lent"), stretch
-                )
-
-            latest = self.recent_[-drift.EVERY :]
-            review = drift.Review(
-                self.top_, latest, self.now, self.new_leaf, learn, stretch.requeue
-            )
-            for step in drift.follow_drift(review):
-                yield from [step, *(self._ration(stretch) if step.kind == "alarm" else [])]
-        if self.rows_ == self.start and self.recent_.weight.any():
-            self.top_.become(offline.head_start(self.recent_, self.known_, self.new_leaf))
-            yield from [offline.Started(*self.now, self.nodes), *self._ration()]
-        if self.rescan and self.rows_ % self.rescan == 0:
-            yield from self._rescan(stretch.pause)
-        if self.rows_ % budget.EVERY == 0:
-            yield from self._ration(stretch)
-
-    def _with_budget(self, races: list[Race], *open: Stretch) -> list[Step]:
-        return [*races, *(self._ration(*open) if races and races[-1].splits else [])]
-
-    def _ration(self, *open: Stretch) -> list[Step]:
-        if not self.budgeted:
-            return []
-        room = self.budget
-        slept, woken = budget.ration(room, room.leaves, self.rows_)
-        for stretch, leaf in product(open, room.changed):
-            stretch.requeue(leaf, [leaf])
-        return [budget.Rationed(*self.now, slept, woken)] if slept or woken else []
 
     def _rescan(self, pause: bool) -> Iterator[Step]:
         stored = self.recent_[-self.rescan :]
         yield Rescanned(*self.now, len(stored))
-        yield from self._learn_old(Stretch(self, self.top_, stored, pause, "again"))
+        yield from Stretch(self, self.top_, stored, pause, again=True).finish()
 
     def replay(self) -> Self:
         """Rescan the stored rows now, as when the stream has paused or a small table has ended."""

@@ -10,10 +10,10 @@ import numpy as np
 
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
-from explorer.engine.streams.bound import DELTA
+from explorer.engine.streams.evaluation import Source
+from explorer.engine.streams.hoeffding import DELTA
 from explorer.engine.streams.hoeffding_tree import HoeffdingTree
 from explorer.engine.streams.race import Race
-from explorer.engine.streams.source import Source
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed, named, number, percent
 

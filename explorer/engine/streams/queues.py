@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.arrays import Floats, Ints
-from explorer.engine.streams.bound import bound
 from explorer.engine.streams.growing import GrowingNode
+from explorer.engine.streams.hoeffding import bound
 from explorer.engine.streams.rows import QueuedRows, StreamRows
 from explorer.engine.streams.statistics import RunningStatistics, leader
 from explorer.engine.streams.tree import GrowingTree
@@ -34,7 +34,7 @@ class Queue:
     statistics: RunningStatistics | None = None
     marked: StreamRows | None = None  # the rows, if they are to remember who has counted them
     # The place of each check, with the class counts, gains and thresholds there.
-    agenda: list[tuple[int, Any]] = field(default_factory=list)
+    checks: list[tuple[int, Any]] = field(default_factory=list)
     had: int = 0  # how many the leaf has had
 
     def deliver(self, now: int) -> None:
@@ -53,9 +53,10 @@ def counted(
     tree: GrowingTree, rows: StreamRows, waiting: dict[GrowingNode, Ints], again: bool
 ) -> Iterator[Queue]:
     """Count the leaves' rows, in groups that have the same features and need little memory."""
-    room, groups, total = tree.room, defaultdict(list), 0
+    room, groups, total = tree.room_, defaultdict(list), 0
     # The totals past a split are of no use, and few leaves wait beyond a tie.
-    tie = ceil((bound(1, tree.delta, tree.R) / max(tree.tau, 1e-6)) ** 2 / tree.grace) * tree.grace
+    tie = (bound(1, tree.delta, tree.R) / max(tree.tau, 1e-6)) ** 2  # the n at which ε = τ
+    tie = ceil(tie / tree.grace) * tree.grace
     for leaf, which in waiting.items():
         own, size = leaf.statistics, min(len(which), room)
         if own:
@@ -82,7 +83,7 @@ def _count(tree: GrowingTree, rows: StreamRows, queues: list[Queue], again: bool
         guess[ends - 1] = guess[ends - 2]  # the last row is there twice
         rows.guess[own.which] = guess
     if running:
-        graces = running.counts.sum(axis=0).astype(np.int64) // tree.grace
+        graces = running.n // tree.grace
         if len(due := ((graces[1:] > graces[:-1]) & (own.weight[:-1] > 0)).nonzero()[0]):
             standings = zip(
                 running.counts.T[due + 1], *running.gains(due + 1, tree.impurity), strict=True
@@ -90,9 +91,7 @@ def _count(tree: GrowingTree, rows: StreamRows, queues: list[Queue], again: bool
             for k, *check in zip(
                 owner[due].tolist(), own.which[due].tolist(), standings, strict=True
             ):
-                queues[k].agenda.append(check)
+                queues[k].checks.append(check)
     for queue, start in zip(queues, own.leaves.starts.tolist(), strict=True):
         queue.start, queue.counts, queue.statistics = start, counts, running
         queue.marked = rows if tree.rescan else None
-        if queue.size < len(queue.which):
-            queue.agenda.append((int(queue.which[queue.size]), None))

@@ -11,8 +11,7 @@ from explorer.engine.batch.tallies import TIE
 from explorer.engine.cached import cached_property
 from explorer.engine.listing import Listing
 from explorer.engine.steps.step import Step
-from explorer.engine.streams.bound import rows_needed
-from explorer.engine.streams.hoeffding import grow
+from explorer.engine.streams.hoeffding import grow, rows_needed
 from explorer.engine.wording import amount, apart, number, percent
 
 NO_SPLIT = "no split"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from explorer.engine.errors import InputError
 from explorer.engine.options import declared, setting
-from explorer.engine.streams.bound import DELTA
+from explorer.engine.streams.hoeffding import DELTA
 from explorer.engine.streams.learner import RECENT, Learner
 from explorer.engine.table.columns import Feature
 

@@ -30,6 +30,7 @@ class Statistics:
 
     counts: Floats  # of each class
     source: list[Observer] | Callable[[], list[Observer]]  # of its observers
+    n: int = 0  # rows counted
     dropped: tuple[int, ...] = ()  # features that the leaf has given up
     lead: float = 0.0  # how many more rows naive Bayes got right than the majority
 
@@ -44,10 +45,6 @@ class Statistics:
         if callable(self.source):
             self.source = self.source()
         return self.source
-
-    @property
-    def n(self) -> int:
-        return int(self.counts.sum())
 
     def adapted(self, known: Dataset, moved: Ints) -> Self:
         """Return them with room for new categories, and classes: the old ones have `moved`."""
@@ -71,6 +68,9 @@ class RunningStatistics:
     def __init__(self, before: list[Statistics], rows: QueuedRows) -> None:
         self.before, self.rows = before, rows
         self.counts = rows.counts([own.counts for own in before])
+        self.n: Ints = rows.totals(
+            np.array([own.n for own in before]), running(rows.weight[:-1].astype(np.int64))
+        )
         self.leads: Floats | None = None
         self.totals = {
             kind: TOTALS[type(observer)]([own.observers[kind] for own in before], rows)
@@ -82,7 +82,8 @@ class RunningStatistics:
         before = self.before[self.rows.leaves.owner[place]]
         lead = before.lead if self.leads is None else float(self.leads[place])
         observers = partial(self._observers, before.observers, place)
-        return Statistics(self.counts[:, place].copy(), observers, before.dropped, lead)
+        counts, n = self.counts[:, place].copy(), int(self.n[place])
+        return Statistics(counts, observers, n, before.dropped, lead)
 
     def _observers(self, before: list[Observer], place: int) -> list[Observer]:
         return [self.totals[k].at(place) if k in self.totals else o for k, o in enumerate(before)]
@@ -90,12 +91,11 @@ class RunningStatistics:
     def gains(self, places: Ints, measure: Measure) -> tuple[Floats, Floats]:
         """Return each feature's best gain (NaN if dropped) and threshold: places × features."""
         gains, thresholds = np.zeros((2, len(places), self.rows.X.shape[1]))
-        n = self.counts.take(places, axis=1).sum(axis=0)[:, None]
         for kind, totals in self.totals.items():
             columns = self.before[0].observers[kind].columns
             gain, thresholds[:, columns], known = totals.best(places, measure)
             # As in C4.5, a feature earns its gain only on the rows that have it.
-            gains[:, columns] = np.maximum(gain, 0) * (known / n)
+            gains[:, columns] = np.maximum(gain, 0) * (known / self.n[places, None])
         gains[:, list(self.before[0].dropped)] = np.nan
         return gains, thresholds
 

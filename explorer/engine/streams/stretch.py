@@ -8,12 +8,14 @@ that have yet to reach it are queued afresh.
 
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, product
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Ints
+from explorer.engine.steps.step import Step
+from explorer.engine.streams.budget import Rationed, ration
 from explorer.engine.streams.growing import GrowingNode
 from explorer.engine.streams.hoeffding import grow
 from explorer.engine.streams.queues import Queue, counted
@@ -25,43 +27,72 @@ from explorer.engine.streams.tree import GrowingTree
 class Stretch:
     """Rows go by their place in it. Those before `now` have been learnt.
 
-    They are "new" to the stream, are "lent" to an alternate, or come "again" in a rescan.
+    They are new to the stream, unless a `main` stretch lends them to an alternate, or they come
+    `again` in a rescan. With `pause`, the tree is as each check left it when that check is told.
     """
 
     def __init__(
-        self, tree: GrowingTree, top: GrowingNode, rows: StreamRows, pause: bool, kind: str = "new"
+        self,
+        tree: GrowingTree,
+        top: GrowingNode,
+        rows: StreamRows,
+        pause: bool,
+        main: "Stretch | None" = None,
+        again: bool = False,
     ) -> None:
-        self.tree, self.rows, self.pause, self.kind = tree, rows, pause, kind
-        self.first, self.now, self.end = tree.rows_, 0, len(rows)
+        self.tree, self.rows, self.pause, self.main, self.again = tree, rows, pause, main, again
+        self.new, self.first, self.now, self.end = not (main or again), tree.rows_, 0, len(rows)
         self.waiting: dict[GrowingNode, Ints] = {}  # to be counted, all together
         self.soonest = self.end  # the place at which that can be put off no longer
         self.queues: dict[GrowingNode, Queue] = {}
         self.agenda: list[tuple[Any, ...]] = [(self.end, -1)]  # a heap, by place
-        self._order = count()
-        # Unless the stretch may stop on its way, nothing needs counting until a check can be due.
-        stops = pause or tree.budgeted or tree.drift
-        self._heaviest = np.inf if stops else rows.weight.max(initial=1)
+        self._order, self._heaviest = count(), int(rows.weight.max(initial=1))
         self._send(top, np.arange(self.end))
 
-    def advance(self, stop: int) -> list[Race]:
+    def advance(self, stop: int) -> list[Step]:
         """Go on to `stop`, or to a check that is to be watched or that strains the budget."""
-        tree, races = self.tree, []
+        tree, before, budgeted = self.tree, self.now, self.tree.budgeted
+        races: list[Race] = []
         for leaf, race in grow(self._checks(stop), self._split, *tree.rules):
             races.append(race)
             if tree.drop_poor and not race.splits and (poor := race.poor):
                 self.queues[leaf].deliver(self.now)
                 leaf.statistics = leaf.statistics.without(poor, tree.known_)
                 self.requeue(leaf, [leaf])
-            if self.pause or (tree.budgeted and race.splits):
+            if self.pause or (budgeted and race.splits):
                 break
-        if self.pause or tree.budgeted or tree.rescan or self.now == self.end:
+        if self.pause or budgeted or tree.rescan or self.now == self.end:
             self.deliver()
-        return races
+        if self.new:
+            tree.note(self.rows[before : self.now])
+        return [*races, *(self.ration() if races and races[-1].splits else [])]
+
+    def finish(self) -> Iterator[Step]:
+        while self.now < self.end:
+            yield from self.advance(self.end)
+        self.close()
+
+    def close(self) -> None:
+        self.deliver()
+        for leaf in self.queues:
+            _ = leaf.statistics and leaf.statistics.observers  # which lets go of the running totals
 
     def deliver(self) -> None:
         """Bring all the leaves up to date."""
         for queue in self.queues.values():
             queue.deliver(self.now)
+
+    def ration(self) -> list[Step]:
+        """Put leaves to sleep, and wake others, as any budget demands."""
+        tree = self.tree
+        if not tree.budgeted:
+            return []
+        budget = tree.budget
+        slept, woken = ration(budget, budget.leaves, tree.rows_)
+        for stretch, leaf in product(filter(None, [self, self.main]), slept + woken):
+            stretch.requeue(leaf, [leaf])
+        numbers = (sorted(leaf.number for leaf in leaves) for leaves in (slept, woken))
+        return [Rationed(*tree.now, *numbers)] if slept or woken else []
 
     def _checks(self, stop: int) -> Iterator[tuple[GrowingNode, Race]]:
         while min(self.soonest, self.agenda[0][0]) < stop:
@@ -73,7 +104,7 @@ class Stretch:
                 continue
             if standing:
                 self.now = place + 1
-                row = self.first + (self.now if self.kind == "new" else 0)
+                row = self.first + self.now * self.new
                 leaf.race = self.tree.check_of(row, leaf.number, *standing)
                 yield leaf, leaf.race
             else:  # it has had all the rows that were counted, and goes on to the others
@@ -96,22 +127,22 @@ class Stretch:
         self._send(node, rows[rows.searchsorted(self.now) :])
 
     def _send(self, node: GrowingNode, rows: Ints) -> None:
+        tree = self.tree
         for leaf, own in node.sort(self.rows.X, rows):
+            # Unless the stretch may stop on its way, no row need be counted until a check is due.
+            spare = 0
+            if leaf.statistics and not (self.pause or tree.budgeted or tree.drift):
+                spare = (-1 - leaf.statistics.n) % tree.grace // self._heaviest
             self.waiting[leaf] = own
-            short = (
-                self.tree.grace - (leaf.statistics.n if leaf.statistics else 0) % self.tree.grace
-            )
-            first = min(int((short - 1) // self._heaviest), len(own) - 1)
-            self.soonest = min(self.soonest, int(own[first]))
+            self.soonest = min(self.soonest, int(own[min(spare, len(own) - 1)]))
 
     def _count(self) -> None:
-        for queue in counted(self.tree, self.rows, self.waiting, again=self.kind == "again"):
+        for queue in counted(self.tree, self.rows, self.waiting, self.again):
             self.queues[queue.leaf] = queue
-            for place, standing in queue.agenda:
+            for place, standing in queue.checks:
                 heappush(self.agenda, (place, next(self._order), queue, standing))
+            if queue.size < len(queue.which):
+                heappush(
+                    self.agenda, (int(queue.which[queue.size]), next(self._order), queue, None)
+                )
         self.waiting, self.soonest = {}, self.end
-
-    def close(self) -> None:
-        self.deliver()
-        for leaf in self.queues:
-            _ = leaf.statistics and leaf.statistics.observers  # so that none holds on to a tally

@@ -30,10 +30,11 @@ class GrowingTree(HoeffdingSettings):
     def begin(self) -> None:
         self.seen_, self.newest_ = Seen(), 0
         self.empty_ = Statistics.empty(self.known_, self.numeric)
-        self.top_ = self.new_leaf()
+        self.top_, self.room_ = self.new_leaf(), self._room()
 
     def adapt(self, known: Dataset, moved: Ints) -> None:
         self.empty_ = self.empty_.adapted(known, moved)
+        self.room_ = self._room()
         for node in self.top_.walk(alternates=True):
             node.counts = widened(node.counts, len(self.empty_.counts), moved)
             node.statistics = node.statistics and node.statistics.adapted(known, moved)
@@ -71,11 +72,10 @@ class GrowingTree(HoeffdingSettings):
     def budget(self) -> LeafBudget:
         return LeafBudget(self.find(), self.empty_, self.seen_, self.max_active, self.max_memory)
 
-    @property
-    def room(self) -> int:
+    def _room(self) -> int:
         """How many rows to treat at once, so as to need little memory however wide the table."""
         classes, features = len(self.empty_.counts), self.known_.features
-        a_row = 2 * classes + len(features) * (2 if self.leaves == "majority" else classes)
+        a_row = classes + len(features) * (2 if self.leaves == "majority" else classes)
         a_check = classes * sum(max(len(f.categories or ()), 40) for f in features)
         return max(min(4 * BATCH // a_row, 64 * BATCH * self.grace // a_check), 1)
 
@@ -83,12 +83,14 @@ class GrowingTree(HoeffdingSettings):
 
     def outputs(self, matrix: Floats) -> Floats:
         _ = self.data  # no row may wait
-        answers, room = np.empty((len(matrix), len(self.empty_.counts))), self.room
-        for leaf, rows in self.top_.sort(matrix, np.arange(len(matrix))):
+        answers = np.empty((len(matrix), len(self.empty_.counts)))
+        reached = dict(self.top_.sort(matrix, np.arange(len(matrix))))
+        majorities = shares(np.array([leaf.counts for leaf in reached]))
+        for (leaf, rows), majority in zip(reached.items(), majorities, strict=True):
             if (statistics := self._for_bayes(leaf)) is None:
-                answers[rows] = shares(leaf.counts)
+                answers[rows] = majority
                 continue
-            for some in np.array_split(rows, -(-len(rows) // room)):
+            for some in np.array_split(rows, -(-len(rows) // self.room_)):
                 standing = RunningStatistics([statistics], QueuedRows.uncounted(matrix[some]))
                 score = standing.naive_bayes(self.seen_)[:, :-1]
                 answers[some] = shares(np.exp(score - score.max(axis=0)).T)

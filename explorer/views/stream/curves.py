@@ -8,7 +8,8 @@ from markupsafe import Markup
 from explorer.engine.streams.evaluation import OFFLINE, PLAIN, STARTED, Point
 from explorer.engine.streams.promise import Promise
 from explorer.engine.wording import amount, number, percent
-from explorer.story.stream.run import Frame, StreamRun
+from explorer.story.stream.recorder import Frame
+from explorer.story.stream.run import StreamRun
 from explorer.views.chart import Chart, Scale
 from explorer.views.markup import html
 from explorer.views.svg import during, tag
@@ -24,7 +25,7 @@ def _key(names: Sequence[str]) -> Markup:
 def accuracy(run: StreamRun, only: int | None = None) -> Markup:
     """Return test-then-train accuracy on the latest rows, drawn as far as the run has come."""
     rows = Scale("rows seen", 0, max(run.frames[-1].row, 1), whole=True)
-    right = Scale(f"accuracy on the last {run.window:,} rows", 0, 1, share=True)
+    right = Scale(f"accuracy on the last {run.recorder.window:,} rows", 0, 1, share=True)
     chart = Chart(rows, right, 340, 215, 16)
     words = ["Each row is a test:", "the tree guesses its class,", "and only then learns it."]
     hint = chart.words((rows.high / 2, 0.67), words, "count hint")
@@ -33,9 +34,14 @@ def accuracy(run: StreamRun, only: int | None = None) -> Markup:
         first, last = changes
         parts.append(chart.line([(first, 0), (first, 1), (last, 1), (last, 0)], "change"))
         parts.append(chart.words((first, 0), "labels change", "count end", -4, -5))
-    if 0 < run.tested < run.length:
-        corners = [(run.tested, 0), (run.tested, 1), (run.length, 1), (run.length, 0)]
-        middle = (run.tested + run.length) / 2, 0.2
+    if 0 < run.recorder.tested < run.length:
+        corners = [
+            (run.recorder.tested, 0),
+            (run.recorder.tested, 1),
+            (run.length, 1),
+            (run.length, 0),
+        ]
+        middle = (run.recorder.tested + run.length) / 2, 0.2
         parts += [
             chart.line(corners, "changed"),
             chart.words(middle, ["repeats:", "no test"], "count"),

@@ -7,8 +7,7 @@ from html import escape
 import numpy as np
 from markupsafe import Markup
 
-from explorer.engine.streams import hoeffding_bound, rows_needed
-from explorer.engine.streams.bound import bound
+from explorer.engine.streams.hoeffding import bound, hoeffding_bound, rows_needed
 from explorer.engine.streams.race import Race
 from explorer.engine.wording import amount, apart, number
 from explorer.story.arithmetic import difference, worked

@@ -20,7 +20,8 @@ from explorer.story.outline import NEVER
 from explorer.story.plane import Plane
 from explorer.story.stream.lives import CheckHistory, LeafState
 from explorer.story.stream.outlines import TreeOutline
-from explorer.story.stream.run import Frame, StreamRun
+from explorer.story.stream.recorder import Frame
+from explorer.story.stream.run import StreamRun
 from explorer.views import plane as planes
 from explorer.views import plane_figure, plane_svg, source, tree
 from explorer.views.markup import html
