@@ -59,10 +59,11 @@ def words(plot: Any, name: str, *columns: str, **style: Any) -> None:
 def figure() -> Any:
     """Return a figure that fills its slot, with no tools: the player handles the pointer."""
     from bokeh import plotting
+    from bokeh.models import Range1d
 
     plot: Any = plotting.figure(
-        x_range=(1, 10),
-        y_range=(1, 10),
+        x_range=Range1d(start=1, end=10, name="x_range"),
+        y_range=Range1d(start=1, end=10, name="y_range"),
         sizing_mode="stretch_both",
         tools="",
         toolbar_location=None,
@@ -72,7 +73,6 @@ def figure() -> Any:
         min_border=6,
         lod_threshold=None,
     )
-    plot.x_range.name, plot.y_range.name = "x_range", "y_range"
     plot.xaxis.name, plot.yaxis.name = "x_axis", "y_axis"
     plot.grid.grid_line_color = None
     for axis in plot.axis:

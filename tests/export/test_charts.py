@@ -13,6 +13,7 @@ from explorer.export import render
 from explorer.export.chart_svg import chart_drawing
 from explorer.story import palette
 from explorer.views.chart import Chart, Scale
+from explorer.views.evaluate.marks import markers
 from explorer.views.svg import during
 from tests.export.reading import SVG
 
@@ -40,6 +41,14 @@ def test_colours_come_through_variables_and_inline_styles():
     marks = CHART.dot((1, 1), "series right"), CHART.dot((2, 1), "hue", style="fill:#123456")
     found = dots(chart_drawing(f'<div class="race">{CHART.picture("", *marks)}</div>', "", "light"))
     assert [dot.get("fill") for dot in found] == [palette.ACCENT, "#123456"]
+
+
+def test_every_class_keeps_its_marker():
+    marks = markers(CHART, np.arange(3), np.ones(3), np.arange(3), 4)
+    svg = chart_drawing(CHART.picture("", marks), "", "light")
+    shapes = ElementTree.fromstring(svg).findall(f".//{SVG}polygon")
+    assert [dot.get("fill") for dot in dots(svg)] == [palette.colour(0)]
+    assert [len(shape.get("points").split()) for shape in shapes] == [3, 4]
 
 
 def test_only_shapes_and_words_are_copied():

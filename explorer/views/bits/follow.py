@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from markupsafe import Markup
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Ints
 from explorer.engine.bits.codes import CODES
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.bits.packing import pack
@@ -93,10 +93,10 @@ def follow(journey: Journey) -> Recording:
 @dataclass
 class _Bars:
     across: Scale
-    cuts: Floats  # the sides of the bars
+    cuts: Array  # the sides of the bars
     heights: Array
     buckets: Ints  # of each bar
-    edges: Floats  # between the buckets
+    edges: Array  # between the buckets
 
     def chart(self, journey: Journey, label: str, at: float, text: str, born: int = 0) -> Markup:
         """Return the bars, with the value's mark at a place from the step `born` on."""
@@ -108,13 +108,13 @@ class _Bars:
         paths = [chart.path(own, "bar", style=f"fill:{colour}") for colour, own in bars.items()]
         parts, bounds = [chart.stretched(*paths)], [across.low, *self.edges, across.high]
         for step, left in enumerate(journey.comparisons, 1):
-            for out in (across.low, bounds[left.first]), (bounds[left.last + 1], across.high):
-                parts.append(chart.column(*out, "ruled-out", **during(step, step + 1)))
+            for a, b in (across.low, bounds[left.first]), (bounds[left.last + 1], across.high):
+                parts.append(chart.column(a, b, "ruled-out", **during(step, step + 1)))
         faint = f"{min(0.7, 14 / field.buckets):.2f}"
         parts.append(chart.lines([[(x, 0), (x, top)] for x in self.edges], "border", opacity=faint))
-        for k, (sides, rows) in enumerate(zip(pairwise(bounds), field.counts, strict=True)):
+        for k, ((a, b), rows) in enumerate(zip(pairwise(bounds), field.counts, strict=True)):
             tip = f"Bucket {k}: {field.span(k, k)}\n{amount(rows, 'row')}"
-            parts.append(chart.column(*sides, "bucket", data_key=k, data_tip=tip))
+            parts.append(chart.column(a, b, "bucket", data_key=k, data_tip=tip))
         pin = chart.line([(at, 0), (at, top)], "drop"), chart.dot((at, top), "hue", 6.5)
         words = chart.words((at, top), text, "hue value", 0, -10)
         return chart.picture(label, *parts, tag("g", *pin, words, **during(born)))
