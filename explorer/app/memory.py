@@ -2,7 +2,8 @@
 
 import gc
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from random import Random
 from threading import RLock
 from types import FunctionType, ModuleType
@@ -19,7 +20,9 @@ PINNED = 300 * MB  # in what could not be had again, and so is never dropped
 CROWDED = 500 * MB  # a process this large runs one long job at a time, and spares no page
 FULL = 1700 * MB  # a process this large stops a long job that makes it larger
 WORTH_COLLECTING = 50 * MB
-SAMPLE = 1000  # objects
+SAMPLE = 50  # objects
+
+Counted = list[tuple[Any, float]]  # each thing, and how many it stands for
 
 
 class Keeper(Protocol):
@@ -107,22 +110,39 @@ def sizes_of(*groups: Any) -> list[int]:
     seen: set[int] = set()
 
     def size_of(root: Any) -> float:
-        # Level by level. Of a wide one only a sample is followed, each standing for several.
         size, level = 0.0, [(root, 1.0)]
+        seen.add(id(root))
         while level:
-            seen.update(id(thing) for thing, _ in level)
-            if (share := SAMPLE / len(level)) < 1:
-                level = [(thing, many / share) for thing, many in Random(0).sample(level, SAMPLE)]
-            below: dict[int, tuple[Any, float]] = {}
-            for thing, many in level:
-                size += many * sys.getsizeof(thing)
-                for part in _parts(thing):
-                    if id(part) not in seen and not isinstance(part, type | ModuleType):
-                        below[id(part)] = part, 1.0 if id(part) in below else many  # shared: once
-            level = list(below.values())
+            size += sum(many * sys.getsizeof(thing) for thing, many in level)
+            level = [each for alike in _below(level, seen) for each in _some(alike)]
         return size
 
     return [int(size_of(group)) for group in groups]
+
+
+def _below(level: Counted, seen: set[int]) -> Iterable[Counted]:
+    """Return the unseen things that a level refers to, in groups of those that are alike.
+
+    One sample of them all could miss the one forest among its thousand steps.
+    """
+    found: dict[int, tuple[Any, float, type]] = {}
+    for thing, many in level:
+        for part in _parts(thing):
+            if id(part) not in seen and not isinstance(part, type | ModuleType):
+                shared = id(part) in found  # then it stands for itself alone
+                found[id(part)] = part, 1.0 if shared else many, type(thing)
+    seen.update(found)
+    groups: dict[Any, Counted] = defaultdict(list)
+    for part, many, holder in found.values():
+        groups[holder, type(part), sys.getsizeof(part).bit_length()].append((part, many))
+    return groups.values()
+
+
+def _some(alike: Counted) -> Counted:
+    """Of many things only a sample is followed, each standing for several."""
+    if (share := SAMPLE / len(alike)) >= 1:
+        return alike
+    return [(thing, many / share) for thing, many in Random(0).sample(alike, SAMPLE)]
 
 
 def _parts(thing: Any) -> Sequence[Any]:

@@ -5,6 +5,7 @@ import sys
 import threading
 from itertools import count
 from queue import Queue
+from types import SimpleNamespace
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -239,3 +240,10 @@ def test_jobs_that_expect_to_be_large_all_run_on_one_thread(monkeypatch):
     while threads.qsize() < 4:
         threading.Event().wait(0.01)
     assert len(set(threads.queue)) == 1
+
+
+def test_one_large_thing_among_thousands_of_small_ones_is_weighed():
+    for place in (0, 777, 4999):
+        things = [(k, [k]) for k in range(5000)]
+        things[place] = SimpleNamespace(trees=[np.zeros(10_000_000, dtype=np.uint8)])
+        assert 10e6 < sizes_of(things)[0] < 13e6
