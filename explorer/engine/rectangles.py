@@ -29,21 +29,15 @@ def rectangles(
 
     Row i of `diagonal` lies at pixel i of both axes, and `up` is the upright axis's feature.
     """
-    inputs, parts, first = pivot.inputs(diagonal), [], 0
-    for trees, members in teams:
-        if not isinstance(trees, Trees):
-            return None
-        node, bounds = np.arange(members), np.tile([0, len(diagonal)], (members, 2, 1))
-        if len(trees.questions):
-            if (stripes := _Stripes.of(trees.questions, pivot, inputs, up)) is None:
-                return None
-            node, bounds = stripes.carve(trees, node, bounds)
-        parts.append((first + trees.member[node], bounds, trees.as_ballots(trees.value[node])))
-        first += members
-    if not parts:
+    if not teams or not all(isinstance(trees, Trees) for trees, _ in teams):
         return None
-    voter, bounds, ballot = map(np.concatenate, zip(*parts, strict=True))
-    return voter, bounds, ballot
+    roots, nodes = _Joined.of(teams)  # type: ignore[arg-type]
+    node, bounds = roots, np.tile([0, len(diagonal)], (len(roots), 2, 1))
+    if len(nodes.questions):
+        if (stripes := _Stripes.of(nodes.questions, pivot, pivot.inputs(diagonal), up)) is None:
+            return None
+        node, bounds = stripes.carve(nodes, node, bounds)
+    return nodes.voter[node], bounds, nodes.ballot[node]
 
 
 def summed_rectangles(
@@ -73,6 +67,32 @@ def _as_trees(one: Stored) -> Stored:
     shape = 2 ** np.arange(depth + 2) - 1, 0 * level, Dice(0 * level)
     question = np.where(asks, np.arange(len(level)), -1)
     return Trees(0, *shape, 0 * value, value, 0 * value[:, 0], question, questions, asks)
+
+
+@dataclass(eq=False, repr=False)
+class _Joined:
+    """The nodes of several teams, numbered on, so that a hundred small rounds are carved as one."""
+
+    questions: Questions
+    voter: Ints
+    asks: Array
+    question: Ints
+    first_child: Ints
+    ballot: Floats
+
+    @classmethod
+    def of(cls, teams: list[tuple[Trees, int]]) -> tuple[Ints, Self]:
+        """Return the roots of the members that are wanted, and all the nodes."""
+        parts, voters, nodes, questions = [], 0, 0, 0
+        for trees, members in teams:
+            own = voters + trees.member, trees.asks, questions + trees.question
+            below = nodes + trees.first_child, trees.as_ballots(trees.value)
+            parts.append((nodes + np.arange(members), *own, *below))
+            voters, nodes = voters + members, nodes + len(trees.asks)
+            questions += len(trees.questions)
+        roots, *columns = map(np.concatenate, zip(*parts, strict=True))
+        asked = [trees.questions for trees, _ in teams if len(trees.questions)]
+        return roots, cls(Questions.join(asked) if asked else Questions.none(0), *columns)
 
 
 @dataclass(eq=False, repr=False)
@@ -109,7 +129,7 @@ class _Stripes(Runs):
         branch = pivot.branch(inputs, questions, first, question)
         return cls(np.bincount(question), axis, first, np.where(end, end, size), branch)
 
-    def carve(self, trees: Trees, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
+    def carve(self, trees: _Joined, node: Ints, bounds: Ints) -> tuple[Ints, Ints]:
         """Send rectangles down from these nodes, and return the leaves and the pieces there."""
         leaves, pieces, size = [], [], self.end.max()
         places = self.owner * size + self.first  # rising, so a rectangle's stripes can be looked up
