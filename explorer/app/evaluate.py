@@ -19,7 +19,7 @@ from explorer.story.evaluate.case import BY_HAND, Case
 from explorer.story.evaluate.complexity import AT, SETTINGS, cannot_vary
 from explorer.story.evaluate.parts import PART, PARTS, TITLES
 from explorer.story.text import shortened
-from explorer.views.evaluate import recording_of, style
+from explorer.views.evaluate import first, rest, style
 from explorer.views.markup import html
 from explorer.views.recording import Recording
 
@@ -70,8 +70,10 @@ def screen(visit: Visit) -> Screen:
         stage = html('<div class="card"><p role="alert">{{ error }}</p></div>', error=str(error))
         return Screen(Recording(stage, style=style()), side)
     visit.notes += part.notes
-    recording, rest = recording_of(part)
-    return Screen(recording, side).followed_by(lambda: rest(visit.progress), visit)
+    count = len(part.sentences)
+    only = visit.opening_among(range(count)) if visit.hurried and count > 1 else None
+    made = Screen(first(part, only), side)
+    return made.followed_by(lambda: rest(part, visit.progress), visit, steps=lambda: first(part))
 
 
 def _setup(visit: Visit, key: str) -> Setup:

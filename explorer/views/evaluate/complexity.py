@@ -1,7 +1,7 @@
 """The validation curve, built up a fold at a time, beside the model at a chosen point of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -33,7 +33,7 @@ FOLDS = """<table class="numbers wide folds"><tr><th>Fold</th>{% for k in folds 
 {% endfor %}</tr>{% endfor %}</table>"""
 
 
-def first(part: Complexity) -> Recording:
+def first(part: Complexity, steps: Sequence[int]) -> Recording:
     plane, each = part.case.plane, range(len(part.values))
     chosen = part.chosen
     recording = Recording(

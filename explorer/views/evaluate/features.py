@@ -1,5 +1,6 @@
 """The two kinds of importance side by side, and how the prediction follows one feature."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -16,7 +17,7 @@ from explorer.views.recording import Recording, Steps
 from explorer.views.svg import tag
 
 
-def first(part: Features) -> Recording:
+def first(part: Features, steps: Sequence[int]) -> Recording:
     count, rises = len(part.listed), part.rises
     targets = Markup()
     for i in range(count):

@@ -1,5 +1,6 @@
 """A threshold to drag through the rows' scores, and the border, counts and curves that follow."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ RATES = """<table class="rates small formula">{% for name, sum in rates.items() 
 <tr><th>{{ name }}</th><td>{{ sum }}</td></tr>{% endfor %}</table>"""
 
 
-def first(part: Mistakes) -> Recording:
+def first(part: Mistakes, steps: Sequence[int]) -> Recording:
     if not part.case.classes:
         cards = stage("misses", part)
         return Recording(cards, panels=_misses(part), title="The misses")
@@ -33,15 +34,15 @@ def first(part: Mistakes) -> Recording:
     names = [shorten(name, 16) for name in (part.label, part.other)]
     recording.stage = stage("mistakes", part, label=names[0])
     recording.counter = [f"{k}%" for k in THRESHOLDS]
-    counts = [
-        two_by_two(part.counts[k], *names) + html(RATES, rates=part.rates(k)) for k in THRESHOLDS
-    ]
+    counts = {
+        k: two_by_two(part.counts[k], *names) + html(RATES, rates=part.rates(k)) for k in steps
+    }
     recording.panels = {
-        "scores": _scores(part, *names),
+        "scores": _scores(part, steps, *names),
         "counts": Steps(counts),
         "legend": planes.legend(plane),
         "whole": matrix(part.whole, [*shortened(map(str, part.classes), 14).values()]),
-        **_curves(part),
+        **_curves(part, steps),
     }
     # A pixel holds the threshold that its score clears, so each step needs only new colours.
     other = palette.colour(1 - part.wanted) if len(part.classes) == 2 else palette.FAINT
@@ -75,14 +76,14 @@ def _surface(part: Mistakes, questions: float) -> Any:
     return planes.raster(plane, {0: cleared(scores).astype(np.uint8).reshape(side, side)})
 
 
-def _scores(part: Mistakes, label: str, other: str) -> Markup:
+def _scores(part: Mistakes, steps: Sequence[int], label: str, other: str) -> Markup:
     """Return every row at its score: the positives in the upper lane, the others in the lower."""
     across = Scale(f"probability of {label}", -0.02, 1.02, share=True, count=11)
     chart, shown = Chart(across, Scale("", 0, 2, count=0)), sample(len(part.rows), SHOWN)
     height = part.positive[shown] + np.random.default_rng(0).uniform(0.08, 0.7, len(shown))
     rows = markers(chart, part.scores[shown], height, part.rows.outcome[shown], 4.2)
     parts = [chart.line([(-1, 1), (2, 1)], "rule"), rows]
-    for k in THRESHOLDS:
+    for k in steps:
         line = chart.line([(k / 100, 0), (k / 100, 2)], "drop")
         parts.append(tag("g", line, chart.dot((k / 100, 1), "hue", 7), **during(k, k + 1)))
     # Each lane is named at the end where its rows are fewest.
@@ -93,12 +94,12 @@ def _scores(part: Mistakes, label: str, other: str) -> Markup:
     return chart.picture("Each row's score, and the threshold", *parts)
 
 
-def _curves(part: Mistakes) -> dict[str, Any]:
+def _curves(part: Mistakes, steps: Sequence[int]) -> dict[str, Any]:
     if (roc := part.roc) is None:
         return dict.fromkeys(("roc", "pr"), tag("p", part.no_curve, class_="muted"))
     rising, falling = [], []
-    for k, c in enumerate(part.counts):
-        now = {"kind": "hue", "radius": 5.5, **during(k, k + 1)}
+    for k in steps:
+        c, now = part.counts[k], {"kind": "hue", "radius": 5.5, **during(k, k + 1)}
         rising.append(charts.ROC.dot((c.fp / (c.fp + c.tn), c.recall), **now))
         if c.tp + c.fp:
             falling.append(charts.PRECISION.dot((c.recall, c.precision), **now))
