@@ -17,6 +17,7 @@ from explorer.engine.table.dataset import Dataset
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
 from explorer.story.compare import SIDES, Comparison, Side, timed
 from explorer.story.plane import Plane
+from explorer.story.progress import stretch
 from explorer.story.runs import run_of
 from explorer.views.compare import SideBySide
 from explorer.views.markup import html
@@ -169,13 +170,10 @@ def _other(name: str) -> str:
 
 
 def _side(visit: Visit, name: str, given: Setup) -> Side:
-    def part(start: float, share: float) -> Callable[[float, float], None]:
-        return lambda done, total: visit.progress(start + share * done / total, 1)
-
     turn = SIDES.index(name)
-    model, seconds = timed(given.fit, part(0.35 * turn, 0.35))
+    model, seconds = timed(given.fit, stretch(visit.progress, 0.35 * turn, 0.35 * turn + 0.35))
     plane = Plane.of(given.train, *given.plotted, given.test)
-    drawing = part(0.7 + 0.15 * turn, 0.15)
+    drawing = stretch(visit.progress, 0.7 + 0.15 * turn, 0.85 + 0.15 * turn)
     run = run_of(model, plane, test=given.test, order=given.recipe["order"], progress=drawing)
     if isinstance(given, compare_coded.Fitted):
         return compare_coded.Yours(name, given.recipe, run, seconds)

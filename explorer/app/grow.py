@@ -16,6 +16,7 @@ from explorer.engine.options import Option
 from explorer.forms import form_of
 from explorer.recipe import OPTIONS
 from explorer.recipe.elsewhere import elsewhere
+from explorer.story.progress import stretch
 from explorer.views.growth import Growth
 from explorer.views.markup import html
 from explorer.views.recording import merge
@@ -39,7 +40,7 @@ def screen(visit: Visit) -> Screen:
     elif theirs := brought(given):
         given, asked, model = theirs.given, theirs.given, theirs.model
     else:
-        model = given.fit(lambda done, total: visit.progress(0.7 * done, total))
+        model = given.fit(stretch(visit.progress, 0, 0.7))
     member = _member(visit, model)
     x, y = given.plotted
     shown = model if member is None else model.member(member)
@@ -50,7 +51,7 @@ def screen(visit: Visit) -> Screen:
         x=x,
         y=y,
         order=given.recipe["order"],
-        progress=lambda done, total: visit.progress(0.7 * total + 0.3 * done, total),
+        progress=stretch(visit.progress, 0.7, 1),
         served=not visit.offline,
         member=member,
         round=(opened.name, opened.back) if opened else None,

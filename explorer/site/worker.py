@@ -25,7 +25,7 @@ NO_MEMORY = (
 )
 
 
-class Missing(Postponed):
+class NotDownloaded(Postponed):
     """Raised by an import, with the name of the part of the site that must be downloaded first."""
 
 
@@ -37,7 +37,7 @@ class Finder:
 
     def find_spec(self, name: str, *_: Any) -> None:
         if name in self.parts:
-            raise Missing(self.parts[name])
+            raise NotDownloaded(self.parts[name])
 
     def arrived(self, part: str) -> None:
         self.parts = {module: other for module, other in self.parts.items() if other != part}
@@ -120,8 +120,8 @@ class Worker:
                 errand.send({"dropped": True})
             else:
                 errand.answer(give_way)
-        except Missing as missing:
-            [errand.lacks] = missing.args
+        except NotDownloaded as absent:
+            [errand.lacks] = absent.args
         except Postponed:
             errand.patient = acts
         else:

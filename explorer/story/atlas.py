@@ -11,6 +11,7 @@ from explorer.engine.pivots import PIVOTS
 from explorer.engine.sharpeners import SHARPENERS
 from explorer.engine.table.dataset import Dataset
 from explorer.recipe import APP_WORK, Recipe
+from explorer.story.progress import stretch
 
 LEFT_OUT = "Too much work to do beside all the others. Click to open it alone."
 
@@ -63,11 +64,8 @@ class Atlas:
     def fit(self, cell: Cell, progress: Progress) -> Model:
         """Fit and score one of the affordable cells. `progress` is of them all."""
         works = [other.work for other in self.affordable]
-        before, total = sum(works[: self.affordable.index(cell)]), sum(works)
-
-        def report(done: float, of: float) -> None:
-            progress(before + cell.work * done / of, total)
-
+        before, total = sum(works[: self.affordable.index(cell)]), sum(works) or 1
+        report = stretch(progress, before / total, (before + cell.work) / total)
         model = cell.recipe.model(self.train).fit(self.train, progress=report)
         cell.error, cell.size = model.error(self.test or self.train), model.size
         return model

@@ -8,6 +8,7 @@ from time import perf_counter
 from explorer.engine.arrays import Floats
 from explorer.engine.cached import cached_property
 from explorer.engine.model import Model, Progress
+from explorer.engine.predictor import losses
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount
 from explorer.presets import PRESETS, Preset, preset_of
@@ -105,8 +106,7 @@ class Side:
         """The finished model's, on each test row."""
         run = self.run
         assert run.test is not None
-        said = run.decide(run.model.outputs(run.data.encode(run.test)))
-        return 1.0 * run.losses(said, run.data.outcomes(run.test))
+        return losses(run.model.verdicts(run.data.encode(run.test)), run.data.outcomes(run.test))
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from explorer.engine.model import Progress
 from explorer.engine.wording import amount, listed
+from explorer.forms import form_of
 from explorer.story.atlas import LEFT_OUT, Atlas, Cell
 from explorer.story.compare import error_name, spell_error
 from explorer.story.differences import word
@@ -19,7 +20,8 @@ from explorer.views.plane_svg import thumbnail
 from explorer.views.player import asset
 from explorer.views.recording import Recording
 
-PIXELS = 96  # each way, for a single model
+PIXELS, OF_MANY = 96, 48  # each way: of a single model, and of a forest
+OF_ROUNDS = 64  # each pixel is asked hundreds of questions
 NAMED = 3  # cells that the sentence names
 STAGE = Markup(
     '<div class="card" data-card="atlas" data-title="Atlas" data-at="1 1" data-least="340 340" '
@@ -41,7 +43,6 @@ class AtlasView:
 
     def fill(self, progress: Progress, seconds: float = inf) -> None:
         """Fit and draw further cells, until they are done or that much computing has passed."""
-        pixels = PIXELS // 2 if self.atlas.recipe.kind("conditioner") else PIXELS
         until = thread_time() + seconds
         for cell in self.waiting:
             if twin := self.atlas.twin(cell, self.pictures):
@@ -49,6 +50,8 @@ class AtlasView:
                 self.pictures[cell] = self.pictures[twin]
             else:
                 model = self.atlas.fit(cell, progress)
+                form = form_of(model)
+                pixels = OF_MANY if form.has_members else OF_ROUNDS if form.has_rounds else PIXELS
                 self.pictures[cell] = thumbnail(self.plane, model, pixels=pixels)
             if thread_time() >= until:
                 break

@@ -1,5 +1,6 @@
 """The voters as a strip of thumbnails: a forest's members, or the rounds of a chain."""
 
+from collections.abc import Sequence
 from itertools import count
 from math import ceil
 
@@ -14,18 +15,20 @@ from explorer.views.svg import during, tag
 SHAPE = 0.56  # its panel's height over its width
 
 
-def thumbnails(run: VoteRun) -> list[str]:
-    """Return, as data URLs, what the voter that joins at each frame would say alone."""
+def thumbnails(run: VoteRun, frames: Sequence[int]) -> dict[int, str]:
+    """Return, as data URLs, what the voter that joins at each of some frames would say alone."""
     if run.plane.curve:
-        return [plane_svg.voter(run.plane, line) for line in Curve(run.plane, 60).voters(run)]
+        lines = Curve(run.plane, 60).voters(run)
+        return {frame: plane_svg.voter(run.plane, lines[frame - 1]) for frame in frames}
     inks = surface.inks(surface.class_count(run.plane))
-    return [svg.png(pixels, inks) for pixels in run.thumbnails()]
+    pictures = (svg.png(pixels, inks) for pixels in run.thumbnails(frames))
+    return dict(zip(frames, pictures, strict=True))
 
 
 def strip(run: VoteRun, opens: bool = False, tipped: bool = True) -> Markup:
     """With `opens`, a click on a member puts it in the link; otherwise it goes to its step."""
     cells = []
-    for frame, picture in enumerate(thumbnails(run), 1):
+    for frame, picture in thumbnails(run, run.joining).items():
         step = run.step(frame)
         caption, name = run.caption(frame), f"{run.unit} {step.number}"
         face = [tag("img", src=picture, alt=""), tag("span", caption)]

@@ -1,6 +1,6 @@
 """The rounds of boosting: each one's tree, the sum that they make, and a probe's waterfall."""
 
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,12 +26,13 @@ BUTTONS = 6  # classes that have a button of their own
 
 def of_rounds(run: ChainRun, room: Room, served: bool) -> Structure:
     """Return the latest round's tree, over a sum of thumbnails."""
-    thumbnails = members.thumbnails(run)
 
-    def draw(frame: int) -> Markup:
-        return _round(run, frame, served, _film(run, frame, thumbnails))
+    def panels(frames: Sequence[int]) -> Steps:
+        shown = {k for frame in frames for k in _added(run, frame)[-FILM:]}
+        thumbnails = members.thumbnails(run, sorted(shown))
+        return stepwise(run, frames, lambda k: _round(run, k, served, _film(run, k, thumbnails)))
 
-    return Structure(partial(stepwise, run, draw=draw), zooms=False, slow=True)
+    return Structure(panels, zooms=False, slow=True)
 
 
 def trees(run: ChainRun, served: bool) -> Steps:
@@ -88,12 +89,17 @@ def _buttons(run: ChainRun, step: Any) -> list[Markup]:
     return [tag("span", "Step through ", *buttons, class_="muted", data_served="")]
 
 
-def _film(run: ChainRun, frame: int, thumbnails: list[str]) -> Markup:
+def _added(run: ChainRun, frame: int) -> list[int]:
+    """Return the frames of the rounds that count at a frame."""
+    return [k for k in range(1, frame + 1) if run.marks[k] <= run.rounds_at(frame)]
+
+
+def _film(run: ChainRun, frame: int, thumbnails: dict[int, str]) -> Markup:
     """Return the start plus the latest rounds, each as what it says by itself."""
-    frames = [k for k in range(1, frame + 1) if run.marks[k] <= run.rounds_at(frame)]
+    frames = _added(run, frame)
     parts = [tag("span", "start" + " + …" * (len(frames) > FILM))]
     for k in frames[-FILM:]:
-        face = Markup('<img src="{}" alt="">').format(thumbnails[k - 1]), tag("span", run.marks[k])
+        face = Markup('<img src="{}" alt="">').format(thumbnails[k]), tag("span", run.marks[k])
         tip = f"What round {run.marks[k]} adds, by itself"
         kind = "now" if k == frames[-1] else None
         parts += [tag("span", "+"), tag("div", *face, data_seek=k, data_tip=tip, class_=kind)]

@@ -116,7 +116,8 @@ def test_a_votes_surface_is_its_prediction_at_every_step(model):
 def test_a_members_thumbnail_is_its_own_vote():
     plane = next(planes())
     forest = ex.Bagging(members=4).fit(plane.data)
-    for i, pixels in enumerate(run_of(forest, plane).thumbnails()):
+    run = run_of(forest, plane)
+    for i, pixels in enumerate(run.thumbnails(run.joining)):
         inks = np.array(surface.inks(2))[pixels.ravel()]
         votes = forest.member(i).predict(plane.grid(len(pixels)))
         assert [ink.startswith("#2468d0") for ink in inks] == (votes == "A").tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from explorer.datasets import kidney
 from explorer.engine.arrays import Floats
 from explorer.engine.bits.buckets import BITS
 from explorer.engine.errors import InputError
+from explorer.engine.evaluation.variance import fit_each
 from explorer.engine.model import Model, Progress
 from explorer.engine.pivots import Axis, Bit
 from explorer.engine.sharpeners import Tree
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import listed
 from explorer.story.bits.study import scored
+from explorer.story.progress import stretch
 
 ALL_BITS = list(range(1, int(BITS.high) + 1))
 SEEDS = 5
@@ -82,20 +85,17 @@ def bits_curve(
         raise InputError("The curve needs a table with a target, as load() returns.")
     sizes, (name, score) = training_sizes(data), scorer(data)
     pivots = [Axis(), *(Bit(bits, code) for bits in ALL_BITS)]
-    scores = np.zeros((len(sizes), len(pivots), SEEDS))
-    done, total = 0, sum(sizes) * len(pivots) * SEEDS
-    for seed in range(SEEDS):
-        order = np.random.default_rng(seed).permutation(len(data))
-        test = data.take(order[sizes[-1] :][:MOST_ROWS])
-        for i, size in enumerate(sizes):
-            train = data.take(order[:size])
-            for j, pivot in enumerate(pivots):
-                tree = Tree(pivot, depth=depth).fit(train, progress=_at(progress, done, total))
-                scores[i, j, seed] = score(tree, test)
-                done += size
-    progress(total, total)
-    return ScoreCurve(data, name, sizes, len(test), scores[:, 1:], scores[:, 0])
-
-
-def _at(progress: Progress, done: int, total: int) -> Progress:
-    return lambda *within: progress(done, total)
+    orders = [np.random.default_rng(seed).permutation(len(data)) for seed in range(SEEDS)]
+    tests = [data.take(order[sizes[-1] :][:MOST_ROWS]) for order in orders]
+    trains = [data.take(order[:size]) for size in sizes for order in orders]
+    found = []
+    for done, pivot in enumerate(pivots):
+        trees = fit_each(
+            Tree(pivot, depth=depth),
+            trains,
+            stretch(progress, done / len(pivots), (done + 1) / len(pivots)),
+        )
+        found.append(list(map(score, trees, cycle(tests))))
+    progress(1, 1)
+    scores = np.reshape(found, (len(pivots), len(sizes), SEEDS)).swapaxes(0, 1)
+    return ScoreCurve(data, name, sizes, len(tests[0]), scores[:, 1:], scores[:, 0])

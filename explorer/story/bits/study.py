@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from explorer.datasets import kidney
-from explorer.engine.arrays import first_largest
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.conditioners import Bagging
 from explorer.engine.confusion import Confusion, confusion
@@ -25,24 +24,23 @@ cohort = lru_cache(maxsize=2)(kidney.cohort)
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
+class Method:
     name: str
     bits: int | None  # in a patient's record
     scores: Confusion
 
 
 def scored(model: Model, test: Dataset) -> Confusion:
-    said = first_largest(model.outputs(test.matrix))
-    return Confusion.count(test.outcome, said, ["no", "yes"], "yes")
+    return Confusion.count(test.outcome, model.verdicts(test.matrix), ["no", "yes"], "yes")
 
 
 @lru_cache(maxsize=2)
-def _baselines(seed: int) -> tuple[Contender, Contender]:
+def _baselines(seed: int) -> tuple[Method, Method]:
     patients = cohort(seed=seed)
     truth = patients.halves()[1].y
     return (
-        Contender("Always yes", 0, confusion(truth, ["yes"] * len(truth))),
-        Contender("NHS rule", None, confusion(truth, patients.nhs_rule()[-len(truth) :])),
+        Method("Always yes", 0, confusion(truth, ["yes"] * len(truth))),
+        Method("NHS rule", None, confusion(truth, patients.nhs_rule()[-len(truth) :])),
     )
 
 
@@ -68,7 +66,7 @@ class Study:
         forest = Bagging(tree, members=self.members, class_weight={"yes": self.weight})
         return forest.fit(self.cohort.halves()[0].select(*RECORD, *extra), progress=progress)
 
-    def contenders(self, progress: Progress = lambda done, total: None) -> dict[str, Contender]:
+    def contenders(self, progress: Progress = lambda done, total: None) -> dict[str, Method]:
         """Return two baselines and four forests, all scored on the same test patients."""
         always, rule = _baselines(self.seed)
         found = {"always": always, "rule": rule}
@@ -80,7 +78,7 @@ class Study:
             ("bits-ratio", f"Bits, with {RATIO}", self.encoder(RATIO).width, self, (RATIO,)),
         ):
             progress(len(found), len(METHODS))
-            found[key] = Contender(name, width, _tested(study, study is self, extra))
+            found[key] = Method(name, width, _tested(study, study is self, extra))
         return found
 
 
@@ -90,7 +88,7 @@ def _tested(study: Study, on_bits: bool, extra: tuple[str, ...]) -> Confusion:
     return scored(forest, study.cohort.halves()[1].select(*RECORD, *extra))
 
 
-def verdict(found: dict[str, Contender]) -> str:
+def verdict(found: dict[str, Method]) -> str:
     scores = {key: contender.scores.f_beta(3) for key, contender in found.items()}
     texts = apart(scores.values(), 3, lambda score, places: number(score, places=places))
     f3 = {key: texts[score] for key, score in scores.items()}

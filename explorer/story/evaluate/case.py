@@ -21,6 +21,7 @@ from explorer.recipe import Recipe
 from explorer.recipe.limits import APP_WORK, times, work_of
 from explorer.story.arithmetic import MOST_TERMS, share_sum, spell_errors, worked
 from explorer.story.plane import Plane
+from explorer.story.progress import stretch
 
 BY_HAND = "Cuts by hand are made with all the training rows in view, so they cannot be judged here."
 POSITIVE = Option(None, "Class to find", "All the other classes are negative.", optional=True)
@@ -52,8 +53,7 @@ class Case:
         return Plane.of(self.train, *self.plotted, self.test)
 
     def stretch(self, start: float, end: float) -> Progress:
-        """Return where to report work that takes up a part of the whole."""
-        return lambda done, total: self.progress(start + (end - start) * done / (total or 1), 1)
+        return stretch(self.progress, start, end)
 
     def positive(self, label: str | None) -> int:
         return class_index(self.train, label)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, first_largest
+from explorer.engine.arrays import Array, Floats, as_verdicts
 from explorer.engine.cached import cached_property
 from explorer.engine.predictor import losses
 from explorer.engine.wording import listed
@@ -21,11 +21,7 @@ class Judged(Frames):
         return (self.model.at(step, self.order).outputs(matrix) for step in self.marks)
 
     def predictions(self, matrix: Floats) -> Iterator[Array]:
-        return map(self.decide, self.stages(matrix))
-
-    def decide(self, outputs: Floats) -> Array:
-        """Return each row's class, as an index, or its number."""
-        return outputs[:, 0] if self.data.classes is None else first_largest(outputs)
+        return (as_verdicts(each, self.data.classes is not None) for each in self.stages(matrix))
 
     @cached_property
     def weights(self) -> Array:
@@ -52,14 +48,9 @@ class Judged(Frames):
         sizes = np.array([len(targets) for _, targets in sets.values()])
         totals = []
         for _, said in zip(self.each_frame(), self.predictions(matrix), strict=True):
-            each = self.losses(said, outcome)
-            totals.append(np.add.reduceat(each, sizes.cumsum() - sizes, dtype=float))
+            totals.append(np.add.reduceat(losses(said, outcome), sizes.cumsum() - sizes))
         means = np.array(totals) / sizes
         return dict(zip(sets, (means * (means > rounding(self.data))).T.tolist(), strict=True))
-
-    def losses(self, said: Array, outcome: Array) -> Array:
-        """Return whether each class is wrong, or each number's squared error."""
-        return losses(said, outcome) if self.data.classes is None else said != outcome
 
     def closing(self) -> str:
         """Return a sentence about the finished model."""

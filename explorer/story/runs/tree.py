@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import Array, Floats, Ints, as_verdicts
 from explorer.engine.cached import cached_property
 from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
@@ -168,8 +168,8 @@ class TreeRun(Run):
         return (values.take(keys, axis=0) for keys in self.places(matrix))
 
     def predictions(self, matrix: Floats) -> Iterator[Array]:
-        said = self.decide(np.array([entry.node.value for entry in self.entries]))
-        keys = self.keys(matrix)
+        values = np.array([entry.node.value for entry in self.entries])
+        said, keys = as_verdicts(values, self.data.classes is not None), self.keys(matrix)
         return (said.take(standing).take(keys) for standing in self._standing())
 
     @cached_property

@@ -1,6 +1,6 @@
 """Runs in which each step adds a voter: the rounds of boosting, and the members of a forest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -75,16 +75,21 @@ class VoteRun(Run):
             images[self.last] = self.painting(FINEST, self.tiles)
         return images
 
-    def thumbnails(self) -> list[Array]:
-        """Return small pixels of what the voter that joins at each frame would say alone."""
-        wanted, size = {mark - 1 for mark in self.marks if mark <= self.voters}, THUMBNAIL
+    def thumbnails(self, frames: Sequence[int]) -> list[Array]:
+        """Return small pixels of what the voter that joins at each of some frames says alone."""
+        wanted, size = [self.marks[frame] - 1 for frame in frames], THUMBNAIL
         if self.tiles is not None:
-            ballots = self.tiles.coarser(FINEST // THUMBNAIL).each(sorted(wanted)[1:])
+            ballots = self.tiles.coarser(FINEST // THUMBNAIL).each(wanted)
         else:
             size = min(size, self.affordable(1))
             everyone = enumerate(self.model.ballots(self.plane.grid(size)))
             ballots = (ballot for i, ballot in everyone if i in wanted)
         return [surface.pixels(self.plane, self.alone(ballot)) for ballot in ballots]
+
+    @property
+    def joining(self) -> list[int]:
+        """The frames at which a voter joins."""
+        return [frame for frame, mark in enumerate(self.marks) if 0 < mark <= self.voters]
 
     def alone(self, ballot: Floats) -> Floats:
         return ballot

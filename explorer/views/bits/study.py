@@ -6,7 +6,7 @@ from markupsafe import Markup
 from explorer.engine.bits.encoder import Encoder
 from explorer.engine.wording import amount, number, percent
 from explorer.story import palette
-from explorer.story.bits.study import ARTICLE_F3, RATIO, RECORD, Contender, Study, verdict
+from explorer.story.bits.study import ARTICLE_F3, RATIO, RECORD, Method, Study, verdict
 from explorer.views import player
 from explorer.views.chart import Chart, Scale
 from explorer.views.confusion import two_by_two
@@ -49,7 +49,7 @@ CONFUSION = """<p><b>{{ name }}</b></p>{{ table }}
 
 
 def study_recording(
-    study: Study, found: dict[str, Contender], patient: str, method: str
+    study: Study, found: dict[str, Method], patient: str, method: str
 ) -> Recording:
     train, test = study.cohort.halves()
     cohort = (
@@ -135,7 +135,7 @@ def _records(packed: Encoder, longer: Encoder) -> str:
     return html(RECORDS, records=records, longest=max(raw, longer.width), colours=colours)
 
 
-def _confusion(contender: Contender) -> str:
+def _confusion(contender: Method) -> str:
     scores = contender.scores
     counts = {name: f"{getattr(scores, name):,}" for name in ("tp", "fn", "fp")}
     counts["table"] = two_by_two(scores, "injured", "well")
