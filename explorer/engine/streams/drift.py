@@ -49,21 +49,12 @@ class Review:
     def __init__(self, stretch: Stretch) -> None:
         self.stretch, self.tree = stretch, stretch.tree
         self.top, self.rows = self.tree.top_, self.tree.recent_[-EVERY:]
+        self.wrong = self.rows.guess != self.rows.y
 
     def nodes(self) -> Iterator[tuple[GrowingNode, Adwin, Ints]]:
-        """Give each node its errors. Go down to those whose windows changed, or that need more."""
-        wrong, first = self.rows.guess != self.rows.y, self.tree.rows_ - len(self.rows)
-        reached, errors = self._reached(), wrong.tolist()
-        for node, own in reached.items():
-            if node.errors:
-                node.errors.take([errors[row] for row in own])
-        adwin([node.errors for node in reached if node.errors])
-        calls = {
-            own[0]
-            for node, own in reached.items()
-            if not node.errors or node.errors.changed or node.alternate
-        }
-        stack = [(self.top, np.arange(len(wrong)))]
+        """Go down to the nodes that have news, each with its window and its rows."""
+        to_news, first = self._feed_windows(), self.tree.rows_ - len(self.rows)
+        stack = [(self.top, np.arange(len(self.rows)))]
         while stack:
             node, rows = stack.pop()
             if node.errors:
@@ -72,26 +63,30 @@ class Review:
                 node.errors = None  # a leaf's errors say nothing about its subtree
             if node.errors is None and (node.children or node is self.top):
                 node.errors, split = Adwin(), node.children[0].born if node.children else 0
-                node.errors.add(wrong[since := rows[first + rows >= split]])
+                node.errors.add(self.wrong[since := rows[first + rows >= split]])
                 yield node, node.errors, since
             node.watched_as_leaf = not node.children
-            stack += [
-                (child, own)
-                for child, own in (node.divide(self.rows.X, rows) if node.children else ())
-                if child.children and (not child.errors or not calls.isdisjoint(own.tolist()))
-            ]
+            for child, own in node.divide(self.rows.X, rows) if node.children else ():
+                if child.children and (not child.errors or to_news & {*own.tolist()}):
+                    stack.append((child, own))
 
-    def _reached(self) -> dict[GrowingNode, list[int]]:
-        """Return the rows that passed the root and each inner node. NumPy is slow on so few."""
-        reached = defaultdict(
-            list, {} if self.top.children else {self.top: [*range(len(self.rows))]}
-        )
+    def _feed_windows(self) -> set[int]:
+        """Give each row's error to the windows on its path. NumPy would be slow on so few rows.
+
+        Return a row for each node with news: its window has changed, it has none, or is on trial.
+        """
+        reached, wrong = defaultdict(list), self.wrong.tolist()
         for row, x in enumerate(self.rows.X.tolist()):
             node = self.top
             while node.children:
                 reached[node].append(row)
-                node = node.children[node.cut.branch(x[node.cut.column])]
-        return reached
+                node = node.children[node.fork.branch(x[node.fork.column])]
+        reached[self.top] = list(range(len(wrong)))  # even while it is a leaf
+        for node, rows in reached.items():
+            if node.errors:
+                node.errors.take([wrong[row] for row in rows])
+        adwin([node.errors for node in reached if node.errors])
+        return {r[0] for n, r in reached.items() if not n.errors or n.errors.changed or n.alternate}
 
     def start_alternate(self, node: GrowingNode, was: float, error: float) -> "Alarm":
         node.alternate, node.trial = self.tree.new_leaf(), Adwin()
@@ -100,19 +95,15 @@ class Review:
     def test_then_train(self, node: GrowingNode, rows: Ints) -> Iterator[Step]:
         assert node.alternate is not None and node.trial is not None
         own = StreamRows.of(self.rows.X[rows], self.rows.y[rows], self.rows.weight[rows])
-        yield from Stretch(
-            self.tree, node.alternate, own, self.stretch.pause, self.stretch
-        ).finish()
+        lesson = Stretch(self.tree, node.alternate, own, self.stretch.pause, main=self.stretch)
+        yield from lesson.finish()
         self.rows.mark(rows, own.newest)
         node.trial.add(own.guess != own.y)
 
     def swap(self, node: GrowingNode, *errors: float) -> "Swapped":
         assert node.alternate is not None
-        event, trial = (
-            Swapped(*self.tree.now, node.number, node.alternate.number, *errors),
-            node.trial,
-        )
-        old = node.walk()
+        event = Swapped(*self.tree.now, node.number, node.alternate.number, *errors)
+        old, trial = node.walk(), node.trial
         node.become(node.alternate)
         self.stretch.requeue(node, old)
         node.errors = trial if node.children or node is self.top else None

@@ -8,6 +8,8 @@ from explorer.engine.steps.step import Step
 
 @dataclass(eq=False, repr=False)
 class Event(Step):
+    splits = False  # so that a watch can ask it of any step
+
     row: int  # how many rows the stream had brought
 
     @property

@@ -14,7 +14,7 @@ from explorer.engine.streams.statistics import Statistics
 from explorer.engine.table.columns import in_order
 
 
-class Cut(NamedTuple):
+class Fork(NamedTuple):
     """The question of an inner node."""
 
     column: int
@@ -45,7 +45,7 @@ class GrowingNode:
     statistics: Statistics | None  # only an active leaf has any
     since: int  # the row from which its class counts were gathered
     race: Race | None = None  # the latest; in an inner node, the one that split it
-    cut: Any = None  # in an inner node, its `Cut`
+    fork: Any = None  # in an inner node, its `Fork`
     children: list["GrowingNode"] = field(default_factory=list)
     # If drift is watched for.
     errors: Adwin | None = None
@@ -65,7 +65,9 @@ class GrowingNode:
             codes = [present[category] for category in in_order(present)]
             branches = branches[codes]
         heaviest = int(first_largest(branches.sum(axis=1) / self.statistics.n))
-        self.cut = Cut(column, gain, threshold, {code: b for b, code in enumerate(codes)}, heaviest)
+        self.fork = Fork(
+            column, gain, threshold, {code: b for b, code in enumerate(codes)}, heaviest
+        )
         self.children = [new_leaf(own, self.since) for own in inheritance(self.counts, branches)]
         self.statistics = None
         for child in self.children:
@@ -73,7 +75,7 @@ class GrowingNode:
 
     def divide(self, X: Floats, rows: Ints) -> list[tuple["GrowingNode", Ints]]:
         """Return each child that some of these rows reach, with those rows."""
-        parts = self.cut.divide(X[:, self.cut.column][rows], rows)
+        parts = self.fork.divide(X[:, self.fork.column][rows], rows)
         return [(self.children[branch], own) for branch, own in parts if len(own)]
 
     def sort(self, X: Floats, rows: Ints) -> Iterator[tuple["GrowingNode", Ints]]:

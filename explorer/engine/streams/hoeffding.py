@@ -12,7 +12,7 @@ A gain is in bits, and with K classes lies between 0 and log₂ K. That is R: 1 
 A gain is no mean of independent values, so the bound is a rule of thumb, which `promise` tests.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from math import floor, log, sqrt
 from typing import Any
 
@@ -22,10 +22,11 @@ from explorer.engine.batch.tallies import TIE
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
 
+Checks = Iterator[tuple[Any, Any]]  # each a leaf, and its `Race`
+Split = Callable[[Any, Any], None]
 
-def grow(
-    checks: Iterable, split: Callable, R: float, delta: float, tau: float, purity: float
-) -> Iterator[Any]:
+
+def grow(checks: Checks, split: Split, R: float, delta: float, tau: float, purity: float) -> Checks:
     for leaf, check in checks:  # whenever a leaf has counted `grace` more rows
         n = check.n
         best, second = check.two_best_gains()

@@ -7,7 +7,7 @@ from explorer.engine.listing import Listing
 from explorer.engine.question import Question
 from explorer.engine.sharpeners.c45 import C45
 from explorer.engine.streams.events import Event
-from explorer.engine.streams.growing import Cut, GrowingNode
+from explorer.engine.streams.growing import Fork, GrowingNode
 from explorer.engine.streams.observer import tidy
 from explorer.engine.streams.rows import StreamRows
 from explorer.engine.table.columns import in_order
@@ -25,7 +25,7 @@ def head_start(
     for offline, node in pending:
         if offline.question is not None:
             node.statistics = None
-            node.cut = _cut(offline.question, table, known)
+            node.fork = _fork(offline.question, table, known)
             # Its leaves inherit their class counts, and have n = 0.
             node.children = [new_leaf(child.counts, since=0) for child in offline.children]
             pending += zip(offline.children, node.children, strict=True)
@@ -58,11 +58,11 @@ def _sorted(data: Dataset) -> Dataset:
     return replace(table, matrix=table.encode(data))
 
 
-def _cut(question: Question, table: Dataset, known: Dataset) -> Cut:
+def _fork(question: Question, table: Dataset, known: Dataset) -> Fork:
     """Return a question without its rows: in the stream's codes, and with a short threshold."""
     column, threshold = question.column or 0, question.table.threshold[question.index]
     if question.breaks:
         threshold = tidy(threshold, threshold - question.seen[question.seen < threshold].max())
     labels, codes = table.features[column].categories or (), known.features[column].codes
     routes = {codes[labels[code]]: branch for code, branch in question.routes.items()}
-    return Cut(column, question.score, float(threshold), routes, question.missing)
+    return Fork(column, question.score, float(threshold), routes, question.missing)

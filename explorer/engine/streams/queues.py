@@ -5,7 +5,7 @@ give a leaf's statistics after each of its rows, and many leaves share their cal
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
@@ -33,8 +33,9 @@ class Queue:
     counts: Floats | None = None  # of the classes; a rescan leaves them as they are
     statistics: RunningStatistics | None = None
     marked: StreamRows | None = None  # the rows, if they are to remember who has counted them
-    # The place of each check, with the class counts, gains and thresholds there.
-    checks: list[tuple[int, Any]] = field(default_factory=list)
+    # The place of each check, with the class counts, gains and thresholds there. With None, the
+    # place of the first row that has still to be counted.
+    due: list[tuple[int, Any]] = field(default_factory=list)
     had: int = 0  # how many the leaf has had
 
     def deliver(self, now: int) -> None:
@@ -82,16 +83,21 @@ def _count(tree: GrowingTree, rows: StreamRows, queues: list[Queue], again: bool
         guess = running.guesses(tree.leaves, guess, tree.seen_) if running else guess
         guess[ends - 1] = guess[ends - 2]  # the last row is there twice
         rows.guess[own.which] = guess
-    if running:
-        graces = running.n // tree.grace
-        if len(due := ((graces[1:] > graces[:-1]) & (own.weight[:-1] > 0)).nonzero()[0]):
-            standings = zip(
-                running.counts.T[due + 1], *running.gains(due + 1, tree.impurity), strict=True
-            )
-            for k, *check in zip(
-                owner[due].tolist(), own.which[due].tolist(), standings, strict=True
-            ):
-                queues[k].checks.append(check)
+    for k, place, standing in _checks(tree, running) if running else ():
+        queues[k].due.append((place, standing))
     for queue, start in zip(queues, own.leaves.starts.tolist(), strict=True):
         queue.start, queue.counts, queue.statistics = start, counts, running
         queue.marked = rows if tree.rescan else None
+        if queue.size < len(queue.which):
+            queue.due.append((int(queue.which[queue.size]), None))
+
+
+def _checks(tree: GrowingTree, running: RunningStatistics) -> Iterable[tuple[int, int, Any]]:
+    """Return each row that completes a grace period: its queue, its place, and the standing."""
+    rows, graces = running.rows, running.n // tree.grace
+    last = ((graces[1:] > graces[:-1]) & (rows.weight[:-1] > 0)).nonzero()[0]
+    if not len(last):
+        return ()
+    gains, thresholds = running.gains(last + 1, tree.impurity)
+    standings = zip(running.counts.T[last + 1], gains, thresholds, strict=True)
+    return zip(rows.leaves.owner[last].tolist(), rows.which[last].tolist(), standings, strict=True)

@@ -64,7 +64,7 @@ class Race(Step):
         """Return what it would come to, perhaps under other settings. No leaf is split."""
         race = replace(self, **changes)
         rules = race.R, race.delta, race.tau, race.purity
-        return next(grow([(None, race)], lambda leaf, check: None, *rules))[1]
+        return next(grow(iter([(None, race)]), lambda leaf, check: None, *rules))[1]
 
     @cached_property
     def ranking(self) -> list[tuple[int | None, float]]:

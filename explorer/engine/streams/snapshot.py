@@ -97,7 +97,7 @@ def described(
 
 def question_of(node: GrowingNode, pivot: Any, recent: Floats) -> Question:
     """A question words itself to suit the rows that reach it. Those are gone, so some stand in."""
-    column, gain, threshold, routes, missing = node.cut
+    column, gain, threshold, routes, missing = node.fork
     p, s, t, m, b = map(
         np.array, ([[column]], [gain], [threshold], [missing], [len(node.children)])
     )

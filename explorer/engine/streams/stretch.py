@@ -8,7 +8,7 @@ that have yet to reach it are queued afresh.
 
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
-from itertools import count, product
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ class Stretch:
         self.soonest = self.end  # the place at which that can be put off no longer
         self.queues: dict[GrowingNode, Queue] = {}
         self.agenda: list[tuple[Any, ...]] = [(self.end, -1)]  # a heap, by place
-        self._order, self._heaviest = count(), int(rows.weight.max(initial=1))
+        self._heaviest = int(rows.weight.max(initial=1))
         self._send(top, np.arange(self.end))
 
     def advance(self, stop: int) -> list[Step]:
@@ -68,6 +68,7 @@ class Stretch:
         return [*races, *(self.ration() if races and races[-1].splits else [])]
 
     def finish(self) -> Iterator[Step]:
+        """Go on to the end."""
         while self.now < self.end:
             yield from self.advance(self.end)
         self.close()
@@ -95,6 +96,7 @@ class Stretch:
         return [Rationed(*tree.now, *numbers)] if slept or woken else []
 
     def _checks(self, stop: int) -> Iterator[tuple[GrowingNode, Race]]:
+        """Yield the checks before `stop`, in the order of their rows."""
         while min(self.soonest, self.agenda[0][0]) < stop:
             if self.soonest < self.agenda[0][0]:
                 self._count()
@@ -139,10 +141,6 @@ class Stretch:
     def _count(self) -> None:
         for queue in counted(self.tree, self.rows, self.waiting, self.again):
             self.queues[queue.leaf] = queue
-            for place, standing in queue.checks:
-                heappush(self.agenda, (place, next(self._order), queue, standing))
-            if queue.size < len(queue.which):
-                heappush(
-                    self.agenda, (int(queue.which[queue.size]), next(self._order), queue, None)
-                )
+            for place, standing in queue.due:
+                heappush(self.agenda, (place, id(queue), queue, standing))
         self.waiting, self.soonest = {}, self.end
