@@ -57,7 +57,7 @@ def test_the_camera_keeps_the_open_node_in_view_and_fit_shows_the_whole_tree(app
     assert not within(drawing.bounding_box(), window.bounding_box())
     for step in range(1, app.last, 3):
         app.page.evaluate("step => explorer.player.seek(step)", step)
-        ring = drawing.locator("g:not(.absent) > .ring")
+        ring = drawing.locator(".ring:not(.absent)")
         assert within(ring.bounding_box(), window.bounding_box()), step
     width = drawing.bounding_box()["width"]
     assert app.press("Zoom in") and drawing.bounding_box()["width"] == pytest.approx(
