@@ -4,7 +4,6 @@ import errno
 import gc
 import os
 import sys
-import webbrowser
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import Thread
@@ -30,6 +29,8 @@ def serve(
     Behind a reverse proxy, `prefix` is the path that the app appears under, and `origins` are
     the public names (host or host:port) by which browsers reach it.
     """
+    import webbrowser
+
     from tornado.ioloop import PeriodicCallback
 
     PORT.check("port", port)

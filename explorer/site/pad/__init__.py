@@ -12,9 +12,7 @@ from explorer.app.equip import ACTIONS
 from explorer.app.own.data import OwnData
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Patch, Visit
-from explorer.site.pad.choice import chosen
 from explorer.site.pad.faults import blame, fault_of
-from explorer.site.pad.program import Program
 
 __all__ = ["blame", "install"]
 
@@ -28,6 +26,10 @@ def install(send: Callable[[str], None]) -> None:
 
 def run(tell: Callable[[dict[str, Any]], None], act: Act) -> Patch | None:
     """Run a program, and return the changes to the link that put its model on the stage."""
+    # These bring in streams, courses and adoption, which the first screen need not wait for.
+    from explorer.site.pad.choice import chosen
+    from explorer.site.pad.program import Program
+
     program = Program(str(act.values["source"]), tell)
     tell({"begun": True})
     try:

@@ -4,8 +4,8 @@ import traceback
 from typing import Any
 
 from explorer.engine.errors import InputError
-from explorer.site.pad.program import FILE
 
+FILE = "<your code"  # how its name starts in a traceback
 MOST_LETTERS = 2000
 MOST_CALLS = 4
 HINTS = {

@@ -22,9 +22,9 @@ from explorer.engine.errors import InputError
 from explorer.engine.evaluation.curves import ValidationCurve
 from explorer.engine.evaluation.dependence import Dependence
 from explorer.engine.evaluation.roc import Roc
+from explorer.site.pad.faults import FILE
 from explorer.teach.course import current
 
-FILE = "<your code"  # how its name starts in a traceback
 LONGEST_SOURCE = 100_000  # letters
 MOST_PRINTED = 20_000
 MOST_FILES = 20
