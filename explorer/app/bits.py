@@ -9,9 +9,8 @@ from markupsafe import Markup
 
 from explorer.app import bits_study, controls
 from explorer.app.bits_controls import code_controls, depth_control
-from explorer.app.parts import navigation
 from explorer.app.recipe_controls import data_controls
-from explorer.app.recipes import Setup, setup
+from explorer.app.recipes import Setup, setup_over
 from explorer.app.screen import Act, Patch, Screen, Visit
 from explorer.datasets import kidney
 from explorer.engine.bits.encoder import Encoder
@@ -45,7 +44,7 @@ def screen(visit: Visit) -> Screen:
         visit.forget("value")
     made = PARTS[key].screen(visit)
     titles = {name: part.title for name, part in PARTS.items()}
-    return replace(made, controls=[navigation(titles, key), *made.controls])
+    return replace(made, controls=[controls.parts(titles, key), *made.controls])
 
 
 def followers(visit: Visit) -> dict[str, Callable[[Dataset], Tree]]:
@@ -128,14 +127,9 @@ def _data(visit: Visit, example: dict[str, str], plotted: bool = True) -> Setup:
     """Each part has its own example, until the visitor chooses data for all of them."""
     if visit.changed & DATA_OPTIONS.keys():
         visit.link.setdefault("data", example["data"])
-    asked = {key: value for key, value in visit.link.items() if key in DATA_OPTIONS}
     # The trees are built here, so the recipe's own must not count against the limit on work.
     fixed = {"depth": "1"} | ({} if plotted else {"columns": "all"})
-    inner = replace(visit, link=example | asked | fixed)
-    given = setup(inner, quiet=(example | fixed).keys() - asked.keys())
-    for key in asked.keys() - inner.link.keys():
-        del visit.link[key]
-    return given
+    return setup_over(visit, example | fixed, DATA_OPTIONS.keys() - fixed.keys())
 
 
 def _data_controls(given: Setup, plotted: bool = True) -> Markup:

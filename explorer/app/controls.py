@@ -43,6 +43,11 @@ _RADIOS = """<div role="radiogroup" id="c-{{ name }}" aria-labelledby="l-{{ name
 _INPUT = """<input id="c-{{ name }}" name="{{ name }}" aria-description="{{ tip }}"
 {{- attributes|xmlattr }}{{ ' disabled' if off }}>"""
 
+_PARTS = """<nav class="parts" aria-label="Parts" data-control="part">
+{% for key, title in titles.items() %}<button type="button" data-link="part={{ key }}"
+{{- ' aria-current=step' if key == now }}><b aria-hidden="true">{{ loop.index }}</b>
+{{- title }}</button>{% endfor %}</nav>"""
+
 
 def field(name: str, option: Option, value: Any, **details: Any) -> Markup:
     """Return the control that suits an option. `details` go to `choice` or `slider`."""
@@ -109,8 +114,8 @@ def choice(
     short = len(labels) <= 3 and sum(map(len, labels.values())) <= SEGMENTED_LETTERS
     kind = kind or ("segmented" if short else "select")
     template = _SELECT if kind == "select" else _RADIOS
-    parts = {"entries": entries, "value": Option.spell(value), "pictured": kind == "thumbnails"}
-    return _field(kind, template, name, option, off, **parts)
+    values = {"entries": entries, "value": Option.spell(value), "pictured": kind == "thumbnails"}
+    return _field(kind, template, name, option, off, **values)
 
 
 def switch(name: str, option: Option, value: bool, *, off: str = "") -> Markup:
@@ -149,6 +154,11 @@ def more(*children: str, title: str = "More options", name: str = "more") -> Mar
         children=children,
         name=name,
     )
+
+
+def parts(titles: Mapping[str, str], now: str) -> Markup:
+    """Return the numbered list of a workspace's parts, for the top of the side bar."""
+    return html(_PARTS, titles=titles, now=now)
 
 
 def row(*children: str) -> Markup:
@@ -196,9 +206,9 @@ def upload(label: str, action: str, accept: Iterable[str] = ()) -> Markup:
     )
 
 
-def _field(kind: str, template: str, name: str, option: Option, off: str, **parts: Any) -> Markup:
+def _field(kind: str, template: str, name: str, option: Option, off: str, **values: Any) -> Markup:
     tip = off or option.help
-    body = html(template, name=name, tip=tip, off=off, **parts)
+    body = html(template, name=name, tip=tip, off=off, **values)
     return html(_FIELD, kind=kind, name=name, option=option, tip=tip, body=body)
 
 

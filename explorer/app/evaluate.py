@@ -6,11 +6,10 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.app import controls, presets
-from explorer.app.brought import brought
 from explorer.app.coded import coded
-from explorer.app.parts import navigation
+from explorer.app.opened_model import opened_model
 from explorer.app.recipe_controls import data_controls, layer_controls
-from explorer.app.recipes import Setup, setup
+from explorer.app.recipes import Setup, setup_over
 from explorer.app.screen import Screen, Visit
 from explorer.engine.errors import InputError
 from explorer.engine.options import Option
@@ -46,7 +45,7 @@ def screen(visit: Visit) -> Screen:
         visit.forget("positive")
     given = _setup(visit, key)
     written = coded(visit)
-    if not written and (theirs := brought(replace(given, visit=visit))):
+    if not written and (theirs := opened_model(replace(given, visit=visit))):
         given, model, code, layers = theirs.given, theirs.model, theirs.code, [theirs.controls()]
     else:
         model, code = given.recipe.model(given.train), given.code
@@ -58,7 +57,7 @@ def screen(visit: Visit) -> Screen:
     case = Case(given.recipe, given.train, given.test, model, *about)
     values, own = _choices(visit, case, PARTS[key].options(case))
     side = [
-        navigation(TITLES, key),
+        controls.parts(TITLES, key),
         *[controls.group("", *own, name="evaluate")] * bool(own),
         *layers,
     ]
@@ -82,14 +81,9 @@ def _setup(visit: Visit, key: str) -> Setup:
     if visit.changed & keys:
         visit.link, example = example | visit.link, {}
     presets.expand(visit)
-    asked = {k: v for k, v in visit.link.items() if k not in ("cuts", "uncut")}
     visit.notes += [f"{BY_HAND} They are left out."] * ("cuts" in visit.link)
     usual = example | ({"columns": "all"} if key == "features" else {})
-    inner = replace(visit, link=usual | asked)
-    given = setup(inner, quiet=usual.keys() - asked.keys())
-    for name in asked.keys() - inner.link.keys():
-        del visit.link[name]
-    return given
+    return setup_over(visit, usual, visit.link.keys() - {"cuts", "uncut"})
 
 
 def _choices(

@@ -7,8 +7,8 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.app import controls, grow_exports, presets, probes, rounds, turn
-from explorer.app.brought import brought
 from explorer.app.coded import coded
+from explorer.app.opened_model import opened_model
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import Setup, evaluate_link, setup
 from explorer.app.screen import Act, Patch, Screen, Visit
@@ -37,7 +37,7 @@ def screen(visit: Visit) -> Screen:
     theirs = None
     if written := coded(visit):
         given, model = written.setup(given), written.fitted()
-    elif theirs := brought(given):
+    elif theirs := opened_model(given):
         given, asked, model = theirs.given, theirs.given, theirs.model
     else:
         model = given.fit(stretch(visit.progress, 0, 0.7))

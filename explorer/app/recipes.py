@@ -1,7 +1,7 @@
 """From a visit to what it asks for: a recipe, its table, and the training and test rows."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
 
 from explorer.app import hand_cuts, own
@@ -65,8 +65,8 @@ def setup(visit: Visit, prefix: str = "", quiet: Collection[str] = ()) -> Setup:
             visit.forget(*(names[other] for other in others))
     # A painting and a model file hold out no rows, which was not the visitor's choice.
     painted = "data" in visit.changed and visit.before.get("data") == PAINTED
-    brought = visit.changed & {"data", "model"} and "model" in visit.before
-    if painted or (brought and visit.link.get("test") == "0"):
+    opened = visit.changed & {"data", "model"} and "model" in visit.before
+    if painted or (opened and visit.link.get("test") == "0"):
         visit.forget("test")
     asked = {key: visit.link[name] for key, name in names.items() if name in visit.link}
     theirs = own.tables(visit).get(asked.get("data", ""))
@@ -92,6 +92,16 @@ def setup(visit: Visit, prefix: str = "", quiet: Collection[str] = ()) -> Setup:
     for key in asked.keys() - recipe.given.keys():
         visit.link.pop(names[key], None)
     return Setup(recipe, table, train, test, own.source(visit), visit, prefix)
+
+
+def setup_over(visit: Visit, usual: Mapping[str, str], keys: Collection[str]) -> Setup:
+    """Read some keys of a link, over `usual` values that stay out of it."""
+    asked = {key: value for key, value in visit.link.items() if key in keys}
+    inner = replace(visit, link={**usual, **asked})
+    given = setup(inner, quiet=usual.keys() - asked.keys())
+    for key in asked.keys() - inner.link.keys():
+        del visit.link[key]
+    return given
 
 
 def _put(visit: Visit, key: str, value: str) -> None:

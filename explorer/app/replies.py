@@ -8,16 +8,16 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from explorer.app import chart_exports, hand_cuts, links
-from explorer.app.equip import equip
 from explorer.app.links import PAGE
+from explorer.app.own_screens import with_own_data
 from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
+from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.views.packing import pack
 from explorer.views.saved import document
 
 Message = dict[str, Any]
 Actions = Mapping[str, Callable[[Act], Patch | None]]
-Progress = Callable[[float, float], None]
 
 
 def draw(request: Message, held: dict[str, Any], progress: Progress) -> tuple[Message, Actions]:
@@ -65,7 +65,7 @@ def act(request: Message, actions: Actions, held: dict[str, Any], progress: Prog
 def screen_of(visit: Visit) -> Screen:
     """Run the workspace that a visit's link names."""
     _, module = WORKSPACES[visit.link.get("view", "grow")]
-    screen = equip(visit, import_module(module).screen)
+    screen = with_own_data(visit, import_module(module).screen)
     links.read_switches(visit.link, screen.recording)
     # Another workspace, or another page of a tour, has not lost the cuts of this one.
     if all(visit.before.get(key) == visit.link.get(key) for key in ("view", "tour", "page")):

@@ -23,6 +23,7 @@ from functools import partial
 from typing import Any, Self
 
 from explorer.engine.errors import InputError
+from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.story.runs import Run
 from explorer.views.recording import Recording, merge
@@ -53,7 +54,7 @@ class Visit:
     # This visitor's own things, such as an uploaded table; shared by all of their workspaces.
     own: dict[str, Any] = field(default_factory=dict)
     # Call it often during long work: it draws the bar, and raises once the work is unwanted.
-    progress: Callable[[float, float], None] = _unwatched
+    progress: Progress = _unwatched
     # The keys that a control, a button or an action has just set. None, if a link was opened.
     changed: frozenset[str] = frozenset()
     before: Mapping[str, str] = field(default_factory=dict)  # the link of the screen it replaces
@@ -111,7 +112,7 @@ class Act:
     step: int = 0  # -1: the last, in a run whose steps the page does not have yet
     link: dict[str, str] = field(default_factory=dict)  # as it is now, switches included
     own: dict[str, Any] = field(default_factory=dict)
-    progress: Callable[[float, float], None] = _unwatched
+    progress: Progress = _unwatched
     file: File | None = None  # an upload, in bytes
 
     def frame(self, count: int) -> int:

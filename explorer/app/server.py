@@ -71,7 +71,7 @@ def _tuned() -> Iterator[None]:
 def _listen(port: int, address: str, processes: int, prefix: str, origins: Sequence[str]) -> Any:
     from panel.io.server import get_server
 
-    from explorer.app.names import refuse_other_names
+    from explorer.app.host_names import refuse_other_names
     from explorer.app.page import Site
 
     gc.freeze()  # garbage is collected whenever models are dropped, and need not include libraries

@@ -12,9 +12,9 @@ from threading import Lock, local
 from typing import Any, cast
 
 from explorer.app import replies
-from explorer.app.equip import ACTIONS
 from explorer.app.own.copies import Copies
 from explorer.app.own.data import UPLOADED
+from explorer.app.own_screens import ACTIONS
 from explorer.app.replies import Actions, Message
 from explorer.app.scheduler import Postponed
 from explorer.app.screen import File, Visit

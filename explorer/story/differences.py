@@ -62,7 +62,7 @@ def _keys(recipes: Sequence[Recipe], runs: Sequence[Run]) -> Iterator[tuple[str,
     } | {"cuts": "pivot", "uncut": "pivot"}
     unused = {
         "measure": runs[0].data.classes is None,
-        "seed": not any(getattr(run.model, "by_chance", True) for run in runs),
+        "seed": not any(run.form.has_members or run.learner.by_chance for run in runs),
         "order": not any(run.model.any_order for run in runs),
     }
     for layer in NESTING:

@@ -11,7 +11,7 @@ from explorer.engine.node import Node
 from explorer.engine.steps.newton import penalty
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
-from explorer.story import scores
+from explorer.story import gradient_sums
 from explorer.story.runs.gradient import GradientRun, NewtonRun
 from explorer.story.text import shorten
 from explorer.views import errors, sums
@@ -54,7 +54,9 @@ def round_working(run: GradientRun, frame: int) -> Markup:
     ]
     if step.rate < 1:
         parts.append(
-            result("added to its rows' scores", scores.added_sum(step.rate, leaf.value[0]), None)
+            result(
+                "added to its rows' scores", gradient_sums.added_sum(step.rate, leaf.value[0]), None
+            )
         )
     return Markup().join(parts)
 
@@ -80,7 +82,7 @@ def _start(run: GradientRun) -> list[Markup]:
         for label, own in [*zip(data.classes, counts, strict=True)][not run.many :][:LISTED]:
             if own and others:
                 name = f"start for {shorten(str(label), 24, data.classes)}"
-                parts.append(result(name, scores.start_sum(own, others)))
+                parts.append(result(name, gradient_sums.start_sum(own, others)))
     meaning = "A row's gradient tells how fast the loss rises with its score. "
     if not run.numeric:
         whose = "a class" if run.many else shorten(run.labels[-1], 24, run.labels)
@@ -130,8 +132,8 @@ def _level(tree: Any, step: Any) -> list[Markup]:
     named = [(f"Cell {sums.answers(cell.number, step.level)}", cell) for cell in cells]
     return [
         _table(named),
-        result("Σ G² / (H + λ)", scores.worth_sum(cells, l2), None),
-        result("gain, from that sum now and before", scores.level_sum(before, after, l2)),
+        result("Σ G² / (H + λ)", gradient_sums.worth_sum(cells, l2), None),
+        result("gain, from that sum now and before", gradient_sums.level_sum(before, after, l2)),
         _leaf(tree, cells[0], named[0][0].replace("Cell", "cell")),
     ]
 
@@ -141,7 +143,9 @@ def _table(rows: Named) -> Markup:
     cells = [tag("span", name, class_="muted") for name in ("", "rows", "G", "H")]
     for name, node in rows[: LISTED + 1]:
         cells.append(tag("span", shorten(name, 36), title=name))
-        cells += [tag("span", number(value)) for value in (node.weight, *scores.sums_of(node))]
+        cells += [
+            tag("span", number(value)) for value in (node.weight, *gradient_sums.sums_of(node))
+        ]
     if len(rows) > LISTED + 1:
         cells.append(tag("span", f"and {len(rows) - LISTED - 1} more", class_="muted"))
     return tag("div", *cells, class_="bars newton")
@@ -151,7 +155,7 @@ def _gain(tree: Any, node: Node, children: Sequence[Node]) -> list[Markup]:
     l2 = penalty(tree.impurity, node, *children)
     if not children:
         return []
-    gain = scores.gain_sum(node, children, l2)
+    gain = gradient_sums.gain_sum(node, children, l2)
     terms = _stacked(gain.working.removesuffix(" / 2"))
     said = tag("b", "= ", tag("b", gain.result, class_="accent"), class_="equals")
     return [
@@ -182,13 +186,15 @@ def _stacked(working: str) -> Markup:
 def _leaf(tree: Any, node: Node, name: str) -> Markup:
     if tree.given_:
         return line(f"{name}, by {tree.given_} = ", "formula", tag("b", node.verdict(tree.data)))
-    return result(f"{name} = −G / (H + λ)", scores.leaf_sum(node, penalty(tree.impurity, node)))
+    return result(
+        f"{name} = −G / (H + λ)", gradient_sums.leaf_sum(node, penalty(tree.impurity, node))
+    )
 
 
 def _parabolas(tree: Any, nodes: Sequence[Node]) -> Markup:
     """Return how each node's loss would change with its value: G v + (H + λ) v² / 2."""
     l2 = penalty(tree.impurity, *nodes)
-    shapes = [(G, H + l2) for G, H in map(scores.sums_of, nodes[:LISTED])]
+    shapes = [(G, H + l2) for G, H in map(gradient_sums.sums_of, nodes[:LISTED])]
     lowest = [(-G / H, -G * G / H / 2) for G, H in shapes]
     reach = 2.2 * max(abs(value) for value, _ in lowest) or 1
     depth = max(-loss for _, loss in lowest) or max(H for _, H in shapes) / 2

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import explorer as ex
 from explorer.app import own
-from explorer.app.equip import ACTIONS
 from explorer.app.own.canvas import Canvas, Painting
 from explorer.app.own.exploration import Exploration, write_data
 from explorer.app.own.upload import PASTED, Choices, Upload
+from explorer.app.own_screens import ACTIONS
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, File, Visit
 from explorer.datasets import to_csv

@@ -185,6 +185,6 @@ for module in pkgutil.walk_packages(explorer.app.__path__, "explorer.app."):
     importlib.import_module(module.name)
 import explorer.cli
 assert not [name for name in sys.modules if name.startswith("explorer.site.pad")]
-assert "run-code" not in explorer.app.equip.ACTIONS
+assert "run-code" not in explorer.app.own_screens.ACTIONS
 """
     subprocess.run([sys.executable, "-c", code], check=True)

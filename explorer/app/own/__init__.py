@@ -1,7 +1,7 @@
 """A visitor's own data, in every workspace: uploaded, pasted, painted, or saved and opened.
 
-A workspace offers `tables(visit)` as values of `data`, and shows `buttons(visit)`. equip.py adds
-the rest around it. To have its own models follow the brush, a workspace defines
+A workspace offers `tables(visit)` as values of `data`, and shows `buttons(visit)`. own_screens.py
+adds the rest around it. To have its own models follow the brush, a workspace defines
 `followers(visit) -> {title: function from a Dataset to a fitted model}`.
 """
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from explorer.app.equip import ACTIONS
 from explorer.app.own.data import OwnData
+from explorer.app.own_screens import ACTIONS
 from explorer.app.replies import screen_of
 from explorer.app.screen import Act, Patch, Visit
 from explorer.site.pad.faults import blame, fault_of

@@ -11,7 +11,7 @@ from explorer.engine.batch.samples import Samples
 from explorer.engine.cached import cached_property
 from explorer.engine.wording import amount, number
 from explorer.forms import form_of
-from explorer.story import scores, surface, voting
+from explorer.story import gradient_sums, surface, vote_sums
 from explorer.story.areas import whole
 from explorer.story.runs.run import Run, Surfaces
 from explorer.story.runs.scene import Choice, Scene
@@ -178,13 +178,13 @@ class ChainRun(VoteRun):
         if self.adds_up:
             start, rate, leaves = self.terms(row)
             counts = map(self.rounds_at, range(len(self.marks)))
-            return [scores.reasons(start, rate, leaves[:k], self.data) for k in counts]
+            return [gradient_sums.reasons(start, rate, leaves[:k], self.data) for k in counts]
         ballots = np.array([ballot[0] for ballot in self.model.ballots(row[None])])
         everyone = self.votes(len(self.steps))
         # Only the last round can change the say of those before it.
         earlier = self.votes(len(self.steps) - 1)
         counted = [everyone if k == len(self.steps) else earlier[:k] for k in self.marks[1:]]
-        sums = [voting.by_says(votes, ballots, self.data) for votes in counted]
+        sums = [vote_sums.by_says(votes, ballots, self.data) for votes in counted]
         return [["No round has voted yet, so the commonest class stands."], *sums]
 
     @property

@@ -10,7 +10,7 @@ from explorer.engine.arrays import Array, Floats
 from explorer.engine.cached import cached_property
 from explorer.engine.wording import amount, number
 from explorer.forms import form_of
-from explorer.story import surface, voting
+from explorer.story import surface, vote_sums
 from explorer.story.runs.judged import OUT
 from explorer.story.runs.run import Run
 from explorer.story.runs.scene import Scene
@@ -102,9 +102,11 @@ class ForestRun(VoteRun):
                 found.append([f"The weighted median of {amount(k, 'member')} is {median}."])
             elif self.by_bayes:
                 prior = self.tally(0 * total[None], k)[0]
-                found.append(voting.by_bayes(prior, total / cast * k, self.data))
+                found.append(vote_sums.by_bayes(prior, total / cast * k, self.data))
             else:
-                found.append(voting.by_votes(total, cast, (votes == 1).all(), self.data, self.soft))
+                found.append(
+                    vote_sums.by_votes(total, cast, (votes == 1).all(), self.data, self.soft)
+                )
         return [["No member has voted yet, so the table as a whole speaks."], *found]
 
     @property

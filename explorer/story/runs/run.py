@@ -56,7 +56,7 @@ class Run(Judged):
     @cached_property
     def noun(self) -> str:
         """What its counts count: a bootstrap holds some rows more than once."""
-        return "draw" if getattr(self.model, "noun", "") == "draw" else "row"
+        return "draw" if self.learner.noun == "draw" else "row"
 
     def all_rows(self, node: Node) -> str:
         """Return "225 rows (113 A, 112 B), H = 1 bit"."""

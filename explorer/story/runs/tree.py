@@ -114,7 +114,7 @@ class TreeRun(Run):
         return "Pruning finds nothing to cut. " * spared + self._chosen_alpha() + super().closing()
 
     def _chosen_alpha(self) -> str:
-        if getattr(self.model.prune, "alpha", None) != "cv":
+        if not ((prune := self.model.prune) and prune.priced and prune.alpha == "cv"):
             return ""
         search = self.model.alpha_search()
         best, simplest = map(

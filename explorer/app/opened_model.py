@@ -20,7 +20,7 @@ ABSENT = "This link was made with someone's own model, and the model is not in i
 
 
 @dataclass
-class Brought:
+class OpenedModel:
     name: str  # of its file
     model: Any
     given: Setup  # with the table as the model reads it
@@ -45,7 +45,7 @@ class Brought:
         return controls.group("Your model", about, *more, controls.row(away), name="own-model")
 
 
-def brought(given: Setup) -> Brought | None:
+def opened_model(given: Setup) -> OpenedModel | None:
     """Return the model that the link asks for. If it cannot be shown, it leaves with a note."""
     visit = given.visit
     if "data" in visit.changed:
@@ -77,7 +77,7 @@ def brought(given: Setup) -> Brought | None:
         visit.notes.append(f"{file.name} was fitted on all its features, so it needs them all.")
     visit.link["columns"] = "all"
     given = replace(given, recipe=recipe, table=table, train=train, test=test)
-    return Brought(file.name, model, given, sample)
+    return OpenedModel(file.name, model, given, sample)
 
 
 def _uploaded(visit: Visit) -> ModelFile:

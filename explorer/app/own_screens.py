@@ -24,7 +24,7 @@ ACTIONS = {
 }
 
 
-def equip(visit: Visit, draw: Callable[[Visit], Screen]) -> Screen:
+def with_own_data(visit: Visit, draw: Callable[[Visit], Screen]) -> Screen:
     """Draw a workspace, or the easel in its place, and add what own data needs."""
     own, name = OwnData.of(visit.own), visit.link.get("data")
     painting = visit.read({"paint": PAINT})["paint"]
