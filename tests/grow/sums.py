@@ -8,7 +8,7 @@ from html import unescape
 from explorer.views.recording import Cases, Steps
 
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?"
-MATHS = rf"(?:{NUMBER}|log₂|ln(?=\()|exp(?=\()|[-−+×·/()²√^% …])+"
+MATHS = rf"(?:{NUMBER}|log₂|ln(?=\()|exp(?=\()|[-−+×·/()²√^% …])++"  # it never backtracks
 CHAIN = re.compile(rf"{MATHS}(?:[=≈]{MATHS})+")
 SIGNS = {"−": "-", "×": "*", "·": "*", "²": "**2", "^": "**", "log₂": "log2", "%": "/100", ",": ""}
 FUNCTIONS = {"log2": math.log2, "ln": math.log, "exp": math.exp, "sqrt": math.sqrt}

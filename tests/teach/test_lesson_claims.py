@@ -155,6 +155,8 @@ def broken(name, seed):
 @pytest.mark.parametrize("name", CLAIMS)
 def test_its_claims_hold(name):
     assert not list(broken(name, 0))
-    failures = Counter(quote for seed in range(1, 20) for quote in broken(name, seed))
-
+    failures = Counter()
+    for seed in range(1, 20):
+        if seed - max(failures.values(), default=0) < 18:  # once 18 hold, the rest cannot matter
+            failures.update(broken(name, seed))
     assert max(failures.values(), default=0) <= 2, failures
