@@ -105,6 +105,8 @@ def main():
             compare(name, data, leaves=leaves)
     inverted = ex.Stream("sea", change="abrupt", at=30_000).take(40_000)
     compare("SEA inverted, adapting", inverted, drift=True)
+    gradual = ex.Stream("moons", change="gradual", at=10_000, width=20_000).take(40_000)
+    compare("moons changing gradually, adapting", gradual, drift=True)
     moons = ex.Stream("moons").take(300_000)
     for call, rows in ((10_000, 300_000), (1000, 300_000), (1, 30_000)):
         compare(f"moons, learn(X, y) by {call:,}", moons.take(slice(rows)), call)

@@ -317,3 +317,12 @@ def test_a_setting_changed_halfway_is_refused_rather_than_half_obeyed():
 def test_the_table_of_the_normal_curve_agrees_with_the_standard_library():
     z = np.random.default_rng(0).uniform(-12, 12, 2000)
     assert np.abs(normal_cdf(z) - [NormalDist().cdf(x) for x in z]).max() < 3e-15
+
+
+def test_a_question_about_a_category_is_shown_though_no_recent_row_reaches_it():
+    side, soil = np.array(["east", "west"]), np.array(["clay", "sand"])
+    a, b = np.random.default_rng(0).integers(2, size=(2, 3000))
+    a[2000:] = 0
+    tree = ex.HoeffdingTree(grace=50).learn({"side": side[a], "soil": soil[b]}, a * (1 + b))
+    west = tree.root.children[1]
+    assert (west.question.column, len(west.rows)) == (1, 0)

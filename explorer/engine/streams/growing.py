@@ -30,7 +30,7 @@ class Fork(NamedTuple):
 
     def divide(self, values: Floats, rows: Ints) -> Iterable[tuple[int, Ints]]:
         """Return branches, each with those of the rows that take it."""
-        if self.routes:
+        if self.routes and len(rows):
             branches, order, runs = group(np.fromiter(map(self.branch, values.tolist()), int))
             return zip(branches.tolist(), np.split(rows[order], runs.starts[1:]), strict=True)
         right = ~(values < self.threshold) if self.missing else values >= self.threshold
@@ -65,9 +65,8 @@ class GrowingNode:
             codes = [present[category] for category in in_order(present)]
             branches = branches[codes]
         heaviest = int(first_largest(branches.sum(axis=1) / self.statistics.n))
-        self.fork = Fork(
-            column, gain, threshold, {code: b for b, code in enumerate(codes)}, heaviest
-        )
+        routes = {float(code): branch for branch, code in enumerate(codes)}
+        self.fork = Fork(column, gain, threshold, routes, heaviest)
         self.children = [new_leaf(own, self.since) for own in inheritance(self.counts, branches)]
         self.statistics = None
         for child in self.children:
