@@ -168,7 +168,8 @@ class Layout {
       this.label(card, card === filling);
     }
     for (const [box, top] of scrolled) box.scrollTop = top;
-    this.settled = this.sizes();
+    const steady = width === this.area.clientWidth && height === this.area.clientHeight; // no scroll bar came or went
+    this.settled = steady && this.sizes();
   }
 
   // The tabs of one pane. They stand before its first card, and stay while it does, so that focus does.
