@@ -1,6 +1,7 @@
 """The picture follows a slider, and the step on show comes before the others."""
 
 from urllib.parse import parse_qsl
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -55,6 +56,31 @@ def test_one_step_alone_looks_as_it_does_among_the_others(query, step):
         assert at(still.panels[name], k) == at(whole.panels[name], k)
     for name, table in whole.tables.items():
         np.testing.assert_equal(showing(still.tables[name], k), showing(table, k), name)
+
+
+@pytest.mark.parametrize("step", ["0", "2", "last"])
+@pytest.mark.parametrize("query", ["part=variance", "part=variance&depth=2", "part=mistakes"])
+def test_one_step_of_evaluate_looks_as_it_does_among_the_others(query, step):
+    def marks(panel, k):
+        root = ElementTree.fromstring(f"<div>{at(panel, k) or ''}</div>")
+        for parent in list(root.iter()):
+            for child in list(parent):
+                if not int(child.get("data-born", 0)) <= k < int(child.get("data-gone", k + 1)):
+                    parent.remove(child)
+        return ElementTree.tostring(root)
+
+    link = dict(parse_qsl(query), view="evaluate", rows="60", samples="3", step=step)
+    screen = screen_of(Visit(dict(link), changed=frozenset({"rows"})))
+    still, k = screen.recording, screen.recording.only
+    whole = screen.actions["steps"](Act()).recording.panels
+    assert k == (len(still.narration) - 1 if step == "last" else int(step))
+    for name in whole.keys() - {"python"}:
+        # Until `extras`, only the last of the steps that are drawn has its sample's rows.
+        if not (name.startswith("models") and "depth" in query and step == "2"):
+            assert marks(still.panels[name], k) == marks(whole[name], k), name
+    # Other rows change only the panels, so the cards need not be laid out again.
+    other = screen_of(Visit(link | {"data-seed": "1"}, changed=frozenset({"rows", "data-seed"})))
+    assert other.recording.stage == still.stage
 
 
 def test_the_picture_follows_a_drag_which_loses_nothing_that_it_only_passes(app):

@@ -70,7 +70,7 @@ def test_the_python_gives_the_mistakes_and_the_importances(capsys):
         int, re.search(r"Recall is (\d+)/(\d+)", recording.narration[50]).groups()
     )
     assert found / positives == pytest.approx(float(recall))
-    assert f"Area {float(auc):.3g}" in recording.stage
+    assert f"Area {float(auc):.3g}" in recording.panels["area"]
     recording, _ = opened("part=features&data=auto_mpg&decoy=true")
     impurity, rises = map(eval, printed(recording, capsys).splitlines()[:2])
     assert f"gives it {impurity['noise']:.1%}" in recording.narration[-1]

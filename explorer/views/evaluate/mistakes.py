@@ -7,6 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer.engine.model import Progress
+from explorer.engine.wording import number
 from explorer.story import palette
 from explorer.story.evaluate.mistakes import THRESHOLDS, Mistakes, cleared
 from explorer.story.plane import point_size, sample
@@ -39,6 +40,7 @@ def first(part: Mistakes, steps: Sequence[int]) -> Recording:
     }
     recording.panels = {
         "scores": _scores(part, steps, *names),
+        "aside": part.aside,
         "counts": Steps(counts),
         "legend": planes.legend(plane),
         "whole": matrix(part.whole, [*shortened(map(str, part.classes), 14).values()]),
@@ -103,7 +105,12 @@ def _curves(part: Mistakes, steps: Sequence[int]) -> dict[str, Any]:
         rising.append(charts.ROC.dot((c.fp / (c.fp + c.tn), c.recall), **now))
         if c.tp + c.fp:
             falling.append(charts.PRECISION.dot((c.recall, c.precision), **now))
-    return {"roc": charts.roc_chart(roc, *rising), "pr": charts.precision_chart(roc, *falling)}
+    return {
+        "roc": charts.roc_chart(roc, *rising),
+        "area": f"Area {number(roc.auc)}. Dashed: guessing.",
+        "pr": charts.precision_chart(roc, *falling),
+        "average": f"Average precision {number(roc.average_precision)}.",
+    }
 
 
 def _misses(part: Mistakes) -> dict[str, Markup]:
