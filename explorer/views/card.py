@@ -15,6 +15,7 @@ from explorer.views import svg
 
 LINE = 12  # from one line of type to the next
 BELOW = 28  # the height of a card, less the lines that it says
+WON = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}  # how a stream's split was decided
 
 
 @dataclass(frozen=True)

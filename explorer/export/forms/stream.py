@@ -12,8 +12,8 @@ from explorer.export.graph import Graph
 from explorer.export.program import PythonProgram, literal
 from explorer.export.room import Room
 from explorer.export.subject import Subject
+from explorer.views.card import WON
 
-WON = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 BAYES = "Each leaf shows its commonest class, which its naive Bayes model may overrule."
 
 NAIVE_BAYES = '''

@@ -9,11 +9,10 @@ from explorer.engine.node import Node
 from explorer.story.outline import Entry
 from explorer.story.stream.lives import LeafState, Life
 from explorer.views import svg
+from explorer.views.card import WON
 from explorer.views.stream.race import stretches
 from explorer.views.svg import during, tag
 from explorer.views.tree import LETTERS, TreePicture
-
-HOW = {"bound": "✓ bound", "tie": "≈ tie", "offline": "offline"}
 
 
 @dataclass(eq=False)
@@ -73,7 +72,7 @@ class StreamTree(TreePicture):
         if life.serving > life.born:
             parts.append(card.box("trial", **during(0, life.serving)))
         if life.question:
-            how = card.foot(HOW[life.how], f"how {life.how}")
+            how = card.foot(WON[life.how], f"how {life.how}")
             parts.append(tag("g", card.bar(entry.node, self.data), how, **during(life.opened)))
         spans = zip(stretches([*life.looks]), life.looks.values(), strict=True)
         looks = [(born, min(gone, life.opened), look) for (born, gone), look in spans]
