@@ -44,10 +44,11 @@ class SideBySide:
         steps = [max(side.steps(frame) for side in pair) for frame in pair.frames]
         marks = (f'[data-control$="-{layer}-layer"] > h2::after' for layer in pair.differing)
         recording = Recording(
-            html(asset("compare.html"), pair=pair, growths=self.growths, links=links),
+            html(asset("compare.html"), pair=pair, growths=self.growths),
             [pair.sentence(frame) if frame in frames else "" for frame in pair.frames],
             panels={
                 "scores": Steps({frame: scores(pair, frame) for frame in frames}),
+                "verdict": Steps({pair.frames[-1]: pair.verdict}),
                 "race": race(pair, drawn),
             },
             switches={"planes": True},
@@ -64,6 +65,7 @@ class SideBySide:
             recording.panels |= {
                 f"{side.name}-said": Steps(said),
                 f"{side.name}-python": code[side.name],
+                f"{side.name}-open": _opener(side.name, links.get(side.name)),
             }
         return merge(recording, *(growth.parts() for growth in self.growths))
 
@@ -92,6 +94,11 @@ class SideBySide:
             x, height = x + int(size["width"]), max(height, int(size["height"]) + 52)
         label = f"{pair.left.title} beside {pair.right.title}"
         return sheet.document(x, height, label, palette.PAPER, *parts, fill=palette.INK)
+
+
+def _opener(side: str, link: str | None) -> Markup | None:
+    about = {"href": link, "data_at_step": "", "aria_label": f"Open the {side} in Grow"}
+    return None if link is None else tag("a", "Open in Grow", **about)
 
 
 def _said(run: Run, frame: int) -> Markup:

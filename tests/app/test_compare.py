@@ -100,9 +100,11 @@ def test_the_size_at_each_step_is_the_engines_through_growth_and_pruning():
 
 
 def test_a_small_gap_is_called_luck_and_a_large_one_is_not():
-    assert "could be luck" in screen_of(visit("")).recording.stage
-    stage = screen_of(visit("data=circles&left-depth=1")).recording.stage
-    assert "the right does better, by more than luck" in stage
+    def verdict(link):
+        return screen_of(visit(link)).recording.panels["verdict"].values.popitem()[1]
+
+    assert "could be luck" in verdict("")
+    assert "the right does better, by more than luck" in verdict("data=circles&left-depth=1")
 
 
 def test_a_bad_value_falls_back_on_its_own_side_only():
