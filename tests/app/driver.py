@@ -29,7 +29,9 @@ UNUSED = """
     DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying
     OptimizationHints PaintHolding PreconnectToSearch ThirdPartyStoragePartitioning
 """
-FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNUSED.split())}"]
+# A page serves many tests, so it keeps its compiled code and collects garbage seldom.
+ROOMY = "--no-flush-bytecode --min-semi-space-size=32 --initial-old-space-size=400"
+FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNUSED.split())}", f"--js-flags={ROOMY}"]
 SAMPLE = "import tests.app.sample as sample; sample.install()"
 ROOT = Path(__file__).parents[2]
 

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 from explorer.app.screen import WORKSPACES
+from tests.app.test_layout import resize
 from tests.app.test_own import PLOTS, send
 from tests.covering import THOROUGH, in_turn
 
@@ -87,10 +88,9 @@ STATES = [
 @pytest.mark.parametrize("view", WORKSPACES)
 def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
     app.open(f"view={view}&step=2")
-    for width, height in [(1366, 768), (1920, 1080), (820, 1180)]:
-        app.page.set_viewport_size({"width": width, "height": height})
-        assert app.settle().page.evaluate(FAULTS) == [], width
-    app.page.set_viewport_size({"width": 1366, "height": 768})
+    for size in [(1366, 768), (1920, 1080), (820, 1180)]:
+        assert resize(app, size).page.evaluate(FAULTS) == [], size
+    resize(app, (1366, 768))
     for menu in ("Export", "Share"):
         assert app.press("Theme").press(menu).grave_findings() == []
 

@@ -1,6 +1,7 @@
 """Every screen can be read on a monitor, a small laptop, a projector and a phone.
 
 With PICTURES=folder, each screen is checked at every size and saved there, to be looked at.
+The tours' pages are checked in the same way by test_tours.py, which opens them anyway.
 """
 
 import os
@@ -10,7 +11,6 @@ from zlib import crc32
 
 import pytest
 
-from explorer.teach.course import units
 from tests.app.driver import App
 from tests.covering import in_turn
 
@@ -18,6 +18,7 @@ LEGIBILITY = Path(__file__).with_name("legibility.js").read_text(encoding="utf-8
 PICTURES = os.environ.get("PICTURES")
 SIZES = {"monitor": (1920, 1080), "laptop": (1366, 625), "phone": (390, 844)}
 SIZES["projector"] = 1024, 768
+FIRST_TABS = "explorer.player.switches.front && explorer.player.set('front', '')"
 
 SCREENS = [
     "step=2",
@@ -60,11 +61,6 @@ SCREENS = [
     "view=learn&practice=your-models&numbers=1",
     "view=learn&part=worksheet",
 ]
-TOUR_PAGES = {
-    f"view=learn&tour={unit.name}&page={number}": page
-    for unit in units().values()
-    for number, page in enumerate(unit.pages.values(), 1)
-}
 
 
 def resize(app, size):
@@ -92,40 +88,34 @@ def faults_in_every_tab(app, name, least=11):
     return [f"{name.split()[-1]}: {fault}" for fault in dict.fromkeys(found)]
 
 
-def sizes_for(link):
-    """A screen takes turns at a large size and a tight one, and a tour's page at all of them."""
-    every, turn = [*SIZES], crc32(link.encode())
-    if PICTURES:
-        return every
-    if link in TOUR_PAGES:
-        return in_turn(every, turn)
-    return in_turn(every[:2], turn) + in_turn(every[2:], turn // 2)
-
-
-@pytest.fixture
-def app(app_browser, server, link):
-    with App(app_browser, server, SIZES[sizes_for(link)[0]]) as app:
-        app.page.emulate_media(reduced_motion="reduce")
-        yield app
-
-
-# In order of size, as a figure is made anew when the size of type changes.
-@pytest.mark.parametrize("link", sorted([*SCREENS, *TOUR_PAGES], key=sizes_for))
-def test_a_screen_is_legible_at_every_size(app, link):
-    sizes = sizes_for(link)
-    app.open(link + "&present=true" * (sizes == ["projector"]))
-    if page := TOUR_PAGES.get(link):
-        stage = app.page.evaluate("explorer.player.recording.stage")
-        later = {"errors"} if "turn=" in page.link else set()  # the contest, once there is a cut
-        assert all(f'data-card="{name}"' in stage for name in set(page.panels) - later)
-        app.page.locator(".choices .right").click()  # for the most that it ever shows
-        app.page.evaluate("scrollTo(0, 0), explorer.player.seek(explorer.player.step + 1)")
+def faults_at(app, link, sizes):
     faults = []
     for name in sizes:
-        app.page.evaluate("explorer.player.switches.front && explorer.player.set('front', '')")
+        app.page.evaluate(FIRST_TABS)
         if large := name == "projector":
             app.page.evaluate("explorer.shown.page.present || explorer.change({present: 'true'})")
             app.page.mouse.move(500, 0)  # away from the side bar, which opens under the pointer
         resize(app, SIZES[name])
         faults += faults_in_every_tab(app, f"{link} {name}", 16 if large else 11)
-    assert not faults, "\n".join(faults)
+    return "\n".join(faults)
+
+
+def sizes_for(link, *groups):
+    """Return, of each group of sizes, the one whose turn it is."""
+    turn = crc32(link.encode())
+    turns = [in_turn(group, turn >> i) for i, group in enumerate(groups)]
+    return [*SIZES] if PICTURES else [size for sizes in turns for size in sizes]
+
+
+def large_and_tight(link):
+    return sizes_for(link, ["monitor", "laptop"], ["phone", "projector"])
+
+
+# In order of size, as a figure is made anew when the size of type changes.
+@pytest.mark.parametrize("link", sorted(SCREENS, key=large_and_tight))
+def test_a_screen_is_legible_at_every_size(app_browser, server, link):
+    sizes = large_and_tight(link)
+    with App(app_browser, server, SIZES[sizes[0]]) as app:
+        app.page.emulate_media(reduced_motion="reduce")
+        faults = faults_at(app.open(link), link, sizes)
+        assert not faults, faults

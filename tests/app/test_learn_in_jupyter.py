@@ -30,6 +30,10 @@ def jupyterlab(folder, home):
         "--LabApp.expose_app_in_browser=True",
     ]
     places = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    # By default it draws only the cells that are in sight.
+    settings = home / "CONFIG/lab/user-settings/@jupyterlab/notebook-extension"
+    settings.mkdir(parents=True)
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     command = [sys.executable, "-m", "jupyterlab", *flags]
     with subprocess.Popen(
         command, cwd=folder, env=os.environ | places, stderr=subprocess.PIPE, text=True
@@ -63,11 +67,7 @@ def step_once(page):
 def test_a_lesson_runs_and_steps_and_its_saved_view_outlives_the_kernel(app_browser, tmp_path):
     folder = tmp_path / "lessons"
     list(notebooks.write(folder))
-    # Tall, as JupyterLab draws only the cells that are in sight.
-    with (
-        jupyterlab(folder, tmp_path) as address,
-        app_browser.new_context(viewport={"width": 1366, "height": 7000}) as context,
-    ):
+    with jupyterlab(folder, tmp_path) as address, app_browser.new_context() as context:
         page = context.new_page()
         run_all(page, address(LESSON))
         expect(page.get_by_text("✗ Not yet.")).to_have_count(

@@ -11,8 +11,13 @@ from pytest import approx
 from explorer.teach.course import units
 from tests.app.driver import App
 from tests.app.student import Student, numbers
+from tests.app.test_layout import FIRST_TABS, SIZES, faults_at, resize, sizes_for
 
-TOURS = [unit for unit in units().values() if unit.pages]
+PAGES = {
+    name: (f"view=learn&tour={unit.name}&page={number}", page)
+    for unit in units().values()
+    for number, (name, page) in enumerate(unit.pages.items(), 1)
+}
 WALKS = {}
 
 
@@ -489,31 +494,33 @@ def honest(s):
 
 
 def test_every_page_has_its_walk():
-    assert WALKS.keys() == {name for unit in TOURS for name in unit.pages}
+    assert WALKS.keys() == PAGES.keys()
 
 
-@pytest.fixture(scope="module")
-def tab(app_browser, server):
-    with App(app_browser, server) as app:
-        yield app.open("view=learn")
+def assert_legible(app, link, sizes):
+    """Check an answered page at its fullest, a step on, and then put it back as it was."""
+    step = app.step
+    app.page.evaluate("step => { scrollTo(0, 0); explorer.player.seek(step) }", step + 1)
+    faults = faults_at(app, link, sizes)
+    assert not faults, faults
+    app.page.evaluate(FIRST_TABS)
+    app.page.evaluate("step => explorer.player.seek(step)", step)
+    app.page.evaluate("explorer.shown.page.present && explorer.change({present: 'false'})")
 
 
-def follow(app, unit, name):
-    """Go to a page with no reload, answer its question, and do what it then says."""
-    page, number = unit.pages[name], [*unit.pages].index(name) + 1
-    app.page.evaluate(
-        "link => explorer.open(link)", {"view": "learn", "tour": unit.name, "page": str(number)}
-    )
-    app.settle().press(page.choices[page.right - 1][0])
-    assert not app.notes
-    assert not page.tries.keys() & dict(page.choices), "Two buttons have one name."
-    student = Student(app, page)
-    WALKS[name](student)
-    student.finish()
-
-
-@pytest.mark.parametrize(
-    "unit, name", [pytest.param(unit, name, id=name) for unit in TOURS for name in unit.pages]
-)
-def test_the_instruction_shows_what_the_page_says(tab, unit, name):
-    follow(tab, unit, name)
+@pytest.mark.parametrize("name", sorted(PAGES, key=lambda name: sizes_for(PAGES[name][0], SIZES)))
+def test_a_page_is_legible_and_its_instruction_shows_what_it_says(app_browser, server, name):
+    link, page = PAGES[name]
+    sizes = sizes_for(link, SIZES)
+    with App(app_browser, server, SIZES[sizes[0]]) as app:
+        app.page.emulate_media(reduced_motion="reduce")
+        app.open(link + "&present=true" * (sizes == ["projector"]))
+        stage = app.page.evaluate("explorer.player.recording.stage")
+        later = {"errors"} if "turn=" in page.link else set()  # the contest, once there is a cut
+        assert all(f'data-card="{card}"' in stage for card in set(page.panels) - later)
+        assert not app.press(page.choices[page.right - 1][0]).notes
+        assert not page.tries.keys() & dict(page.choices), "Two buttons have one name."
+        assert_legible(app, link, sizes)
+        student = Student(resize(app, (1366, 768)), page)
+        WALKS[name](student)
+        student.finish()
