@@ -304,7 +304,7 @@ def test_a_click_in_the_atlas_opens_that_model_in_grow(app):
     cell = app.page.locator('[data-cell="kernel trunk"]')
     error = cell.locator("b").inner_text()
     cell.locator("a").click()
-    app.settle().press("Finish")
+    assert app.settle().step == app.last > 0
     wanted = {
         "view": "grow",
         "data": "circles",

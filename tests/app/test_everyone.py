@@ -85,32 +85,8 @@ STATES = [
 ]
 
 
-@pytest.mark.parametrize("view", WORKSPACES)
-def test_a_workspace_fits_and_passes_axe_at_each_size_and_theme(app, view):
-    app.open(f"view={view}&step=2")
-    for size in [(1366, 768), (1920, 1080), (820, 1180)]:
-        assert resize(app, size).page.evaluate(FAULTS) == [], size
-    resize(app, (1366, 768))
-    for menu in ("Export", "Share"):
-        assert app.press("Theme").press(menu).grave_findings() == []
-
-
-@pytest.mark.parametrize("link", STATES)
-def test_the_other_main_states_fit_and_pass_axe_in_both_themes(app, link):
-    for theme in in_turn(["dark", "light"], STATES.index(link)):
-        app.open(f"{link}&theme={theme}")
-        assert app.page.evaluate(FAULTS) + app.grave_findings() == []
-
-
-def test_the_upload_preview_passes_axe_in_both_themes(app):
-    for theme in ("light", "dark"):
-        assert send(app.open(f"theme={theme}"), PLOTS).grave_findings() == []
-
-
-@pytest.mark.parametrize("view", WORKSPACES)
-def test_tab_reaches_every_control_and_shows_where_it_is(app, view):
-    app.page.emulate_media(reduced_motion="reduce")
-    app.open(f"view={view}&step=3").page.evaluate("""() => {
+def assert_tab_reaches_every_control_and_shows_where_it_is(app):
+    app.page.evaluate("""() => {
         window.unreached = new Set([...document.querySelectorAll(`button, select, summary,
             a[href], input:not([type=radio]), [data-click], [data-drag], [role=button]`)]
             .filter(element => element.checkVisibility() && !element.disabled)
@@ -131,6 +107,28 @@ def test_tab_reaches_every_control_and_shows_where_it_is(app, view):
     missed = "[...unreached, ...unmarked].map(element => element.outerHTML.slice(0, 200))"
     assert app.page.evaluate(missed) == []
     assert app.page.evaluate("document.getAnimations().length") == 0
+
+
+@pytest.mark.parametrize("view", WORKSPACES)
+def test_a_workspace_takes_the_keyboard_fits_each_size_and_passes_axe_in_both_themes(app, view):
+    app.page.emulate_media(reduced_motion="reduce")
+    assert_tab_reaches_every_control_and_shows_where_it_is(app.open(f"view={view}&step=3"))
+    for size in [(1920, 1080), (820, 1180), (1366, 768)]:
+        assert resize(app, size).page.evaluate(FAULTS) == [], size
+    for menu in ("Export", "Share"):
+        assert app.press("Theme").press(menu).grave_findings() == []
+
+
+@pytest.mark.parametrize("link", STATES)
+def test_the_other_main_states_fit_and_pass_axe_in_both_themes(app, link):
+    for theme in in_turn(["dark", "light"], STATES.index(link)):
+        app.open(f"{link}&theme={theme}")
+        assert app.page.evaluate(FAULTS) + app.grave_findings() == []
+
+
+def test_the_upload_preview_passes_axe_in_both_themes(app):
+    for theme in ("light", "dark"):
+        assert send(app.open(f"theme={theme}"), PLOTS).grave_findings() == []
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,12 @@ def test_a_paste_is_saved_while_the_server_is_down_and_outlives_its_restart(blan
     port = free_port()
     with serving(port=port) as (_, blank.url):
         blank.open("view=grow&theme=dark").press("Paste").page.get_by_label("Paste a").fill(OTHER)
-        blank.press("Preview").press("Use this table").press("Step")
-        before = blank.narration, downloaded_rows(blank)
+        blank.press("Preview").press("Use this table")
+        rows = downloaded_rows(blank)
     blank.page.get_by_text("The connection to the server is lost").wait_for()
+    assert blank.press("Step").link["step"] == "1"
+    before, last = (blank.narration, rows), blank.last
+    assert blank.choose("sharpener", "fern").last == last
     _, content = blank.download("Save exploration")
     blank.page.keyboard.press("Escape")
     saved = json.loads(content)
@@ -78,6 +81,7 @@ def test_a_paste_is_saved_while_the_server_is_down_and_outlives_its_restart(blan
         with blank.page.expect_navigation():
             blank.page.get_by_role("button", name="Reload").click()
         assert (blank.settle().narration, downloaded_rows(blank)) == before
+        assert (blank.step, blank.last, blank.notes) == (1, last, [])
         with App(app_browser, blank.url) as other:
             send(other.open("view=bits"), content, "saved.json", "own-open")
             assert (other.narration, downloaded_rows(other)) == before
@@ -115,28 +119,19 @@ def test_a_table_too_large_to_keep_is_said_to_be_and_the_page_asks_before_it_is_
     assert "the data is not in it" in app.settle().notes[0]  # and not the earlier table
 
 
-def test_pasted_text_stays_after_cancel_and_after_a_reload(app):
-    box = app.open("view=grow").press("Paste").page.get_by_label("Paste a table")
-    box.fill(OTHER)
-    app.press("Preview").press("Cancel").press("Paste")
-    assert box.input_value() == OTHER
-    reload(app).press("Paste")
-    assert box.input_value() == OTHER
-
-
-def test_an_error_goes_when_a_retry_works(app):
-    assert "Line 3" in send(app.open("view=grow"), "a,b\n1,2\n1,2,3\n").notes[0]
+def test_pasted_text_outlives_a_mistake_cancel_and_a_reload_and_a_retry_clears_its_error(app):
+    assert "Line 3" in send(app.open("view=grow&test=0"), "a,b\n1,2\n1,2,3\n").notes[0]
     assert "12 rows" in said(send(app, PLOTS)) and app.notes == []
-    app.press("Cancel").press("Paste").page.get_by_label("Paste a").fill("a,b\n1,2\n1,2,3\n")
-    assert "Line 3" in app.press("Preview").notes[0]
-    app.page.get_by_label("Paste a").fill(OTHER)
+    box = app.press("Cancel").press("Paste").page.get_by_label("Paste a table")
+    box.fill(text := "x\ty\n1\ta\n2\ta\tb\n")
+    assert "Line 3" in app.press("Preview").notes[0] and box.input_value() == text
+    box.fill(text := "x\ty\n1\ta\n2\ta\n8\tb\n9\tb\n")
     assert app.press("Preview").notes == []
-
-
-def test_rows_are_held_out_again_after_painting(app):
-    app.open("view=grow&data=dozen").press("Paint").press("Done")
-    assert float(app.link["test"]) == 0
-    assert float(pick(app, "iris").link.get("test", 0.25)) == 0.25
+    app.press("Cancel").press("Paste")
+    assert box.input_value() == text
+    reload(app).press("Paste")
+    assert box.input_value() == text
+    assert "x ≥ 5" in app.press("Preview").press("Use this table").press("Step").narration
 
 
 def test_an_upload_brings_its_columns_to_another_workspace(app):

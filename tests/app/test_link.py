@@ -14,9 +14,7 @@ TABLE = "a,b,c,size,kind\n" + "".join(
 
 
 def upload(app):
-    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
-    app.page.locator('[data-upload="own-upload"]').set_input_files(file)
-    return app.settle()
+    return app.upload(app.page.locator('[data-upload="own-upload"]'), "table.csv", TABLE.encode())
 
 
 def value(app, name):
@@ -52,11 +50,6 @@ def test_a_probe_on_a_row_stays_that_row(app):
     assert "probe" not in app.choose("test", 0.5).link
 
 
-def test_an_atlas_cell_opens_finished(app):
-    app.open("view=compare&part=atlas&data=dozen").page.locator(".stage a").first.click()
-    assert app.settle().step == app.last > 0
-
-
 def test_a_tour_opens_its_workspace_at_this_step_and_its_tab_leads_out(app):
     app.open("view=learn&tour=hoeffding&page=1").seek(5)
     sentence = app.narration
@@ -83,8 +76,9 @@ def test_this_step_exports_the_tree_on_the_screen(app, link):
 
 
 def test_rows_are_held_out_again_after_painting(app):
-    app.open("data=moons&rows=40").press("Paint").press("Done").choose("data", "iris")
-    assert "test" not in app.link and "test rows" in app.narration
+    app.open("data=moons&rows=40").press("Paint").press("Done")
+    assert float(app.link["test"]) == 0
+    assert "test" not in app.choose("data", "iris").link and "test rows" in app.narration
 
 
 def test_bits_keeps_what_still_means_the_same(app):

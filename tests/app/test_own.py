@@ -74,18 +74,6 @@ def test_the_preview_tells_what_was_done_and_takes_every_choice(app):
     assert app.page.get_by_label("Kind of zone").input_value() == "category"
 
 
-def test_pasted_text_survives_a_mistake_in_it(app):
-    app.open("view=grow&test=0").press("Paste")
-    box = app.page.get_by_label("Paste a table")
-    box.fill("x\ty\n1\ta\n2\ta\tb\n")
-    app.press("Preview")
-    assert "Line 3" in app.notes[0]
-    assert box.input_value().startswith("x\ty")
-    box.fill("x\ty\n1\ta\n2\ta\n8\tb\n9\tb\n")
-    app.press("Preview").press("Use this table").press("Step")
-    assert "x ≥ 5" in app.narration
-
-
 def test_the_preview_asks_for_what_the_reader_cannot_know(app):
     send(app.open("view=grow"), "mass;kind\n1.250;a\n2.500;b\n")
     assert "Say whether the decimal mark" in said(app)

@@ -50,19 +50,6 @@ def test_a_page_that_loads_too_slowly_for_its_session_still_stays_on_this_server
         assert blank.open("rows=4").last == 4
 
 
-def test_after_a_restart_the_page_says_so_and_a_reload_restores_the_view(blank):
-    port = free_port()
-    with serving(SAMPLE, port=port) as (_, blank.url):
-        blank.open("rows=4").press("Step", 2)
-    blank.page.get_by_text("The connection to the server is lost").wait_for()
-    assert blank.press("Step").link["step"] == "3"
-    assert blank.choose("rows", 9).last == 4
-    with serving(SAMPLE, port=port), blank.page.expect_navigation():
-        blank.page.get_by_role("button", name="Reload").click()
-        blank.page.get_by_text("The connection").wait_for(state="detached")
-        assert (blank.settle().step, blank.last, blank.notes) == (3, 4, [])
-
-
 def test_a_visitor_who_leaves_is_forgotten_and_their_work_stops(app_browser):
     watch = """
 from explorer.app import guest

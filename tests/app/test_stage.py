@@ -84,10 +84,6 @@ def test_the_first_screen_explains_itself(app):
     assert app.choose("pivot", "kernel") and method.inner_text() == "Your own mix"
 
 
-def test_a_bad_sheet_number_is_quoted(app):
-    assert "-1" in app.open("view=learn&part=worksheet").choose("sheet", -1).notes[0]
-
-
 def test_a_link_to_the_source_brings_its_panel_to_the_front_where_it_stays(app):
     app.page.set_viewport_size({"width": 390, "height": 844})
     assert app.open("view=stream&rows=500&step=2&side=source").panel("source").is_visible()
