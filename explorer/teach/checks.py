@@ -138,7 +138,7 @@ def _model(task: Exercise, model: Any) -> tuple[bool, str]:
         error = cross_validate(model, train).mean
     elif task.judged == "training":
         error = model.error(train)
-    elif (out_of_bag := getattr(model, "oob_error", None)) is None:
+    elif (out_of_bag := model.oob_error) is None:
         return False, "That model leaves no rows out of bag."
     else:
         error = out_of_bag
