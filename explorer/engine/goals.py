@@ -20,7 +20,7 @@ class Goal:
     at_borders = False  # whether the best cut never parts two rows of the same class
 
     def score(self, nodes: Nodes, node: Ints, left: Array, right: Array) -> Floats:
-        """Score two-way splits, given the node and the two tallies of each."""
+        """Score two-way splits. Split i is of node `node[i]`, and has column i of both tallies."""
         raise NotImplementedError
 
     def is_met(self, nodes: Tallied) -> Bools:
@@ -43,7 +43,7 @@ class Goal:
         return self.score(line.nodes, line.node, left, right)
 
     def reads(self, nodes: Nodes) -> slice:
-        """Return the lines of a tally that `score` needs."""
+        """Return which of a tally's sums `score` needs."""
         return slice(None)
 
     def among(self, nodes: Nodes, part: Ints, subsets: Bools) -> Floats:
@@ -78,6 +78,7 @@ class Gain(Goal):
         self.at_borders = self.min_leaf <= 1  # Fayyad and Irani, 1992
 
     def score(self, nodes: Nodes, node: Ints, left: Array, right: Array) -> Floats:
+        """(cost of the node − cost of its branches) / its weight, in the target's own units."""
         before = self.measure.cost(nodes.totals).take(node)
         gain = before - (self.measure.cost(left) + self.measure.cost(right))
         gain *= (nodes.scale / nodes.total).take(node)

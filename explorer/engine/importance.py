@@ -12,7 +12,6 @@ from explorer.engine.batch.ferns import Ferns
 from explorer.engine.batch.sums import Sums
 from explorer.engine.batch.trees import Trees
 from explorer.engine.errors import InputError
-from explorer.engine.measures import Newton
 from explorer.engine.options import SEED, Option
 from explorer.engine.table.columns import Feature
 from explorer.engine.table.dataset import Dataset
@@ -121,7 +120,7 @@ def _removed(model: Any) -> Floats:
 
 def _gains(model: Any, stored: Any) -> Iterator[tuple[Any, Array, float]]:
     """Yield each question's pivot and parameters, and its weight × gain."""
-    by_loss = isinstance(model.impurity, Newton) and not model.given_  # the score is that already
+    by_loss = model.impurity.corrects and not model.given_  # the score is that already
     if isinstance(stored, Trees):
         gains = stored.score if by_loss else stored.removed
         for node in (stored.asks & stored.reached(stored.asks)).nonzero()[0]:

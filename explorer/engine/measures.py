@@ -34,6 +34,7 @@ class Measure:
     symbol: str
     unit = ""
     ratio = False  # whether gains are divided by the entropy of the branches' sizes
+    corrects = False  # whether a leaf holds a correction to a score, and not a prediction
 
     def weight(self, tally: Array) -> Array:
         return tally.sum(axis=0)
@@ -95,6 +96,8 @@ class Variance(Measure):
 
 class Newton(Variance):
     """Scores rows by the sums G and H of their loss's gradient and curvature, as XGBoost does."""
+
+    corrects = True
 
     def __init__(self, l2: float) -> None:
         self.l2 = l2  # λ, which shrinks every leaf towards 0

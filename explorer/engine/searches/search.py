@@ -5,6 +5,9 @@ pivot turns a row into a number to ask about, its *response*: usually just one f
 Each node is dealt its candidates: all the responses, or `features` of them by lot. The search's own
 method, `choose`, cuts each of those and keeps the question that the goal scores highest. A score of
 −∞ means that there is no cut.
+
+In `choose`, one `response` stands for many pairs of a node and a candidate. Read it as one feature
+at one node.
 """
 
 from copy import copy
@@ -39,8 +42,9 @@ class Search(Configured):
     def best_question(self, nodes: Nodes, goal: Goal) -> Answered:
         """Return each node's question. One that cannot be split gets one with no branches."""
         found = []
-        for part in nodes.parts(min(self._room(nodes), self.lottery.room)):
-            best = self.choose(self._candidates(part, self.lottery.draw(part)), goal)
+        for part in nodes.parts(min(self._room(nodes), self.lottery.room)):  # to cap the memory
+            candidates = self._candidates(part, self.lottery.draw(part))
+            best = self.choose(candidates, goal)
             if np.isinf(best.score).any():
                 best = self._drawing_again(part, best, goal)
             found.append(self.menu.answered(part, best))

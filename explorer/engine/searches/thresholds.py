@@ -9,8 +9,8 @@ from explorer.engine.searches.response import Response
 
 
 def best_threshold(response: Response, goal: Goal) -> Questions:
-    """Sort the rows once, and score a cut in every gap between them."""
-    line = response.line_up(goal)
+    """Sort the rows once, and cut halfway across the gap that scores most."""
+    line = response.line_up(goal)  # sorted, with each gap where the best cut may be
     scores = goal.along(line)
     best = line.best(scores)
     below, above = response.values_of(line.beside(best))

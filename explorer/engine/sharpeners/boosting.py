@@ -1,10 +1,12 @@
 """Boosting: small trees in a chain, each one working on what those before it got wrong.
 
-To predict, each tree votes for a class with its say, α, and the class with the most α wins.
+Among K classes, a tree's say, α, is 0 at the error of mere guessing, 1 − 1/K, and grows as its
+error falls. `rate`, the learning rate, shrinks every say. To predict, each tree votes for a class
+with its α, and the class with the most α wins.
 
-Whoever takes the rounds from the loop stops early in two cases (`Chains.of`). A tree with no error
-has an infinite say, so it stands alone. A tree with an error of 1 − 1/K or more, among K classes,
-is no better than guessing, and is dropped.
+The loop yields one round at a time, and `Chains.of` stops taking them in two cases. A tree with no
+error has an infinite say, so it alone votes. A tree that is no better than guessing is dropped,
+unless it is the first.
 """
 
 from collections.abc import Callable, Iterator

@@ -13,7 +13,7 @@ from explorer.engine.batch.nodes import CELL_BITS, Nodes
 from explorer.engine.batch.questions import Questions
 from explorer.engine.batch.samples import Samples
 from explorer.engine.goals import Gain, GainOverCells, Goal
-from explorer.engine.measures import Measure, Newton, prior
+from explorer.engine.measures import Measure, prior
 from explorer.engine.model import check_step
 from explorer.engine.node import Node, Values
 from explorer.engine.options import declared, index_into
@@ -49,7 +49,7 @@ def tabulate(levels: list[Questions], root: Nodes, cell: Ints, measure: Measure)
         # Each cell gets K imaginary rows, in the proportions of the whole sample.
         empty = prior(all_counts)
         table = (counts + K * empty[member]) / (counts.sum(axis=1, keepdims=True) + K)
-    elif isinstance(measure, Newton):
+    elif measure.corrects:
         empty = 0 * empty  # no rows, no correction
     assert cells.cell is not None
     return Ferns(len(root), K, levels, member << CELL_BITS | cells.cell[cells.starts], table, empty)

@@ -1,15 +1,17 @@
 """The Hoeffding tree (Domingos and Hulten, 2000).
 
 Each row goes down to its leaf, is counted there, and is forgotten. From its counters a leaf can
-work out the gain of splitting on each feature, but only on the n rows that it has seen. Would the
-leader still lead after many more? Hoeffding's bound says that the mean of n values from a range of
-width R is off by more than ε with a chance of at most δ. So every `grace` rows the leaf is
-checked, and it splits once the gap between the two best gains exceeds ε. Two features that are
-equally good would keep it waiting for ever, so it also splits once ε is below τ, unless its
-commonest class has more than the share `purity`.
+work out the information gain of splitting on each feature, but only on the n rows that it has seen.
+Would the leader still lead after many more? Hoeffding's bound says that the mean of n values from a
+range of width R is too high by more than ε with a chance of at most δ.
+
+So every `grace` rows the leaf is checked. If the leader gains anything, the leaf splits on it once
+the gap between the two best gains exceeds ε. Two features that are equally good would keep it
+waiting for ever, so it also splits once ε is below τ, a gap too small to matter. No such tie is
+broken while the commonest class's share, the `majority`, is above `purity`.
 
 A gain is in bits, and with K classes lies between 0 and log₂ K. That is R: 1 for two classes.
-A gain is no mean of independent values, so the bound is a rule of thumb, which `promise` tests.
+A gain is no mean of independent values, so the bound is a rule of thumb, which promise.py tests.
 """
 
 from collections.abc import Callable, Iterator
