@@ -19,7 +19,7 @@ def compare(name, rows, size):
     theirs.fit(data.X, data.y)
 
     def paint():
-        return run_of(ours, plane).painting(size)
+        return run_of(ours, plane).predicted(size)
 
     painting, predicting = seconds(paint, lambda: theirs.predict(grid), budget=3)
     exact = np.array_equal(paint(), surface.pixels(plane, ours.predict_proba(grid)))

@@ -7,7 +7,7 @@ from explorer.app.recipe_controls import data_controls, recipe_field
 from explorer.app.recipes import grow_link, setup
 from explorer.app.screen import Act, File, Patch, Screen, Visit
 from explorer.story.atlas import Atlas
-from explorer.story.compare import error_name
+from explorer.story.errors import error_name
 from explorer.story.plane import Plane
 from explorer.views.atlas import AtlasView
 
@@ -50,7 +50,7 @@ def screen(visit: Visit, parts: str) -> Screen:
 
 
 def _csv(atlas: Atlas) -> str:
-    lines = [f"pivot,sharpener,{error_name(atlas.judged_on, atlas.train)},questions"]
+    lines = [f"pivot,sharpener,{error_name(atlas.train, atlas.judged_on)},questions"]
     for cell in atlas.cells:
         numbers = "," if isnan(cell.error) else f"{cell.error:.6g},{cell.size}"
         lines.append(f"{cell.recipe['pivot']},{cell.recipe['sharpener']},{numbers}")

@@ -1,6 +1,5 @@
 """The Grow workspace: pick data and three layers, and step through the making of the model."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,7 @@ from explorer.app.coded import coded
 from explorer.app.opened_model import opened_model
 from explorer.app.recipe_controls import data_controls, layer_controls
 from explorer.app.recipes import Setup, evaluate_link, setup
-from explorer.app.screen import Act, Patch, Screen, Visit
+from explorer.app.screen import Action, Screen, Visit
 from explorer.engine.options import Option
 from explorer.forms import form_of
 from explorer.recipe import OPTIONS
@@ -61,7 +60,7 @@ def screen(visit: Visit) -> Screen:
     run = growth.run
     exported, part = (opened.tree, None) if opened else (model, member)
 
-    actions: dict[str, Callable[[Act], Patch | None]] = {
+    actions: dict[str, Action] = {
         "probe": lambda act: probes.drop(act, run),
         "export": grow_exports.action(exported, run, part),
     }

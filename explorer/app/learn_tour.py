@@ -1,6 +1,5 @@
 """A guided tour: each page is a card beside another workspace's own screen."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from urllib.parse import urlencode
@@ -8,7 +7,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from explorer.app import links
-from explorer.app.screen import WORKSPACES, Act, Patch, Screen, Visit
+from explorer.app.screen import WORKSPACES, Action, Screen, Visit
 from explorer.engine.options import Option
 from explorer.teach import course
 from explorer.teach.unit import Unit
@@ -20,8 +19,6 @@ ANSWER = Option(0, "Answer", "The answer that was chosen; 0 for none.", int, low
 OWN = ("view", "tour", "page", "answer")
 CARD = Markup('<section class="tour card" aria-label="Tour" data-panel="tour"></section>')
 STYLE = asset("learn.css", "explorer.app")
-
-Action = Callable[[Act], Patch | None]
 
 
 def tour(visit: Visit, unit: Unit) -> Screen:

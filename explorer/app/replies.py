@@ -1,7 +1,7 @@
 """Building the reply to a request: a screen for a link, or the patch that an action gives."""
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
@@ -10,14 +10,14 @@ from markupsafe import Markup, escape
 from explorer.app import chart_exports, hand_cuts, links
 from explorer.app.links import PAGE
 from explorer.app.own_screens import with_own_data
-from explorer.app.screen import WORKSPACES, Act, File, Patch, Screen, Visit
+from explorer.app.screen import WORKSPACES, Act, Action, File, Patch, Screen, Visit
 from explorer.engine.model import Progress
 from explorer.engine.options import Option
 from explorer.views.packing import pack
 from explorer.views.saved import document
 
 Message = dict[str, Any]
-Actions = Mapping[str, Callable[[Act], Patch | None]]
+Actions = Mapping[str, Action]
 
 
 def draw(request: Message, held: dict[str, Any], progress: Progress) -> tuple[Message, Actions]:

@@ -140,11 +140,14 @@ class Patch:
     then: str | None = None  # an action to call next, for a result that comes in parts
 
 
+Action = Callable[[Act], Patch | None]
+
+
 @dataclass
 class Screen:
     recording: Recording
     controls: Sequence[str] = ()  # markup for the side bar (see `controls`); with none, no bar
-    actions: Mapping[str, Callable[[Act], Patch | None]] = field(default_factory=dict)
+    actions: Mapping[str, Action] = field(default_factory=dict)
     exports: Sequence[str] = ()  # markup for the Export menu, which adds the stand-alone page
     later: Sequence[str] = ()  # actions to call as soon as the screen shows, for slow panels
     # Where each step lies on a scale that outlasts a change of settings, such as a stream's rows.

@@ -1,13 +1,12 @@
 """A step's sums, written out with its own numbers, for a student to check by hand."""
 
-from collections.abc import Callable, Collection, Sequence
-from math import exp, isnan, log, log2, ulp
+from collections.abc import Callable, Sequence
+from math import exp, log, log2
 from typing import NamedTuple
 
 from explorer.engine.measures import Measure
 from explorer.engine.node import Node
-from explorer.engine.table.dataset import Dataset
-from explorer.engine.wording import apart, brief, number, operands, percent
+from explorer.engine.wording import number, operands, percent
 
 MOST_TERMS, FIRST_TERMS = 6, 3  # a longer sum than the one is cut short to the other
 LONG = 9  # letters in an operand that only a result halfway between two roundings needs
@@ -153,19 +152,3 @@ def against(own: float, best: float) -> tuple[str, str, str]:
     places = next((n for n in range(1, 9) if percent(share, n) != "100%"), 1)
     sum = share_sum(own, best, percent, places)
     return (*sum.working.split("/"), sum.result)  # type: ignore[return-value]
-
-
-def spell_errors(errors: Collection[float], shares: bool) -> list[str]:
-    """Return errors in few letters whatever the target's unit, and those that differ told apart."""
-
-    def squared(error: float, digits: int) -> str:
-        return (brief if not 1e-3 <= error < 1e6 else number)(error, digits)
-
-    known = [error for error in errors if not isnan(error)]
-    texts = apart(known, 1, percent) if shares else apart(known, 3, squared)
-    return [texts.get(error, "–") for error in errors]
-
-
-def rounding(data: Dataset) -> float:
-    """Return the largest error that rounding alone can explain. It is shown as 0."""
-    return (4 * ulp(abs(data.outcome).max())) ** 2 if data.classes is None else 0.0

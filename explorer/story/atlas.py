@@ -14,6 +14,9 @@ from explorer.recipe import APP_WORK, Recipe
 from explorer.story.progress import stretch
 
 LEFT_OUT = "Too much work to do beside all the others. Click to open it alone."
+# With its usual 100 rounds at 0.1 this row would take half of the atlas's time or more, for much
+# the same errors.
+SHORTER = {"gradient-boosting": {"rounds": 30, "rate": 0.2}}
 
 
 @dataclass(eq=False)
@@ -41,6 +44,7 @@ class Atlas:
 
     def _cell(self, pivot: str, sharpener: str) -> Cell:
         recipe = self.recipe.but({"pivot": pivot, "sharpener": sharpener})
+        recipe = recipe.but(SHORTER.get(sharpener, {}))
         refusal = recipe.refusal(self.train)
         return Cell(recipe, refusal, 0 if refusal else recipe.work(self.train))
 

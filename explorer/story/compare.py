@@ -1,6 +1,6 @@
 """Two recipes on the same rows, and how each stands at every step."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import comb, nan, sqrt
 from time import perf_counter
@@ -13,8 +13,9 @@ from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount
 from explorer.presets import PRESETS, Preset, preset_of
 from explorer.recipe import Recipe
-from explorer.story import arithmetic, differences
+from explorer.story import differences
 from explorer.story.differences import NESTING, Setting, word
+from explorer.story.errors import error_name, spell_errors
 from explorer.story.runs import Run
 
 SIDES = ("left", "right")
@@ -32,27 +33,6 @@ def timed(fit: Callable[[Progress], Model], progress: Progress) -> tuple[Model, 
 
     began = perf_counter()
     return fit(report), perf_counter() - began - waited
-
-
-def spell_error(error: float, data: Dataset) -> str:
-    """Return an error in few enough letters for a table's cell, whatever the target's unit."""
-    return spell_errors([error], data)[0]
-
-
-def spell_errors(errors: Collection[float], data: Dataset) -> list[str]:
-    """Return the same for errors that are shown together, and so must be told apart."""
-    exact = [error * (error > arithmetic.rounding(data)) for error in errors]
-    return arithmetic.spell_errors(exact, data.classes is not None)
-
-
-def error_name(rows: str, data: Dataset) -> str:
-    """Return "test error", or "test mean squared error"."""
-    return f"{rows.replace(' ', '-')} {'mean squared ' * (data.classes is None)}error"
-
-
-def error_heading(rows: str, data: Dataset) -> str:
-    """Return "Test error", or "Test MSE"."""
-    return error_name(rows, data).capitalize().replace("mean squared error", "MSE")
 
 
 def beyond_luck(gaps: Floats) -> bool:
@@ -154,7 +134,7 @@ class Comparison:
         text = f"The left asks {left}, and the right {right}."
         if rows := self.shared:
             left, right = spell_errors([side.error(rows, frame) for side in self], self.data)
-            text += f" The {error_name(rows, self.data)} is {left} against {right}."
+            text += f" The {error_name(self.data, rows)} is {left} against {right}."
         if frame == self.frames[-1]:
             return f"{self._difference} {text} Press Play to watch them grow."
         done = [f" The {side.name} has finished." for side in self if frame >= side.last]

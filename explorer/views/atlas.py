@@ -10,9 +10,9 @@ from markupsafe import Markup
 from explorer.engine.model import Progress
 from explorer.engine.wording import amount, listed
 from explorer.forms import form_of
-from explorer.story.atlas import LEFT_OUT, Atlas, Cell
-from explorer.story.compare import error_name, spell_error
+from explorer.story.atlas import LEFT_OUT, SHORTER, Atlas, Cell
 from explorer.story.differences import word
+from explorer.story.errors import error_name, spell_errors
 from explorer.story.plane import Plane
 from explorer.views.markup import html
 from explorer.views.plane import legend
@@ -65,15 +65,15 @@ class AtlasView:
     def cells(self) -> Recording:
         """Return the parts that change as it fills."""
         atlas, waiting = self.atlas, self.waiting
-        measure, best = error_name(atlas.judged_on, atlas.train), [] if waiting else atlas.best
+        measure, best = error_name(atlas.train, atlas.judged_on), [] if waiting else atlas.best
         rows = amount(len(atlas.test or atlas.train), "row")
         sentence = f"Every pivot under every sharpener, with its {measure} on {rows}"
         sentence += " and its size in questions."
         if best:
             names = listed(cell.name for cell in best)
             whose = f"shared by {len(best)}" if len(best) > NAMED else f"by {names}"
-            sentence += f" The lowest is {spell_error(best[0].error, atlas.train)}, {whose}."
-        words = {"word": word, "spell_error": spell_error, "amount": amount, "left_out": LEFT_OUT}
+            sentence += f" The lowest is {spell_errors([best[0].error], atlas.train)[0]}, {whose}."
+        words = {"word": word, "spell": spell_errors, "amount": amount, "left_out": LEFT_OUT}
         parts = {"waiting": waiting, "best": best, "measure": measure, "key": legend(self.plane)}
-        table = html(asset("atlas.html"), **vars(self), **words, **parts)
+        table = html(asset("atlas.html"), **vars(self), **words, **parts, shorter=SHORTER)
         return Recording(narration=[f"{sentence} {self.hint}".strip()], panels={"atlas": table})

@@ -11,7 +11,8 @@ from markupsafe import Markup
 from explorer.engine.cached import cached_property
 from explorer.engine.wording import amount, number
 from explorer.story import palette
-from explorer.story.compare import Comparison, error_heading, error_name, spell_errors
+from explorer.story.compare import Comparison
+from explorer.story.errors import error_heading, error_name, spell_errors
 from explorer.story.outline import NEVER
 from explorer.story.runs import Run
 from explorer.views import plane_svg, sheet, svg, tree
@@ -87,7 +88,7 @@ class SideBySide:
             size = ElementTree.fromstring(plane).attrib
             facts = amount(side.size(side.last), "question")
             if pair.shared:
-                facts += f", {error_name(pair.shared, pair.data)} {errors[place]}"
+                facts += f", {error_name(pair.data, pair.shared)} {errors[place]}"
             title = svg.text(x + 60, 28, side.title, font_size=18, font_weight="bold")
             parts += [title, svg.text(x + 60, 48, facts, font_size=14)]
             parts.append(tag("g", plane, transform=f"translate({x} 52)"))
@@ -117,9 +118,9 @@ def scores(pair: Comparison, frame: int) -> Markup:
     rows, sizes = [], [side.size(frame) for side in pair]
     for kind in pair.judged_on:
         errors = [side.error(kind, frame) for side in pair]
-        name = error_name(kind, pair.data).capitalize()
+        name = error_name(pair.data, kind).capitalize()
         rows.append(
-            row(error_heading(kind, pair.data), name, errors, spell_errors(errors, pair.data))
+            row(error_heading(pair.data, kind), name, errors, spell_errors(errors, pair.data))
         )
     rows.append(row("Questions", "The model's size.", [*sizes], [f"{n:,}" for n in sizes]))
     times = [_duration(side.seconds) for side in pair]
@@ -135,7 +136,7 @@ def race(pair: Comparison, frames: Sequence[int] = ()) -> Markup | None:
     """Return both sides' error by step, with a dot where each now stands."""
     if (kind := pair.shared) is None:
         return None
-    name, steps = error_name(kind, pair.data), max(side.run.marks[-1] for side in pair)
+    name, steps = error_name(pair.data, kind), max(side.run.marks[-1] for side in pair)
     errors = {side.name: side.run.errors[kind] for side in pair}
     up = upright(name, errors, share=pair.data.classes is not None)
     chart, parts = Chart(Scale("steps", 0, steps, whole=True), up), []

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from explorer.engine.wording import amount
 from explorer.forms import form_of
-from explorer.story.compare import spell_error
+from explorer.story.errors import spell_errors
 from explorer.story.outline import outline
-from explorer.story.painting import painting
 from explorer.story.plane import Plane
+from explorer.story.predicted import predicted
 from explorer.story.runs import run_of
 from explorer.story.text import shorten
 from explorer.views import plane as planes
@@ -79,7 +79,7 @@ def answers(plane: Plane, models: Mapping[str, Any]) -> Recording:
     """Return what the models make of the points."""
     shown, sentences = Recording(), []
     for slot, (title, model) in zip(_slots(len(models)), models.items(), strict=True):
-        painted = [] if isinstance(model, str) else painting(model, plane, PIXELS)
+        painted = [] if isinstance(model, str) else predicted(model, plane, PIXELS)
         for name, table in planes.painted(slot, plane, painted).items():
             if name.endswith(("boxes", "shapes")):
                 table = {k: v for k, v in table.items() if k not in UNUSED}
@@ -103,7 +103,7 @@ def _verdict(model: Any, plane: Plane) -> str:
     if isinstance(model, str):
         return model
     if plane.curve:
-        error = spell_error(model.error(plane.data), plane.data)
+        [error] = spell_errors([model.error(plane.data)], plane.data)
         return f"With {amount(model.size, 'question')}, its mean squared error is {error}."
     wrong = round(model.error(plane.data) * len(plane.data))
     result = f"{wrong:,} wrong" if wrong else "every point right"

@@ -6,7 +6,7 @@ from math import isnan
 
 from markupsafe import Markup
 
-from explorer.story.arithmetic import spell_errors
+from explorer.story.errors import error_name, told_apart
 from explorer.story.runs.run import Run
 from explorer.views.chart import Chart, Scale
 from explorer.views.recording import Steps
@@ -18,8 +18,7 @@ Charts = list[tuple[Scale, Series]]
 
 def usual(run: Run) -> Charts:
     numeric = run.data.classes is None
-    title = "mean squared error" if numeric else "error"
-    charts = [(upright(title, run.errors, share=not numeric), run.errors)]
+    charts = [(upright(error_name(run.data), run.errors, share=not numeric), run.errors)]
     if not numeric and (impurities := run.impurities):
         name = {"H": "entropy"}.get(symbol := run.model.impurity.symbol, symbol)
         series = {f"leaf {name}": impurities}
@@ -69,7 +68,7 @@ def readings(run: Run, frames: Sequence[int] = ()) -> Steps:
     def legend(frame: int) -> Markup:
         keys = []
         for up, series in charts:
-            texts = spell_errors([values[frame] for values in series.values()], up.share)
+            texts = told_apart([values[frame] for values in series.values()], up.share)
             for name, text in zip(series, texts, strict=True):
                 shown = tag("b", text)
                 keys.append(tag("span", tag("i", class_=_kind(name)), f"{name} ", shown))

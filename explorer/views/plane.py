@@ -2,7 +2,7 @@
 
 plane = Plane.of(data, "x", "y")
 recording = rows("plane", plane)  # for a stage with <div data-figure="plane">
-recording.tables |= painted("plane", plane, painting(model, plane, 160))
+recording.tables |= painted("plane", plane, predicted(model, plane, 160))
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,9 +18,9 @@ from explorer.story import palette, surface
 from explorer.story.areas import Line, chained
 from explorer.story.curve import UNFITTED, Curve, Fit, Residuals
 from explorer.story.margins import MARGIN, Margins
-from explorer.story.painting import Painted
 from explorer.story.palette import INK, MUTED
 from explorer.story.plane import Plane, sample
+from explorer.story.predicted import Predicted
 from explorer.story.regions import Region, region_shades
 from explorer.story.text import fitted, shorten, shortened
 from explorer.views import curve, markup
@@ -153,7 +153,7 @@ def raster(plane: Plane, images: Mapping[int, Array | None]) -> Steps:
     return Steps({k: None if v is None else place | {"image": [v]} for k, v in images.items()})
 
 
-def painted(slot: str, plane: Plane, what: Painted) -> dict[str, Any]:
+def painted(slot: str, plane: Plane, what: Predicted) -> dict[str, Any]:
     """Return the tables that show one model's `painting`."""
     if plane.curve:
         return curve.tables(slot, Curve(plane), [what if isinstance(what, Fit) else UNFITTED])

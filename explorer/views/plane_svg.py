@@ -14,8 +14,8 @@ from explorer.engine.wording import apart
 from explorer.story import palette, surface
 from explorer.story.areas import Boxes, Line
 from explorer.story.curve import Curve, Fit
-from explorer.story.painting import Painted, painting
 from explorer.story.plane import Plane, sample
+from explorer.story.predicted import Predicted, predicted
 from explorer.story.regions import region_shades
 from explorer.story.text import shorten, shortened
 from explorer.views import svg
@@ -77,7 +77,7 @@ class _Canvas:
         shares = (points - (across.low, up.high)) / (across.length, -up.length)
         return (shares * self.side).tolist()
 
-    def layers(self, painted: Painted, points: list[Markup], edge: str) -> list[Markup]:
+    def layers(self, painted: Predicted, points: list[Markup], edge: str) -> list[Markup]:
         """Return points among what a model predicts: over its shading, or under its line."""
         if not isinstance(painted, Fit):
             return [*self.shading(painted, edge), *points]
@@ -155,7 +155,7 @@ def thumbnail(
 ) -> Markup:
     """Return a square with no axes, which fills its place: some rows, over a model's regions."""
     canvas = _Canvas(plane, 100, PAGE)
-    shading = [] if model is None else painting(model, plane, pixels)
+    shading = [] if model is None else predicted(model, plane, pixels)
     radius = float(
         np.interp(
             min(points, len(plane.data)), [12, 80, 300], [6, 3.2, 2.2 if model is None else 1.4]
@@ -186,7 +186,7 @@ def picture(
 ) -> Markup:
     """Return a whole SVG document: what a model predicts, the rows, axes and a legend."""
     canvas, data = _Canvas(plane, side, theme), plane.data
-    painted = painting(model, plane, 300, progress)
+    painted = predicted(model, plane, 300, progress)
     points = canvas.points(len(plane.shown), plane.point_size * 0.6)
     across, up = (
         Scale(

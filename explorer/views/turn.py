@@ -10,7 +10,7 @@ from explorer.engine.node import Node
 from explorer.engine.sharpeners import Tree
 from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number
-from explorer.story.compare import error_heading, spell_errors
+from explorer.story.errors import error_heading, spell_errors
 from explorer.story.margins import Margins
 from explorer.story.outline import Entry
 from explorer.story.palette import ACCENT, INK
@@ -141,5 +141,5 @@ def contest(mine: Tree, rival: Tree, test: Dataset, link: str, alone: bool) -> M
     outcome = "you draw with" if abs(gap) < 1e-12 else "you beat" if gap < 0 else "you trail"
     size = amount(mine.size, "question")
     verdict = f"With {size} allowed, {outcome} the algorithm on the {kind} rows."
-    names = [error_heading(kind, train) for kind in sets]
+    names = [error_heading(train, kind) for kind in sets]
     return html(_CONTEST, rows=rows, names=names, verdict=verdict, link=link)

@@ -18,7 +18,8 @@ from explorer.engine.sharpeners import SHARPENERS
 from explorer.engine.wording import number, percent
 from explorer.presets import PRESETS, preset_of
 from explorer.recipe import Recipe
-from explorer.story.compare import beyond_luck, spell_error
+from explorer.story.compare import beyond_luck
+from explorer.story.errors import spell_errors
 from explorer.views.packing import dumps, pack
 from tests.app.test_own import send
 
@@ -186,7 +187,8 @@ def test_the_atlas_has_the_engines_error_or_its_refusal_in_every_cell(name):
     assert len(cells) == len(table) == len(PIVOTS) * len(SHARPENERS)
     for pivot, sharpener, error, size in table:
         try:
-            model = SHARPENERS[sharpener](PIVOTS[pivot](), seed=2).fit(train)
+            own = {"rounds": 30, "rate": 0.2} if sharpener == "gradient-boosting" else {}
+            model = SHARPENERS[sharpener](PIVOTS[pivot](), seed=2, **own).fit(train)
         except ex.InputError as refusal:
             assert str(refusal) in cells[pivot, sharpener] and error == size == ""
             assert "href" not in cells[pivot, sharpener]
@@ -194,6 +196,7 @@ def test_the_atlas_has_the_engines_error_or_its_refusal_in_every_cell(name):
             spell = percent if name == "moons" else number
             assert f"<b>{spell(model.error(test))}</b>" in cells[pivot, sharpener]
             assert (float(error), int(size)) == (pytest.approx(model.error(test), 1e-5), model.size)
+            assert ("rounds=30&rate=0.2" in cells[pivot, sharpener]) == bool(own)
 
 
 def test_a_committee_is_refused_only_in_the_cells_that_leave_nothing_to_chance():
@@ -355,7 +358,7 @@ def test_a_finished_model_that_waits_for_its_steps_is_shared_and_exported_as_fin
 def test_an_error_in_any_unit_fits_a_cell():
     said = {0: "0", 2.25e-5: "2.25e-5", 0.125: "0.125", 4_232_178_884: "4.23e9", 1.2e10: "1.2e10"}
     hill = ex.load("hill")
-    assert {error: spell_error(error, hill) for error in said} == said
+    assert {error: spell_errors([error], hill)[0] for error in said} == said
 
 
 def test_each_side_has_its_own_legend(app):

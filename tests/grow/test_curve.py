@@ -14,8 +14,8 @@ from explorer.engine.conditioners import CONDITIONERS
 from explorer.engine.pivots import PIVOTS
 from explorer.engine.sharpeners import SHARPENERS
 from explorer.recipe import Recipe
-from explorer.story.painting import painting
 from explorer.story.plane import SPARE, Plane
+from explorer.story.predicted import predicted
 from explorer.views import plane_svg
 from explorer.views.growth import Growth
 from explorer.views.packing import dumps, pack
@@ -198,5 +198,5 @@ def test_the_exported_curve_has_its_lines_and_their_legend(tmp_path):
 def test_a_forest_of_a_thousand_draws_a_bounded_number_of_members():
     data = ex.load("sine", rows=30)
     forest = ex.Bagging(ex.Tree(depth=1), members=1000).fit(data)
-    assert 100 <= len(painting(forest, Plane.of(data), 64).members) <= 160
+    assert 100 <= len(predicted(forest, Plane.of(data), 64).members) <= 160
     assert len(plane_svg.thumbnail(Plane.of(data), forest)) < 10_000

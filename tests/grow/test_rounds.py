@@ -72,7 +72,7 @@ def test_the_painted_rectangles_are_what_it_predicts(data, shape):
     run = Growth.of(model.fit(ex.load(data, rows=150, noise=0.4))).run
     assert run.tiled and model.kept < len(model.history)
     asked = surface.pixels(run.plane, model.outputs(run.plane.grid(45)))
-    assert np.abs(run.painting(45).astype(int) - asked).max() <= 1
+    assert np.abs(run.predicted(45).astype(int) - asked).max() <= 1
 
 
 def test_the_test_loss_is_that_of_each_stage():

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.cached import cached_property
 from explorer.engine.steps.step import in_brief
 from explorer.engine.wording import amount, number
-from explorer.story.arithmetic import spell_errors
+from explorer.story.errors import told_apart
 from explorer.story.runs import Run
 
 FLOAT = 32  # bits, as in the article
@@ -58,7 +58,7 @@ class Rival:
 def scores(rivals: Sequence[Rival], rows: str, frame: int) -> list[str]:
     """Return the accuracies, or the mean squared errors, on the "training" or "test" rows."""
     errors, classes = [r.error(rows, frame) for r in rivals], rivals[0].run.data.classes is not None
-    return spell_errors([1 - error if classes else error for error in errors], classes)
+    return told_apart([1 - error if classes else error for error in errors], classes)
 
 
 def narration(raw: Rival, bits: Rival) -> list[str]:

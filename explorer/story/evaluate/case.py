@@ -19,7 +19,8 @@ from explorer.engine.table.dataset import Dataset
 from explorer.engine.wording import amount, number, operands, percent
 from explorer.recipe import Recipe
 from explorer.recipe.limits import APP_WORK, times, work_of
-from explorer.story.arithmetic import MOST_TERMS, share_sum, spell_errors, worked
+from explorer.story.arithmetic import MOST_TERMS, share_sum, worked
+from explorer.story.errors import error_name, told_apart
 from explorer.story.plane import Plane
 from explorer.story.progress import stretch
 
@@ -83,10 +84,10 @@ class Case:
 
     @property
     def error_name(self) -> str:
-        return "error" if self.classes else "mean squared error"
+        return error_name(self.train)
 
     def spell(self, *errors: float) -> list[str]:
-        return spell_errors(errors, self.classes)
+        return told_apart(errors, self.classes)
 
     def working(self, error: float, rows: int) -> str:
         """Return "4/45 = 8.9%" or, for numbers, the sum of squares over the rows."""

@@ -11,7 +11,7 @@ from explorer.engine.evaluation.roc import Roc
 from explorer.engine.options import Option
 from explorer.engine.wording import amount, number, percent, quoted
 from explorer.story.arithmetic import share_sum, worked
-from explorer.story.baseline import no_better
+from explorer.story.errors import no_better
 from explorer.story.evaluate.case import Case, Judgement, counted, positive_option
 
 THRESHOLD = Option(

@@ -8,8 +8,7 @@ from explorer.engine.arrays import Array, Floats, as_verdicts
 from explorer.engine.cached import cached_property
 from explorer.engine.predictor import losses
 from explorer.engine.wording import listed
-from explorer.story.arithmetic import rounding, spell_errors
-from explorer.story.baseline import no_better
+from explorer.story.errors import error_name, no_better, rounding, spell_errors
 from explorer.story.runs.frames import Frames
 
 OUT = "out of bag"
@@ -55,10 +54,9 @@ class Judged(Frames):
     def closing(self) -> str:
         """Return a sentence about the finished model."""
         last = {name: errors[-1] for name, errors in self.errors.items() if name != OUT}
-        texts = spell_errors(last.values(), self.data.classes is not None)
+        texts = spell_errors(last.values(), self.data)
         rows = [f"{text} on {name} rows" for name, text in zip(last, texts, strict=True)]
-        kind = "mean squared error" if self.data.classes is None else "error"
         if not rows:  # a forest with no test rows
             return "Finished." + no_better(self.errors[OUT][-1], self.data.outcome, self.data)
         poor = no_better([*last.values()][-1], [*self.judged().values()][-1][1], self.data)
-        return f"Finished: the {kind} is {listed(rows)}.{poor}"
+        return f"Finished: the {error_name(self.data)} is {listed(rows)}.{poor}"

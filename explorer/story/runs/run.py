@@ -143,7 +143,7 @@ class Run(Judged):
         """What to call the panel of each step's sums."""
         return self.model.impurity.name.split()[0].capitalize()
 
-    def painting(self, size: int) -> list[Region] | Array:
+    def predicted(self, size: int) -> list[Region] | Array:
         """Return what the finished model predicts: regions, or else size × size pixels."""
         if size > 100 and self.model.size <= MOST_CURVED and (regions := self.last_regions()):
             return regions

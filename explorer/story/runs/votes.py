@@ -44,7 +44,7 @@ class VoteRun(Run):
     def coarse(self) -> bool:
         return not self.tiled
 
-    def painting(self, size: int, tiles: surface.Tiles | None = None) -> Array:
+    def predicted(self, size: int, tiles: surface.Tiles | None = None) -> Array:
         """Return size × size pixels of the finished model."""
         tiles = tiles or surface.Tiles.of(self.model, self.plane, size)
         if tiles is None:
@@ -72,7 +72,7 @@ class VoteRun(Run):
             painted = self._painted(self.tiles.coarser(stride), [self.marks[k] for k in early])
             images.update(zip(self.each_frame(early), painted, strict=True))
         if only in (None, self.last):
-            images[self.last] = self.painting(FINEST, self.tiles)
+            images[self.last] = self.predicted(FINEST, self.tiles)
         return images
 
     def thumbnails(self, frames: Sequence[int]) -> list[Array]:

@@ -48,9 +48,7 @@ CONFUSION = """<p><b>{{ name }}</b></p>{{ table }}
 <span>10 × {{ tp }} + 9 × {{ fn }} + {{ fp }}</span></span> = <b>{{ f3 }}</b></p>"""
 
 
-def study_recording(
-    study: Study, found: dict[str, Method], patient: str, method: str
-) -> Recording:
+def study_recording(study: Study, found: dict[str, Method], patient: str, method: str) -> Recording:
     train, test = study.cohort.halves()
     cohort = (
         f"{len(train):,} invented patients train and {len(test):,} test; "

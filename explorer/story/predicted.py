@@ -11,15 +11,15 @@ from explorer.story.plane import Plane
 from explorer.story.regions import Region
 from explorer.story.runs import run_of
 
-Painted = list[Region] | Array | Fit
+Predicted = list[Region] | Array | Fit
 
 
-def painting(
+def predicted(
     model: Any, plane: Plane, size: int, progress: Progress = lambda done, total: None
-) -> Painted:
+) -> Predicted:
     """Return a curve's line, or regions, or else size × size pixels."""
     run = run_of(model, plane, progress=progress) if form_of(model).run else None
     if plane.curve:
         curve = Curve(plane)
         return curve.fit(model.outputs(curve.grid)[:, 0], curve.members(run))
-    return run.painting(size) if run else surface.asked(model, plane, size, progress)
+    return run.predicted(size) if run else surface.asked(model, plane, size, progress)
