@@ -230,7 +230,7 @@ def test_the_atlas_shows_its_first_cells_at_once_and_names_the_lowest_only_at_th
 
 
 def test_an_atlas_that_is_interrupted_but_stays_on_the_screen_still_fills_in(app):
-    app.page.goto(f"{app.url}?view=compare&part=atlas&rows=300")
+    app.page.goto(f"{app.url}?view=compare&part=atlas&data=hill&rows=1000")
     app.page.get_by_text("Fitting…").first.wait_for()
     app.page.evaluate("void explorer.wire.ask({link: {}, ...explorer.context()})")
     assert app.settle().page.get_by_text("Fitting…").count() == 0
