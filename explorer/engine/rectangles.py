@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Floats, Ints
+from explorer.engine.arrays import BATCH, Array, Floats, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.ferns import Ferns
 from explorer.engine.batch.questions import Questions
@@ -29,15 +29,22 @@ def rectangles(
 
     Row i of `diagonal` lies at pixel i of both axes, and `up` is the upright axis's feature.
     """
-    if not teams or not all(isinstance(trees, Trees) for trees, _ in teams):
+    forests = [trees for trees, _ in teams if isinstance(trees, Trees)]
+    if not teams or len(forests) < len(teams):
         return None
-    roots, nodes = _Joined.of(teams)  # type: ignore[arg-type]
-    node, bounds = roots, np.tile([0, len(diagonal)], (len(roots), 2, 1))
-    if len(nodes.questions):
-        if (stripes := _Stripes.of(nodes.questions, pivot, pivot.inputs(diagonal), up)) is None:
-            return None
-        node, bounds = stripes.carve(nodes, node, bounds)
-    return nodes.voter[node], bounds, nodes.ballot[node]
+    inputs, parts, first = pivot.inputs(diagonal), [], 0
+    together = max(1, BATCH // max(len(trees.asks) for trees in forests))
+    for start in range(0, len(teams), together):
+        node, nodes = _Joined.of(teams[start : start + together])  # type: ignore[arg-type]
+        members, bounds = len(node), np.tile([0, len(diagonal)], (len(node), 2, 1))
+        if len(nodes.questions):
+            if (stripes := _Stripes.of(nodes.questions, pivot, inputs, up)) is None:
+                return None
+            node, bounds = stripes.carve(nodes, node, bounds)
+        parts.append((first + nodes.voter[node], bounds, nodes.ballot[node]))
+        first += members
+    voter, bounds, ballot = map(np.concatenate, zip(*parts, strict=True))
+    return voter, bounds, ballot
 
 
 def summed_rectangles(
