@@ -21,6 +21,10 @@ CROWDED = 500 * MB  # a process this large runs one long job at a time, and spar
 FULL = 1700 * MB  # a process this large stops a long job that makes it larger
 WORTH_COLLECTING = 50 * MB
 SAMPLE = 50  # objects
+NO_ROOM = (
+    f"That takes more memory than is left of the {FULL / MB:,.0f} MB that the app allows itself. "
+    "Choose something smaller, or run it on the command line."
+)
 
 Counted = list[tuple[Any, float]]  # each thing, and how many it stands for
 
@@ -99,10 +103,15 @@ class Budget:
     def check_process(self, before: int) -> None:
         """Stop work that no estimate foresaw. Freed memory may count too, so it must grow."""
         if self.process_size() > max(FULL, before + WORTH_COLLECTING):
-            raise InputError(
-                f"That takes more memory than is left of the {FULL / MB:,.0f} MB that the app "
-                "allows itself. Choose something smaller, or run it on the command line."
-            )
+            raise InputError(NO_ROOM)
+
+    def check_growth(self, size: int) -> None:
+        """Refuse to make so many bytes of small objects: they cannot use what arrays freed."""
+        if size > WORTH_COLLECTING and self.process_size() + size > FULL:
+            self.trim(spare_largest=False)
+            gc.collect()  # what stopped work has left
+            if self.process_size() + size > FULL:
+                raise InputError(NO_ROOM)
 
 
 def sizes_of(*groups: Any) -> list[int]:

@@ -42,7 +42,7 @@ class Site(Application):
 
     def start(self) -> None:
         self.budget = Budget()
-        self.scheduler = Scheduler(self.budget.make_room)
+        self.scheduler = Scheduler(self.budget.make_room, self.budget.check_growth)
         # Drawing the opening screen while the browser starts gets its imports done.
         self.scheduler.submit(
             Job(lambda give_way: pack(screen_of(Visit()).recording), lambda: False)

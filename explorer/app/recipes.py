@@ -12,7 +12,10 @@ from explorer.engine.model import Model, Progress
 from explorer.engine.searches.by_hand import IdleCutError
 from explorer.engine.searches.cut_lists import read_cuts, spell_cuts
 from explorer.engine.table.dataset import Dataset
+from explorer.forms import form_of
 from explorer.recipe import DATA_OPTIONS, MODEL_OPTIONS, OPTIONS, Recipe
+
+QUESTION = 3500  # bytes, in the steps and the outline of a tree's question and its two nodes
 
 # When a visitor changes the first key, the others no longer mean what they did.
 STALE = {
@@ -36,17 +39,20 @@ class Setup:
         return self.recipe.plotted(self.table)
 
     def fit(self, progress: Progress) -> Model:
-        if len(self.train) > 50_000:  # a tree's steps are then made in one long stretch
+        if large := len(self.train) > 50_000:  # a tree's steps are then made in one long stretch
             progress(0, 1)  # if nobody waits for it any more, it ends here
             expect_large()
         try:
-            return self.recipe.model(self.train).fit(self.train, progress=progress)
+            model = self.recipe.model(self.train).fit(self.train, progress=progress)
         except IdleCutError as error:  # only growing the tree shows it
             kept = spell_cuts(hand_cuts.without(read_cuts(self.recipe["cuts"]), error.path))
             self.visit.notes.append(str(error))
             self.recipe = self.recipe.but({"cuts": kept or None})
             _put(self.visit, f"{self.prefix}cuts", kept)
             return self.fit(progress)
+        if large and not (form_of(model).has_members or form_of(model).has_rounds):
+            expect_large(QUESTION * model.size)
+        return model
 
     @property
     def code(self) -> str:

@@ -28,10 +28,15 @@ class Postponed(BaseException):
     """Raised through whatever is at work, which is to start again later."""
 
 
-def expect_large() -> None:
-    """Call it before work that takes much memory without giving way, to have it done in turn."""
+def expect_large(size: int = 0) -> None:
+    """Call it before work that takes much memory without giving way, to have it done in turn.
+
+    If its `size` is known, in bytes, it is refused unless there is room for that.
+    """
     if getattr(_thread, "helps", False):
         raise Postponed
+    if size and (check := getattr(_thread, "check_growth", None)):
+        check(size)
 
 
 @dataclass(eq=False)
@@ -42,9 +47,11 @@ class Job:
 
 
 class Scheduler:
-    def __init__(self, make_room: Callable[[], bool]) -> None:
+    def __init__(
+        self, make_room: Callable[[], bool], check_growth: Callable[[int], None] | None = None
+    ) -> None:
         """`make_room` frees memory if it is short, and says if there is enough for several jobs."""
-        self._make_room = make_room
+        self._make_room, self._check_growth = make_room, check_growth
         self._changed = Condition()
         self._new: deque[Job] = deque()
         self._postponed: deque[Job] = deque()
@@ -61,7 +68,7 @@ class Scheduler:
             self._changed.notify_all()
 
     def _work(self, first: bool) -> None:
-        _thread.helps = not first
+        _thread.helps, _thread.check_growth = not first, self._check_growth
         while True:
             with self._changed:
                 while not (job := self._next(first)):

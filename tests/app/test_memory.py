@@ -247,3 +247,15 @@ def test_one_large_thing_among_thousands_of_small_ones_is_weighed():
         things = [(k, [k]) for k in range(5000)]
         things[place] = SimpleNamespace(trees=[np.zeros(10_000_000, dtype=np.uint8)])
         assert 10e6 < sizes_of(things)[0] < 13e6
+
+
+def test_a_large_trees_steps_are_refused_before_they_are_made_if_they_would_not_fit(monkeypatch):
+    budget = Budget()
+    page = Page(budget, Scheduler(lambda: True, budget.check_growth))
+    monkeypatch.setattr(budget, "process_size", lambda: memory.FULL - 1_000_000)
+    link = {"data": "hill", "rows": "52000", "test": "0", "noise": "1"}
+    monkeypatch.setattr("explorer.engine.sharpeners.Tree.steps", None)
+    assert page.open(link)["error"] == memory.NO_ROOM
+    monkeypatch.undo()
+    monkeypatch.setattr(budget, "process_size", lambda: memory.FULL - 1_000_000)
+    assert "recording" in page.open(link | {"depth": "2"})
