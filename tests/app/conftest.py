@@ -37,7 +37,9 @@ def server(host):
 
 @pytest.fixture(scope="session")
 def app_browser():
-    with chromium() as browser:
+    # A page serves many tests, so it keeps its compiled code and seldom collects garbage.
+    roomy = "--no-flush-bytecode --min-semi-space-size=32 --initial-old-space-size=400"
+    with chromium(f"--js-flags={roomy}") as browser:
         yield browser
 
 

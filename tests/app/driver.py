@@ -29,9 +29,7 @@ UNUSED = """
     DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying
     OptimizationHints PaintHolding PreconnectToSearch ThirdPartyStoragePartitioning
 """
-# A page serves many tests, so it keeps its compiled code and collects garbage seldom.
-ROOMY = "--no-flush-bytecode --min-semi-space-size=32 --initial-old-space-size=400"
-FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNUSED.split())}", f"--js-flags={ROOMY}"]
+FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNUSED.split())}"]
 SAMPLE = "import tests.app.sample as sample; sample.install()"
 ROOT = Path(__file__).parents[2]
 
@@ -110,7 +108,7 @@ _OPEN = []
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     if _OPEN:  # Playwright cannot start twice in one thread
         yield _OPEN[0]
         return
@@ -120,7 +118,7 @@ def chromium():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("Browser tests need Chromium on PATH.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
         _OPEN.append(browser)
         try:
             yield browser
