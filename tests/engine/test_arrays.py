@@ -3,10 +3,12 @@
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.engine.batch.dice import Dice
+from explorer.engine.batch.nodes import Nodes
 from explorer.engine.batch.runs import Runs, stable_order
 
 
@@ -42,3 +44,25 @@ def test_a_shuffle_is_fair_and_puts_the_marked_places_first():
     times = np.unique(places[:, :3], axis=0, return_counts=True)[1]
     assert len(times) == 6
     assert np.abs(times - 1000).max() < 120
+
+
+@pytest.mark.parametrize("classes", [0, 2, 26])
+@pytest.mark.parametrize("count", [3, 2000])  # many short nodes are added up in another way
+@pytest.mark.parametrize("whole_weights", [True, False])
+def test_the_two_sides_of_each_node_are_tallied_as_a_loop_does(classes, count, whole_weights):
+    rng = np.random.default_rng(0)
+    sizes = rng.integers(1, 6, count)
+    items, owner = sizes.sum(), np.arange(count).repeat(sizes)
+    weight = rng.integers(1, 4, items) if whole_weights else rng.exponential(size=items)
+    y = rng.integers(classes, size=items) if classes else 1e6 + rng.normal(size=items)
+    branch, dice = rng.integers(2, size=items), Dice(np.zeros(count, dtype=np.uint64))
+    nodes = Nodes(sizes, 0 * sizes, dice, np.arange(items), weight, y, classes)
+    expected = np.zeros((2, classes or 2, count))
+    for i, node in enumerate(owner):
+        if classes:
+            expected[branch[i], y[i], node] += weight[i]
+        else:
+            expected[branch[i], :, node] += weight[i] * y[i], weight[i]
+    sides = nodes.sides(branch)
+    found = sides if classes else [nodes.sums(side, np.arange(count)) for side in sides]
+    assert np.allclose(found, expected, rtol=1e-9, atol=1e-9)
