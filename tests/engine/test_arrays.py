@@ -51,7 +51,7 @@ def test_a_shuffle_is_fair_and_puts_the_marked_places_first():
 @pytest.mark.parametrize("whole_weights", [True, False])
 def test_the_two_sides_of_each_node_are_tallied_as_a_loop_does(classes, count, whole_weights):
     rng = np.random.default_rng(0)
-    sizes = rng.integers(1, 6, count)
+    sizes = rng.integers(1, 6, count, dtype=np.intp)
     items, owner = sizes.sum(), np.arange(count).repeat(sizes)
     weight = rng.integers(1, 4, items) if whole_weights else rng.exponential(size=items)
     y = rng.integers(classes, size=items) if classes else 1e6 + rng.normal(size=items)
