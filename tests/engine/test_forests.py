@@ -164,3 +164,15 @@ def test_stopping_once_a_vote_is_decided_changes_no_prediction(conditioner, vote
     monkeypatch.setattr(Trees, "ballots", lambda *a: asked.append(len(a[-1])) or ballots(*a))
     assert (forest.predict(X) == forest.classes_[shares.round(10).argmax(axis=1)]).all()
     assert 0 < sum(asked) < 0.8 * 30 * len(X)  # many votes were never cast
+
+
+def test_the_shares_of_one_row_cost_no_copy_of_the_trees():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(2000, 3)), rng.integers(10, size=2000)
+    forest = ex.Bagging(ex.Tree(), members=10, vote="soft").fit(X, y)
+    forest.predict_proba(X[:1])
+    tracemalloc.start()
+    forest.predict_proba(X[:1])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < forest.size * 8  # less than one number for each question

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Array, Bools, Ints
+from explorer.engine.arrays import BATCH, Array, Bools, Floats, Ints
 from explorer.engine.batch.dice import Dice
 from explorer.engine.batch.nodes import Children, Nodes
 from explorer.engine.batch.questions import Answered, Questions
@@ -38,13 +38,25 @@ class Growing:
         return self._add(Children(nodes, question.answer, questions.branches, nodes.picked))
 
     def finished(self) -> Trees:
-        member, keys, *summary = map(np.concatenate, zip(*self.nodes, strict=True))
-        if self.classes:
-            summary = [*summary_of_counts(np.ascontiguousarray(summary[0].T), self.measure)]
-        counts, value, impurity = summary
+        members, dice, *summary = zip(*self.nodes, strict=True)
+        member, keys = np.concatenate(members), np.concatenate(dice)
+        counts, value, impurity = (
+            self._summarised(*summary) if self.classes else map(np.concatenate, summary)
+        )
         questions = Questions.join(self.questions or [Questions.none(0)])
         searched = np.concatenate([np.zeros(0, dtype=int), *self.searched])
         question, asks = np.full(len(member), -1), np.zeros(len(member), dtype=bool)
         question[searched], asks[searched] = np.arange(len(searched)), questions.branches > 0
         nodes = member, Dice(keys), counts, value, impurity
         return Trees(self.classes, np.array(self.levels), *nodes, question, questions, asks)
+
+    def _summarised(self, levels: tuple[Array, ...]) -> tuple[Floats, Floats, Floats]:
+        """Return every node's counts, shares and impurity, with no large array but those."""
+        shape, step = (self.levels[-1], self.classes), BATCH // self.classes + 1
+        counts = np.concatenate(levels, out=np.empty(shape))
+        value, impurity = np.empty(shape), np.empty(len(counts))
+        for start in range(0, len(counts), step):
+            some = slice(start, start + step)
+            tallies = np.ascontiguousarray(counts[some].T)
+            _, value[some], impurity[some] = summary_of_counts(tallies, self.measure)
+        return counts, value, impurity
