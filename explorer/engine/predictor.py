@@ -30,6 +30,7 @@ def losses(said: Array, truth: Array) -> Floats:
 
 
 def output_losses(outputs: Floats, truth: Array) -> Floats:
+    """Return the `losses` of class probabilities, or of one column of numbers."""
     return losses(as_verdicts(outputs, truth.dtype.kind != "f"), truth)
 
 

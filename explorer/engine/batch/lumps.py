@@ -43,10 +43,8 @@ def lumped(nodes: Nodes, columns: Ints, ranks: Ranks) -> list[tuple[Ints, Nodes]
     width = ranks.matrix.shape[1] + 2  # with room for the filling, and for a column of −1
     first = np.arange(1, len(nodes) * width, width)
     tried, place = np.zeros(len(nodes) * width, dtype=bool), np.empty(len(nodes) * width, np.int32)
-    tried[first + columns], place[first + columns] = (
-        True,
-        np.arange(columns.size).reshape(-1, len(nodes)),
-    )
+    tried[first + columns] = True
+    place[first + columns] = np.arange(columns.size).reshape(columns.shape)
     cells = ranks.unusual.take(nodes.rows, axis=1)
     cells += nodes.to_rows(first)
     if not len(hits := tried.take(cells).ravel().nonzero()[0]):

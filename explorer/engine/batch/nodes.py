@@ -140,6 +140,7 @@ class Nodes(Runs, Tallied):
             return self
         per_node = again(self.sizes), again(self.member), Dice(again(self.dice.keys))
         nodes = self._with_items(again, *per_node)
+        # With more classes, `sides` counts them directly and may never need the grains.
         for name in self.worked_out() | ({"grains"} if self.classes <= 2 else set()):
             setattr(nodes, name, again(getattr(self, name)))
         return nodes

@@ -25,7 +25,7 @@ class Lottery:
 
     @property
     def room(self) -> int:
-        """How many nodes can draw at once. Each draws a lot for every response."""
+        """How many items can be dealt for at once. Each node draws a lot for every response."""
         return 256 * arrays.BATCH // self.length
 
     def draw(self, nodes: Nodes, turn: Ints | int = 0) -> Ints:

@@ -76,14 +76,15 @@ class Search(Configured):
             some = nodes.where(stuck)
             choices = self.lottery.draw(some, turn[stuck])
             some = some.rolled(some.dice.fork("again").fork(turn[stuck]))
-            best = best.replaced(
-                stuck.nonzero()[0], self.choose(self._candidates(some, choices), goal)
-            )
+            others = self.choose(self._candidates(some, choices), goal)
+            best = best.replaced(stuck.nonzero()[0], others)
         return best
 
     def _room(self, nodes: Nodes) -> int:
         """Return how many items fit in one call: fewer if each brings many numbers with it."""
-        numbers = 4 if not nodes.classes else nodes.classes if self.scans else nodes.classes // 8
+        numbers = nodes.classes or 4
+        if nodes.classes and not self.scans:  # only a scan keeps a tally for every item
+            numbers //= 8
         if self.sparse:
             numbers = max(numbers, len(self.menu.data.ranks.unusual) // 4)
         return max(1, 4 * arrays.BATCH // max(2, numbers))
